@@ -1,0 +1,29 @@
+// The whole firmware behind one small interface. Call it from one thread; now is a millisecond clock that may wrap.
+#pragma once
+
+#include "app_port.h"
+#include "app_state.h"
+
+typedef enum { APP_BUTTON_A, APP_BUTTON_B } app_button_t;
+
+// Starts, or restarts, the firmware. It keeps a copy of the port. An app_t holds no pointer into itself.
+void app_init(app_t *app, const app_port_t *port, uint32_t now);
+
+// Takes bytes from the USB link.
+void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now);
+
+// Takes a touch sample in panel pixels: the finger going down, moving or lifting.
+void app_touch(app_t *app, int x, int y, bool down, uint32_t now);
+
+// Takes a debounced change of a pusher. A is on the left.
+void app_button(app_t *app, app_button_t button, bool down, uint32_t now);
+
+// Takes microphone samples, which are dropped unless a take is being recorded.
+void app_audio(app_t *app, const int16_t *samples, size_t count);
+
+// Takes the battery's charge in percent.
+void app_battery(app_t *app, int percent, bool charging);
+
+// Runs the timers and presents the scene if it changed. Call it after any of the above, and again within the
+// milliseconds that it returns.
+uint32_t app_tick(app_t *app, uint32_t now);

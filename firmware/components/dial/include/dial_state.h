@@ -1,0 +1,201 @@
+// Everything the dial knows. The reducer (dial.h) writes it and the scene reads it. It holds no pointers, so a
+// copy is a snapshot. Times are 32-bit milliseconds that wrap: compare only their differences.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "card.h"
+#include "contract_limits.h"
+
+#define DIAL_WIDTH 468
+#define DIAL_HEIGHT 466
+
+// Sessions come from sources. Each source sees and loses only its own.
+#define DIAL_SOURCES 4
+#define DIAL_SOURCE_USB 0
+
+// A session index that names no session.
+#define DIAL_NONE (-1)
+
+typedef enum {
+    DIAL_OVERVIEW,
+    DIAL_AGENT,
+    DIAL_QUESTION,
+    DIAL_DRAWER,
+    DIAL_CONFIRM,
+    DIAL_VOICE,
+    DIAL_SETTINGS,
+} dial_screen_t;
+
+enum { DIAL_CAN_ANSWER = 1, DIAL_CAN_APPROVE = 2, DIAL_CAN_STOP = 4, DIAL_CAN_PROMPT = 8 };
+
+typedef enum { DIAL_ROW_NONE, DIAL_ROW_DONE, DIAL_ROW_QUESTION } dial_row_t;
+
+// What a control on the screen does.
+typedef enum {
+    DIAL_TAP_NONE,
+    DIAL_TAP_INBOX,    // Overview, tile: open the drawer
+    DIAL_TAP_VOICE,    // Overview, tile: as Enter
+    DIAL_TAP_SETTINGS, // Overview
+    DIAL_TAP_TILE,     // Overview: go to the focused tile
+    DIAL_TAP_PREVIOUS, // tile
+    DIAL_TAP_NEXT,     // tile
+    DIAL_TAP_REVIEW,   // tile that is asking: open its request
+    DIAL_TAP_STOP,     // working tile: as Back
+    DIAL_TAP_CLOSE,    // any screen's close pill, No or Back button: as Back
+    DIAL_TAP_YES,      // confirm
+    DIAL_TAP_ROW,      // drawer; the argument is the session's index
+    DIAL_TAP_MORE,     // card: the next page
+    DIAL_TAP_ALLOW,    // card; on the Always confirmation it confirms
+    DIAL_TAP_ALWAYS,   // card: open the confirmation
+    DIAL_TAP_DENY,     // card
+    DIAL_TAP_TERMINAL, // card: hand it back
+    DIAL_TAP_OPTION,   // card; the argument is the option's index
+    DIAL_TAP_DONE,     // card: finish a multiple choice
+    DIAL_TAP_LANGUAGE, // Settings: the next language
+    DIAL_TAP_SWIPE,    // Settings: reverse the swipe direction
+    DIAL_TAP_MUTE,     // Settings
+    DIAL_TAP_DIMMER,   // Settings: open the brightness page
+    DIAL_TAP_SLIDER,   // brightness page: follows the finger; the argument is then the percentage
+} dial_tap_t;
+
+typedef struct {
+    dial_tap_t tap;
+    uint8_t argument;
+} dial_control_t;
+
+// The header of a session's oldest open request.
+typedef struct {
+    char id[LIMIT_ID_BYTES + 1]; // empty when the session is not asking
+    char preview[LIMIT_PREVIEW_BYTES + 1];
+    uint8_t kind; // card_kind_t
+    uint8_t more; // requests queued behind it
+    uint16_t size;
+    uint32_t crc;
+} dial_request_t;
+
+typedef struct {
+    char id[LIMIT_ID_BYTES + 1];
+    char name[LIMIT_NAME_BYTES + 1];
+    char harness[LIMIT_HARNESS_BYTES + 1];
+    char activity[LIMIT_ACTIVITY_BYTES + 1]; // empty unless it works
+    char recap[LIMIT_RECAP_BYTES + 1];
+    dial_request_t request;
+    uint32_t turn_began;
+    uint32_t row_filed;
+    uint32_t row_order; // larger is newer
+    uint8_t row;        // dial_row_t
+    uint8_t source;
+    uint8_t caps;
+    bool working;
+    bool listed; // named by the roster that is arriving
+} dial_session_t;
+
+// How much there is of the screen on show. Only layout can tell, so the scene reports it.
+typedef struct {
+    uint16_t pages;          // of an approval, or of its Always confirmation
+    uint16_t required_pages; // how many of those, from the first, come before Allow
+    int32_t scroll_max;      // of a question, the drawer or Settings
+} dial_extent_t;
+
+// The focused session's request, while the question screen is up.
+typedef struct {
+    char text[LIMIT_CARD_BYTES];
+    uint16_t size;   // bytes pulled so far
+    bool ready;      // whole and checked; until then there is only the header
+    bool confirming; // showing what Always would allow
+    bool allowable;  // every required page has been shown
+    bool shown;      // the person can see this page
+    bool fresh;      // something has appeared that the guard has yet to start for
+    bool armed;      // the guard has run out
+    bool touched;    // touched_at is recent
+    uint16_t page;
+    uint8_t question;               // index of the question on show
+    uint8_t picks[LIMIT_QUESTIONS]; // bit n is option n
+    uint32_t appeared;
+    uint32_t pulled_at;
+    uint32_t touched_at;
+} dial_card_t;
+
+typedef enum { DIAL_VOICE_OFF, DIAL_VOICE_RECORDING, DIAL_VOICE_ROUTING } dial_voice_phase_t;
+
+typedef struct {
+    dial_voice_phase_t phase;
+    bool routed;   // the take has no target yet; otherwise its target is the focused session
+    uint8_t level; // of the microphone, 0 to 255
+    uint32_t since;
+    char transcript[LIMIT_TOAST_BYTES + 1]; // empty until the hub has heard the take
+} dial_voice_t;
+
+#define DIAL_LANGUAGES 6
+
+typedef struct {
+    uint8_t language;   // for dial_language_code
+    uint8_t brightness; // percent
+    bool swipe_reversed;
+    bool muted;
+} dial_settings_t;
+
+typedef struct {
+    bool connected;
+    bool listing;      // between agents.begin and agents.end
+    bool overflowed;   // a session of this roster found no room
+    uint16_t listed;   // agent messages in this roster
+    uint32_t heard_at;
+} dial_source_t;
+
+// What the port says about the device.
+typedef struct {
+    char version[32];
+    int8_t battery; // percent, or -1 with no battery
+    bool charging;
+} dial_device_t;
+
+typedef struct {
+    dial_session_t sessions[LIMIT_SESSIONS]; // in order of arrival
+    int count;
+    int focus; // DIAL_NONE only when there is no session
+    dial_source_t sources[DIAL_SOURCES];
+    uint32_t rows_filed;
+
+    dial_screen_t screen;
+    uint32_t screen_since;
+    uint32_t view;          // changes whenever input that has already begun must stop counting
+    bool dimmer;            // Settings shows its brightness page
+    int32_t scroll;         // pixels, from 0 to extent.scroll_max
+    dial_extent_t extent;   // all zeroes until the screen has been laid out
+    dial_control_t pressed; // the control under the finger
+    dial_card_t card;
+    dial_voice_t voice;
+
+    char toast[LIMIT_TOAST_BYTES + 1]; // empty when there is none
+    uint32_t toast_since;
+    bool awake;
+    uint32_t active_at;
+    uint32_t now;
+
+    dial_settings_t settings;
+    dial_device_t device;
+} dial_t;
+
+// Returns the focused session, or NULL.
+const dial_session_t *dial_focused(const dial_t *dial);
+
+bool dial_is_asking(const dial_session_t *session);
+
+// Reports whether any source is connected.
+bool dial_is_connected(const dial_t *dial);
+
+// Lists the indexes of the sessions that have a drawer row, newest first, and returns how many.
+int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]);
+
+// Returns the card's records; none until it is ready.
+span_t dial_card_text(const dial_t *dial);
+
+// Reports whether the open card has this control. It is the one rule for both drawing a control and obeying it.
+// A control that is offered works once card.armed is set.
+bool dial_card_offers(const dial_t *dial, dial_tap_t tap);
+
+// Returns "en", "vi", "es", "fr", "ja" or "it".
+const char *dial_language_code(uint8_t language);

@@ -1,0 +1,198 @@
+// Code generated from contract/limits.json by `go tool mage generate`. DO NOT EDIT.
+
+#pragma once
+
+// Activity line, in bytes.
+#define LIMIT_ACTIVITY_BYTES 140
+
+// Activity line, in characters.
+#define LIMIT_ACTIVITY_CHARS 60
+
+// Longest line that the hub reads from an adapter.
+#define LIMIT_ADAPTER_LINE_BYTES 1048576
+
+// Least time between two cues.
+#define LIMIT_BEEP_GAP_MS 1000
+
+// Pitch of the cue's square tones.
+#define LIMIT_BEEP_HZ 2000
+
+// Rest between tones.
+#define LIMIT_BEEP_REST_MS 60
+
+// Length of one tone.
+#define LIMIT_BEEP_TONE_MS 80
+
+// Tones in the cue.
+#define LIMIT_BEEP_TONES 3
+
+// Where the bottom band starts.
+#define LIMIT_BOTTOM_BAND_Y 400
+
+// Lowest brightness, in percent.
+#define LIMIT_BRIGHTNESS_FLOOR 20
+
+// Largest encoded card.
+#define LIMIT_CARD_BYTES 9216
+
+// Wait before a dial asks again for a part of a card.
+#define LIMIT_CARD_RETRY_MS 1000
+
+// Least time between two reports that a card is being touched.
+#define LIMIT_CARD_TOUCH_MS 2000
+
+// Overlap of both pushers that is Back.
+#define LIMIT_CHORD_BACK_MS 600
+
+// Least overlap of both pushers that is Enter.
+#define LIMIT_CHORD_ENTER_MS 80
+
+// The second pusher joins a chord within this time.
+#define LIMIT_CHORD_JOIN_MS 80
+
+// A lone pusher clicks if it is released within this time.
+#define LIMIT_CLICK_MS 500
+
+// Longest id of a paired computer.
+#define LIMIT_CLIENT_BYTES 16
+
+// Longest detail that can be allowed from the dial.
+#define LIMIT_DETAIL_BYTES 8192
+
+// Largest JSON payload that a hub sends to a dial.
+#define LIMIT_DEVICE_JSON_BYTES 2047
+
+// How long an open request waits for a dial to come back.
+#define LIMIT_DIAL_RETURN_MS 20000
+
+// Largest frame payload.
+#define LIMIT_FRAME_PAYLOAD_BYTES 8192
+
+// Quiet after which a partial frame is abandoned.
+#define LIMIT_FRAME_QUIET_MS 250
+
+// Time between a dial's greetings once it is welcomed.
+#define LIMIT_GREET_LINKED_MS 15000
+
+// Time between a dial's greetings until it is welcomed.
+#define LIMIT_GREET_MS 2000
+
+// Input on a card counts only if it began this long after the card appeared.
+#define LIMIT_GUARD_MS 500
+
+// Harness name, in bytes.
+#define LIMIT_HARNESS_BYTES 22
+
+// Harness name, in characters.
+#define LIMIT_HARNESS_CHARS 11
+
+// How long an untouched request may hide the terminal's own dialog.
+#define LIMIT_HOLD_MS 15000
+
+// Longest a hook takes when the hub is absent or wedged.
+#define LIMIT_HOOK_BUDGET_MS 250
+
+// Largest payload that a hook reads from its harness.
+#define LIMIT_HOOK_PAYLOAD_BYTES 67108864
+
+// Time with no session and no dial after which a hub exits.
+#define LIMIT_HUB_IDLE_MS 300000
+
+// Silence after which a dial gives up on a hub.
+#define LIMIT_HUB_SILENCE_MS 15000
+
+// Longest session id, or request id on the device link.
+#define LIMIT_ID_BYTES 47
+
+// Deepest nesting in a frame or an adapter line.
+#define LIMIT_JSON_DEPTH 32
+
+// Largest LOG payload.
+#define LIMIT_LOG_LINE_BYTES 511
+
+// Session or host name, in bytes.
+#define LIMIT_NAME_BYTES 117
+
+// Session or host name, in characters.
+#define LIMIT_NAME_CHARS 39
+
+// Options in one question.
+#define LIMIT_OPTIONS 6
+
+// Computers that a dial stays paired with.
+#define LIMIT_PAIRINGS 4
+
+// Largest PCM payload.
+#define LIMIT_PCM_FRAME_BYTES 1024
+
+// Sample rate of a voice take.
+#define LIMIT_PCM_RATE_HZ 16000
+
+// Time between a hub's pings.
+#define LIMIT_PING_MS 5000
+
+// Time between a hub's looks for a board.
+#define LIMIT_PORT_SCAN_MS 2000
+
+// Silence after which a hub reopens a port.
+#define LIMIT_PORT_SILENCE_MS 20000
+
+// A request's line in the drawer, in bytes.
+#define LIMIT_PREVIEW_BYTES 160
+
+// A request's line in the drawer, in characters.
+#define LIMIT_PREVIEW_CHARS 80
+
+// Version of the frame format and of the messages.
+#define LIMIT_PROTO 1
+
+// Questions in one request.
+#define LIMIT_QUESTIONS 4
+
+// Recap, in bytes.
+#define LIMIT_RECAP_BYTES 340
+
+// Recap, in characters.
+#define LIMIT_RECAP_CHARS 160
+
+// How long the release command frees the port.
+#define LIMIT_RELEASE_MS 30000
+
+// Longest wait for a voice take to start a turn.
+#define LIMIT_ROUTING_MS 60000
+
+// Sessions on a dial at once.
+#define LIMIT_SESSIONS 16
+
+// Idle time after which the panel sleeps.
+#define LIMIT_SLEEP_MS 300000
+
+// Least travel of a swipe.
+#define LIMIT_SWIPE_PX 55
+
+// Longest voice take.
+#define LIMIT_TAKE_MS 600000
+
+// A tap lasts less than this.
+#define LIMIT_TAP_MS 700
+
+// Most travel of a tap.
+#define LIMIT_TAP_PX 30
+
+// Toast or shown transcript, in bytes.
+#define LIMIT_TOAST_BYTES 255
+
+// Toast or shown transcript, in characters.
+#define LIMIT_TOAST_CHARS 120
+
+// How long a toast shows.
+#define LIMIT_TOAST_MS 2200
+
+// Length of a pairing token.
+#define LIMIT_TOKEN_BYTES 64
+
+// Height of the top band on other screens.
+#define LIMIT_TOP_BAND_PX 90
+
+// Height of the top band on a tile.
+#define LIMIT_TOP_BAND_TILE_PX 44

@@ -1,0 +1,139 @@
+// Code generated from contract/limits.json by `go tool mage generate`. DO NOT EDIT.
+
+// Package limits holds the contract's sizes and timings.
+package limits
+
+import "time"
+
+const (
+	// Activity line, in bytes.
+	ActivityBytes = 140
+	// Activity line, in characters.
+	ActivityChars = 60
+	// Longest line that the hub reads from an adapter.
+	AdapterLineBytes = 1048576
+	// Least time between two cues.
+	BeepGap = 1000 * time.Millisecond
+	// Pitch of the cue's square tones.
+	BeepHz = 2000
+	// Rest between tones.
+	BeepRest = 60 * time.Millisecond
+	// Length of one tone.
+	BeepTone = 80 * time.Millisecond
+	// Tones in the cue.
+	BeepTones = 3
+	// Where the bottom band starts.
+	BottomBandY = 400
+	// Lowest brightness, in percent.
+	BrightnessFloor = 20
+	// Largest encoded card.
+	CardBytes = 9216
+	// Wait before a dial asks again for a part of a card.
+	CardRetry = 1000 * time.Millisecond
+	// Least time between two reports that a card is being touched.
+	CardTouch = 2000 * time.Millisecond
+	// Overlap of both pushers that is Back.
+	ChordBack = 600 * time.Millisecond
+	// Least overlap of both pushers that is Enter.
+	ChordEnter = 80 * time.Millisecond
+	// The second pusher joins a chord within this time.
+	ChordJoin = 80 * time.Millisecond
+	// A lone pusher clicks if it is released within this time.
+	Click = 500 * time.Millisecond
+	// Longest id of a paired computer.
+	ClientBytes = 16
+	// Longest detail that can be allowed from the dial.
+	DetailBytes = 8192
+	// Largest JSON payload that a hub sends to a dial.
+	DeviceJSONBytes = 2047
+	// How long an open request waits for a dial to come back.
+	DialReturn = 20000 * time.Millisecond
+	// Largest frame payload.
+	FramePayloadBytes = 8192
+	// Quiet after which a partial frame is abandoned.
+	FrameQuiet = 250 * time.Millisecond
+	// Time between a dial's greetings once it is welcomed.
+	GreetLinked = 15000 * time.Millisecond
+	// Time between a dial's greetings until it is welcomed.
+	Greet = 2000 * time.Millisecond
+	// Input on a card counts only if it began this long after the card appeared.
+	Guard = 500 * time.Millisecond
+	// Harness name, in bytes.
+	HarnessBytes = 22
+	// Harness name, in characters.
+	HarnessChars = 11
+	// How long an untouched request may hide the terminal's own dialog.
+	Hold = 15000 * time.Millisecond
+	// Longest a hook takes when the hub is absent or wedged.
+	HookBudget = 250 * time.Millisecond
+	// Largest payload that a hook reads from its harness.
+	HookPayloadBytes = 67108864
+	// Time with no session and no dial after which a hub exits.
+	HubIdle = 300000 * time.Millisecond
+	// Silence after which a dial gives up on a hub.
+	HubSilence = 15000 * time.Millisecond
+	// Longest session id, or request id on the device link.
+	IDBytes = 47
+	// Deepest nesting in a frame or an adapter line.
+	JSONDepth = 32
+	// Largest LOG payload.
+	LogLineBytes = 511
+	// Session or host name, in bytes.
+	NameBytes = 117
+	// Session or host name, in characters.
+	NameChars = 39
+	// Options in one question.
+	Options = 6
+	// Computers that a dial stays paired with.
+	Pairings = 4
+	// Largest PCM payload.
+	PCMFrameBytes = 1024
+	// Sample rate of a voice take.
+	PCMRateHz = 16000
+	// Time between a hub's pings.
+	Ping = 5000 * time.Millisecond
+	// Time between a hub's looks for a board.
+	PortScan = 2000 * time.Millisecond
+	// Silence after which a hub reopens a port.
+	PortSilence = 20000 * time.Millisecond
+	// A request's line in the drawer, in bytes.
+	PreviewBytes = 160
+	// A request's line in the drawer, in characters.
+	PreviewChars = 80
+	// Version of the frame format and of the messages.
+	Proto = 1
+	// Questions in one request.
+	Questions = 4
+	// Recap, in bytes.
+	RecapBytes = 340
+	// Recap, in characters.
+	RecapChars = 160
+	// How long the release command frees the port.
+	Release = 30000 * time.Millisecond
+	// Longest wait for a voice take to start a turn.
+	Routing = 60000 * time.Millisecond
+	// Sessions on a dial at once.
+	Sessions = 16
+	// Idle time after which the panel sleeps.
+	Sleep = 300000 * time.Millisecond
+	// Least travel of a swipe.
+	SwipePx = 55
+	// Longest voice take.
+	Take = 600000 * time.Millisecond
+	// A tap lasts less than this.
+	Tap = 700 * time.Millisecond
+	// Most travel of a tap.
+	TapPx = 30
+	// Toast or shown transcript, in bytes.
+	ToastBytes = 255
+	// Toast or shown transcript, in characters.
+	ToastChars = 120
+	// How long a toast shows.
+	Toast = 2200 * time.Millisecond
+	// Length of a pairing token.
+	TokenBytes = 64
+	// Height of the top band on other screens.
+	TopBandPx = 90
+	// Height of the top band on a tile.
+	TopBandTilePx = 44
+)

@@ -1,0 +1,9 @@
+//go:build mage
+
+// Agent Dial's developer commands. Run one with `go tool mage TARGET`.
+package main
+
+import "agentdial/hostgo/toolchain"
+
+// Generate rewrites the C and Go constants from contract/limits.json.
+func Generate() error { return toolchain.Generate(".") }

@@ -1,0 +1,102 @@
+// Package redact masks credentials in text that is shown at a glance: activity lines, recaps and drawer rows. It is
+// never applied to a card, where a mask could hide code.
+package redact
+
+import (
+	"encoding/base64"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const mask = "***"
+
+const (
+	// A value is quoted, perhaps with the closing quote cut off, or runs to the next space or quote.
+	value = `(\\"[^"]*"?|\$?"(?:[^"\\]|\\.)*"?|\$?'[^']*'?|(?:\\ |[^\s"'])+)`
+	// A name may go on after its telling word (DB_PASSWORD_2, secretKey), but not into another word (author).
+	name = `(?i:token|secret|pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|(?:api|access|private|secret)[_-]?key|_key|` +
+		`credential|auth)(?i:s)?(?:[_\d-][\w-]*|[A-Z][a-z]\w*)?`
+	assign = `\\?["']?[ \t]*(?::=|=>|[:=])\s*`
+	scheme = `(?i:(?:bearer|basic|token)[ \t]+)?`
+)
+
+var nameHints = []string{"token", "secret", "pass", "pwd", "key", "credential", "auth"}
+
+// A rule masks the first group of each match of its pattern.
+type rule struct {
+	// The pattern is compiled only for text that holds one of the hints, because most hook calls need no rule at all.
+	hints   []string
+	pattern string
+	// harmless, if set, spares a match that is only prose.
+	harmless func(string) bool
+
+	once     sync.Once
+	compiled *regexp.Regexp
+}
+
+var rules = []*rule{
+	{hints: []string{"private key"}, pattern: `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$))`},
+	{hints: []string{"authorization"}, pattern: `(?i:authorization)` + assign + `["']?` + scheme + value},
+	{hints: []string{"cookie"}, pattern: `(?i:cookie):[ \t]*([^\s"'=]+=[^"'\n]*)`},
+	{hints: []string{"bearer"}, pattern: `\b(?i:bearer)[ \t]+` + value, harmless: followsBearerInProse},
+	{hints: []string{"basic"}, pattern: `\b(?i:basic)[ \t]+([\w+/]+=*)`, harmless: isNoLogin},
+	{hints: []string{"://"}, pattern: `://[^\s:/"']*:([^\s/"']+)@`},
+	{hints: []string{"-u", "curl"}, pattern: `(?:^|\s)(?:-[a-zA-Z]*u|--(?:proxy-)?user)[ =]*[^\s:"'=]+:` + value},
+	{hints: []string{"-u"}, pattern: `(?:^|\s)(?:-u|--(?:proxy-)?user)[ =]*["'][^\s:"']*:([^"']+)`},
+	{hints: []string{"mysql", "mariadb"}, pattern: `\b(?:mysql|mariadb)[\w-]*(?: [^\s|;&]+){0,12}? -p` + value},
+	{hints: []string{"sshpass", "login"}, pattern: `\b(?:sshpass|login)(?: [^\s|;&]+){0,4}? -p ?` + value},
+	{hints: nameHints, pattern: name + assign + scheme + value},
+	{hints: nameHints, pattern: `(?:^|\s)--?(?:[\w-]*?)` + name + `[ \t]+` + value, harmless: isFlag},
+	{
+		hints: []string{"sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-",
+			"xox", "akia", "asia", "aiza", "npm_", "hf_", "pypi-", "eyj", ":aa"},
+		pattern: `(\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{8,}|gh[pousr]_\w{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|` +
+			`xox[a-z]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{30,}|` +
+			`eyJ[\w-]{8,}\.[\w.-]{8,})|\d{8,10}:AA[\w-]{30,})`,
+	},
+}
+
+// Text returns the text with each credential replaced by ***, in time proportional to its length. Redact first and
+// shorten afterwards: half a credential may no longer look like one.
+func Text(text string) string {
+	lower := strings.ToLower(text)
+	for _, r := range rules {
+		if slices.ContainsFunc(r.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+			text = r.apply(text)
+		}
+	}
+	return text
+}
+
+func (r *rule) apply(text string) string {
+	r.once.Do(func() { r.compiled = regexp.MustCompile(r.pattern) })
+	var out strings.Builder
+	copied := 0
+	for _, match := range r.compiled.FindAllStringSubmatchIndex(text, -1) {
+		start, end := match[2], match[3]
+		if r.harmless != nil && r.harmless(text[start:end]) {
+			continue
+		}
+		out.WriteString(text[copied:start])
+		out.WriteString(mask)
+		copied = end
+	}
+	out.WriteString(text[copied:])
+	return out.String()
+}
+
+func isFlag(word string) bool { return strings.HasPrefix(word, "--") }
+
+func followsBearerInProse(word string) bool {
+	return slices.Contains([]string{"token", "tokens", "auth", "authentication"}, strings.TrimRight(word, ".,"))
+}
+
+// isNoLogin tells "basic usage" from Basic credentials, which are user:password in base64.
+func isNoLogin(word string) bool {
+	login, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(word, "="))
+	unprintable := func(b byte) bool { return b < ' ' || b > '~' }
+	user, _, found := strings.Cut(string(login), ":")
+	return err != nil || !found || slices.ContainsFunc([]byte(user), unprintable)
+}

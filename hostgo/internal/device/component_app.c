@@ -1,0 +1,1 @@
+// Compiles the app component as one unit. `go test ./firmware -update` writes this file.

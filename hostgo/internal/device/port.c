@@ -1,0 +1,75 @@
+#include "port.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "_cgo_export.h"
+
+static void port_send(void *context, const void *bytes, size_t size) {
+    port_t *port = context;
+    if (port->output_size + size > port->output_capacity) {
+        port->output_capacity = 2 * (port->output_size + size);
+        uint8_t *grown = realloc(port->output, port->output_capacity);
+        if (grown == NULL) {
+            abort();
+        }
+        port->output = grown;
+    }
+    if (size > 0) {
+        memcpy(port->output + port->output_size, bytes, size);
+        port->output_size += size;
+    }
+}
+
+static void port_present(void *context, const scene_t *scene) {
+    port_t *port = context;
+    port->machine.scene = *scene;
+    port->machine.screen = port->machine.app.dial.screen;
+    port->presented++;
+}
+
+static void port_light(void *context, uint8_t percent) {
+    port_t *port = context;
+    port->machine.light = percent;
+}
+
+static void port_cue(void *context, app_cue_t cue) {
+    port_t *port = context;
+    if (port->cue_count < sizeof port->cues) {
+        port->cues[port->cue_count++] = (uint8_t)cue;
+    }
+}
+
+static void port_listen(void *context, bool on) {
+    port_t *port = context;
+    port->machine.listening = on;
+}
+
+static size_t port_load(void *context, const char *key, void *value, size_t capacity) {
+    const port_t *port = context;
+    return flashLoad(port->flash, (char *)key, value, capacity);
+}
+
+static bool port_save(void *context, const char *key, const void *value, size_t size) {
+    const port_t *port = context;
+    return flashSave(port->flash, (char *)key, (void *)value, size);
+}
+
+void port_boot(port_t *port, uint32_t now) {
+    const app_port_t callbacks = {
+        .context = port,
+        .version = port->version,
+        .hardware = port->hardware,
+        .mac = port->mac,
+        .window = port->window,
+        .send = port_send,
+        .present = port_present,
+        .light = port_light,
+        .cue = port_cue,
+        .listen = port_listen,
+        .load = port_load,
+        .save = port_save,
+    };
+    memset(&port->machine, 0, sizeof port->machine);
+    app_init(&port->machine.app, &callbacks, now);
+}

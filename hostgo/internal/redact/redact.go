@@ -10,7 +10,10 @@ import (
 	"sync"
 )
 
-const mask = "***"
+const (
+	mask   = "***"
+	quotes = `\"'`
+)
 
 const (
 	// A value is quoted, perhaps with the closing quote cut off, or runs to the next space or quote.
@@ -75,13 +78,16 @@ func (r *rule) apply(text string) string {
 	var out strings.Builder
 	copied := 0
 	for _, match := range r.compiled.FindAllStringSubmatchIndex(text, -1) {
-		start, end := match[2], match[3]
-		if r.harmless != nil && r.harmless(text[start:end]) {
+		// Quotes stay, so that redacting twice changes nothing more.
+		unopened := strings.TrimLeft(text[match[2]:match[3]], quotes)
+		secret := strings.TrimRight(unopened, quotes)
+		if secret == "" || r.harmless != nil && r.harmless(secret) {
 			continue
 		}
+		start := match[3] - len(unopened)
 		out.WriteString(text[copied:start])
 		out.WriteString(mask)
-		copied = end
+		copied = start + len(secret)
 	}
 	out.WriteString(text[copied:])
 	return out.String()

@@ -1,0 +1,93 @@
+package toolchain
+
+// This file is the one list of what the dial can draw. Every renderer's fonts and icons are made from it.
+
+// A typeface is a font file from the geist package.
+type typeface struct {
+	Path   string // under geist/dist/fonts
+	Family string // in CSS
+	Weight int
+}
+
+var (
+	geistRegular = typeface{"geist-sans/Geist-Regular.ttf", "Geist", 400}
+	geistMedium  = typeface{"geist-sans/Geist-Medium.ttf", "Geist", 500}
+	geistMono    = typeface{"geist-mono/GeistMono-Regular.ttf", "Geist Mono", 400}
+	typefaces    = []typeface{geistRegular, geistMedium, geistMono}
+)
+
+// A codeRange holds the code points from First to Last. A typeface may lack some of them.
+type codeRange struct{ First, Last rune }
+
+var textRanges = []codeRange{
+	{0x0020, 0x007E}, // ASCII
+	{0x00A0, 0x017F}, // Latin-1 and Latin Extended-A
+	{0x018F, 0x021B}, // Latin Extended-B, for Azerbaijani, Romanian and Vietnamese
+	{0x0259, 0x0259}, // Azerbaijani's small schwa
+	{0x0300, 0x0328}, // combining accents, as in file names from macOS
+	{0x0400, 0x04FF}, // Cyrillic
+	{0x1E80, 0x1EF9}, // Welsh and Vietnamese
+	{0x2013, 0x2026}, // dashes, quotes, bullet and ellipsis
+	{0x2039, 0x203A}, // the brackets around a code point
+	{0x20AC, 0x20AC}, // euro
+	{0x2116, 0x2116}, // numero
+	{0x2190, 0x2193}, // arrows
+	{0x21E5, 0x21E5}, // the sign for a tab
+}
+
+var numeralRanges = []codeRange{{'%', '%'}, {'0', '9'}}
+
+// A face is a typeface at one size. Each costs the board flash, so there are few.
+type face struct {
+	Name string
+	typeface
+	Size   int
+	Height int // of a line
+	Ranges []codeRange
+}
+
+var faces = []face{
+	{"small", geistRegular, 20, 26, textRanges},
+	{"body", geistRegular, 25, 31, textRanges},
+	{"strong", geistMedium, 28, 36, textRanges},
+	{"title", geistMedium, 38, 48, textRanges},
+	{"numerals", geistMedium, 64, 72, numeralRanges},
+	{"mono", geistMono, 22, 27, textRanges},
+}
+
+// Baseline returns the distance from the top of a line that centres Geist's capitals, which are 0.71 em high.
+func (f face) Baseline() int { return (f.Height*100 + f.Size*71 + 100) / 200 }
+
+// An icon is a Lucide picture at one size, because the board does not scale images.
+type icon struct {
+	Name   string
+	Lucide string
+	Size   int
+}
+
+var icons = []icon{
+	{"battery", "battery-full", 24},
+	{"battery_half", "battery-medium", 24},
+	{"battery_low", "battery-low", 24},
+	{"bell", "bell", 30},
+	{"bell_small", "bell", 20},
+	{"brightness", "sun", 30},
+	{"charging", "battery-charging", 24},
+	{"close", "x", 20},
+	{"folder", "folder", 20},
+	{"inbox", "inbox", 56},
+	{"language", "languages", 30},
+	{"line_break", "corner-down-left", 13},
+	{"mic", "mic", 38},
+	{"muted", "volume-x", 30},
+	{"next", "chevron-right", 38},
+	{"previous", "chevron-left", 38},
+	{"settings", "settings", 30},
+	{"sound", "volume-2", 30},
+	{"sparkle", "sparkle", 40},
+	{"sparkle_large", "sparkle", 52},
+	{"swipe", "arrow-left-right", 30},
+	{"terminal", "square-terminal", 56},
+	{"tick", "check", 24},
+	{"unplugged", "unplug", 56},
+}

@@ -145,7 +145,7 @@ func (e Editor) emptyGroup(group hujson.Value) bool {
 }
 
 func (h Hook) group() hujson.ValueTrimmed {
-	entry := fmt.Sprintf(`"type": "command", "command": %s`, hujson.String(h.Command))
+	entry := `"type": "command", "command": ` + string(hujson.String(h.Command))
 	if h.Timeout != 0 {
 		entry += fmt.Sprintf(`, "timeout": %d`, h.Timeout)
 	}

@@ -70,6 +70,10 @@ const (
 	HookPayloadBytes = 67108864
 	// Time with no session and no dial after which a hub exits.
 	HubIdle = 300000 * time.Millisecond
+	// Open requests that a hub holds at once.
+	HubRequests = 512
+	// Sessions that a hub holds at once.
+	HubSessions = 1024
 	// Silence after which a dial gives up on a hub.
 	HubSilence = 15000 * time.Millisecond
 	// Longest session id, or request id on the device link.
@@ -82,6 +86,10 @@ const (
 	NameBytes = 117
 	// Session or host name, in characters.
 	NameChars = 39
+	// Longest mailbox note with its key, and longest request id or tag from an adapter.
+	NoteBytes = 256
+	// Notes in a session's mailbox.
+	Notes = 64
 	// Options in one question.
 	Options = 6
 	// Computers that a dial stays paired with.

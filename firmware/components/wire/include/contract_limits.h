@@ -98,6 +98,12 @@
 // Time with no session and no dial after which a hub exits.
 #define LIMIT_HUB_IDLE_MS 300000
 
+// Open requests that a hub holds at once.
+#define LIMIT_HUB_REQUESTS 512
+
+// Sessions that a hub holds at once.
+#define LIMIT_HUB_SESSIONS 1024
+
 // Silence after which a dial gives up on a hub.
 #define LIMIT_HUB_SILENCE_MS 15000
 
@@ -115,6 +121,12 @@
 
 // Session or host name, in characters.
 #define LIMIT_NAME_CHARS 39
+
+// Longest mailbox note with its key, and longest request id or tag from an adapter.
+#define LIMIT_NOTE_BYTES 256
+
+// Notes in a session's mailbox.
+#define LIMIT_NOTES 64
 
 // Options in one question.
 #define LIMIT_OPTIONS 6

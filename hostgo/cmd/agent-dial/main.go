@@ -1,0 +1,17 @@
+// Command agent-dial connects coding agents to a desk dial, real or virtual. docs/commands.md is its manual.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+func main() {
+	// A harness's hook belongs here, ahead of signals and cobra: it must be quick, and no usage error may fail it.
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends a command that is slow to leave.
+	os.Exit(execute(ctx, os.Args[1:]))
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"agentdial/hostgo/internal/version"
+)
+
+// commands lists the constructors of the subcommands. A command uses RunE, takes its context from cobra, which ends
+// on Ctrl-C, and keeps stdout for results.
+func commands() []*cobra.Command {
+	return []*cobra.Command{ //
+	}
+}
+
+// The exit codes.
+const (
+	exitFailed     = 1
+	exitDenied     = 1
+	exitUsage      = 2
+	exitNoDial     = 3
+	exitUnanswered = 4
+)
+
+// exitError gives an error an exit code other than exitFailed. With no cause, nothing is printed.
+type exitError struct {
+	code  int
+	cause error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+
+// usageErrorf reports a mistake on the command line that only RunE can see.
+func usageErrorf(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "agent-dial",
+		Short: "Watch, approve and stop your coding agents from a desk dial",
+		Example: `  agent-dial sim                       open the virtual dial in a browser
+  agent-dial install                   connect your coding agents
+  agent-dial ask "Ship it?" Yes No     ask from a script`,
+		Version:       version.Release,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(commands()...)
+	return root
+}
+
+// execute runs a command line and returns the exit code. Whatever fails before a command starts is a usage error.
+func execute(ctx context.Context, args []string) int {
+	root := newRoot()
+	root.SetArgs(args)
+	code := exitUsage
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := cmd.ValidateFlagGroups(); err != nil {
+			return err
+		}
+		code = exitFailed
+		return nil
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if exit, ok := errors.AsType[exitError](err); ok {
+		code, err = exit.code, exit.cause
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "agent-dial:", err)
+	}
+	if code == exitUsage {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	}
+	return code
+}

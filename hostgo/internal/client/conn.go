@@ -1,0 +1,120 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol"
+)
+
+const reconnectGap = 100 * time.Millisecond
+
+// Conn is an adapter's connection to the hub, for one goroutine. Once a context has ended one of its calls, it is
+// good only for closing.
+type Conn struct {
+	client Client
+	hello  protocol.Hello
+	stream *stream
+}
+
+// Send delivers messages without waiting for the hub to read them.
+func (c *Conn) Send(ctx context.Context, messages ...protocol.Message) error {
+	ctx, cancel := c.client.patient(ctx)
+	defer cancel()
+	return c.stream.send(ctx, messages...)
+}
+
+// Receive waits for the hub's next message, such as a protocol.TurnStop. A refusal is returned as a protocol.Error.
+func (c *Conn) Receive(ctx context.Context) (protocol.Message, error) { return c.stream.receive(ctx) }
+
+// Close ends the connection, and with it any request that is still open.
+func (c *Conn) Close() error { return c.stream.Close() }
+
+// Finish is Close, after waiting until the hub has acted on all that was sent. It returns the first refusal.
+func (c *Conn) Finish(ctx context.Context) error {
+	defer c.Close()
+	ctx, cancel := c.client.patient(ctx)
+	defer cancel()
+	err := c.stream.conn.CloseWrite()
+	for err == nil {
+		_, err = c.stream.receive(ctx)
+	}
+	if errors.Is(err, errHungUp) {
+		return nil
+	}
+	return err
+}
+
+// Outcome is how a request ended: with Answers, or else undecided for a Reason.
+type Outcome struct {
+	Answers map[string]string
+	Reason  protocol.Reason
+}
+
+// Ask puts a request to the person and waits until it ends or the context does. It fills in the session's id, and a
+// RequestID if there is none; the detail and diff may be of any size. With no dial it returns at once. If the hub
+// dies, it asks the next one, and gives the dial limits.DialReturn to come back. An error is never a decision.
+func (c *Conn) Ask(ctx context.Context, q protocol.Question) (Outcome, error) {
+	q = q.Bounded()
+	q.ID, q.Wait = c.hello.ID, new(int64(0))
+	if q.RequestID == "" {
+		q.RequestID = fmt.Sprintf("%x", time.Now().UnixNano())
+	}
+	if size := len(protocol.Encode(q)); size > limits.AdapterLineBytes {
+		return Outcome{}, fmt.Errorf("the request has %d bytes, and the hub takes %d at most", size, limits.AdapterLineBytes)
+	}
+	for {
+		outcome, err := c.askOnce(ctx, q)
+		if !errors.Is(err, errHungUp) {
+			return outcome, err
+		}
+		giveUp := time.Now().Add(limits.DialReturn)
+		if !c.reconnect(ctx, giveUp) {
+			return Outcome{Reason: protocol.ReasonNoDial}, ctx.Err()
+		}
+		q.Wait = new(max(time.Until(giveUp).Milliseconds(), 0))
+	}
+}
+
+func (c *Conn) askOnce(ctx context.Context, q protocol.Question) (Outcome, error) {
+	err := c.Send(ctx, q)
+	for err == nil {
+		var m protocol.Message
+		m, err = c.Receive(ctx)
+		if answer, ok := m.(protocol.Answer); ok && answer.ID == q.ID && answer.RequestID == q.RequestID {
+			return Outcome{Answers: answer.Answers}, nil
+		}
+		if closed, ok := m.(protocol.QuestionClose); ok && closed.ID == q.ID && closed.RequestID == q.RequestID {
+			return Outcome{Reason: closed.Reason}, nil
+		}
+	}
+	return Outcome{}, err
+}
+
+func (c *Conn) reconnect(ctx context.Context, giveUp time.Time) bool {
+	_ = c.Close()
+	ctx, cancel := context.WithDeadline(ctx, giveUp)
+	defer cancel()
+	patient := c.client
+	patient.Patience = limits.DialReturn
+	for pause(ctx, reconnectGap) {
+		if next, _, err := patient.Open(ctx, c.hello); err == nil {
+			c.stream = next.stream
+			return true
+		}
+	}
+	return false
+}
+
+// pause reports whether the time passed before the context ended.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

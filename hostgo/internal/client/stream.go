@@ -1,0 +1,80 @@
+package client
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+
+	"agentdial/hostgo/internal/protocol"
+)
+
+var errHungUp = errors.New("the hub closed the connection")
+
+// stream is a connection that carries JSON lines. Once a context has ended a call, it is good only for closing.
+type stream struct {
+	conn   *net.UnixConn
+	reader *bufio.Reader
+	hears  protocol.Vocabulary
+}
+
+func newStream(conn *net.UnixConn, hears protocol.Vocabulary) *stream {
+	return &stream{conn, bufio.NewReader(conn), hears}
+}
+
+func (s *stream) Read(p []byte) (int, error)  { return s.reader.Read(p) }
+func (s *stream) Write(p []byte) (int, error) { return s.conn.Write(p) }
+func (s *stream) Close() error                { return s.conn.Close() }
+
+// within runs I/O that gives up when the context ends.
+func (s *stream) within(ctx context.Context, io func() error) error {
+	defer context.AfterFunc(ctx, func() { _ = s.conn.SetDeadline(time.Unix(1, 0)) })()
+	err := io()
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("the hub did not answer: %w", ctx.Err())
+	}
+	return errHungUp
+}
+
+func (s *stream) send(ctx context.Context, messages ...protocol.Message) error {
+	return s.within(ctx, func() error {
+		_, err := s.Write(protocol.Lines(messages...))
+		return err
+	})
+}
+
+// receive returns the next message that this build knows, and a refusal as a protocol.Error.
+func (s *stream) receive(ctx context.Context) (protocol.Message, error) {
+	for {
+		var line []byte
+		if err := s.within(ctx, func() (err error) { line, err = s.reader.ReadBytes('\n'); return err }); err != nil {
+			return nil, err
+		}
+		m, err := s.hears.Decode(line)
+		if refusal, ok := m.(protocol.Error); ok {
+			return nil, refusal
+		}
+		if !errors.Is(err, protocol.ErrUnknownType) {
+			return m, err
+		}
+	}
+}
+
+// exchange sends messages and waits for the first reply of one type.
+func exchange[Reply protocol.Message](ctx context.Context, s *stream, messages ...protocol.Message) (Reply, error) {
+	err := s.send(ctx, messages...)
+	for err == nil {
+		var m protocol.Message
+		m, err = s.receive(ctx)
+		if reply, ok := m.(Reply); ok {
+			return reply, nil
+		}
+	}
+	var none Reply
+	return none, err
+}

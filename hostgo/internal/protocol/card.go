@@ -1,0 +1,165 @@
+package protocol
+
+import (
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"agentdial/hostgo/internal/limits"
+)
+
+// Kind says what a card offers.
+type Kind string
+
+// The kinds.
+const (
+	KindApprove  Kind = "approve"  // Allow, Deny, At terminal, and perhaps Always
+	KindAsk      Kind = "ask"      // the options and At terminal
+	KindOversize Kind = "oversize" // Deny and At terminal
+	KindTerminal Kind = "terminal" // At terminal
+)
+
+// diffCut is the last line of a diff that did not fit.
+const diffCut = "@ Cut here: the rest of this diff is not shown"
+
+// Card is a request as a dial shows it.
+type Card struct {
+	Kind    Kind
+	Records string
+	Always  bool // It offers Always.
+}
+
+// NewCard lays out a request. What cannot be shown whole is never trimmed into something else: its card offers no
+// way to agree.
+func NewCard(q Question) Card {
+	if q.IsApproval() {
+		return approvalCard(q)
+	}
+	return askCard(q)
+}
+
+// TerminalCard returns a card that only says that a request waits at the terminal.
+func TerminalCard(q Question) Card { return titleCard(KindTerminal, q) }
+
+func titleCard(kind Kind, q Question) Card {
+	title := ""
+	if len(q.Questions) > 0 {
+		title = Preview.Cut(q.Questions[0].Q)
+	}
+	return Card{Kind: kind, Records: record('T', title)}
+}
+
+func approvalCard(q Question) Card {
+	records := []string{record('T', q.Questions[0].Q)}
+	for _, note := range q.Notes {
+		records = append(records, optional('N', note))
+	}
+	shown := strings.Join(records, "") + optional('B', q.Detail) + optional('F', q.Folder)
+	room := limits.CardBytes - len(shown)
+	if q.Diff != "" {
+		// The notice of a cut always has room, with a line break and the longest count.
+		room -= len("D0000:\n" + diffCut)
+	}
+	if len(q.Detail) > limits.DetailBytes || room < 0 {
+		return titleCard(KindOversize, q)
+	}
+	always := optional('A', q.Always)
+	if len(always) > room {
+		always = ""
+	}
+	return Card{KindApprove, shown + optional('D', fitDiff(q.Diff, room-len(always))) + always, always != ""}
+}
+
+// fitDiff returns up to room bytes of a diff, and after them the notice if there was more.
+func fitDiff(diff string, room int) string {
+	var out strings.Builder
+	for line := range strings.Lines(diff) {
+		if !strings.Contains("+- @", line[:1]) {
+			line = " " + line
+		}
+		if left := room - out.Len(); len(line) > left {
+			out.WriteString(Prefix(line, left))
+			return strings.TrimPrefix(strings.TrimSuffix(out.String(), "\n")+"\n"+diffCut, "\n")
+		}
+		out.WriteString(line)
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func askCard(q Question) Card {
+	unshowable := func(item Item) bool { return len(item.Options) == 0 || len(item.Options) > limits.Options }
+	if len(q.Questions) == 0 || len(q.Questions) > limits.Questions || slices.ContainsFunc(q.Questions, unshowable) ||
+		len(q.Detail) > limits.DetailBytes {
+		return TerminalCard(q)
+	}
+	body := slices.DeleteFunc(append(slices.Clone(q.Notes), q.Detail), func(s string) bool { return s == "" })
+	records := optional('B', strings.Join(body, "\n"))
+	for _, item := range q.Questions {
+		tag := 'Q'
+		if item.Multi {
+			tag = 'M'
+		}
+		records += record(tag, item.Q)
+		for i, option := range item.Options {
+			records += record('O', option)
+			if i < len(item.Hints) {
+				records += optional('H', item.Hints[i])
+			}
+		}
+	}
+	if len(records) > limits.CardBytes {
+		return TerminalCard(q)
+	}
+	return Card{Kind: KindAsk, Records: records}
+}
+
+func record(tag rune, text string) string { return string(tag) + strconv.Itoa(len(text)) + ":" + text }
+
+func optional(tag rune, text string) string {
+	if text == "" {
+		return ""
+	}
+	return record(tag, text)
+}
+
+// CRC returns the checksum that a Header and a Choice carry.
+func (c Card) CRC() uint32 { return crc32.ChecksumIEEE([]byte(c.Records)) }
+
+// Part answers a CardGet with as much as fits in one message. It returns false if the offset is not the start of one
+// of the card's characters.
+func (c Card) Part(get CardGet) (CardPart, bool) {
+	if get.Offset < 0 || get.Offset >= len(c.Records) || !utf8.RuneStart(c.Records[get.Offset]) {
+		return CardPart{}, false
+	}
+	part := CardPart{ID: get.ID, RequestID: get.RequestID, Offset: get.Offset}
+	room := limits.DeviceJSONBytes - len(Encode(part))
+	part.Text = c.Records[get.Offset:]
+	for i, r := range part.Text {
+		if room -= escapedSize(r); room < 0 {
+			part.Text = part.Text[:i]
+			break
+		}
+	}
+	return part, true
+}
+
+// escapedSize is the most that a character takes in a JSON string.
+func escapedSize(r rune) int {
+	switch {
+	case r == '"' || r == '\\' || r == '\n' || r == '\t':
+		return len(`\n`)
+	case r < ' ' || r == '\u2028' || r == '\u2029':
+		return len(`\u0000`)
+	}
+	return utf8.RuneLen(r)
+}
+
+// Bounded returns a request that gives the same card as q, without the bulk of a huge detail or diff. Both are left
+// too long for a card, so the hub still sees that they were.
+func (q Question) Bounded() Question {
+	const beyond = limits.CardBytes + 2*utf8.UTFMax
+	q.Detail, q.Diff, q.Preview = Prefix(q.Detail, beyond), Prefix(q.Diff, beyond), Prefix(q.Preview, beyond)
+	return q
+}

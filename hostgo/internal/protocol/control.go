@@ -1,0 +1,104 @@
+package protocol
+
+import (
+	"time"
+
+	"agentdial/hostgo/internal/version"
+)
+
+// The vocabularies of the control socket, on which a connection carries one request and its reply.
+var (
+	FromControl = Vocabulary{
+		StatusGet{}, Attach{}, Monitor{}, Toast{}, BoardPair{}, BoardForget{}, PortsRescan{}, Quit{},
+	}
+	ToControl = Vocabulary{OK{}, Status{}, Traffic{}, Error{}}
+)
+
+// StatusGet asks for a Status.
+type StatusGet struct{}
+
+// Attach turns the connection, after the OK, into a device link with the client as the dial.
+type Attach struct{}
+
+// Monitor asks for Traffic, after the OK, for as long as the connection lasts.
+type Monitor struct{}
+
+// BoardPair pairs the board on USB with this computer.
+type BoardPair struct{}
+
+// BoardForget revokes this computer on the board on USB.
+type BoardForget struct{}
+
+// PortsRescan makes the hub read the pause file and look for boards now. During a pause, the OK means that the
+// ports are closed.
+type PortsRescan struct{}
+
+// Quit stops the hub.
+type Quit struct{}
+
+// OK says that a request was carried out.
+type OK struct{}
+
+// Traffic is one message that passed through the hub, without its secrets.
+type Traffic struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	Text string `json:"text"`
+}
+
+// Status is the hub's present.
+type Status struct {
+	PID       int              `json:"pid"`
+	Hub       version.Build    `json:"hub,omitzero"`
+	Dials     []DialStatus     `json:"dials"`
+	Sessions  []SessionStatus  `json:"sessions"`
+	Questions []QuestionStatus `json:"questions"`
+	// Ports lists the serial ports that carry no dial, and why.
+	Ports       []PortStatus `json:"ports,omitempty"`
+	PausedUntil time.Time    `json:"pausedUntil,omitzero"`
+	// Refused counts the lines and frames that were bad input.
+	Refused int `json:"refused"`
+}
+
+// The links that a dial can be on.
+const (
+	LinkUSB   = "usb"
+	LinkLocal = "local"
+)
+
+// DialStatus describes an attached dial.
+type DialStatus struct {
+	Link     string `json:"link"`
+	Port     string `json:"port,omitempty"`
+	Hardware string `json:"hw"`
+	Firmware string `json:"fw"`
+	MAC      string `json:"mac"`
+	Paired   bool   `json:"paired"` // with this computer
+	Corrupt  int    `json:"corrupt"`
+}
+
+// PortStatus describes a serial port that the hub is not using.
+type PortStatus struct {
+	Port    string `json:"port"`
+	Problem string `json:"problem"`
+}
+
+// SessionStatus describes a session.
+type SessionStatus struct {
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	Harness  string   `json:"harness"`
+	Caps     []string `json:"caps"`
+	State    string   `json:"state"` // idle, working or asking
+	Activity string   `json:"activity"`
+	Recap    string   `json:"recap"`
+	Shown    bool     `json:"shown"` // It is among those that fit on a dial.
+}
+
+// QuestionStatus describes an open request.
+type QuestionStatus struct {
+	ID        string `json:"id"`
+	RequestID string `json:"requestId"` // the asker's own
+	Kind      Kind   `json:"kind"`
+	Text      string `json:"text"` // redacted
+}

@@ -1,0 +1,220 @@
+package protocol
+
+// Product is what a hub and a dial call themselves in their greetings.
+const Product = "agent-dial"
+
+// The vocabularies of the device link, without the diagnostics, which a hub never sends.
+var (
+	ToDial = Vocabulary{
+		Welcome{}, Ping{}, Sync{}, AgentsBegin{}, Agent{}, AgentState{}, AgentsEnd{}, AgentGone{}, Focus{},
+		TurnStarted{}, TurnDone{}, TurnError{}, Summary{}, Header{}, QuestionClose{}, CardPart{},
+		NotifReplace{}, NotifSeen{}, VoiceTranscript{}, VoiceError{}, Toast{}, Pair{}, Forget{},
+	}
+	FromDial = Vocabulary{
+		Greeting{}, Pong{}, Synced{}, AgentsList{}, Focus{}, AgentOpen{}, CardGet{}, CardTouch{}, Choice{},
+		TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{},
+	}
+)
+
+// Welcome opens the link.
+type Welcome struct {
+	Proto int    `json:"proto"`
+	App   string `json:"app"`
+	Host  Host   `json:"host"`
+}
+
+// Host describes the hub's computer.
+type Host struct {
+	Name string `json:"name"`
+}
+
+// Ping asks for a Pong.
+type Ping struct {
+	Digest uint32 `json:"digest"`
+}
+
+// Pong carries the digest of what the dial holds.
+type Pong struct {
+	Digest uint32 `json:"digest"`
+}
+
+// Sync asks for a Synced, which shows that the dial has read all that came before.
+type Sync struct {
+	N uint32 `json:"n"`
+}
+
+// Synced answers a Sync.
+type Synced struct {
+	N uint32 `json:"n"`
+}
+
+// AgentsBegin starts a roster.
+type AgentsBegin struct{}
+
+// AgentsEnd ends a roster.
+type AgentsEnd struct {
+	Total int `json:"total"`
+}
+
+// AgentsList asks for the whole present.
+type AgentsList struct{}
+
+// Agent is a session, new or renamed.
+type Agent struct {
+	ID      string   `json:"id"`
+	Name    string   `json:"name"`
+	Harness string   `json:"harness"`
+	Caps    []string `json:"caps,omitzero"`
+}
+
+// AgentState sets a session's turn silently.
+type AgentState struct {
+	ID      string `json:"id"`
+	Working bool   `json:"working"`
+	Elapsed int64  `json:"elapsed"` // milliseconds
+	Text    string `json:"text"`
+	Recap   string `json:"recap"`
+	Asking  bool   `json:"asking"`
+}
+
+// AgentGone takes a session off the dial.
+type AgentGone struct {
+	ID string `json:"id"`
+}
+
+// Focus moves a dial's focus, or reports that the person did.
+type Focus struct {
+	ID string `json:"id"`
+}
+
+// AgentOpen reports that a request or a drawer row brought a session up.
+type AgentOpen struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// Header is the device link's "question": it describes a session's oldest open request.
+type Header struct {
+	ID        string `json:"id"`
+	RequestID string `json:"requestId"`
+	Kind      Kind   `json:"kind"`
+	Text      string `json:"text"`
+	Size      int    `json:"size"`
+	CRC       uint32 `json:"crc"`
+	More      int    `json:"more"`
+}
+
+// CardGet asks for one CardPart.
+type CardGet struct {
+	ID        string `json:"id"`
+	RequestID string `json:"requestId"`
+	Offset    int    `json:"offset"`
+}
+
+// CardPart carries a card's bytes from Offset.
+type CardPart struct {
+	ID        string `json:"id"`
+	RequestID string `json:"requestId"`
+	Offset    int    `json:"offset"`
+	Text      string `json:"text"`
+}
+
+// CardTouch reports that the person is handling a card.
+type CardTouch struct {
+	ID        string `json:"id"`
+	RequestID string `json:"requestId"`
+}
+
+// Choice is the device link's "answer": what the person did with a card.
+type Choice struct {
+	ID        string   `json:"id"`
+	RequestID string   `json:"requestId"`
+	CRC       uint32   `json:"crc"`
+	Decision  Decision `json:"decision"`
+	Picks     [][]int  `json:"picks,omitempty"`
+}
+
+// Decision is the control that was used on a card.
+type Decision string
+
+// The decisions.
+const (
+	DecideAllow    Decision = "allow"
+	DecideAlways   Decision = "always"
+	DecideDeny     Decision = "deny"
+	DecideTerminal Decision = "terminal"
+	DecidePick     Decision = "pick"
+)
+
+// NotifReplace replaces the hub's done rows, oldest first.
+type NotifReplace struct {
+	Rows []Row `json:"rows"`
+}
+
+// Row is a done row of the drawer.
+type Row struct {
+	ID  string `json:"id"`
+	Age int64  `json:"age"` // milliseconds
+}
+
+// NotifSeen clears a done row.
+type NotifSeen struct {
+	ID string `json:"id"`
+}
+
+// VoiceBegin starts a take. A routed take has no ID.
+type VoiceBegin struct {
+	ID   string `json:"id,omitempty"`
+	Lang string `json:"lang"`
+	Rate int    `json:"sr"`
+}
+
+// VoiceEnd ends a take.
+type VoiceEnd struct{}
+
+// VoiceAbort discards a take.
+type VoiceAbort struct {
+	Why string `json:"why"`
+}
+
+// VoiceTranscript gives a take's words and where they went.
+type VoiceTranscript struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// VoiceError says why a take came to nothing.
+type VoiceError struct {
+	Message string `json:"message"`
+}
+
+// Toast shows a line of text. It is also a request of the control socket.
+type Toast struct {
+	Text string `json:"text"`
+}
+
+// Pair adds a computer to a board.
+type Pair struct {
+	Client string `json:"client"`
+	Token  string `json:"token"`
+}
+
+// Forget revokes a computer.
+type Forget struct {
+	Client string `json:"client,omitempty"`
+}
+
+// Greeting is the device link's "hello".
+type Greeting struct {
+	Firmware string `json:"fw"`
+	Product  string `json:"product"`
+	Proto    int    `json:"proto"`
+	Hardware string `json:"hw"`
+	MAC      string `json:"mac"`
+	WiFi     any    `json:"wifi,omitempty"` // The hub does not read it, so its shape never costs a greeting.
+	IP       string `json:"ip"`
+	Paired   bool   `json:"paired"`
+	Key      string `json:"key"`
+	Linked   bool   `json:"linked"`
+	Window   int    `json:"window"`
+}

@@ -1,1 +1,2 @@
 // Compiles the scene component as one unit. `go test ./firmware -update` writes this file.
+#include "scene/assets.c"

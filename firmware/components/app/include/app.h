@@ -18,6 +18,9 @@ void app_touch(app_t *app, int x, int y, bool down, uint32_t now);
 // Takes a debounced change of a pusher. A is on the left.
 void app_button(app_t *app, app_button_t button, bool down, uint32_t now);
 
+// Lets go of the finger and both pushers without a gesture, for when the port has lost track of them.
+void app_release(app_t *app);
+
 // Takes microphone samples, which are dropped unless a take is being recorded.
 void app_audio(app_t *app, const int16_t *samples, size_t count);
 

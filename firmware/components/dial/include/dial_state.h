@@ -7,6 +7,9 @@
 
 #include "card.h"
 #include "contract_limits.h"
+#include "effect.h"
+#include "finger.h"
+#include "pushers.h"
 
 #define DIAL_WIDTH 468
 #define DIAL_HEIGHT 466
@@ -139,11 +142,26 @@ typedef struct {
 
 typedef struct {
     bool connected;
-    bool listing;      // between agents.begin and agents.end
-    bool overflowed;   // a session of this roster found no room
-    uint16_t listed;   // agent messages in this roster
+    bool listing;    // between agents.begin and agents.end
+    bool overflowed; // a session of this roster found no room
+    uint16_t listed; // agent messages in this roster
     uint32_t heard_at;
 } dial_source_t;
+
+// What was so when a touch or a push began, which decides whether it counts when it ends.
+typedef struct {
+    uint32_t view;
+    bool counts;
+    bool injected; // some of it came over the USB link
+} dial_origin_t;
+
+typedef struct {
+    finger_t finger;
+    pushers_t pushers;
+    dial_origin_t touch;
+    dial_origin_t push;
+    bool injected; // of the gesture that is being obeyed
+} dial_input_t;
 
 // What the port says about the device.
 typedef struct {
@@ -162,6 +180,7 @@ typedef struct {
     dial_screen_t screen;
     uint32_t screen_since;
     uint32_t view;          // changes whenever input that has already begun must stop counting
+    uint32_t shown_view;    // the last that reached the glass
     bool dimmer;            // Settings shows its brightness page
     int32_t scroll;         // pixels, from 0 to extent.scroll_max
     dial_extent_t extent;   // all zeroes until the screen has been laid out
@@ -177,6 +196,8 @@ typedef struct {
 
     dial_settings_t settings;
     dial_device_t device;
+    dial_input_t input;
+    effects_t effects;
 } dial_t;
 
 // Returns the focused session, or NULL.

@@ -6,17 +6,12 @@
 #include <stdint.h>
 
 #include "contract_limits.h"
+#include "sink.h"
 
 #define FRAME_HEADER_BYTES 6
 #define FRAME_OVERHEAD_BYTES 8
 
 enum { FRAME_JSON = 1, FRAME_PCM = 2, FRAME_LOG = 4, FRAME_SHOT = 5 };
-
-// Takes bytes that are on their way somewhere else.
-typedef struct {
-    void (*write)(void *context, const void *bytes, size_t size);
-    void *context;
-} sink_t;
 
 // Streams one frame to a sink, so that no buffer need hold it.
 typedef struct {

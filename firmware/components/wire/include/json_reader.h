@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     span_t input;
     const char *literal; // what is left to match of true, false or null
-    uint32_t objects;    // bit n is set when level n + 1 is an object
+    uint32_t objects;    // a bit for each open level, innermost lowest, set for an object
     uint16_t unit;       // the \u escape being read
     uint16_t high;       // a high surrogate that waits for its other half
     uint8_t depth;

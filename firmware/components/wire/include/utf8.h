@@ -1,6 +1,7 @@
 // UTF-8: decoding, encoding and cutting between characters.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,12 @@ typedef struct {
 
 // Returns the span of a C string.
 span_t span_of(const char *text);
+
+// Reports whether a span holds exactly this text.
+bool span_is(span_t span, const char *text);
+
+// Returns the size that a character's first byte announces.
+size_t utf8_size(char lead);
 
 // Decodes the character at the start of a non-empty text and returns its size. A byte that starts no valid
 // character reads as UTF8_REPLACEMENT of size 1.

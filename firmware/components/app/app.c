@@ -1,0 +1,84 @@
+// The port's way in.
+#include <stdlib.h>
+#include <string.h>
+
+#include "parts.h"
+
+static void advance(app_t *app, uint32_t now) {
+    dial_advance(&app->dial, now);
+    perform_effects(app);
+}
+
+void app_init(app_t *app, const app_port_t *port, uint32_t now) {
+    app_port_t copy = *port; // which may be the app's own
+    memset(app, 0, sizeof *app);
+    app->port = copy;
+    dial_init(&app->dial, now);
+    utf8_copy(app->dial.device.version, sizeof app->dial.device.version, span_of(copy.version));
+    storage_load(app);
+}
+
+void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now) {
+    advance(app, now);
+    link_abandon_stale(app);
+    app->received_at = now;
+    frame_decode(&app->decoder, bytes, size, link_on_frame, app);
+}
+
+void app_touch(app_t *app, int x, int y, bool down, uint32_t now) {
+    advance(app, now);
+    app->report = (app_report_t){0};
+    glass_touch(app, x, y, down, false);
+    perform_effects(app);
+}
+
+void app_button(app_t *app, app_button_t button, bool down, uint32_t now) {
+    advance(app, now);
+    app->report = (app_report_t){0};
+    dial_push(&app->dial, button == APP_BUTTON_B, down, false);
+    perform_effects(app);
+}
+
+void app_release(app_t *app) {
+    dial_release(&app->dial);
+}
+
+void app_audio(app_t *app, const int16_t *samples, size_t count) {
+    dial_voice_t *voice = &app->dial.voice;
+    if (voice->phase != DIAL_VOICE_RECORDING) {
+        return;
+    }
+    // Every supported processor is little-endian, as the link is.
+    const size_t per_frame = LIMIT_PCM_FRAME_BYTES / sizeof *samples;
+    for (size_t at = 0; at < count; at += per_frame) {
+        send_frame(app, FRAME_PCM, samples + at, (count - at < per_frame ? count - at : per_frame) * sizeof *samples);
+    }
+    // The level jumps to each peak and sinks from there. Speech at a desk peaks near a quarter of full scale.
+    int level = voice->level * 3 / 4;
+    for (size_t i = 0; i < count; i++) {
+        int loudness = abs(samples[i]) / 32;
+        level = loudness > level ? loudness : level;
+    }
+    voice->level = (uint8_t)(level < UINT8_MAX ? level : UINT8_MAX);
+}
+
+void app_battery(app_t *app, int percent, bool charging) {
+    app->dial.device.battery = (int8_t)percent;
+    app->dial.device.charging = charging;
+}
+
+static uint32_t sooner(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+uint32_t app_tick(app_t *app, uint32_t now) {
+    advance(app, now);
+    uint32_t next = link_poll(app);
+    glass_refresh(app);
+    // A slider is saved once, when the finger lifts.
+    if (!app->dial.input.finger.down) {
+        storage_save_settings(app);
+    }
+    next = sooner(next, dial_next_timer(&app->dial));
+    return app->dial.awake ? sooner(next, app->scene.next_frame_ms) : next;
+}

@@ -1,0 +1,70 @@
+// The panel: scenes go out and touches come in.
+#include "crc.h"
+#include "parts.h"
+
+const char *glass_screen_name(dial_screen_t screen) {
+    static const char *const names[] = {
+        [DIAL_OVERVIEW] = "overview", [DIAL_AGENT] = "agent", [DIAL_QUESTION] = "question", [DIAL_DRAWER] = "drawer",
+        [DIAL_CONFIRM] = "confirm",   [DIAL_VOICE] = "voice", [DIAL_SETTINGS] = "settings"};
+    return names[screen];
+}
+
+// Sums up a scene, since there is no room to keep the last one for comparison.
+static uint32_t scene_checksum(const scene_t *scene) {
+    uint32_t crc = crc32_update(CRC32_START, scene->text, scene->text_size);
+    crc = crc32_update(crc, &scene->background, sizeof scene->background);
+    crc = crc32_update(crc, &scene->clip, sizeof scene->clip);
+    for (size_t i = 0; i < scene->count; i++) {
+        // Padding at a node's end holds anything.
+        crc = crc32_update(crc, &scene->nodes[i], offsetof(scene_node_t, clipped) + sizeof(bool));
+    }
+    return crc;
+}
+
+static void present_scene(app_t *app) {
+    dial_t *dial = &app->dial;
+    scene_build(&app->scene, dial);
+    if (!app->scene.overflowed && dial_measured(dial, app->scene.extent)) {
+        scene_build(&app->scene, dial);
+    }
+    // A new view is presented whatever its checksum, so that no collision can leave an old card on the glass.
+    uint32_t crc = scene_checksum(&app->scene);
+    if (crc != app->scene_crc || dial->view != dial->shown_view) {
+        app->scene_crc = crc;
+        app->port.present(app->port.context, &app->scene);
+    }
+    dial_presented(dial, dial->awake && !app->scene.overflowed);
+}
+
+void glass_refresh(app_t *app) {
+    const dial_t *dial = &app->dial;
+    present_scene(app);
+    uint8_t light = dial->awake ? dial->settings.brightness : 0;
+    if (light != app->light) {
+        app->light = light;
+        app->port.light(app->port.context, light);
+    }
+    if (dial->screen != app->screen) {
+        app->screen = dial->screen;
+        send_evidence(app, "SCREEN", glass_screen_name(dial->screen));
+    }
+}
+
+static int clamp_to(int value, int most) {
+    value = value < most ? value : most;
+    return value > 0 ? value : 0;
+}
+
+void glass_touch(app_t *app, int x, int y, bool down, bool injected) {
+    dial_touch_t touch = {
+        .x = clamp_to(x, DIAL_WIDTH - 1), .y = clamp_to(y, DIAL_HEIGHT - 1), .down = down, .injected = injected};
+    const scene_node_t *node = scene_hit(&app->scene, x, y);
+    if (node != NULL) {
+        touch.control = (dial_control_t){(dial_tap_t)node->tap, node->argument};
+    }
+    // A slider keeps the finger wherever it strays.
+    if (touch.control.tap == DIAL_TAP_SLIDER || app->dial.pressed.tap == DIAL_TAP_SLIDER) {
+        touch.control = (dial_control_t){DIAL_TAP_SLIDER, scene_slider_percent(touch.x)};
+    }
+    dial_touch(&app->dial, touch);
+}

@@ -1,0 +1,46 @@
+// The firmware's memory. It is declared here so that a port can own it; only the app reads or writes it.
+#pragma once
+
+#include "app_port.h"
+#include "dial.h"
+#include "frame.h"
+
+typedef struct {
+    char client[LIMIT_CLIENT_BYTES + 1]; // empty for a free slot
+    char token[LIMIT_TOKEN_BYTES + 1];
+} app_pairing_t;
+
+// What the last message or input asked for, for diag.state.
+typedef struct {
+    char emit[sizeof "voice.begin " + LIMIT_ID_BYTES];
+    bool sound;
+    bool toast;
+} app_report_t;
+
+typedef struct {
+    app_port_t port;
+    dial_t dial;
+    scene_t scene;
+    frame_decoder_t decoder;
+    message_t message; // being handled; too large for a stack frame
+    app_pairing_t pairings[LIMIT_PAIRINGS];
+    app_report_t report;
+
+    uint32_t received_at;
+    uint32_t greeted_at;
+    uint32_t cued_at;
+    uint32_t unknown; // frames and messages of a type that the dial has no use for
+    uint32_t refused; // messages that were malformed
+    uint32_t diag_requests;
+    bool greeted;
+    bool cued;
+
+    // What the port was last told.
+    uint32_t scene_crc;
+    dial_settings_t saved;
+    dial_screen_t screen;
+    uint8_t light;
+    bool listening;
+} app_t;
+
+_Static_assert(sizeof(app_t) <= (size_t)40 * 1024, "wire, dial, scene and app share 40 KB");

@@ -1,0 +1,112 @@
+// Effects become messages, sound and the microphone.
+#include <stdio.h>
+
+#include "parts.h"
+
+static const char *const effect_names[] = {
+    [EFFECT_FOCUS] = "focus",           [EFFECT_OPEN_QUESTION] = "agent.open", [EFFECT_OPEN_ROW] = "agent.open",
+    [EFFECT_ANSWER] = "answer",         [EFFECT_STOP] = "turn.stop",           [EFFECT_VOICE_BEGIN] = "voice.begin",
+    [EFFECT_VOICE_END] = "voice.end",   [EFFECT_VOICE_ABORT] = "voice.abort",  [EFFECT_CARD_GET] = "card.get",
+    [EFFECT_CARD_TOUCH] = "card.touch", [EFFECT_LIST] = "agents.list",
+};
+
+static void compose_answer(json_writer_t *json, const effect_t *answer) {
+    static const char *const decisions[] = {[DECISION_ALLOW] = "allow",
+                                            [DECISION_ALWAYS] = "always",
+                                            [DECISION_DENY] = "deny",
+                                            [DECISION_TERMINAL] = "terminal",
+                                            [DECISION_PICK] = "pick"};
+    json_put_string(json, "requestId", answer->request_id);
+    json_put_number(json, "crc", answer->crc);
+    json_put_string(json, "decision", decisions[answer->decision]);
+    if (answer->decision != DECISION_PICK) {
+        return;
+    }
+    json_begin_array(json, "picks");
+    for (size_t question = 0; question < LIMIT_QUESTIONS && answer->picks[question] != 0; question++) {
+        json_begin_array(json, NULL);
+        for (int option = 0; option < LIMIT_OPTIONS; option++) {
+            if (answer->picks[question] >> option & 1) {
+                json_put_number(json, NULL, option);
+            }
+        }
+        json_end_array(json);
+    }
+    json_end_array(json);
+}
+
+static void compose_effect(json_writer_t *json, const app_t *app, const void *subject) {
+    const effect_t *effect = subject;
+    if (effect->id[0] != '\0') {
+        json_put_string(json, "id", effect->id);
+    }
+    switch (effect->kind) {
+    case EFFECT_OPEN_QUESTION:
+    case EFFECT_OPEN_ROW:
+        json_put_string(json, "reason", effect->kind == EFFECT_OPEN_ROW ? "row" : "question");
+        break;
+    case EFFECT_ANSWER:
+        compose_answer(json, effect);
+        break;
+    case EFFECT_VOICE_BEGIN:
+        json_put_string(json, "lang", dial_language_code(app->dial.settings.language));
+        json_put_number(json, "sr", LIMIT_PCM_RATE_HZ);
+        break;
+    case EFFECT_VOICE_ABORT:
+        json_put_string(json, "why", "back");
+        break;
+    case EFFECT_CARD_GET:
+        json_put_string(json, "requestId", effect->request_id);
+        json_put_number(json, "offset", effect->offset);
+        break;
+    case EFFECT_CARD_TOUCH:
+        json_put_string(json, "requestId", effect->request_id);
+        break;
+    default:
+        break;
+    }
+}
+
+static void perform_message(app_t *app, const effect_t *effect) {
+    const char *name = effect_names[effect->kind];
+    if (effect->kind == EFFECT_CARD_GET && diag_serve_card(app, effect)) {
+        return;
+    }
+    send_message(app, name, compose_effect, effect);
+    if (effect->kind <= EFFECT_VOICE_ABORT) {
+        const char *gap = effect->id[0] != '\0' ? " " : "";
+        (void)snprintf(app->report.emit, sizeof app->report.emit, "%s%s%s", name, gap, effect->id);
+        send_evidence(app, "EVENT", name);
+    }
+}
+
+static void perform_sound(app_t *app, sound_t sound) {
+    const dial_t *dial = &app->dial;
+    app->cued = app->cued && dial->now - app->cued_at < LIMIT_BEEP_GAP_MS;
+    if (sound == SOUND_NONE || dial->settings.muted || app->cued) {
+        return;
+    }
+    app->cued = true;
+    app->cued_at = dial->now;
+    app->port.cue(app->port.context, sound == SOUND_QUESTION ? APP_CUE_QUESTION : APP_CUE_DONE);
+    send_evidence(app, "SOUND", "beep");
+}
+
+void perform_effects(app_t *app) {
+    effects_t *effects = &app->dial.effects;
+    for (size_t i = 0; i < effects->count; i++) {
+        perform_message(app, &effects->messages[i]);
+    }
+    perform_sound(app, effects->sound);
+    app->report.sound = app->report.sound || effects->sound != SOUND_NONE;
+    app->report.toast = app->report.toast || effects->toasted;
+    effects->count = 0;
+    effects->sound = SOUND_NONE;
+    effects->toasted = false;
+
+    bool recording = app->dial.voice.phase == DIAL_VOICE_RECORDING;
+    if (recording != app->listening) {
+        app->listening = recording;
+        app->port.listen(app->port.context, recording);
+    }
+}

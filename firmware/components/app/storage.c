@@ -1,0 +1,108 @@
+// What outlives a restart. docs/device-link.md gives the stored formats.
+#include <string.h>
+
+#include "parts.h"
+
+#define STORED_VERSION 1
+
+// Both are made of bytes alone, so they have no padding and no byte order.
+typedef struct {
+    uint8_t version, language, brightness, swipe_reversed, muted;
+} stored_settings_t;
+
+typedef struct {
+    uint8_t version;
+    app_pairing_t slots[LIMIT_PAIRINGS];
+} stored_pairings_t;
+
+static bool load_whole(const app_t *app, const char *key, void *value, size_t size) {
+    return app->port.load(app->port.context, key, value, size) == size && *(uint8_t *)value == STORED_VERSION;
+}
+
+void storage_load(app_t *app) {
+    stored_settings_t settings;
+    if (load_whole(app, "settings", &settings, sizeof settings) && settings.language < DIAL_LANGUAGES &&
+        settings.brightness >= LIMIT_BRIGHTNESS_FLOOR && settings.brightness <= 100) {
+        app->dial.settings = (dial_settings_t){.language = settings.language,
+                                               .brightness = settings.brightness,
+                                               .swipe_reversed = settings.swipe_reversed != 0,
+                                               .muted = settings.muted != 0};
+    }
+    app->saved = app->dial.settings;
+
+    stored_pairings_t pairings;
+    if (load_whole(app, "pairings", &pairings, sizeof pairings)) {
+        for (size_t i = 0; i < LIMIT_PAIRINGS; i++) {
+            memcpy(app->pairings[i].client, pairings.slots[i].client, LIMIT_CLIENT_BYTES);
+            memcpy(app->pairings[i].token, pairings.slots[i].token, LIMIT_TOKEN_BYTES);
+        }
+    }
+}
+
+void storage_save_settings(app_t *app) {
+    const dial_settings_t *now = &app->dial.settings;
+    if (memcmp(now, &app->saved, sizeof *now) == 0) {
+        return;
+    }
+    app->saved = *now;
+    stored_settings_t stored = {STORED_VERSION, now->language, now->brightness, now->swipe_reversed, now->muted};
+    if (!app->port.save(app->port.context, "settings", &stored, sizeof stored)) {
+        dial_toast(&app->dial, span_of("Couldn't save the settings"));
+    }
+}
+
+// Pairings take effect only once stored, so that hello never claims one that a restart would lose.
+static void store_pairings(app_t *app, const stored_pairings_t *stored) {
+    if (app->port.save(app->port.context, "pairings", stored, sizeof *stored)) {
+        memcpy(app->pairings, stored->slots, sizeof app->pairings);
+    } else {
+        dial_toast(&app->dial, span_of("Couldn't save the pairing"));
+    }
+}
+
+// Starts from the present pairings, less this client's.
+static void pairings_without(const app_t *app, span_t client, stored_pairings_t *stored) {
+    *stored = (stored_pairings_t){.version = STORED_VERSION};
+    for (size_t i = 0; i < LIMIT_PAIRINGS; i++) {
+        if (!span_is(client, app->pairings[i].client)) {
+            stored->slots[i] = app->pairings[i];
+        }
+    }
+}
+
+static bool is_word(span_t text, size_t least, size_t most) {
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.bytes[i] <= ' ' || text.bytes[i] > '~' || text.bytes[i] == ',') {
+            return false;
+        }
+    }
+    return text.size >= least && text.size <= most;
+}
+
+bool storage_pair(app_t *app, const message_t *message) {
+    if (!is_word(message->client, 1, LIMIT_CLIENT_BYTES) ||
+        !is_word(message->token, LIMIT_TOKEN_BYTES, LIMIT_TOKEN_BYTES)) {
+        return false;
+    }
+    stored_pairings_t stored;
+    pairings_without(app, message->client, &stored);
+    for (size_t i = 0; i < LIMIT_PAIRINGS; i++) {
+        app_pairing_t *slot = &stored.slots[i];
+        if (slot->client[0] == '\0') {
+            utf8_copy(slot->client, sizeof slot->client, message->client);
+            utf8_copy(slot->token, sizeof slot->token, message->token);
+            store_pairings(app, &stored);
+            return true;
+        }
+    }
+    dial_toast(&app->dial, span_of("Paired with too many computers. Run agent-dial forget on one"));
+    return true;
+}
+
+void storage_forget(app_t *app, span_t client) {
+    stored_pairings_t stored = {.version = STORED_VERSION};
+    if (client.size > 0) {
+        pairings_without(app, client, &stored);
+    }
+    store_pairings(app, &stored);
+}

@@ -1,0 +1,121 @@
+// Everything that happens by itself.
+#include <string.h>
+
+#include "reducer.h"
+
+// A timer is a function that returns the milliseconds it has left: zero when it is due, NEVER when it is not running.
+#define NEVER UINT32_MAX
+
+static uint32_t time_left(const dial_t *dial, bool running, uint32_t since, uint32_t limit) {
+    uint32_t elapsed = dial->now - since;
+    if (!running) {
+        return NEVER;
+    }
+    return elapsed < limit ? limit - elapsed : 0;
+}
+
+static bool is_held_awake(const dial_t *dial) {
+    const dial_session_t *session = dial_focused(dial);
+    return dial->screen == DIAL_VOICE || (dial->screen == DIAL_AGENT && session != NULL && session->working);
+}
+
+static uint32_t until_silence(const dial_t *dial, uint8_t source) {
+    return time_left(dial, dial->sources[source].connected, dial->sources[source].heard_at, LIMIT_HUB_SILENCE_MS);
+}
+
+static uint32_t until_take_ends(const dial_t *dial) {
+    return time_left(dial, dial->voice.phase == DIAL_VOICE_RECORDING, dial->voice.since, LIMIT_TAKE_MS);
+}
+
+static uint32_t until_routing_ends(const dial_t *dial) {
+    return time_left(dial, dial->voice.phase == DIAL_VOICE_ROUTING, dial->voice.since, LIMIT_ROUTING_MS);
+}
+
+static uint32_t until_sleep(const dial_t *dial) {
+    return time_left(dial, dial->awake, dial->active_at, LIMIT_SLEEP_MS);
+}
+
+static uint32_t until_toast_goes(const dial_t *dial) {
+    return time_left(dial, dial->toast[0] != '\0', dial->toast_since, LIMIT_TOAST_MS);
+}
+
+static uint32_t until_armed(const dial_t *dial) {
+    const dial_card_t *card = &dial->card;
+    return time_left(dial, dial->screen == DIAL_QUESTION && !card->fresh && !card->armed, card->appeared,
+                     LIMIT_GUARD_MS);
+}
+
+static uint32_t until_pull(const dial_t *dial) {
+    return time_left(dial, dial->screen == DIAL_QUESTION && !dial->card.ready, dial->card.pulled_at,
+                     LIMIT_CARD_RETRY_MS);
+}
+
+static uint32_t until_back(const dial_t *dial) {
+    const pushers_t *pushers = &dial->input.pushers;
+    return time_left(dial, pushers_holding(pushers), pushers->second_at, LIMIT_CHORD_BACK_MS);
+}
+
+void dial_init(dial_t *dial, uint32_t now) {
+    memset(dial, 0, sizeof *dial);
+    dial->focus = DIAL_NONE;
+    dial->awake = true;
+    dial->now = now;
+    dial->active_at = now;
+    dial->screen_since = now;
+    dial->settings.brightness = 80;
+    dial->device.battery = -1;
+}
+
+void dial_doze(dial_t *dial) {
+    if (dial->awake && !is_held_awake(dial)) {
+        dial->awake = false;
+        screen_renew(dial);
+    }
+}
+
+void dial_advance(dial_t *dial, uint32_t now) {
+    dial->now = now;
+    if (is_held_awake(dial)) {
+        dial->active_at = now;
+    }
+    for (uint8_t source = 0; source < DIAL_SOURCES; source++) {
+        if (until_silence(dial, source) == 0) {
+            dial_lose_source(dial, source);
+        }
+    }
+    if (until_take_ends(dial) == 0) {
+        voice_end(dial);
+    }
+    if (until_routing_ends(dial) == 0) {
+        dial_stop_routing(dial);
+    }
+    if (until_sleep(dial) == 0) {
+        dial_doze(dial);
+    }
+    if (until_toast_goes(dial) == 0) {
+        dial->toast[0] = '\0';
+    }
+    if (until_armed(dial) == 0) {
+        dial->card.armed = true;
+    }
+    if (until_pull(dial) == 0) {
+        request_pull(dial);
+    }
+    input_poll(dial);
+}
+
+uint32_t dial_next_timer(const dial_t *dial) {
+    const uint32_t timers[] = {
+        until_take_ends(dial), until_routing_ends(dial), until_sleep(dial), until_toast_goes(dial),
+        until_armed(dial),     until_pull(dial),         until_back(dial),
+    };
+    uint32_t next = NEVER;
+    for (size_t i = 0; i < sizeof timers / sizeof timers[0]; i++) {
+        next = timers[i] < next ? timers[i] : next;
+    }
+    for (uint8_t source = 0; source < DIAL_SOURCES; source++) {
+        uint32_t left = until_silence(dial, source);
+        next = left < next ? left : next;
+    }
+    return next;
+}

@@ -1,0 +1,83 @@
+// The reducer: messages, input and time become state and effects, by the rules of docs/rules.md.
+// Move the clock with dial_advance before any other call, and empty dial->effects after each.
+#pragma once
+
+#include "dial_state.h"
+#include "message.h"
+
+// Time.
+
+void dial_init(dial_t *dial, uint32_t now);
+
+// Sets the clock and applies whatever has timed out.
+void dial_advance(dial_t *dial, uint32_t now);
+
+// Returns the milliseconds until dial_advance next has something to do, or UINT32_MAX.
+uint32_t dial_next_timer(const dial_t *dial);
+
+// These three are what the timers do, for diagnostics that cannot wait.
+void dial_lose_source(dial_t *dial, uint8_t source);
+void dial_doze(dial_t *dial);
+void dial_stop_routing(dial_t *dial);
+
+// Messages.
+
+typedef enum { DIAL_TAKEN, DIAL_UNKNOWN, DIAL_REFUSED } dial_receipt_t;
+
+// Notes that a source is alive.
+void dial_hear(dial_t *dial, uint8_t source);
+
+// Takes a message about the link, sessions, requests or voice. One that no rule acts on is still taken.
+dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *message);
+
+// Sums up a source's sessions, as docs/device-link.md defines.
+uint32_t dial_digest(const dial_t *dial, uint8_t source);
+
+// Returns the index of a source's session, or DIAL_NONE.
+int dial_find(const dial_t *dial, uint8_t source, span_t id);
+
+// The person.
+
+typedef struct {
+    int x, y;
+    bool down;
+    dial_control_t control; // what the scene on show has there
+    bool injected;
+} dial_touch_t;
+
+void dial_touch(dial_t *dial, dial_touch_t touch);
+void dial_push(dial_t *dial, bool right, bool down, bool injected);
+
+// Forgets the finger and both pushers.
+void dial_release(dial_t *dial);
+
+// Gestures, once recognised.
+typedef enum {
+    DIAL_LEFT,
+    DIAL_RIGHT,
+    DIAL_ENTER,
+    DIAL_BACK,
+    DIAL_TAP_ANYWHERE,
+    DIAL_PULL_DOWN, // from the top edge
+    DIAL_PULL_UP,   // from the bottom edge
+} dial_gesture_t;
+
+// Notes that the person is there. Returns false if the dial was asleep, since such input only wakes it.
+bool dial_attend(dial_t *dial);
+
+// These obey at once, with no guard. They do nothing where the screen has no use for them.
+void dial_obey_gesture(dial_t *dial, dial_gesture_t gesture);
+void dial_obey_control(dial_t *dial, dial_control_t control);
+
+// Answers the open request with Allow or with every first option, unread. Only diagnostics may.
+void dial_answer_unread(dial_t *dial);
+
+// The glass.
+
+void dial_toast(dial_t *dial, span_t text);
+
+// Takes the extent of a scene just built. Returns true if that changed the state, so that it must be built again.
+bool dial_measured(dial_t *dial, dial_extent_t extent);
+
+// Notes that the scene of the present state is on the glass, and whether all of it is.
+void dial_presented(dial_t *dial, bool whole);

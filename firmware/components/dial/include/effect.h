@@ -1,0 +1,47 @@
+// What the reducer asks of the world. The app carries these out after every call.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "contract_limits.h"
+
+// Each is a message of docs/device-link.md. Those up to EFFECT_VOICE_ABORT are the ones that the rules speak of.
+typedef enum {
+    EFFECT_FOCUS,
+    EFFECT_OPEN_QUESTION,
+    EFFECT_OPEN_ROW,
+    EFFECT_ANSWER,
+    EFFECT_STOP,
+    EFFECT_VOICE_BEGIN,
+    EFFECT_VOICE_END,
+    EFFECT_VOICE_ABORT,
+    EFFECT_CARD_GET,
+    EFFECT_CARD_TOUCH,
+    EFFECT_LIST,
+} effect_kind_t;
+
+typedef enum { DECISION_ALLOW, DECISION_ALWAYS, DECISION_DENY, DECISION_TERMINAL, DECISION_PICK } decision_t;
+
+typedef enum { SOUND_NONE, SOUND_DONE, SOUND_QUESTION } sound_t;
+
+typedef struct {
+    effect_kind_t kind;
+    uint8_t source;
+    char id[LIMIT_ID_BYTES + 1]; // empty if it is about no session
+    char request_id[LIMIT_ID_BYTES + 1];
+    uint32_t crc;
+    uint16_t offset;
+    decision_t decision;
+    uint8_t picks[LIMIT_QUESTIONS]; // zero past the last question
+} effect_t;
+
+// No call into the reducer sends more than three messages.
+#define EFFECTS_MAX 4
+
+typedef struct {
+    effect_t messages[EFFECTS_MAX];
+    uint8_t count;
+    sound_t sound; // before mute and the rate limit
+    bool toasted;
+} effects_t;

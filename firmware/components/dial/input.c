@@ -1,0 +1,108 @@
+// From touches and pushes to gestures that count. One counts only if the dial was awake when it began, any card's
+// guard had run out by then, and the same thing is still on show when it ends.
+#include "reducer.h"
+
+bool dial_attend(dial_t *dial) {
+    bool was_awake = dial->awake;
+    screen_wake(dial);
+    return was_awake;
+}
+
+static dial_origin_t begin_gesture(dial_t *dial) {
+    bool counts = dial_attend(dial) && (dial->screen != DIAL_QUESTION || dial->card.armed);
+    approval_report_touch(dial);
+    return (dial_origin_t){.view = dial->view, .counts = counts};
+}
+
+// Reports whether a gesture still counts, and readies the dial to obey it.
+static bool admit_gesture(dial_t *dial, const dial_origin_t *origin) {
+    dial->input.injected = origin->injected;
+    return origin->counts && origin->view == dial->view;
+}
+
+static void obey_push(dial_t *dial, push_t push) {
+    static const dial_gesture_t gestures[] = {
+        [PUSH_LEFT] = DIAL_LEFT, [PUSH_RIGHT] = DIAL_RIGHT, [PUSH_ENTER] = DIAL_ENTER, [PUSH_BACK] = DIAL_BACK};
+    if (push != PUSH_NONE && admit_gesture(dial, &dial->input.push)) {
+        dial_obey_gesture(dial, gestures[push]);
+    }
+}
+
+void input_poll(dial_t *dial) {
+    obey_push(dial, pushers_poll(&dial->input.pushers, dial->now));
+}
+
+void dial_push(dial_t *dial, bool right, bool down, bool injected) {
+    dial_input_t *input = &dial->input;
+    if (down && pushers_idle(&input->pushers)) {
+        input->push = begin_gesture(dial);
+    }
+    input->push.injected = input->push.injected || injected;
+    obey_push(dial, pushers_change(&input->pushers, right, down, dial->now));
+}
+
+static void obey_swipe(dial_t *dial, finger_gesture_t swipe) {
+    bool sideways = swipe == FINGER_SWIPE_LEFT || swipe == FINGER_SWIPE_RIGHT;
+    bool onward = swipe == FINGER_SWIPE_LEFT || swipe == FINGER_SWIPE_UP;
+    if (sideways && dial->settings.swipe_reversed) {
+        onward = !onward;
+    }
+    int start_y = dial->input.finger.start_y;
+    int top_band = dial->screen == DIAL_AGENT ? LIMIT_TOP_BAND_TILE_PX : LIMIT_TOP_BAND_PX;
+    if (dial->screen == DIAL_QUESTION) {
+        approval_turn_page(dial, onward ? 1 : -1);
+    } else if (dial->screen == DIAL_AGENT && sideways) {
+        dial_obey_gesture(dial, onward ? DIAL_RIGHT : DIAL_LEFT);
+    } else if (swipe == FINGER_SWIPE_DOWN && start_y < top_band) {
+        dial_obey_gesture(dial, DIAL_PULL_DOWN);
+    } else if (swipe == FINGER_SWIPE_UP && start_y >= LIMIT_BOTTOM_BAND_Y) {
+        dial_obey_gesture(dial, DIAL_PULL_UP);
+    }
+}
+
+static void obey_finger(dial_t *dial, finger_gesture_t gesture, dial_control_t under) {
+    dial_control_t pressed = dial->pressed;
+    if (pressed.tap == DIAL_TAP_SLIDER) {
+        dial_obey_control(dial, under);
+        return;
+    }
+    if (dial->input.finger.strayed) {
+        dial->pressed = (dial_control_t){0};
+        screen_scroll(dial, -dial->input.finger.moved_y);
+    }
+    if (gesture == FINGER_TAP) {
+        // The finger must lift on the control that it landed on: a list may have changed under it.
+        bool same = pressed.tap == under.tap && pressed.argument == under.argument;
+        dial_obey_control(dial, same ? pressed : (dial_control_t){0});
+    } else if (gesture >= FINGER_SWIPE_LEFT) {
+        obey_swipe(dial, gesture);
+    }
+}
+
+void dial_touch(dial_t *dial, dial_touch_t touch) {
+    dial_input_t *input = &dial->input;
+    if (!touch.down && !input->finger.down) {
+        return;
+    }
+    finger_gesture_t gesture = finger_sample(&input->finger, touch.x, touch.y, touch.down, dial->now);
+    if (gesture == FINGER_DOWN) {
+        input->touch = begin_gesture(dial);
+        input->touch.counts = input->touch.counts && dial->shown_view == dial->view;
+        dial->pressed = input->touch.counts ? touch.control : (dial_control_t){0};
+    } else if (dial->awake) {
+        dial->active_at = dial->now;
+        approval_report_touch(dial);
+    }
+    input->touch.injected = input->touch.injected || touch.injected;
+    if (admit_gesture(dial, &input->touch)) {
+        obey_finger(dial, gesture, touch.control);
+    }
+    if (!touch.down) {
+        dial->pressed = (dial_control_t){0};
+    }
+}
+
+void dial_release(dial_t *dial) {
+    dial->input = (dial_input_t){0};
+    dial->pressed = (dial_control_t){0};
+}

@@ -1,0 +1,198 @@
+#include "message.h"
+
+#include <string.h>
+
+#include "dial_state.h"
+#include "json_reader.h"
+
+typedef enum { FIELD_TEXT, FIELD_NUMBER, FIELD_FLAG } field_type_t;
+
+typedef struct {
+    const char *key;
+    field_type_t type;
+    size_t offset;
+} field_t;
+
+#define FIELD(key, type, member) \
+    { key, FIELD_##type, offsetof(message_t, member) }
+
+static const field_t message_fields[] = {
+    FIELD("t", TEXT, t),
+    FIELD("id", TEXT, id),
+    FIELD("requestId", TEXT, request_id),
+    FIELD("name", TEXT, name),
+    FIELD("harness", TEXT, harness),
+    FIELD("text", TEXT, text),
+    FIELD("recap", TEXT, recap),
+    FIELD("message", TEXT, message),
+    FIELD("kind", TEXT, kind),
+    FIELD("app", TEXT, app),
+    FIELD("client", TEXT, client),
+    FIELD("token", TEXT, token),
+    FIELD("act", TEXT, act),
+    FIELD("type", TEXT, act),
+    FIELD("button", TEXT, button),
+    FIELD("proto", NUMBER, proto),
+    FIELD("total", NUMBER, total),
+    FIELD("elapsed", NUMBER, elapsed),
+    FIELD("size", NUMBER, size),
+    FIELD("crc", NUMBER, crc),
+    FIELD("more", NUMBER, more),
+    FIELD("offset", NUMBER, offset),
+    FIELD("n", NUMBER, n),
+    FIELD("x", NUMBER, x),
+    FIELD("y", NUMBER, y),
+    FIELD("working", FLAG, working),
+    FIELD("asking", FLAG, asking),
+    FIELD("quiet", FLAG, quiet),
+    FIELD("stop", FLAG, stop),
+    FIELD("prompt", FLAG, prompt),
+    FIELD("down", FLAG, down),
+};
+
+typedef struct {
+    json_reader_t reader;
+    char *free; // where the next token's text goes; decoding never lengthens it, so this trails the reader
+} parser_t;
+
+// Returns the next token with its pieces joined.
+static json_token_t next_whole(parser_t *parser) {
+    span_t text = {parser->free, 0};
+    json_token_t token;
+    do {
+        token = json_next(&parser->reader);
+        if (token.text.size > 0) {
+            memmove(parser->free, token.text.bytes, token.text.size);
+            parser->free += token.text.size;
+            text.size += token.text.size;
+        }
+    } while (token.partial);
+    token.text = text;
+    return token;
+}
+
+// Skips the rest of the value that starts with this token.
+static bool skip_value(parser_t *parser, json_token_t token) {
+    int depth = 0;
+    for (;; token = next_whole(parser)) {
+        depth += (token.kind == JSON_OBJECT || token.kind == JSON_ARRAY) - (token.kind == JSON_CLOSE);
+        if (token.kind == JSON_ERROR || depth == 0) {
+            return token.kind != JSON_ERROR;
+        }
+    }
+}
+
+// Reads a number, dropping any fraction.
+static bool read_number(json_token_t token, int64_t *number) {
+    if (token.kind != JSON_NUMBER) {
+        return false;
+    }
+    bool negative = token.text.bytes[0] == '-';
+    bool whole = true;
+    int64_t value = 0;
+    for (size_t i = negative; i < token.text.size; i++) {
+        char digit = token.text.bytes[i];
+        whole = whole && digit != '.';
+        value = whole ? value * 10 + (digit - '0') : value;
+        if (digit == 'e' || digit == 'E' || value > UINT32_MAX) {
+            return false;
+        }
+    }
+    *number = negative ? -value : value;
+    return true;
+}
+
+static bool read_field(field_type_t type, json_token_t value, void *out) {
+    if (type == FIELD_NUMBER) {
+        return read_number(value, out);
+    }
+    if (type == FIELD_TEXT) {
+        *(span_t *)out = value.text;
+        return value.kind == JSON_STRING;
+    }
+    *(bool *)out = value.kind == JSON_TRUE;
+    return value.kind == JSON_TRUE || value.kind == JSON_FALSE;
+}
+
+static bool read_caps(parser_t *parser, message_t *message) {
+    static const char *const names[] = {"answer", "approve", "stop", "prompt"};
+    static const uint8_t bits[] = {DIAL_CAN_ANSWER, DIAL_CAN_APPROVE, DIAL_CAN_STOP, DIAL_CAN_PROMPT};
+    json_token_t token;
+    while ((token = next_whole(parser)).kind == JSON_STRING) {
+        for (size_t i = 0; i < sizeof bits; i++) {
+            if (span_is(token.text, names[i])) {
+                message->caps |= bits[i];
+            }
+        }
+    }
+    return token.kind == JSON_CLOSE;
+}
+
+static bool read_row(parser_t *parser, message_row_t *row) {
+    json_token_t key;
+    bool ok = true;
+    while (ok && (key = next_whole(parser)).kind == JSON_KEY) {
+        json_token_t value = next_whole(parser);
+        if (span_is(key.text, "id")) {
+            ok = read_field(FIELD_TEXT, value, &row->id);
+        } else if (span_is(key.text, "age")) {
+            ok = read_number(value, &row->age);
+        } else {
+            ok = skip_value(parser, value);
+        }
+    }
+    return ok && key.kind == JSON_CLOSE;
+}
+
+static bool read_rows(parser_t *parser, message_t *message) {
+    json_token_t token;
+    while ((token = next_whole(parser)).kind == JSON_OBJECT) {
+        if (message->row_count == LIMIT_SESSIONS || !read_row(parser, &message->rows[message->row_count++])) {
+            return false;
+        }
+    }
+    return token.kind == JSON_CLOSE;
+}
+
+static bool read_member(parser_t *parser, message_t *message, span_t key, json_token_t value) {
+    if (value.kind == JSON_NULL) {
+        return true;
+    }
+    if (span_is(key, "caps")) {
+        return value.kind == JSON_ARRAY && read_caps(parser, message);
+    }
+    if (span_is(key, "rows")) {
+        return value.kind == JSON_ARRAY && read_rows(parser, message);
+    }
+    for (size_t i = 0; i < sizeof message_fields / sizeof message_fields[0]; i++) {
+        if (span_is(key, message_fields[i].key)) {
+            return read_field(message_fields[i].type, value, (char *)message + message_fields[i].offset);
+        }
+    }
+    return skip_value(parser, value);
+}
+
+bool message_read(message_t *message, char *payload, size_t size) {
+    parser_t parser = {.free = payload};
+    memset(message, 0, sizeof *message);
+    json_feed(&parser.reader, (span_t){payload, size});
+    json_finish(&parser.reader);
+    if (next_whole(&parser).kind != JSON_OBJECT) {
+        return false;
+    }
+    // The members of p and of act count as the message's own, so their closing braces need no attention.
+    for (;;) {
+        json_token_t key = next_whole(&parser);
+        if (key.kind == JSON_CLOSE) {
+            continue;
+        }
+        if (key.kind != JSON_KEY) {
+            return key.kind == JSON_DONE && message->t.size > 0;
+        }
+        json_token_t value = next_whole(&parser);
+        bool nested = value.kind == JSON_OBJECT && (span_is(key.text, "p") || span_is(key.text, "act"));
+        if (!nested && !read_member(&parser, message, key.text, value)) {
+            return false;
+        }
+    }
+}

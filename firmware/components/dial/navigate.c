@@ -1,0 +1,180 @@
+// What each gesture and control does on each screen.
+#include "reducer.h"
+
+// How far a pusher scrolls a list.
+#define SCROLL_STEP_PX 120
+
+static void go_to_tile(dial_t *dial, int step) {
+    if (dial->count == 0) {
+        return;
+    }
+    screen_focus(dial, (dial->focus + step + dial->count) % dial->count);
+    screen_show(dial, DIAL_AGENT);
+    row_clear_done(&dial->sessions[dial->focus]);
+    effect_send(dial, EFFECT_FOCUS, dial_focused(dial));
+}
+
+static void offer_stop(dial_t *dial) {
+    const dial_session_t *session = dial_focused(dial);
+    if (session == NULL || !session->working) {
+        return;
+    }
+    if (session->caps & DIAL_CAN_STOP) {
+        screen_show(dial, DIAL_CONFIRM);
+    } else {
+        dial_toast(dial, span_of("Can't stop this from here"));
+    }
+}
+
+static void stop_turn(dial_t *dial) {
+    effect_send(dial, EFFECT_STOP, dial_focused(dial));
+    turn_end(&dial->sessions[dial->focus]);
+    screen_show_tile(dial);
+}
+
+static void set_brightness(dial_t *dial, int percent) {
+    percent = percent < 100 ? percent : 100;
+    dial->settings.brightness = (uint8_t)(percent > LIMIT_BRIGHTNESS_FLOOR ? percent : LIMIT_BRIGHTNESS_FLOOR);
+}
+
+static void show_dimmer(dial_t *dial, bool dimmer) {
+    dial->dimmer = dimmer;
+    screen_renew(dial);
+}
+
+static void step_sideways(dial_t *dial, int step) {
+    if (dial->screen == DIAL_OVERVIEW) {
+        go_to_tile(dial, 0);
+    } else if (dial->screen == DIAL_AGENT) {
+        go_to_tile(dial, step);
+    } else if (dial->dimmer) {
+        set_brightness(dial, dial->settings.brightness + 10 * step);
+    } else if (dial->screen == DIAL_QUESTION && dial->extent.pages > 1) {
+        approval_turn_page(dial, step);
+    } else {
+        screen_scroll(dial, step * SCROLL_STEP_PX);
+    }
+}
+
+static void go_back(dial_t *dial) {
+    switch (dial->screen) {
+    case DIAL_OVERVIEW:
+        break;
+    case DIAL_AGENT:
+        offer_stop(dial);
+        break;
+    case DIAL_QUESTION:
+        approval_back(dial);
+        break;
+    case DIAL_DRAWER:
+    case DIAL_CONFIRM:
+        screen_show_tile(dial);
+        break;
+    case DIAL_VOICE:
+        if (dial->voice.phase == DIAL_VOICE_RECORDING) {
+            voice_abort(dial);
+        }
+        break;
+    case DIAL_SETTINGS:
+        if (dial->dimmer) {
+            show_dimmer(dial, false);
+        } else {
+            screen_show(dial, DIAL_OVERVIEW);
+        }
+        break;
+    }
+}
+
+void dial_obey_gesture(dial_t *dial, dial_gesture_t gesture) {
+    bool home = dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT;
+    bool recording = dial->voice.phase == DIAL_VOICE_RECORDING;
+    if (gesture == DIAL_LEFT || gesture == DIAL_RIGHT) {
+        step_sideways(dial, gesture == DIAL_LEFT ? -1 : 1);
+    } else if (gesture == DIAL_BACK) {
+        go_back(dial);
+    } else if (recording && (gesture == DIAL_ENTER || gesture == DIAL_TAP_ANYWHERE)) {
+        voice_end(dial);
+    } else if (home && gesture == DIAL_ENTER) {
+        voice_begin(dial);
+    } else if (home && gesture == DIAL_PULL_DOWN) {
+        screen_show(dial, DIAL_DRAWER);
+    } else if (gesture == DIAL_PULL_UP && dial->screen == DIAL_AGENT) {
+        screen_show(dial, DIAL_OVERVIEW);
+    } else if (gesture == DIAL_PULL_UP && dial->screen == DIAL_OVERVIEW) {
+        go_to_tile(dial, 0);
+    }
+}
+
+static void obey_at_home(dial_t *dial, dial_tap_t tap) {
+    switch (tap) {
+    case DIAL_TAP_INBOX:
+        screen_show(dial, DIAL_DRAWER);
+        break;
+    case DIAL_TAP_VOICE:
+        voice_begin(dial);
+        break;
+    case DIAL_TAP_SETTINGS:
+        if (dial->screen == DIAL_OVERVIEW) {
+            screen_show(dial, DIAL_SETTINGS);
+        }
+        break;
+    case DIAL_TAP_TILE:
+        go_to_tile(dial, 0);
+        break;
+    case DIAL_TAP_PREVIOUS:
+    case DIAL_TAP_NEXT:
+        go_to_tile(dial, tap == DIAL_TAP_NEXT ? 1 : -1);
+        break;
+    case DIAL_TAP_REVIEW:
+        if (dial->focus != DIAL_NONE) {
+            row_open(dial, dial->focus);
+        }
+        break;
+    case DIAL_TAP_STOP:
+        offer_stop(dial);
+        break;
+    default:
+        break;
+    }
+}
+
+static void obey_in_settings(dial_t *dial, dial_control_t control) {
+    dial_settings_t *settings = &dial->settings;
+    switch (control.tap) {
+    case DIAL_TAP_LANGUAGE:
+        settings->language = (uint8_t)((settings->language + 1) % DIAL_LANGUAGES);
+        break;
+    case DIAL_TAP_SWIPE:
+        settings->swipe_reversed = !settings->swipe_reversed;
+        break;
+    case DIAL_TAP_MUTE:
+        settings->muted = !settings->muted;
+        break;
+    case DIAL_TAP_DIMMER:
+        show_dimmer(dial, true);
+        break;
+    case DIAL_TAP_SLIDER:
+        set_brightness(dial, control.argument);
+        break;
+    default:
+        break;
+    }
+}
+
+void dial_obey_control(dial_t *dial, dial_control_t control) {
+    if (control.tap == DIAL_TAP_CLOSE) {
+        go_back(dial);
+    } else if (dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT) {
+        obey_at_home(dial, control.tap);
+    } else if (dial->screen == DIAL_QUESTION) {
+        approval_obey(dial, control);
+    } else if (dial->screen == DIAL_SETTINGS) {
+        obey_in_settings(dial, control);
+    } else if (dial->screen == DIAL_DRAWER && control.tap == DIAL_TAP_ROW) {
+        row_open(dial, control.argument);
+    } else if (dial->screen == DIAL_CONFIRM && control.tap == DIAL_TAP_YES) {
+        stop_turn(dial);
+    } else {
+        dial_obey_gesture(dial, DIAL_TAP_ANYWHERE);
+    }
+}

@@ -1,0 +1,75 @@
+// What the reducer's files share.
+#pragma once
+
+#include "dial.h"
+
+// screen.c
+
+// Marks what is on show as new, so that gestures already begun stop counting.
+void screen_renew(dial_t *dial);
+void screen_show(dial_t *dial, dial_screen_t screen);
+
+// Shows the focused session's tile, or the Overview when there is none.
+void screen_show_tile(dial_t *dial);
+void screen_focus(dial_t *dial, int index);
+
+// Reports whether the screen is about this one session.
+bool screen_shows(const dial_t *dial, int index);
+void screen_scroll(dial_t *dial, int pixels);
+void screen_wake(dial_t *dial);
+
+// effects.c
+
+// Queues a message about a session to its source, or with no session to the USB hub, and returns it to be filled in.
+effect_t *effect_send(dial_t *dial, effect_kind_t kind, const dial_session_t *session);
+void effect_sound(dial_t *dial, sound_t sound);
+
+// sessions.c
+
+void session_announce(dial_t *dial, uint8_t source, const message_t *message);
+void session_remove(dial_t *dial, int index);
+void session_begin_roster(dial_t *dial, uint8_t source);
+void session_end_roster(dial_t *dial, uint8_t source, int64_t total);
+
+// turns.c
+
+void turn_start(dial_t *dial, int index, span_t activity);
+void turn_end(dial_session_t *session);
+void turn_summarize(dial_t *dial, int index, const message_t *message);
+void turn_restore(dial_t *dial, int index, const message_t *message);
+
+// rows.c
+
+void row_file(dial_t *dial, dial_session_t *session, dial_row_t row);
+void row_clear_done(dial_session_t *session);
+void row_replace_done(dial_t *dial, uint8_t source, const message_t *message);
+void row_open(dial_t *dial, int index);
+
+// request.c
+
+// Returns false if the message is no valid header.
+bool request_arrive(dial_t *dial, int index, const message_t *message);
+void request_open(dial_t *dial);
+void request_close(dial_t *dial, int index);
+void request_pull(dial_t *dial);
+void request_take_part(dial_t *dial, int index, const message_t *message);
+void request_answer(dial_t *dial, decision_t decision);
+
+// approval.c
+
+void approval_restart_guard(dial_t *dial);
+void approval_obey(dial_t *dial, dial_control_t control);
+void approval_turn_page(dial_t *dial, int step);
+void approval_back(dial_t *dial);
+void approval_report_touch(dial_t *dial);
+
+// voice.c
+
+void voice_begin(dial_t *dial);
+void voice_end(dial_t *dial);
+void voice_abort(dial_t *dial);
+void voice_transcribed(dial_t *dial, int index, span_t text);
+
+// input.c
+
+void input_poll(dial_t *dial);

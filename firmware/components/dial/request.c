@@ -1,0 +1,116 @@
+// A request's life on the dial: its header arrives, its card is pulled, and it is answered or closed.
+#include <string.h>
+
+#include "crc.h"
+#include "reducer.h"
+
+static bool read_kind(span_t name, uint8_t *kind) {
+    static const char *const names[] = {
+        [CARD_APPROVE] = "approve", [CARD_ASK] = "ask", [CARD_OVERSIZE] = "oversize", [CARD_TERMINAL] = "terminal"};
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        if (span_is(name, names[i])) {
+            *kind = (uint8_t)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool request_arrive(dial_t *dial, int index, const message_t *message) {
+    dial_session_t *session = &dial->sessions[index];
+    dial_request_t *request = &session->request;
+    uint8_t kind = 0;
+    if (!read_kind(message->kind, &kind) || message->size < 1 || message->size > LIMIT_CARD_BYTES) {
+        return false;
+    }
+    request->more = (uint64_t)message->more < UINT8_MAX ? (uint8_t)message->more : UINT8_MAX;
+    if (span_is(message->request_id, request->id)) {
+        return true;
+    }
+    utf8_copy(request->id, sizeof request->id, message->request_id);
+    utf8_copy(request->preview, sizeof request->preview, message->text);
+    request->kind = kind;
+    request->size = (uint16_t)message->size;
+    request->crc = (uint32_t)message->crc;
+
+    row_file(dial, session, DIAL_ROW_QUESTION);
+    screen_wake(dial);
+    effect_sound(dial, SOUND_QUESTION);
+    effect_send(dial, EFFECT_OPEN_QUESTION, session);
+    bool busy = dial->screen == DIAL_VOICE || (dial->screen == DIAL_QUESTION && dial->focus != index);
+    if (!busy) {
+        screen_focus(dial, index);
+        request_open(dial);
+    }
+    return true;
+}
+
+void request_open(dial_t *dial) {
+    screen_show(dial, DIAL_QUESTION);
+    memset(&dial->card, 0, sizeof dial->card);
+    dial->scroll = 0;
+    dial->extent = (dial_extent_t){0};
+    approval_restart_guard(dial);
+    request_pull(dial);
+}
+
+void request_pull(dial_t *dial) {
+    effect_send(dial, EFFECT_CARD_GET, dial_focused(dial))->offset = dial->card.size;
+    dial->card.pulled_at = dial->now;
+}
+
+void request_take_part(dial_t *dial, int index, const message_t *message) {
+    const dial_request_t *request = &dial->sessions[index].request;
+    dial_card_t *card = &dial->card;
+    bool awaited = dial->screen == DIAL_QUESTION && index == dial->focus && !card->ready &&
+                   span_is(message->request_id, request->id) && message->offset == card->size;
+    if (!awaited || message->text.size == 0 || message->text.size > (size_t)(request->size - card->size)) {
+        return;
+    }
+    memcpy(card->text + card->size, message->text.bytes, message->text.size);
+    card->size = (uint16_t)(card->size + message->text.size);
+    if (card->size < request->size) {
+        request_pull(dial);
+    } else if (crc32_update(CRC32_START, card->text, card->size) == request->crc &&
+               card_is_valid((span_t){card->text, card->size}, (card_kind_t)request->kind)) {
+        card->ready = true;
+        dial->extent = (dial_extent_t){0};
+        approval_restart_guard(dial);
+    } else {
+        card->size = 0; // the retry timer starts it again
+    }
+}
+
+void request_close(dial_t *dial, int index) {
+    dial_session_t *session = &dial->sessions[index];
+    if (!dial_is_asking(session)) {
+        return;
+    }
+    session->request = (dial_request_t){0};
+    session->row = DIAL_ROW_NONE;
+    if (dial->screen == DIAL_QUESTION && dial->focus == index) {
+        screen_show_tile(dial);
+    }
+}
+
+void request_answer(dial_t *dial, decision_t decision) {
+    effect_t *answer = effect_send(dial, EFFECT_ANSWER, dial_focused(dial));
+    answer->decision = decision;
+    memcpy(answer->picks, dial->card.picks, sizeof answer->picks);
+    request_close(dial, dial->focus);
+}
+
+void dial_answer_unread(dial_t *dial) {
+    static const decision_t first[] = {[CARD_APPROVE] = DECISION_ALLOW,
+                                       [CARD_ASK] = DECISION_PICK,
+                                       [CARD_OVERSIZE] = DECISION_TERMINAL,
+                                       [CARD_TERMINAL] = DECISION_TERMINAL};
+    if (dial->screen != DIAL_QUESTION || dial_focused(dial)->source != DIAL_SOURCE_USB) {
+        return;
+    }
+    card_question_t question;
+    for (size_t i = 0; i < LIMIT_QUESTIONS; i++) {
+        dial->card.picks[i] = i == 0 || card_question(dial_card_text(dial), i, &question);
+    }
+    request_answer(dial, first[dial_focused(dial)->request.kind]);
+}

@@ -1,0 +1,66 @@
+// The drawer's rows: at most one a session.
+#include "reducer.h"
+
+int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]) {
+    int count = 0;
+    for (int i = 0; i < dial->count; i++) {
+        if (dial->sessions[i].row == DIAL_ROW_NONE) {
+            continue;
+        }
+        int at = count++;
+        for (; at > 0 && dial->sessions[rows[at - 1]].row_order < dial->sessions[i].row_order; at--) {
+            rows[at] = rows[at - 1];
+        }
+        rows[at] = (uint8_t)i;
+    }
+    return count;
+}
+
+void row_file(dial_t *dial, dial_session_t *session, dial_row_t row) {
+    session->row = (uint8_t)row;
+    session->row_filed = dial->now;
+    session->row_order = ++dial->rows_filed;
+}
+
+void row_clear_done(dial_session_t *session) {
+    if (session->row == DIAL_ROW_DONE) {
+        session->row = DIAL_ROW_NONE;
+    }
+}
+
+void row_replace_done(dial_t *dial, uint8_t source, const message_t *message) {
+    // A row that is there already keeps its place, so that a resync shuffles nothing.
+    bool named[LIMIT_SESSIONS] = {0};
+    for (size_t i = 0; i < message->row_count; i++) {
+        int index = dial_find(dial, source, message->rows[i].id);
+        if (index == DIAL_NONE) {
+            continue;
+        }
+        named[index] = true;
+        dial_session_t *session = &dial->sessions[index];
+        if (session->row == DIAL_ROW_NONE) {
+            row_file(dial, session, DIAL_ROW_DONE);
+            session->row_filed -= (uint32_t)message->rows[i].age;
+        }
+    }
+    for (int i = 0; i < dial->count; i++) {
+        if (dial->sessions[i].source == source && !named[i]) {
+            row_clear_done(&dial->sessions[i]);
+        }
+    }
+}
+
+void row_open(dial_t *dial, int index) {
+    if (index >= dial->count || dial->sessions[index].row == DIAL_ROW_NONE) {
+        return;
+    }
+    dial_session_t *session = &dial->sessions[index];
+    effect_send(dial, EFFECT_OPEN_ROW, session);
+    screen_focus(dial, index);
+    if (session->row == DIAL_ROW_QUESTION) {
+        request_open(dial);
+    } else {
+        row_clear_done(session);
+        screen_show_tile(dial);
+    }
+}

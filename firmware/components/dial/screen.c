@@ -1,0 +1,59 @@
+// What is on show: the screen, the focus, scrolling, toasts and waking.
+#include "reducer.h"
+
+void screen_renew(dial_t *dial) {
+    dial->view++;
+    dial->pressed = (dial_control_t){0};
+}
+
+void screen_show(dial_t *dial, dial_screen_t screen) {
+    if (dial->screen == screen) {
+        return;
+    }
+    dial->screen = screen;
+    dial->screen_since = dial->now;
+    dial->dimmer = false;
+    dial->scroll = 0;
+    dial->extent = (dial_extent_t){0};
+    // A take lasts exactly as long as its screen.
+    dial->voice = (dial_voice_t){0};
+    screen_renew(dial);
+}
+
+void screen_show_tile(dial_t *dial) {
+    screen_show(dial, dial->focus == DIAL_NONE ? DIAL_OVERVIEW : DIAL_AGENT);
+}
+
+void screen_focus(dial_t *dial, int index) {
+    if (dial->focus != index) {
+        dial->focus = index;
+        screen_renew(dial);
+    }
+}
+
+bool screen_shows(const dial_t *dial, int index) {
+    dial_screen_t screen = dial->screen;
+    bool about_focus = screen == DIAL_AGENT || screen == DIAL_QUESTION || screen == DIAL_CONFIRM ||
+                       (screen == DIAL_VOICE && !dial->voice.routed);
+    return about_focus && index != DIAL_NONE && index == dial->focus;
+}
+
+void screen_scroll(dial_t *dial, int pixels) {
+    int32_t scroll = dial->scroll + pixels;
+    scroll = scroll < dial->extent.scroll_max ? scroll : dial->extent.scroll_max;
+    dial->scroll = scroll > 0 ? scroll : 0;
+}
+
+void dial_toast(dial_t *dial, span_t text) {
+    utf8_copy(dial->toast, sizeof dial->toast, text);
+    dial->toast_since = dial->now;
+    dial->effects.toasted = true;
+}
+
+void screen_wake(dial_t *dial) {
+    dial->active_at = dial->now;
+    if (!dial->awake) {
+        dial->awake = true;
+        approval_restart_guard(dial);
+    }
+}

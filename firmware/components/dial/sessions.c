@@ -1,0 +1,101 @@
+// Sessions arriving and leaving.
+#include <string.h>
+
+#include "reducer.h"
+
+void session_announce(dial_t *dial, uint8_t source, const message_t *message) {
+    dial_source_t *from = &dial->sources[source];
+    from->listed++;
+    int index = dial_find(dial, source, message->id);
+    if (index == DIAL_NONE) {
+        if (dial->count == LIMIT_SESSIONS) {
+            from->overflowed = true;
+            return;
+        }
+        index = dial->count++;
+        memset(&dial->sessions[index], 0, sizeof dial->sessions[index]);
+    }
+    dial_session_t *session = &dial->sessions[index];
+    utf8_copy(session->id, sizeof session->id, message->id);
+    utf8_copy(session->name, sizeof session->name, message->name);
+    utf8_copy(session->harness, sizeof session->harness, message->harness);
+    session->source = source;
+    session->caps = message->caps;
+    session->listed = true;
+    if (dial->focus == DIAL_NONE) {
+        screen_focus(dial, index);
+    }
+}
+
+void session_remove(dial_t *dial, int index) {
+    bool gives_way = screen_shows(dial, index) && dial->screen != DIAL_AGENT;
+    // A drawer row's control names its session by index, and those are about to shift.
+    if (index == dial->focus || dial->screen == DIAL_DRAWER) {
+        screen_renew(dial);
+    }
+    dial->count--;
+    memmove(&dial->sessions[index], &dial->sessions[index + 1], (size_t)(dial->count - index) * sizeof(dial_session_t));
+    if (dial->count == 0) {
+        dial->focus = DIAL_NONE;
+    } else {
+        dial->focus = (dial->focus - (index < dial->focus)) % dial->count;
+    }
+    if (gives_way) {
+        screen_show_tile(dial);
+    }
+}
+
+static void unlist_all(dial_t *dial, uint8_t source) {
+    for (int i = 0; i < dial->count; i++) {
+        if (dial->sessions[i].source == source) {
+            dial->sessions[i].listed = false;
+        }
+    }
+}
+
+static void remove_unlisted(dial_t *dial, uint8_t source) {
+    for (int i = 0; i < dial->count;) {
+        if (dial->sessions[i].source == source && !dial->sessions[i].listed) {
+            session_remove(dial, i);
+        } else {
+            i++;
+        }
+    }
+}
+
+void session_begin_roster(dial_t *dial, uint8_t source) {
+    dial_source_t *from = &dial->sources[source];
+    from->listing = true;
+    from->overflowed = false;
+    from->listed = 0;
+    unlist_all(dial, source);
+}
+
+void session_end_roster(dial_t *dial, uint8_t source, int64_t total) {
+    dial_source_t *from = &dial->sources[source];
+    bool whole = from->listing && from->listed == total;
+    from->listing = false;
+    if (whole) {
+        remove_unlisted(dial, source);
+    }
+    // With no room even now, asking again would only bring the same roster for ever.
+    if (!whole || (from->overflowed && dial->count < LIMIT_SESSIONS)) {
+        effect_send(dial, EFFECT_LIST, NULL)->source = source;
+    }
+}
+
+void dial_lose_source(dial_t *dial, uint8_t source) {
+    if (!dial->sources[source].connected) {
+        return;
+    }
+    dial->sources[source] = (dial_source_t){0};
+    bool cable = source == DIAL_SOURCE_USB;
+    bool shows_another = screen_shows(dial, dial->focus) && dial_focused(dial)->source != source;
+    unlist_all(dial, source);
+    remove_unlisted(dial, source);
+    if (!shows_another && (cable || !dial_is_connected(dial))) {
+        screen_show(dial, DIAL_OVERVIEW);
+    } else if (cable && dial->screen == DIAL_VOICE) {
+        screen_show_tile(dial); // whoever a take is for, it travels by the cable
+    }
+}

@@ -1,0 +1,96 @@
+#include "json_writer.h"
+
+static void put_raw(json_writer_t *writer, span_t text) {
+    writer->size += text.size;
+    if (writer->sink.write != NULL && text.size > 0) {
+        writer->sink.write(writer->sink.context, text.bytes, text.size);
+    }
+}
+
+static void put_escape(json_writer_t *writer, uint32_t code) {
+    static const char hex[] = "0123456789abcdef";
+    if (code == '"' || code == '\\') {
+        const char pair[] = {'\\', (char)code};
+        put_raw(writer, (span_t){pair, sizeof pair});
+    } else {
+        const char unit[] = {'\\', 'u', hex[code >> 12], hex[code >> 8 & 15], hex[code >> 4 & 15], hex[code & 15]};
+        put_raw(writer, (span_t){unit, sizeof unit});
+    }
+}
+
+static void put_quoted(json_writer_t *writer, span_t text) {
+    size_t written = 0;
+    put_raw(writer, span_of("\""));
+    for (size_t at = 0; at < text.size;) {
+        uint32_t code = 0;
+        size_t size = utf8_decode((span_t){text.bytes + at, text.size - at}, &code);
+        if (code < ' ' || code == '"' || code == '\\' || code == UTF8_REPLACEMENT) {
+            put_raw(writer, (span_t){text.bytes + written, at - written});
+            put_escape(writer, code);
+            written = at + size;
+        }
+        at += size;
+    }
+    put_raw(writer, (span_t){text.bytes + written, text.size - written});
+    put_raw(writer, span_of("\""));
+}
+
+static void put_key(json_writer_t *writer, const char *key) {
+    if (writer->after_value) {
+        put_raw(writer, span_of(","));
+    }
+    if (key != NULL) {
+        put_quoted(writer, span_of(key));
+        put_raw(writer, span_of(":"));
+    }
+    writer->after_value = true;
+}
+
+static void put_bracket(json_writer_t *writer, const char *bracket, bool closing) {
+    put_raw(writer, span_of(bracket));
+    writer->after_value = closing;
+}
+
+void json_begin_object(json_writer_t *writer, const char *key) {
+    put_key(writer, key);
+    put_bracket(writer, "{", false);
+}
+
+void json_end_object(json_writer_t *writer) {
+    put_bracket(writer, "}", true);
+}
+
+void json_begin_array(json_writer_t *writer, const char *key) {
+    put_key(writer, key);
+    put_bracket(writer, "[", false);
+}
+
+void json_end_array(json_writer_t *writer) {
+    put_bracket(writer, "]", true);
+}
+
+void json_put_string(json_writer_t *writer, const char *key, const char *text) {
+    put_key(writer, key);
+    put_quoted(writer, span_of(text));
+}
+
+void json_put_number(json_writer_t *writer, const char *key, int64_t value) {
+    // The small printf of an embedded C library has no 64-bit conversions.
+    char digits[20];
+    size_t start = sizeof digits;
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do {
+        digits[--start] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (value < 0) {
+        digits[--start] = '-';
+    }
+    put_key(writer, key);
+    put_raw(writer, (span_t){digits + start, sizeof digits - start});
+}
+
+void json_put_bool(json_writer_t *writer, const char *key, bool value) {
+    put_key(writer, key);
+    put_raw(writer, span_of(value ? "true" : "false"));
+}

@@ -1,0 +1,83 @@
+package checker
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"agentdial/hostgo/internal/frame"
+	"agentdial/hostgo/internal/reference"
+)
+
+// link asks a dial for its state after each frame.
+type link struct {
+	stream  io.ReadWriter
+	decoder frame.Decoder
+	buffer  []byte
+}
+
+func newLink(stream io.ReadWriter) *link {
+	return &link{stream: stream, buffer: make([]byte, 4096)}
+}
+
+// unmodelled names the messages that the reference does not send: greetings, and the traffic of a card.
+var unmodelled = map[string]bool{"hello": true, "card.get": true, "card.touch": true}
+
+// exchange sends a frame and then diag.dump, whose reply shows that the dial has said all that the frame led to.
+func (l *link) exchange(payload string) (seen observation, err error) {
+	if err := l.send(payload, `{"t":"diag.dump"}`); err != nil {
+		return seen, fmt.Errorf("writing to the dial: %w", err)
+	}
+	for done := false; !done; {
+		n, err := l.stream.Read(l.buffer)
+		if n == 0 && err != nil {
+			return seen, fmt.Errorf("waiting for the dial's diag.dump: %w", err)
+		}
+		for _, f := range l.decoder.Feed(l.buffer[:n]) {
+			if f.Type != frame.JSON {
+				continue
+			}
+			t, err := seen.add(f.Payload)
+			if err != nil {
+				return seen, fmt.Errorf("the dial sent %q: %w", f.Payload, err)
+			}
+			done = done || t == "diag.dump"
+		}
+	}
+	return seen, nil
+}
+
+func (l *link) send(payloads ...string) error {
+	var frames []byte
+	for _, payload := range payloads {
+		encoded, err := frame.Encode(frame.JSON, []byte(payload))
+		if err != nil {
+			return err
+		}
+		frames = append(frames, encoded...)
+	}
+	_, err := l.stream.Write(frames)
+	return err
+}
+
+// add files a message from the dial and returns its name.
+func (o *observation) add(payload []byte) (string, error) {
+	var m struct {
+		reference.Message
+		reference.Slots
+		Sessions []reference.Session
+		Rows     []string
+	}
+	if err := json.Unmarshal(payload, &m); err != nil {
+		return "", err
+	}
+	switch {
+	case m.T == "diag.dump":
+		o.Dump = reference.Dump{Status: m.Status, Digest: m.Digest, Sessions: m.Sessions, Rows: m.Rows}
+	case m.T == "diag.state":
+		o.Reply.Slots = m.Slots
+	case !unmodelled[m.T]:
+		o.Reply.Messages = append(o.Reply.Messages, m.Message)
+	}
+	return m.T, nil
+}

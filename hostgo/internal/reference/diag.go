@@ -1,0 +1,100 @@
+package reference
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"agentdial/hostgo/internal/limits"
+)
+
+// Action is a scenario's action, as contract/README.md lists them.
+type Action struct {
+	Type   string `json:"type"`
+	ID     string `json:"id,omitempty"`
+	Stop   bool   `json:"stop,omitempty"`
+	Prompt bool   `json:"prompt,omitempty"`
+	Quiet  bool   `json:"quiet,omitempty"`
+}
+
+// UnmarshalJSON also takes an action that is only its type.
+func (a *Action) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &a.Type)
+	}
+	type object Action
+	return json.Unmarshal(data, (*object)(a))
+}
+
+func (d *Dial) diagnose(f *fields) {
+	switch f.T {
+	case "diag.reset":
+		*d = *New(d.now)
+	case "diag.act":
+		d.effects, d.heardAt = noEffects, d.now
+		d.act(f.Act)
+	case "diag.state":
+	case "diag.button":
+		if pusher, ok := map[string]gesture{"a": left, "b": right}[f.Button]; ok {
+			d.effects = noEffects
+			d.push(pusher, f.Down)
+		}
+		return
+	default:
+		return
+	}
+	d.reply.Slots = d.slots()
+}
+
+func (d *Dial) act(a Action) {
+	switch g := gesture(a.Type); g {
+	case left, right, enter, back, tap, answer, confirmYes, confirmNo, swipeDown, swipeUp, openRow, openSettings:
+		d.perform(g, a.ID)
+	case "silence_15s":
+		d.loseHub()
+	case "idle_5m":
+		d.asleep = d.asleep || !d.heldAwake()
+	case "advance_60s":
+		if d.take.phase == routing {
+			d.endTake()
+		}
+	default:
+		d.fromHub(d.message(a))
+	}
+}
+
+// message returns the hub's message that an action stands for.
+func (d *Dial) message(a Action) *fields {
+	f := &fields{ID: a.ID}
+	switch a.Type {
+	case "welcome":
+		f.T, f.Proto, f.App = "welcome", limits.Proto, "agent-dial"
+	case "agent":
+		f.T, f.Name, f.Caps = "agent", a.ID, []string{"answer", "approve"}
+		if a.Stop {
+			f.Caps = append(f.Caps, "stop")
+		}
+		if a.Prompt {
+			f.Caps = append(f.Caps, "prompt")
+		}
+	case "gone":
+		f.T = "agent.gone"
+	case "turn_started":
+		f.T = "turn.started"
+	case "turn_done":
+		f.T = "turn.done"
+	case "turn_error":
+		f.T, f.Message = "turn.error", "turn error"
+	case "summary":
+		f.T, f.Quiet = "summary", a.Quiet
+	case "question":
+		d.minted++
+		f.T, f.RequestID, f.Kind, f.Size = "question", strconv.Itoa(d.minted), "approve", 1
+	case "question_close":
+		f.T = "question.close"
+	case "transcript":
+		f.T = "voice.transcript"
+	case "voice_error":
+		f.T, f.Message = "voice.error", "voice error"
+	}
+	return f
+}

@@ -3,10 +3,29 @@
 // Agent Dial's developer commands. Run one with `go tool mage TARGET`.
 package main
 
-import "agentdial/hostgo/toolchain"
+import (
+	"fmt"
+
+	"agentdial/hostgo/toolchain"
+)
 
 // Generate rewrites the C and Go constants from contract/limits.json.
 func Generate() error { return toolchain.Generate(".") }
 
 // Assets rebuilds the font tables, web fonts and icons from pinned npm packages. It needs Node.js.
 func Assets() error { return toolchain.Assets(".") }
+
+// Test runs every test. It needs only Go and a C compiler, and names the tests that it left out for want of more.
+func Test() error { return toolchain.Test(".") }
+
+// Lint runs the linters and type checkers of Go, C and the scripts, and compiles for Linux, macOS and Windows.
+func Lint() error { return toolchain.Lint(".") }
+
+// Package builds an archive in dist/ with agent-dial for this system, its manual and its licences.
+func Package() error {
+	archive, err := toolchain.Package(".", "dist")
+	if err == nil {
+		fmt.Println(archive)
+	}
+	return err
+}

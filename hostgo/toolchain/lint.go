@@ -1,0 +1,110 @@
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Lint runs the linters and type checkers of Go, C and the scripts, and compiles for the other systems.
+func Lint(root string) error {
+	if err := errors.Join(
+		needProgram("golangci-lint", "see https://golangci-lint.run"),
+		needProgram("clang-format", "install your system's clang-format package"),
+		needProgram("clang-tidy", "install your system's clang-tidy package"),
+		needProgram("npm", "install Node.js, then run npm ci in hostgo"),
+	); err != nil {
+		return err
+	}
+	var failed []error
+	for _, check := range []struct {
+		name string
+		run  func(root string) error
+	}{
+		{"Go", lintGo},
+		{"C", lintC},
+		{"scripts", lintScripts},
+		{"other systems", compileElsewhere},
+	} {
+		fmt.Println("Checking", check.name)
+		if err := check.run(root); err != nil {
+			failed = append(failed, fmt.Errorf("%s: %w", check.name, err))
+		}
+	}
+	return errors.Join(failed...)
+}
+
+func lintGo(root string) error {
+	return errors.Join(
+		commandIn(root, "go", "mod", "tidy", "-diff").Run(),
+		commandIn(root, "golangci-lint", "run", "--allow-serial-runners").Run(),
+	)
+}
+
+func lintScripts(root string) error {
+	dir := filepath.Join(root, "hostgo")
+	return errors.Join(
+		commandIn(dir, "npm", "run", "--silent", "lint").Run(),
+		commandIn(dir, "npm", "run", "--silent", "typecheck").Run(),
+	)
+}
+
+// compileElsewhere builds without cgo, as a user with no C compiler would.
+func compileElsewhere(root string) error {
+	var failed []error
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		build := commandIn(root, "go", "build", "-o", os.DevNull, "./hostgo/cmd/agent-dial")
+		build.Env = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0")
+		failed = append(failed, build.Run())
+	}
+	return errors.Join(failed...)
+}
+
+func lintC(root string) error {
+	files, err := handWrittenC(root)
+	if err != nil {
+		return err
+	}
+	includes, err := filepath.Glob(filepath.Join(root, "firmware", "components", "*", "include"))
+	if err != nil {
+		return err
+	}
+	tidy := []string{"--quiet"}
+	for _, file := range files {
+		if strings.HasSuffix(file, ".c") {
+			tidy = append(tidy, file)
+		}
+	}
+	tidy = append(tidy, "--", "-std=c11", "-fno-caret-diagnostics")
+	for _, dir := range includes {
+		tidy = append(tidy, "-I"+dir)
+	}
+	return errors.Join(
+		commandIn(".", "clang-format", append([]string{"--dry-run", "--Werror"}, files...)...).Run(),
+		commandIn(".", "clang-tidy", tidy...).Run(),
+	)
+}
+
+// handWrittenC lists the project's C sources and headers, tests included, but not those that are generated.
+func handWrittenC(root string) ([]string, error) {
+	var files []string
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.Name() == "node_modules" || entry.Name() == "build" || entry.Name() == "managed_components":
+			return fs.SkipDir
+		case filepath.Ext(path) != ".c" && filepath.Ext(path) != ".h":
+			return nil
+		}
+		text, err := os.ReadFile(path)
+		if !strings.HasPrefix(string(text), "// Code generated") {
+			files = append(files, path)
+		}
+		return err
+	})
+	return files, err
+}

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "dial_state.h"
+#include "scene_assets.h"
 
 #define SCENE_NODES 56
 #define SCENE_TEXT_BYTES 1792
@@ -26,7 +27,7 @@ typedef struct {
     uint32_t edge;     // of a box's 1 px edge; the same as color for none
     uint16_t text;     // for scene_text: a line's text, or a control's label
     uint8_t kind;      // scene_kind_t
-    uint8_t style;     // a box's corner radius, a line's font or an icon's picture
+    uint8_t style;     // a box's corner radius, a line's scene_font_t or an icon's scene_icon_t
     uint8_t tap;       // dial_tap_t; DIAL_TAP_NONE unless this is an enabled control
     uint8_t argument;
     bool clipped; // drawn and touched only inside the scene's clip
@@ -52,3 +53,9 @@ const char *scene_text(const scene_t *scene, const scene_node_t *node);
 
 // Returns the topmost enabled control at a point, or NULL.
 const scene_node_t *scene_hit(const scene_t *scene, int x, int y);
+
+// Returns the part of a node that is drawn and can be touched.
+scene_rect_t scene_visible(const scene_t *scene, const scene_node_t *node);
+
+// Returns the brightness, in percent, that a finger at x on the slider chooses.
+uint8_t scene_slider_percent(int x);

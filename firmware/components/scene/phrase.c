@@ -1,0 +1,24 @@
+#include "phrase.h"
+
+#include <string.h>
+
+#include "utf8.h"
+
+static void phrase_add(phrase_t *phrase, const char *words) {
+    size_t size = strlen(phrase->text);
+    utf8_copy(phrase->text + size, sizeof phrase->text - size, span_of(words));
+}
+
+phrase_t phrase_number(const char *before, uint32_t number, const char *after) {
+    char digits[sizeof "4294967295"] = "";
+    char *first = &digits[sizeof digits - 1];
+    do {
+        *--first = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    phrase_t phrase = {""};
+    phrase_add(&phrase, before);
+    phrase_add(&phrase, first);
+    phrase_add(&phrase, after);
+    return phrase;
+}

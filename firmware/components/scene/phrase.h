@@ -1,0 +1,11 @@
+// Short strings made of words and numbers, without printf and its stack.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct {
+    char text[32];
+} phrase_t;
+
+// Returns the number between two words, or as much as fits.
+phrase_t phrase_number(const char *before, uint32_t number, const char *after);

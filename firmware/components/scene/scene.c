@@ -1,0 +1,71 @@
+#include "scene.h"
+
+#include <string.h>
+
+#include "screens.h"
+
+static void draw_screen(canvas_t *canvas) {
+    const dial_t *dial = canvas->dial;
+    switch (dial->screen) {
+    case DIAL_OVERVIEW:
+        screen_overview(canvas);
+        break;
+    case DIAL_AGENT:
+        screen_tile(canvas);
+        break;
+    case DIAL_QUESTION:
+        screen_card(canvas);
+        break;
+    case DIAL_DRAWER:
+        screen_drawer(canvas);
+        break;
+    case DIAL_CONFIRM:
+        screen_confirm(canvas);
+        break;
+    case DIAL_VOICE:
+        screen_voice(canvas);
+        break;
+    case DIAL_SETTINGS:
+        (dial->dimmer ? screen_brightness : screen_settings)(canvas);
+        break;
+    }
+}
+
+void scene_build(scene_t *scene, const dial_t *dial) {
+    memset(scene, 0, sizeof *scene);
+    scene->text_size = 1; // Nodes with no text share the empty string at the start.
+    scene->next_frame_ms = SCENE_STILL;
+    canvas_t canvas = {.scene = scene, .dial = dial};
+    draw_screen(&canvas);
+    // A card shows a toast in its heading, where it covers nothing.
+    if (dial->toast[0] != '\0' && dial->screen != DIAL_QUESTION) {
+        screen_toast(&canvas);
+    }
+}
+
+const char *scene_text(const scene_t *scene, const scene_node_t *node) {
+    return scene->text + node->text;
+}
+
+// The clip is as wide as anything in it, so it cuts only tops and bottoms.
+scene_rect_t scene_visible(const scene_t *scene, const scene_node_t *node) {
+    scene_rect_t rect = node->rect;
+    if (node->clipped) {
+        int bottom = rect.y + rect.h;
+        int clip_bottom = scene->clip.y + scene->clip.h;
+        rect.y = (int16_t)(rect.y > scene->clip.y ? rect.y : scene->clip.y);
+        rect.h = (int16_t)((bottom < clip_bottom ? bottom : clip_bottom) - rect.y);
+    }
+    return rect;
+}
+
+const scene_node_t *scene_hit(const scene_t *scene, int x, int y) {
+    for (int i = scene->count - 1; i >= 0; i--) {
+        const scene_node_t *node = &scene->nodes[i];
+        scene_rect_t rect = scene_visible(scene, node);
+        if (node->tap != DIAL_TAP_NONE && x >= rect.x && x < rect.x + rect.w && y >= rect.y && y < rect.y + rect.h) {
+            return node;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,27 @@
+// One function a screen, each in the file of its name.
+#pragma once
+
+#include "draw.h"
+
+void screen_overview(canvas_t *canvas);
+void screen_tile(canvas_t *canvas);
+void screen_drawer(canvas_t *canvas);
+void screen_confirm(canvas_t *canvas);
+void screen_voice(canvas_t *canvas);
+void screen_settings(canvas_t *canvas);
+void screen_brightness(canvas_t *canvas);
+void screen_toast(canvas_t *canvas);
+
+// Draws the focused session's request: its heading and controls, around one of the two below.
+void screen_card(canvas_t *canvas);
+
+// Which of several pages or questions is on show, counted from zero.
+typedef struct {
+    uint32_t index, count;
+} position_t;
+
+position_t screen_approval(canvas_t *canvas);
+position_t screen_question(canvas_t *canvas);
+
+// Draws what a tile and the Overview say when there is no session.
+void screen_no_sessions(canvas_t *canvas);

@@ -1,0 +1,43 @@
+// Breaking text into lines and drawing them.
+#pragma once
+
+#include "draw.h"
+#include "glyph.h"
+
+// No line shows more, however narrow its letters, so that a screenful always fits the scene.
+#define TEXT_LINE_BYTES 80
+
+typedef struct {
+    scene_font_t font;
+    text_mode_t mode;
+    uint32_t color;
+    int x, w; // of the column
+    bool centred;
+} text_style_t;
+
+typedef struct {
+    span_t text; // of the source, without its line break
+    bool broken; // it ends in a real line break
+    bool last;   // nothing follows it
+} text_line_t;
+
+// Returns a style for plain text, centred on the glass.
+text_style_t text_centred(scene_font_t font, int w, uint32_t color);
+
+// Takes the first line off *rest, which must not be empty. Every byte lands on exactly one line.
+text_line_t text_break(span_t *rest, const text_style_t *style);
+
+// Returns the height of text that takes no more than most_lines.
+int text_height(span_t text, const text_style_t *style, int most_lines);
+
+// Draws a line of a card in at most four nodes, and returns where it starts.
+int text_draw_line(canvas_t *canvas, text_line_t line, const text_style_t *style, int y);
+
+// Draws all of a card's text, and returns where it ends.
+int text_draw_whole(canvas_t *canvas, span_t text, const text_style_t *style, int y);
+
+// Draws plain text, ending in an ellipsis if it needs more than most_lines, and returns where it ends.
+int text_draw_cut(canvas_t *canvas, span_t text, const text_style_t *style, int y, int most_lines);
+
+// Draws a name on one line. A long one loses its middle, because sessions in one folder differ only at the end.
+void text_draw_name(canvas_t *canvas, const char *name, const text_style_t *style, int y);

@@ -1,0 +1,57 @@
+#include "text.h"
+
+text_style_t text_centred(scene_font_t font, int w, uint32_t color) {
+    return (text_style_t){font, TEXT_PLAIN, color, MIDDLE_X - w / 2, w, true};
+}
+
+// Ink stops short of the column's edge, so that the space or line break after a word stays on that word's line.
+static bool glyph_fits(const glyph_t *glyph, const text_style_t *style, int width, size_t shown) {
+    bool ends_word = glyph->kind == GLYPH_BLANK || glyph->kind == GLYPH_BREAK;
+    return width + glyph->width <= style->w - (ends_word ? 0 : GLYPH_BREAK_WIDTH) &&
+           shown + glyph->size <= TEXT_LINE_BYTES - (ends_word ? 0u : 1u);
+}
+
+static text_line_t take_line(span_t *rest, size_t size, bool broken) {
+    size_t taken = size + (broken ? 1 : 0);
+    text_line_t line = {{rest->bytes, size}, broken, taken == rest->size};
+    *rest = (span_t){rest->bytes + taken, rest->size - taken};
+    return line;
+}
+
+// A full line ends after its last space, else after its last slash or hyphen, else at the edge. Only prose gives up
+// more than half a line to keep a word whole.
+text_line_t text_break(span_t *rest, const text_style_t *style) {
+    size_t at = 0;
+    size_t shown = 0;
+    size_t after_space = 0;
+    size_t after_joint = 0;
+    int width = 0;
+    while (at < rest->size) {
+        glyph_t glyph = glyph_at(*rest, at, style->font, style->mode);
+        if (!glyph_fits(&glyph, style, width, shown)) {
+            size_t after = after_space > 0 ? after_space : after_joint;
+            return take_line(rest, after > 0 ? after : at, false);
+        }
+        if (glyph.kind == GLYPH_BREAK) {
+            return take_line(rest, at, true);
+        }
+        at += glyph.taken;
+        shown += glyph.size;
+        width += glyph.width;
+        bool late = width > style->w / 2;
+        if (glyph.kind == GLYPH_BLANK && (late || style->mode != TEXT_EXACT)) {
+            after_space = at;
+        } else if (late && (glyph.bytes[0] == '/' || (glyph.bytes[0] == '-' && style->mode != TEXT_EXACT))) {
+            after_joint = at;
+        }
+    }
+    return take_line(rest, at, false);
+}
+
+int text_height(span_t text, const text_style_t *style, int most_lines) {
+    int lines = 0;
+    for (; text.size > 0 && lines < most_lines; lines++) {
+        text_break(&text, style);
+    }
+    return lines * scene_faces[style->font].height;
+}

@@ -1,0 +1,71 @@
+#include "screens.h"
+#include "text.h"
+#include "widgets.h"
+
+#define BARS 7
+#define BAR_W 6
+#define BAR_FRAME_MS 40u
+#define BAR_QUIET_PERCENT 25
+#define SPARKLES 3
+#define SPARKLE_PITCH 66
+#define SPARKLE_MS 300u
+
+// Returns a sine between 35 and 100 percent, by Bhaskara's approximation.
+static int sway(uint32_t degrees) {
+    int half = (int)(degrees % 180);
+    int arch = half * (180 - half);
+    int sine = 4000 * arch / (40500 - arch);
+    return (67500 + (degrees % 360 < 180 ? sine : -sine) * 65 / 2) / 1000;
+}
+
+// The bars sway even in silence, to show that the dial is listening, and grow with the microphone's level.
+static void draw_bars(canvas_t *canvas, uint32_t elapsed) {
+    static const uint8_t heights[BARS] = {16, 52, 79, 121, 79, 52, 16};
+    int loudness = BAR_QUIET_PERCENT + (100 - BAR_QUIET_PERCENT) * canvas->dial->voice.level / UINT8_MAX;
+    for (int i = 0; i < BARS; i++) {
+        int height = heights[i] * loudness * sway(elapsed / BAR_FRAME_MS * 12 + (uint32_t)i * 40) / 10000;
+        height = height > BAR_W ? height : BAR_W;
+        int x = MIDDLE_X + (i - BARS / 2) * 224 / 10;
+        draw_box(canvas, (rect_t){x - BAR_W / 2, MIDDLE_Y - height / 2, BAR_W, height}, ROUND, COLOR_WORKING);
+    }
+    draw_every(canvas, elapsed, BAR_FRAME_MS);
+}
+
+static void draw_sparkles(canvas_t *canvas, uint32_t elapsed, int y) {
+    for (int i = 0; i < SPARKLES; i++) {
+        bool lit = elapsed / SPARKLE_MS % SPARKLES == (uint32_t)i;
+        draw_icon(canvas, lit ? ICON_SPARKLE_LARGE : ICON_SPARKLE, MIDDLE_X + (i - SPARKLES / 2) * SPARKLE_PITCH, y,
+                  lit ? COLOR_WORKING : COLOR_WHITE);
+    }
+    draw_every(canvas, elapsed, SPARKLE_MS);
+}
+
+static void draw_caption(canvas_t *canvas, const char *caption, int y) {
+    const dial_t *dial = canvas->dial;
+    const dial_session_t *target = dial->voice.routed ? NULL : dial_focused(dial);
+    draw_centred(canvas, caption, FONT_SMALL, rect_centred(y, 0, 26), COLOR_MUTED);
+    if (target != NULL) {
+        text_style_t style = text_centred(FONT_STRONG, 300, COLOR_TEXT);
+        text_draw_name(canvas, target->name, &style, y + 26);
+    }
+}
+
+void screen_voice(canvas_t *canvas) {
+    const dial_voice_t *voice = &canvas->dial->voice;
+    uint32_t elapsed = canvas->dial->now - voice->since;
+    if (voice->phase == DIAL_VOICE_RECORDING) {
+        widget_close(canvas, true);
+        draw_caption(canvas, voice->routed ? "Listening" : "Speaking to", 92);
+        draw_bars(canvas, elapsed);
+        draw_centred(canvas, "Tap to send", FONT_BODY, rect_centred(340, 0, 32), COLOR_MUTED);
+    } else if (voice->transcript[0] == '\0') {
+        draw_caption(canvas, voice->routed ? "Sending" : "Sending to", 92);
+        draw_sparkles(canvas, elapsed, MIDDLE_Y);
+    } else {
+        text_style_t style = text_centred(FONT_BODY, 380, COLOR_TEXT);
+        span_t transcript = span_of(voice->transcript);
+        draw_caption(canvas, "Sending to", 92);
+        text_draw_cut(canvas, transcript, &style, 246 - text_height(transcript, &style, 5) / 2, 5);
+        draw_sparkles(canvas, elapsed, 370);
+    }
+}

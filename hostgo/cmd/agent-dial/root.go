@@ -14,7 +14,8 @@ import (
 // commands lists the constructors of the subcommands. A command uses RunE, takes its context from cobra, which ends
 // on Ctrl-C, and keeps stdout for results.
 func commands() []*cobra.Command {
-	return []*cobra.Command{ //
+	return []*cobra.Command{
+		newSimCommand(),
 	}
 }
 

@@ -21,6 +21,7 @@ import (
 	"unsafe"
 
 	_ "agentdial/firmware" // An edit to the C sources must rebuild this package.
+	"agentdial/hostgo/internal/gesture"
 )
 
 // StateBytes is the size of the firmware's whole state on this machine.
@@ -110,6 +111,24 @@ func (d *Device) Touch(x, y int, down bool, now uint32) {
 func (d *Device) Button(button Button, down bool, now uint32) {
 	defer runtime.KeepAlive(d)
 	C.app_button(&d.port.machine.app, C.app_button_t(button), C.bool(down), C.uint32_t(now))
+}
+
+// Move gives the firmware one step of a gesture. The caller keeps the step's time.
+func (d *Device) Move(step gesture.Step, now uint32) {
+	switch step.Part {
+	case gesture.Finger:
+		d.Touch(step.X, step.Y, step.Down, now)
+	case gesture.LeftPusher:
+		d.Button(Left, step.Down, now)
+	case gesture.RightPusher:
+		d.Button(Right, step.Down, now)
+	}
+}
+
+// Release makes the firmware forget the finger and the pushers, with no tap, swipe or click.
+func (d *Device) Release() {
+	defer runtime.KeepAlive(d)
+	C.app_release(&d.port.machine.app)
 }
 
 // Audio gives the firmware microphone samples, which it drops unless it is recording.

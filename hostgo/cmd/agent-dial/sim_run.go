@@ -1,0 +1,109 @@
+//go:build cgo
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/device"
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/demo"
+	"agentdial/hostgo/internal/sim/page"
+	"agentdial/hostgo/internal/version"
+)
+
+func runSim(cmd *cobra.Command, flags simFlags) error {
+	hub, err := client.FromEnv()
+	if err != nil {
+		return err
+	}
+	dial, err := startDial(hub.Home, flags.mic)
+	if err != nil {
+		return err
+	}
+	defer dial.Close()
+	if flags.stdio {
+		return serveStdio(cmd, dial)
+	}
+
+	link, err := hub.Attach(cmd.Context())
+	if errors.Is(err, client.ErrNoHub) && hub.Spawn == "" {
+		cmd.PrintErrln("Waiting for a hub. Start one with `agent-dial hub`.")
+	} else if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(cmd.Context())
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer stop()
+	running.Go(func() { dial.StayAttached(ctx, link, hub.Attach) })
+
+	if !flags.headless {
+		server, err := servePage(cmd, dial, hub.Home, flags)
+		if err != nil {
+			return err
+		}
+		defer server.Close()
+	}
+	if flags.demo {
+		running.Go(func() { demo.Play(ctx, hub, demo.Beat) })
+	}
+	cmd.PrintErrln("The virtual dial is running. Ctrl-C stops it.")
+	<-ctx.Done()
+	return nil
+}
+
+func startDial(folder home.Dir, mic string) (*sim.Dial, error) {
+	options := sim.Options{Port: device.Options{Version: version.Release, Flash: device.FolderFlash(folder.Path("flash"))}}
+	if mic != "" {
+		var err error
+		if options.Mic, err = sim.ReadWAV(mic); err != nil {
+			return nil, usageErrorf("--mic: %w", err)
+		}
+	}
+	if err := folder.Create(); err != nil {
+		return nil, err
+	}
+	return sim.New(options), nil
+}
+
+// serveStdio ends with its input, or at Ctrl-C, which does not interrupt a read.
+func serveStdio(cmd *cobra.Command, dial *sim.Dial) error {
+	served := make(chan error, 1)
+	go func() { served <- dial.Serve(cmd.InOrStdin(), cmd.OutOrStdout()) }()
+	select {
+	case err := <-served:
+		return err
+	case <-cmd.Context().Done():
+		return nil
+	}
+}
+
+func servePage(cmd *cobra.Command, dial *sim.Dial, folder home.Dir, flags simFlags) (*page.Server, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	command := page.Command(executable, string(folder))
+	server, err := page.Start(dial, page.Options{Port: int(flags.port), Command: command, Demo: flags.demo})
+	if err != nil {
+		return nil, err
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), server.URL())
+	if !flags.noOpen {
+		go func() {
+			if err := server.Open(page.LaunchBrowser); err != nil {
+				cmd.PrintErrf("No browser opened (%v). Open the address above yourself.\n", err)
+			}
+		}()
+	}
+	return server, nil
+}

@@ -1,0 +1,141 @@
+//go:build cgo
+
+package sim
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"agentdial/hostgo/internal/device"
+	"agentdial/hostgo/internal/gesture"
+	"agentdial/hostgo/internal/scene"
+)
+
+// Options configures a Dial. The zero value works.
+type Options struct {
+	Port device.Options
+	// Mic is what the microphone hears at the start of every take. Silence follows it.
+	Mic []int16
+}
+
+// State is all that a person can see and hear of a Dial.
+type State struct {
+	Scene scene.Scene
+	Signs
+}
+
+// Signs is the part of a State that is not drawn.
+type Signs struct {
+	device.Status
+	Light       int  // brightness in percent; 0 while asleep
+	Beeps       int  // since the Dial started
+	Left, Right bool // which pushers are down
+	// Look changes whenever the same input would come to mean something else.
+	Look uint64
+}
+
+// Dial is a running virtual dial. It is safe for concurrent use, and sleeps until the firmware has work.
+type Dial struct {
+	mu      sync.Mutex
+	device  *device.Device
+	started time.Time
+	timer   *time.Timer
+	closed  bool
+
+	link     *link  // nil while unplugged
+	greeting []byte // what the firmware sent as it started, kept for the first link
+	mic      microphone
+	holder   *Hand // whose finger or pushers are down
+	held     map[gesture.Part]bool
+
+	state     State
+	presented uint32
+	changed   chan struct{}
+}
+
+// New starts a Dial, unplugged.
+func New(options Options) *Dial {
+	d := &Dial{
+		device:  device.New(options.Port, 0),
+		started: time.Now(),
+		mic:     microphone{recording: options.Mic},
+		held:    map[gesture.Part]bool{},
+		changed: make(chan struct{}),
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.device.Tick(0)
+	d.greeting = d.device.Drain(nil)
+	d.timer = time.AfterFunc(0, d.wake)
+	d.tick()
+	return d
+}
+
+// Close stops the Dial's clock.
+func (d *Dial) Close() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.closed = true
+	d.timer.Stop()
+}
+
+// Watch returns the present state, and a channel that is closed when there is a newer one.
+func (d *Dial) Watch() (State, <-chan struct{}) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.state, d.changed
+}
+
+// now wraps after 49 days, as a board's clock does.
+func (d *Dial) now() uint32 { return uint32(time.Since(d.started).Milliseconds()) }
+
+func (d *Dial) wake() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.tick()
+}
+
+// tick follows every call into the firmware. It passes on what the firmware did, and sets the next wake.
+func (d *Dial) tick() {
+	if d.closed {
+		return
+	}
+	d.mic.feed(d.device)
+	wait := time.Duration(d.device.Tick(d.now())) * time.Millisecond
+	if d.device.Listening() {
+		wait = min(wait, micPeriod)
+	}
+	d.timer.Reset(max(wait, time.Millisecond))
+	d.link.queue(d.device.Drain(nil))
+	d.publish()
+}
+
+func (d *Dial) publish() {
+	next := State{d.state.Scene, Signs{
+		Status: d.device.Status(),
+		Light:  d.device.Light(),
+		Beeps:  d.state.Beeps + len(d.device.Cues()),
+		Left:   d.held[gesture.LeftPusher],
+		Right:  d.held[gesture.RightPusher],
+		Look:   d.state.Look,
+	}}
+	if presented := d.device.Presented(); presented != d.presented {
+		d.presented, next.Scene = presented, d.device.Scene()
+	} else if next.Signs == d.state.Signs {
+		return
+	}
+	if !sameLook(d.state, next) {
+		next.Look++
+	}
+	d.state = next
+	close(d.changed)
+	d.changed = make(chan struct{})
+}
+
+// sameLook compares the controls too, because they can move within one view, as when a list scrolls.
+func sameLook(a, b State) bool {
+	samePlace := func(a, b scene.Node) bool { return a.Rect == b.Rect && a.Tap == b.Tap }
+	return a.View == b.View && a.GuardBegan == b.GuardBegan &&
+		slices.EqualFunc(a.Scene.Controls(), b.Scene.Controls(), samePlace)
+}

@@ -1,0 +1,111 @@
+//go:build cgo
+
+package sim
+
+import (
+	"time"
+
+	"agentdial/hostgo/internal/gesture"
+	"agentdial/hostgo/internal/limits"
+)
+
+// Seen is what a person had before their eyes when they acted. A board's panel shows each scene at once, but a page
+// may lag or be hidden, so the firmware's own guard is not enough.
+type Seen struct {
+	Look uint64        // of the State that they saw
+	For  time.Duration // how long they had been able to see a State with that GuardBegan
+}
+
+// Hand is one source of input, such as one page. A Dial has one glass, so a hand that presses takes over from any
+// other, whose input then comes to nothing.
+type Hand struct{ dial *Dial }
+
+// Hand returns a new source of input.
+func (d *Dial) Hand() *Hand { return &Hand{d} }
+
+// Press puts the finger or a pusher down, unless the dial has moved on from what was seen.
+func (h *Hand) Press(step gesture.Step, seen Seen) {
+	d := h.dial
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.admit(h, seen) {
+		d.move(step)
+	}
+}
+
+// Continue moves or lifts what this hand has pressed. It does nothing to anything else.
+func (h *Hand) Continue(step gesture.Step) {
+	d := h.dial
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.holder == h && d.held[step.Part] {
+		d.move(step)
+	}
+}
+
+// Release lets go of whatever this hand holds, with no tap, swipe or click.
+func (h *Hand) Release() {
+	d := h.dial
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.holder == h {
+		d.release()
+	}
+}
+
+// Play begins a whole gesture with a hand of its own, unless the dial has moved on from what was seen. The gesture
+// is timed here and not by the page, where a stall could stretch Enter into Back.
+func (d *Dial) Play(steps gesture.Gesture, seen Seen) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if hand := d.Hand(); len(steps) > 0 && d.admit(hand, seen) {
+		d.play(hand, steps)
+	}
+}
+
+// play makes the first step now, and each of the others when it is due.
+func (d *Dial) play(hand *Hand, steps gesture.Gesture) {
+	for i, step := range steps {
+		if i > 0 && step.After > 0 {
+			time.AfterFunc(step.After, func() {
+				d.mu.Lock()
+				defer d.mu.Unlock()
+				if d.holder == hand {
+					d.play(hand, steps[i:])
+				}
+			})
+			return
+		}
+		d.move(step)
+	}
+}
+
+// admit makes a hand the holder if its owner saw what the dial now shows, and on a card saw it for the guard's time.
+func (d *Dial) admit(hand *Hand, seen Seen) bool {
+	d.tick()
+	if seen.Look != d.state.Look || d.state.Scene.Screen == "question" && seen.For < limits.Guard {
+		return false
+	}
+	if d.holder != hand {
+		d.release()
+		d.holder = hand
+	}
+	return true
+}
+
+func (d *Dial) move(step gesture.Step) {
+	if step.Down {
+		d.held[step.Part] = true
+	} else {
+		delete(d.held, step.Part)
+	}
+	d.device.Move(step, d.now())
+	d.tick()
+}
+
+func (d *Dial) release() {
+	d.holder = nil
+	clear(d.held)
+	d.device.Release()
+	d.tick()
+}

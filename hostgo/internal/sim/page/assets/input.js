@@ -1,0 +1,206 @@
+// Turns mouse, touch, wheel and keys into what a hand does to the dial. The firmware decides what that means.
+
+/** @import { Gesture, Part, Point } from "./socket.js" */
+import { find } from "./dom.js";
+import { glass, panelPoint, screen, seenAt } from "./glass.js";
+import { send } from "./socket.js";
+
+/** How long the wheel must rest between two swipes. */
+const WHEEL_REST_MS = 150;
+
+/** @type {Record<string, Part>} */
+const PUSHER_KEYS = { ArrowLeft: "a", ArrowRight: "b" };
+
+/**
+ * Which pointer or key holds each part down.
+ * @type {Map<Part, number | string>}
+ */
+const held = new Map();
+
+let wheelRestsUntil = 0;
+
+/** Starts passing input to the dial. */
+export function listen() {
+  followPointer(glass, "finger");
+  followPointer(find("#left"), "a");
+  followPointer(find("#right"), "b");
+  glass.addEventListener("wheel", onWheel, { passive: false });
+  addEventListener("keydown", onKeyDown);
+  addEventListener("keyup", onKeyUp);
+  addEventListener("click", onClick);
+  // After any of these, the end of a press may never be reported.
+  for (const type of ["blur", "visibilitychange", "contextmenu"]) {
+    addEventListener(type, release);
+  }
+}
+
+/** Lets go of everything, with no tap or click. */
+export function release() {
+  held.clear();
+  send({ act: "release" });
+}
+
+/**
+ * @param {Event} event
+ * @param {Part} part
+ * @param {number | string} holder
+ * @param {Point} [point]
+ */
+function press(event, part, holder, point) {
+  const seen = seenAt(event);
+  if (seen && !held.has(part)) {
+    held.set(part, holder);
+    send({ act: "press", part, ...point, ...seen });
+  }
+}
+
+/**
+ * @param {Part} part
+ * @param {number | string} holder
+ * @param {Point} [point]
+ */
+function lift(part, holder, point) {
+  if (held.get(part) === holder) {
+    held.delete(part);
+    send({ act: "lift", part, ...point });
+  }
+}
+
+/**
+ * @param {Event} event
+ * @param {Gesture} act
+ * @param {Point} [point]
+ */
+function play(event, act, point) {
+  const seen = seenAt(event);
+  if (seen) {
+    send({ act, ...point, ...seen });
+  }
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Part} part
+ */
+function followPointer(element, part) {
+  // A mouse must not leave the focus on a button, where Enter would press it again.
+  element.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    glass.focus({ preventScroll: true });
+  });
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button === 0 && !event.ctrlKey) {
+      element.setPointerCapture(event.pointerId);
+      press(event, part, event.pointerId, panelPoint(event));
+    }
+  });
+  element.addEventListener("pointermove", (event) => {
+    if (part === "finger" && held.get(part) === event.pointerId) {
+      send({ act: "move", part, ...panelPoint(event) });
+    }
+  });
+  element.addEventListener("pointerup", (event) => lift(part, event.pointerId, panelPoint(event)));
+  // This also follows a cancelled pointer.
+  element.addEventListener("lostpointercapture", (event) => {
+    if (held.get(part) === event.pointerId) {
+      release();
+    }
+  });
+}
+
+/** Reports whether the screen has edges to swipe from, and so nothing to scroll. */
+function hasEdges() {
+  return screen() === "overview" || screen() === "agent";
+}
+
+/** @param {WheelEvent} event */
+function onWheel(event) {
+  if (event.ctrlKey || hasEdges() || Math.abs(event.deltaY) <= Math.abs(event.deltaX)) {
+    return;
+  }
+  event.preventDefault();
+  const rested = event.timeStamp >= wheelRestsUntil;
+  // On a card the wheel must really stop, or a trackpad's momentum would turn pages unread.
+  if (rested || screen() === "question") {
+    wheelRestsUntil = event.timeStamp + WHEEL_REST_MS;
+  }
+  if (rested) {
+    play(event, event.deltaY > 0 ? "scroll-down" : "scroll-up");
+  }
+}
+
+/**
+ * Returns what a key does to the dial, if anything.
+ * @param {KeyboardEvent} event
+ * @returns {(() => void) | undefined}
+ */
+function actionOf(event) {
+  const { key, target } = event;
+  const pusher = PUSHER_KEYS[key];
+  if (pusher) {
+    return () => press(event, pusher, key);
+  }
+  if ((key === "Enter" || key === " ") && target instanceof HTMLButtonElement) {
+    return target.closest(".dial") ? () => activate(event, target) : undefined;
+  }
+  /** @type {Record<string, Gesture>} */
+  const gestures = {
+    Enter: "enter",
+    Escape: "back",
+    ArrowUp: hasEdges() ? "from-bottom" : "scroll-up",
+    ArrowDown: hasEdges() ? "from-top" : "scroll-down",
+  };
+  const gesture = gestures[key];
+  return gesture && (() => play(event, gesture));
+}
+
+/** @param {KeyboardEvent} event */
+function onKeyDown(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey) {
+    // The browser's shortcuts are its own, and macOS reports no other key's release while Command is down.
+    release();
+    return;
+  }
+  const action = actionOf(event);
+  if (action) {
+    event.preventDefault();
+    if (!event.repeat) {
+      action();
+    }
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function onKeyUp(event) {
+  const pusher = PUSHER_KEYS[event.key];
+  if (pusher) {
+    lift(pusher, event.key);
+  } else if (actionOf(event)) {
+    // Otherwise the space bar would click the button a second time.
+    event.preventDefault();
+  }
+}
+
+/**
+ * Takes the clicks of assistive tools. A pointer's own click has a count, and has been passed on as a touch.
+ * @param {MouseEvent} event
+ */
+function onClick(event) {
+  if (event.detail === 0 && event.target instanceof HTMLButtonElement && event.target.closest(".dial")) {
+    activate(event, event.target);
+  }
+}
+
+/**
+ * Clicks a pusher, or taps the middle of a control.
+ * @param {Event} event
+ * @param {HTMLButtonElement} button
+ */
+function activate(event, button) {
+  if (button.id === "left" || button.id === "right") {
+    play(event, button.id);
+    return;
+  }
+  const { x, y, width, height } = button.getBoundingClientRect();
+  play(event, "tap", panelPoint({ clientX: x + width / 2, clientY: y + height / 2 }));
+}

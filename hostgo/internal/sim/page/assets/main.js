@@ -1,0 +1,37 @@
+// The virtual dial's page. It draws what the firmware presents and reports what the person does; it decides nothing.
+
+/** @import { Setup } from "./socket.js" */
+import { blank, show } from "./glass.js";
+import { listen, release } from "./input.js";
+import { describe, describeStopped, fillCommands } from "./panel.js";
+import { connect } from "./socket.js";
+import { enableSound, playBeep } from "./sound.js";
+
+/** @type {Setup} */
+let setup;
+
+/** Beeps from before this page connected are not played. */
+let beeps = Number.POSITIVE_INFINITY;
+
+listen();
+enableSound();
+connect({
+  setup(message) {
+    setup = message;
+    fillCommands(setup);
+  },
+  picture(picture) {
+    // A hidden tab draws nothing, but it still beeps and changes its title.
+    show(picture);
+    describe(picture, setup);
+    if (picture.beeps > beeps) {
+      playBeep(setup.beep);
+    }
+    beeps = picture.beeps;
+  },
+  closed() {
+    release();
+    blank();
+    describeStopped();
+  },
+});

@@ -1,0 +1,60 @@
+// The connection to the dial. socket.go holds the other end of these shapes.
+
+/**
+ * @typedef {{hz: number, tones: number, tone: number, rest: number}} Beep
+ * @typedef {{command: string, demo: boolean, beep: Beep}} Setup
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {Point & {w: number, h: number, tap: string}} Control
+ * @typedef {"finger" | "a" | "b"} Part
+ *
+ * @typedef {object} Picture
+ * @property {number} look Changes whenever the same input would come to mean something else.
+ * @property {number} guard Changes whenever a card's guard starts anew.
+ * @property {string} screen
+ * @property {string} face An SVG document.
+ * @property {Control[]} controls
+ * @property {number} light Brightness in percent; 0 while asleep.
+ * @property {number} beeps
+ * @property {boolean} left Whether that pusher is down.
+ * @property {boolean} right
+ * @property {boolean} connected
+ * @property {number} sessions
+ * @property {number} asking
+ * @property {number} done
+ *
+ * @typedef {"tap" | "left" | "right" | "enter" | "back" | "scroll-up" | "scroll-down" | "from-top" | "from-bottom"} Gesture
+ * @typedef {{look: number, seenMs: number}} Seen
+ * @typedef {{act: "press" | "move" | "lift" | "release" | Gesture, part?: Part} & Partial<Point & Seen>} Input
+ */
+
+/** @type {WebSocket | undefined} */
+let socket;
+
+/**
+ * Connects, and tries once more whenever a working connection drops, as it may while a tab is frozen.
+ * @param {{setup(setup: Setup): void, picture(picture: Picture): void, closed(): void}} on
+ */
+export function connect(on) {
+  let working = false;
+  socket = new WebSocket(`ws://${location.host}${new URL("socket", location.href).pathname}`);
+  socket.onmessage = ({ data }) => {
+    (working ? on.picture : on.setup)(JSON.parse(data));
+    working = true;
+  };
+  socket.onclose = () => {
+    on.closed();
+    if (working) {
+      setTimeout(connect, 500, on);
+    }
+  };
+}
+
+/**
+ * Sends input now or never.
+ * @param {Input} input
+ */
+export function send(input) {
+  if (socket?.readyState === WebSocket.OPEN) {
+    socket.send(JSON.stringify(input));
+  }
+}

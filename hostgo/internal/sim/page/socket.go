@@ -1,0 +1,171 @@
+//go:build cgo
+
+package page
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"agentdial/hostgo/internal/gesture"
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/scene"
+	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/svg"
+)
+
+// The socket's messages. assets/socket.js describes the same shapes to the page.
+type (
+	// setup is the first message to a page.
+	setup struct {
+		Command string `json:"command"`
+		Demo    bool   `json:"demo"`
+		Beep    beep   `json:"beep"`
+	}
+
+	beep struct {
+		Hz    int     `json:"hz"`
+		Tones int     `json:"tones"`
+		Tone  float64 `json:"tone"` // seconds
+		Rest  float64 `json:"rest"`
+	}
+
+	// picture is every later one.
+	picture struct {
+		Look      uint64       `json:"look"`
+		Guard     uint32       `json:"guard"`
+		Screen    string       `json:"screen"`
+		Face      string       `json:"face"`
+		Controls  []scene.Node `json:"controls"`
+		Light     int          `json:"light"`
+		Beeps     int          `json:"beeps"`
+		Left      bool         `json:"left"`
+		Right     bool         `json:"right"`
+		Connected bool         `json:"connected"`
+		Sessions  int          `json:"sessions"`
+		Asking    int          `json:"asking"`
+		Done      int          `json:"done"`
+	}
+
+	// input is what a page sends.
+	input struct {
+		Act    string       `json:"act"`
+		Part   gesture.Part `json:"part"`
+		X      int16        `json:"x"`
+		Y      int16        `json:"y"`
+		Look   uint64       `json:"look"`
+		SeenMs uint32       `json:"seenMs"`
+	}
+)
+
+// inputBytes is far more than any input needs.
+const inputBytes = 512
+
+// scrollPx is how far one key or notch of the wheel drags.
+const scrollPx = 120
+
+func (s *Server) serveSocket(valid context.Context, w http.ResponseWriter, r *http.Request) {
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return // Accept has replied.
+	}
+	defer socket.CloseNow() //nolint:errcheck // The page has gone either way.
+	socket.SetReadLimit(inputBytes)
+
+	open, leave := context.WithCancel(valid)
+	defer leave()
+	go func() {
+		defer leave()
+		s.show(open, socket)
+	}()
+
+	hand := s.dial.Hand()
+	defer hand.Release()
+	for {
+		var in input
+		if wsjson.Read(open, socket, &in) != nil {
+			return
+		}
+		s.obey(hand, in)
+	}
+}
+
+// show sends the newest state whenever the page can take one, so a slow page skips states and slows nobody else.
+func (s *Server) show(open context.Context, socket *websocket.Conn) {
+	tones := beep{limits.BeepHz, limits.BeepTones, limits.BeepTone.Seconds(), limits.BeepRest.Seconds()}
+	if wsjson.Write(open, socket, setup{s.options.Command, s.options.Demo, tones}) != nil {
+		return
+	}
+	for {
+		state, changed := s.dial.Watch()
+		if wsjson.Write(open, socket, pictureOf(state)) != nil {
+			return
+		}
+		select {
+		case <-changed:
+		case <-open.Done():
+			return
+		}
+	}
+}
+
+func pictureOf(state sim.State) picture {
+	return picture{
+		Look:      state.Look,
+		Guard:     state.GuardBegan,
+		Screen:    state.Scene.Screen,
+		Face:      svg.Face(state.Scene),
+		Controls:  append([]scene.Node{}, state.Scene.Controls()...),
+		Light:     state.Light,
+		Beeps:     state.Beeps,
+		Left:      state.Left,
+		Right:     state.Right,
+		Connected: state.Connected,
+		Sessions:  state.Sessions,
+		Asking:    state.Asking,
+		Done:      state.Done,
+	}
+}
+
+func (s *Server) obey(hand *sim.Hand, in input) {
+	step := gesture.Step{Part: in.Part, Down: in.Act != "lift", X: int(in.X), Y: int(in.Y)}
+	seen := sim.Seen{Look: in.Look, For: time.Duration(in.SeenMs) * time.Millisecond}
+	switch in.Act {
+	case "press":
+		hand.Press(step, seen)
+	case "move", "lift":
+		hand.Continue(step)
+	case "release":
+		hand.Release()
+	default:
+		s.dial.Play(gestureOf(in), seen)
+	}
+}
+
+// gestureOf returns the whole gesture that an input names, or none.
+func gestureOf(in input) gesture.Gesture {
+	switch in.Act {
+	case "tap":
+		return gesture.Tap(int(in.X), int(in.Y))
+	case "left":
+		return gesture.Left()
+	case "right":
+		return gesture.Right()
+	case "enter":
+		return gesture.Enter()
+	case "back":
+		return gesture.Back()
+	case "scroll-up":
+		return gesture.Swipe(0, scrollPx)
+	case "scroll-down":
+		return gesture.Swipe(0, -scrollPx)
+	case "from-top":
+		return gesture.SwipeDownFromTop()
+	case "from-bottom":
+		return gesture.SwipeUpFromBottom()
+	}
+	return nil
+}

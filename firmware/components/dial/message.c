@@ -133,6 +133,9 @@ static bool read_row(parser_t *parser, message_row_t *row) {
     bool ok = true;
     while (ok && (key = next_whole(parser)).kind == JSON_KEY) {
         json_token_t value = next_whole(parser);
+        if (value.kind == JSON_NULL) {
+            continue;
+        }
         if (span_is(key.text, "id")) {
             ok = read_field(FIELD_TEXT, value, &row->id);
         } else if (span_is(key.text, "age")) {
@@ -155,6 +158,10 @@ static bool read_rows(parser_t *parser, message_t *message) {
 }
 
 static bool read_member(parser_t *parser, message_t *message, span_t key, json_token_t value) {
+    // With two types, the dial could take a message for something other than what its sender had checked.
+    if (span_is(key, "t") && message->t.bytes != NULL) {
+        return false;
+    }
     if (value.kind == JSON_NULL) {
         return true;
     }

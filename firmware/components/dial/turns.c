@@ -33,6 +33,7 @@ void turn_summarize(dial_t *dial, int index, const message_t *message) {
     }
     if (!dial->awake) {
         screen_show(dial, DIAL_DRAWER);
+        dial->scroll = 0;
     }
     screen_wake(dial);
 }

@@ -28,6 +28,6 @@ typedef struct {
     message_row_t rows[LIMIT_SESSIONS];
 } message_t;
 
-// Reads a payload, decoding its strings in place. Returns false if it is not a JSON object with a string t, or if
+// Reads a payload, decoding its strings in place. Returns false if it is not a JSON object with one string t, or if
 // a known field has the wrong type or is a number past 32 bits.
 bool message_read(message_t *message, char *payload, size_t size);

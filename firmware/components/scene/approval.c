@@ -7,6 +7,7 @@
 #define PAGE_BOTTOM 316
 #define PAGE_LINES 8 // of the smallest face
 #define RECORD_GAP 5
+#define RECORD_SPREAD 6
 #define PANEL_W 372
 #define PANEL_PADDING 8
 #define FOLDER_INDENT 26
@@ -128,6 +129,14 @@ static dial_extent_t paginate(pager_t *pager, const dial_t *dial) {
     return extent;
 }
 
+static int records_on_page(const pager_t *pager) {
+    int records = 0;
+    for (int i = 0; i < pager->count; i++) {
+        records += pager->lines[i].opens;
+    }
+    return records;
+}
+
 static void draw_panel(canvas_t *canvas, const pager_t *pager, int first, int y) {
     int lines = 1;
     while (first + lines < pager->count && !pager->lines[first + lines].opens) {
@@ -143,10 +152,13 @@ position_t screen_approval(canvas_t *canvas) {
     canvas->scene->extent = extent;
     canvas->splits = PAGE_LINES;
 
-    // A first page with room to spare sits in the middle of it.
-    int shift = pager.wanted == 0 ? (PAGE_BOTTOM - pager.bottom) / 2 : 0;
+    // A page with room to spare spreads its records a little and sits in the middle.
+    int spare = PAGE_BOTTOM - pager.bottom;
+    int spread = spare / PAGE_LINES < RECORD_SPREAD ? spare / PAGE_LINES : RECORD_SPREAD;
+    int shift = spare / 2 - spread * (records_on_page(&pager) + 1) / 2;
     for (int i = 0; i < pager.count; i++) {
         const page_line_t *placed = &pager.lines[i];
+        shift += placed->opens ? spread : 0;
         int y = placed->y + shift;
         if (placed->opens && has_panel(placed->tag)) {
             draw_panel(canvas, &pager, i, y);

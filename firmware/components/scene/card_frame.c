@@ -1,5 +1,5 @@
-// What surrounds every request: who asks, and the controls. Each control has one place on every page of every card,
-// and no two places overlap, so a tap too many on More or Always can never land on Allow.
+// What surrounds every request: who asks, and the controls. Allow has one place on every page of every card, and
+// nothing else ever has any of it, so a tap too many on More or Always can never land there.
 #include "phrase.h"
 #include "screens.h"
 #include "text.h"
@@ -21,6 +21,9 @@ static void draw_offer(canvas_t *canvas, button_t button, rect_t place, scene_fo
 static void draw_decisions(canvas_t *canvas) {
     const dial_t *dial = canvas->dial;
     const char *allow = dial->card.confirming ? "Yes" : "Allow";
+    if (dial->card.confirming) {
+        draw_offer(canvas, (button_t){"No", DIAL_TAP_CLOSE, COLOR_NO, COLOR_TEXT}, deny_place, FONT_STRONG);
+    }
     draw_offer(canvas, (button_t){"Deny", DIAL_TAP_DENY, COLOR_DANGER, COLOR_RED}, deny_place, FONT_STRONG);
     draw_offer(canvas, (button_t){"More", DIAL_TAP_MORE, COLOR_OPTION, COLOR_TEXT}, more_place, FONT_SMALL);
     draw_offer(canvas, (button_t){allow, DIAL_TAP_ALLOW, COLOR_PRIMARY, COLOR_WHITE}, allow_place, FONT_STRONG);
@@ -29,22 +32,19 @@ static void draw_decisions(canvas_t *canvas) {
     }
 }
 
-// The bottom row keeps one shape for as long as a page or question is up.
 static void draw_bottom_row(canvas_t *canvas) {
     static const button_t terminal = {"At terminal", DIAL_TAP_TERMINAL, COLOR_TRACK, COLOR_TEXT};
     static const button_t always = {"Always", DIAL_TAP_ALWAYS, COLOR_TRACK, COLOR_ACCENT};
-    static const button_t back = {"Back", DIAL_TAP_CLOSE, COLOR_NO, COLOR_TEXT};
     static const button_t done = {"Done", DIAL_TAP_DONE, COLOR_PRIMARY, COLOR_WHITE};
     const dial_t *dial = canvas->dial;
-    span_t rule;
     card_question_t question;
     bool multi = card_question(dial_card_text(dial), dial->card.question, &question) && question.multi;
-    bool shared = multi || card_find(dial_card_text(dial), CARD_ALWAYS, &rule);
+    bool shared = multi || dial_card_offers(dial, DIAL_TAP_ALWAYS);
     draw_offer(canvas, terminal, shared ? terminal_place : terminal_alone_place, FONT_SMALL);
     draw_offer(canvas, always, extra_place, FONT_SMALL);
-    draw_offer(canvas, done, extra_place, FONT_SMALL);
-    if (dial->card.confirming) {
-        widget_button(canvas, &back, extra_place, FONT_SMALL, dial->card.armed);
+    if (multi) {
+        widget_button(canvas, &done, extra_place, FONT_SMALL,
+                      dial->card.armed && dial_card_offers(dial, DIAL_TAP_DONE));
     }
 }
 
@@ -83,32 +83,29 @@ static void draw_heading_toast(canvas_t *canvas, span_t toast) {
     text_draw_cut(canvas, toast, &style, HEADING_Y, 1);
 }
 
-static void draw_notice(canvas_t *canvas, span_t title, const char *advice) {
-    text_style_t headline = text_centred(FONT_STRONG, 360, COLOR_TEXT);
-    text_style_t detail = text_centred(FONT_SMALL, 330, COLOR_MUTED);
-    int y = 160 + (108 - text_height(title, &headline, 3)) / 3;
-    draw_icon(canvas, ICON_TERMINAL, MIDDLE_X, y - 42, COLOR_YELLOW);
-    y = text_draw_cut(canvas, title, &headline, y, 3);
-    text_draw_cut(canvas, span_of(advice), &detail, y + 2, 2);
-}
-
-static void draw_loading(canvas_t *canvas) {
-    draw_centred(canvas, "Loading…", FONT_BODY, rect_centred(184, 0, 32), COLOR_MUTED);
-}
-
-static position_t draw_request(canvas_t *canvas, const dial_request_t *request) {
+// Nothing can be agreed to on such a card, so its title may be cut.
+static void draw_notice(canvas_t *canvas, const char *advice) {
     span_t title = span_of("");
+    card_find(dial_card_text(canvas->dial), CARD_TITLE, &title);
+    text_style_t style = text_centred(FONT_STRONG, 360, COLOR_TEXT);
+    int y = 222 - text_height(title, &style, 3) / 2;
+    draw_icon(canvas, ICON_TERMINAL, MIDDLE_X, y - 44, COLOR_YELLOW);
+    y = text_draw_cut(canvas, title, &style, y, 3);
+    draw_centred(canvas, advice, FONT_SMALL, rect_centred(y + 8, 0, 26), COLOR_MUTED);
+}
+
+static position_t draw_request(canvas_t *canvas, card_kind_t kind) {
     if (!canvas->dial->card.ready) {
-        draw_loading(canvas);
-    } else if (request->kind == CARD_APPROVE) {
+        draw_centred(canvas, "Loading…", FONT_BODY, rect_centred(184, 0, 32), COLOR_MUTED);
+    } else if (kind == CARD_APPROVE) {
         return screen_approval(canvas);
-    } else if (request->kind == CARD_ASK) {
+    } else if (kind == CARD_ASK) {
         return screen_question(canvas);
+    } else if (kind == CARD_OVERSIZE) {
+        draw_notice(canvas, "Read this one at the terminal");
+        draw_centred(canvas, "Too long", FONT_SMALL, allow_place, COLOR_DISABLED);
     } else {
-        card_find(dial_card_text(canvas->dial), CARD_TITLE, &title);
-        draw_notice(canvas, title,
-                    request->kind == CARD_OVERSIZE ? "This is too long to check here. Read it at the terminal."
-                                                   : "The dial cannot show this. Answer it at the terminal.");
+        draw_notice(canvas, "Answer this one at the terminal");
     }
     return (position_t){0, 1};
 }
@@ -116,7 +113,7 @@ static position_t draw_request(canvas_t *canvas, const dial_request_t *request) 
 void screen_card(canvas_t *canvas) {
     const dial_t *dial = canvas->dial;
     const dial_session_t *session = dial_focused(dial);
-    position_t position = draw_request(canvas, &session->request);
+    position_t position = draw_request(canvas, (card_kind_t)session->request.kind);
     if (dial->toast[0] != '\0') {
         draw_heading_toast(canvas, span_of(dial->toast));
     } else {

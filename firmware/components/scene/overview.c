@@ -52,8 +52,9 @@ static void draw_sessions(canvas_t *canvas) {
     uint32_t working = 0;
     uint32_t waiting = 0;
     for (int i = 0; i < dial->count; i++) {
-        working += dial->sessions[i].working;
-        waiting += dial_is_asking(&dial->sessions[i]);
+        bool asking = dial_is_asking(&dial->sessions[i]);
+        waiting += asking;
+        working += dial->sessions[i].working && !asking;
     }
     scene_node_t *area = draw_box(canvas, rect_centred(100, 352, 196), 40, COLOR_BLACK);
     draw_control(canvas, area, (dial_control_t){DIAL_TAP_TILE, 0}, span_of("Next"));

@@ -94,7 +94,7 @@ static void draw_status(canvas_t *canvas, const dial_session_t *session) {
         draw_progress(canvas, session);
         draw_detail(canvas, session->activity);
         if (session->caps & DIAL_CAN_STOP) {
-            widget_button(canvas, &stop, rect_centred(290, 104, 46), FONT_SMALL, true);
+            widget_button(canvas, &stop, rect_centred(294, 104, 46), FONT_SMALL, true);
         }
     } else if (session->recap[0] != '\0') {
         draw_recap(canvas, span_of(session->recap));

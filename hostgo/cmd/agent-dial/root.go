@@ -15,6 +15,17 @@ import (
 // on Ctrl-C, and keeps stdout for results.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		newAskCommand(),
+		newEventCommand(),
+		newStatusCommand(),
+		newHubCommand(),
+		newPairCommand(),
+		newForgetCommand(),
+		newReleaseCommand(),
+		newPauseCommand(),
+		newResumeCommand(),
+		newMonitorCommand(),
+		newRawCommand(),
 		newSimCommand(),
 	}
 }

@@ -89,7 +89,9 @@ func fitDiff(diff string, room int) string {
 }
 
 func askCard(q Question) Card {
-	unshowable := func(item Item) bool { return len(item.Options) == 0 || len(item.Options) > limits.Options }
+	unshowable := func(item Item) bool {
+		return len(item.Options) == 0 || len(item.Options) > limits.Options || len(item.Key) > limits.CardBytes
+	}
 	if len(q.Questions) == 0 || len(q.Questions) > limits.Questions || slices.ContainsFunc(q.Questions, unshowable) ||
 		len(q.Detail) > limits.DetailBytes {
 		return TerminalCard(q)

@@ -60,6 +60,11 @@ type Status struct {
 	Refused int `json:"refused"`
 }
 
+// NoStatus returns a Status of nothing, whose lists encode as [] and not as null.
+func NoStatus() Status {
+	return Status{Dials: []DialStatus{}, Sessions: []SessionStatus{}, Questions: []QuestionStatus{}}
+}
+
 // The links that a dial can be on.
 const (
 	LinkUSB   = "usb"

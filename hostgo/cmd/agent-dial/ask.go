@@ -1,0 +1,171 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol"
+)
+
+const askKey = "answer"
+
+type askFlags struct {
+	sessionFlags
+	multi, approve, json bool
+	timeout              span
+}
+
+func newAskCommand() *cobra.Command {
+	var f askFlags
+	cmd := &cobra.Command{
+		Use:   "ask QUESTION [OPTION...]",
+		Short: "Ask on the dial, and print the choice",
+		Long: `Ask on the dial, wait, and print the choice. With no options, they are Yes and No.
+
+Exit codes: 0 answered, 1 denied (--approve), 2 usage, 3 no dial, 4 unanswered.`,
+		Example: `  agent-dial ask "Deploy where?" staging production
+  agent-dial ask --multi "Run which checks?" lint unit e2e
+  agent-dial ask --approve --timeout 5m "terraform apply" && terraform apply`,
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0], args[1:]) },
+	}
+	f.add(cmd, "one of its own")
+	cmd.Flags().BoolVar(&f.multi, "multi", false, `let several options be picked; they are printed joined by ", "`)
+	cmd.Flags().BoolVar(&f.approve, "approve", false, "show QUESTION as a command to Allow or Deny")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the outcome as JSON, whatever it is")
+	cmd.Flags().Var(&f.timeout, "timeout", "give up after this long, such as 30 or 5m (default: never)")
+	cmd.MarkFlagsMutuallyExclusive("multi", "approve")
+	return cmd
+}
+
+func (f *askFlags) run(cmd *cobra.Command, text string, options []string) error {
+	question, err := f.question(text, options)
+	if err != nil {
+		return err
+	}
+	hello, err := f.hello("ask-" + strings.ToLower(rand.Text()[:10]))
+	if err != nil {
+		return err
+	}
+	hello.Caps = []string{protocol.CapAnswer, protocol.CapApprove}
+
+	outcome, cause := f.ask(cmd.Context(), hello, question)
+	choice, answered := outcome.Answers[question.Questions[0].Key]
+	if err := f.print(cmd.OutOrStdout(), choice, outcome); err != nil {
+		return exitError{exitUnanswered, err}
+	}
+	switch {
+	case !answered && outcome.Reason == protocol.ReasonNoDial:
+		return exitError{exitNoDial, errors.Join(errNoDial, cause)}
+	case !answered:
+		return exitError{exitUnanswered, errors.Join(errors.New(unanswered(outcome.Reason)), cause)}
+	case f.approve && choice != protocol.Allow:
+		return exitError{code: exitDenied}
+	}
+	return nil
+}
+
+func (f *askFlags) question(text string, options []string) (protocol.Question, error) {
+	var q protocol.Question
+	if err := validText(append([]string{text}, options...)...); err != nil {
+		return q, err
+	}
+	blank := func(s string) bool { return strings.TrimSpace(s) == "" }
+	switch {
+	case blank(text) || slices.ContainsFunc(options, blank):
+		return q, usageErrorf("the question and its options cannot be blank")
+	case f.approve && len(options) > 0:
+		return q, usageErrorf("--approve takes no options; quote the whole command as one argument")
+	case len(options) > limits.Options:
+		return q, usageErrorf("the dial shows %d options at most, not %d", limits.Options, len(options))
+	case len(options) == 0:
+		options = []string{"Yes", "No"}
+	}
+	q.Preview = harness.Glance(text, "Question")
+	if f.approve {
+		q.Questions, q.Detail, q.Folder = protocol.Approval("Approve"), text, workingFolder()
+		return q, nil
+	}
+	q.Questions = []protocol.Item{{Key: askKey, Q: text, Multi: f.multi, Options: options}}
+	if protocol.NewCard(q).Kind != protocol.KindAsk {
+		return q, usageErrorf("the question and its options are too long; the dial holds about %d bytes", limits.CardBytes)
+	}
+	return q, nil
+}
+
+// ask turns every failure into an undecided outcome, and returns its cause too if the reason does not say it all.
+func (f *askFlags) ask(ctx context.Context, hello protocol.Hello, q protocol.Question) (client.Outcome, error) {
+	if f.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(f.timeout))
+		defer cancel()
+	}
+	failure := protocol.ReasonNoDial
+	var conn *client.Conn
+	hub, err := client.FromEnv()
+	if err == nil {
+		conn, _, err = hub.Open(ctx, hello)
+	}
+	var outcome client.Outcome
+	if err == nil {
+		defer conn.Close()
+		failure = protocol.ReasonClosed
+		outcome, err = conn.Ask(ctx, q)
+	}
+	switch {
+	case err == nil:
+		return outcome, nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return client.Outcome{Reason: protocol.ReasonTimeout}, nil
+	case ctx.Err() != nil:
+		return client.Outcome{Reason: protocol.ReasonClosed}, nil
+	}
+	return client.Outcome{Reason: failure}, err
+}
+
+func (f *askFlags) print(out io.Writer, choice string, outcome client.Outcome) error {
+	answered := outcome.Answers != nil
+	if f.json {
+		return printJSON(out, struct {
+			Answered bool            `json:"answered"`
+			Answer   string          `json:"answer,omitempty"`
+			Reason   protocol.Reason `json:"reason,omitempty"`
+		}{answered, choice, outcome.Reason})
+	}
+	if !answered {
+		return nil
+	}
+	_, err := fmt.Fprintln(out, choice)
+	return err
+}
+
+func unanswered(reason protocol.Reason) string {
+	switch reason {
+	case protocol.ReasonTerminal:
+		return "unanswered: it was handed back with At terminal"
+	case protocol.ReasonTimeout:
+		return "unanswered: the time ran out"
+	case protocol.ReasonStopped:
+		return "unanswered: the task was stopped on the dial"
+	}
+	return "unanswered: the request was closed"
+}
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

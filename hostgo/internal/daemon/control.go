@@ -1,0 +1,85 @@
+package daemon
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"time"
+
+	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// serveControl takes one request. None of them carries input, an answer or a diagnostic to a dial.
+func (d *daemon) serveControl(conn net.Conn) {
+	reader := bufio.NewReader(conn)
+	line, err := readLine(reader)
+	if err != nil && !errors.Is(err, errLongLine) {
+		return
+	}
+	var request protocol.Message
+	if err == nil {
+		request, err = protocol.FromControl.Decode(line)
+	}
+	// A client that has gone needs no reply, and the next read shows it.
+	reply := func(m protocol.Message) { _, _ = conn.Write(protocol.Lines(m)) }
+	switch request.(type) {
+	case nil:
+		d.do((*hub.Hub).CountRefusal)
+		reply(result(err))
+	case protocol.StatusGet:
+		reply(d.status())
+	case protocol.Attach:
+		reply(protocol.OK{})
+		d.attach(link.New(readThrough{conn, reader}), hub.Socket{Trusted: true, Listen: limits.PortSilence}).run()
+	case protocol.Monitor:
+		d.monitor(conn)
+	case protocol.Quit:
+		d.sockets.stopListening() // Whoever gets the reply must not reach this hub again.
+		reply(protocol.OK{})
+		d.stop()
+	default:
+		reply(result(d.carryOut(request)))
+	}
+}
+
+func (d *daemon) carryOut(request protocol.Message) (err error) {
+	switch request := request.(type) {
+	case protocol.PortsRescan:
+		d.ports.scan()
+	case protocol.BoardPair:
+		d.do(func(h *hub.Hub) { err = h.Pair() })
+	case protocol.BoardForget:
+		d.do(func(h *hub.Hub) { err = h.Forget() })
+	case protocol.Toast:
+		d.do(func(h *hub.Hub) { h.Toast(request.Text) })
+	}
+	return err
+}
+
+func result(err error) protocol.Message {
+	if err != nil {
+		return protocol.Error{Message: err.Error()}
+	}
+	return protocol.OK{}
+}
+
+func (d *daemon) status() protocol.Status {
+	var status protocol.Status
+	d.do(func(h *hub.Hub) { status = h.Status() })
+	status.PID, status.Ports = os.Getpid(), d.ports.problems()
+	if until := d.Home.PausedUntil(); time.Now().Before(until) {
+		status.PausedUntil = until
+	}
+	return status
+}
+
+// readThrough is a connection whose first bytes may already be in a reader's buffer.
+type readThrough struct {
+	io.WriteCloser
+	io.Reader
+}

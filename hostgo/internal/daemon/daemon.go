@@ -1,0 +1,136 @@
+// Package daemon runs a hub: it owns the folder's lock, the two sockets, the serial ports and the clock, and feeds
+// what they bring to the state machine in package hub.
+package daemon
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/process"
+	"agentdial/hostgo/internal/version"
+)
+
+// NoPort is the Port that turns serial off.
+const NoPort = "none"
+
+// Config says how to run a hub.
+type Config struct {
+	Home home.Dir
+	// Port names the one serial port to use, or is NoPort. If it is empty, List finds them.
+	Port         string
+	List         func() ([]link.Port, error)
+	ExitWhenIdle bool
+	Log          *slog.Logger
+}
+
+type daemon struct {
+	Config
+	ctx     context.Context
+	stop    context.CancelFunc
+	tasks   sync.WaitGroup
+	ports   *ports
+	sockets *sockets
+
+	// mu guards what follows. Nothing that waits for a client or a dial is done while holding it.
+	mu       sync.Mutex
+	hub      *hub.Hub
+	timer    *time.Timer
+	armedFor time.Time
+	monitors map[*outbox]bool
+}
+
+// Run is the hub, until the context ends, a client stops it or it has been idle. It returns ErrRunning if there is one.
+func Run(ctx context.Context, config Config) error {
+	sockets, err := claim(ctx, config.Home)
+	if err != nil {
+		return err
+	}
+	d := &daemon{Config: config, sockets: sockets, timer: time.NewTimer(limits.HubIdle), monitors: map[*outbox]bool{}}
+	d.ctx, d.stop = context.WithCancel(ctx)
+	d.ports = newPorts(d)
+	host, _ := os.Hostname() // A dial does without.
+	d.hub = hub.New(hub.Env{
+		Now: time.Now, Host: host, Build: version.Current(), Random: random, FindProcess: process.Find, Store: config.Home,
+	})
+	d.Log.Info("hub started", "version", version.Release, "pid", os.Getpid(), "home", config.Home)
+
+	d.ports.scan() // The first request must find the ports open.
+	d.tasks.Go(func() { d.accept(sockets.adapter, d.serveAdapter) })
+	d.tasks.Go(func() { d.accept(sockets.control, d.serveControl) })
+	d.tasks.Go(d.patrol)
+	d.keepTime()
+
+	sockets.stopListening()
+	d.tasks.Wait()
+	d.Log.Info("hub stopped")
+	return sockets.lock.Close()
+}
+
+func random(bytes int) string {
+	data := make([]byte, bytes)
+	rand.Read(data)
+	return hex.EncodeToString(data)
+}
+
+// do runs one step of the state machine, and sets the timer for its next.
+func (d *daemon) do(step func(*hub.Hub)) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	step(d.hub)
+	if next := d.hub.NextTick(); !next.IsZero() && !next.Equal(d.armedFor) {
+		d.armedFor = next
+		d.timer.Reset(time.Until(next))
+	}
+}
+
+// keepTime sleeps from one of the hub's deadlines to the next.
+func (d *daemon) keepTime() {
+	probes := make(chan []hub.Probe, 1)
+	defer close(probes)
+	go d.probe(probes) // It is not waited for: a file on a dead mount may never answer.
+	for {
+		select {
+		case <-d.ctx.Done():
+			return
+		case <-d.timer.C:
+		}
+		d.do(func(h *hub.Hub) {
+			d.armedFor = time.Time{}
+			if due := h.Tick(); len(due) > 0 && len(probes) == 0 {
+				probes <- due
+			}
+		})
+	}
+}
+
+// patrol looks for boards, and for reasons to leave.
+func (d *daemon) patrol() {
+	ticker := time.NewTicker(limits.PortScan)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-d.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		d.ports.scan()
+		if !d.sockets.reachable() {
+			d.Log.Warn("the hub's sockets were deleted")
+			d.stop()
+		}
+		d.do(func(h *hub.Hub) {
+			if d.ExitWhenIdle && h.Idle() && len(d.monitors) == 0 {
+				d.stop()
+			}
+		})
+	}
+}

@@ -1,0 +1,71 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// dialPeer joins one link, serial or local, to the state machine.
+type dialPeer struct {
+	*link.Conn
+	daemon *daemon
+	dial   *hub.Dial
+	name   string
+}
+
+func (d *daemon) attach(conn *link.Conn, socket hub.Socket) *dialPeer {
+	p := &dialPeer{Conn: conn, daemon: d, name: cmp.Or(socket.Port, endVirtual)}
+	d.do(func(h *hub.Hub) { p.dial = h.Attach(p, socket) })
+	return p
+}
+
+// run carries the link until it ends, and reports whether there was a dial on it.
+func (p *dialPeer) run() (heard bool) {
+	defer context.AfterFunc(p.daemon.ctx, p.Close)()
+	p.Run(p)
+	p.daemon.do(func(h *hub.Hub) {
+		heard = p.dial.Heard()
+		h.Detach(p.dial)
+	})
+	if heard {
+		p.daemon.Log.Info("dial left", "on", p.name)
+	}
+	return heard
+}
+
+func (p *dialPeer) Send(m protocol.Message) bool {
+	if p.daemon.ctx.Err() != nil {
+		return true // The connections of a hub that is leaving close, but its sessions have not ended.
+	}
+	p.daemon.trace(endHub, p.name, m)
+	return p.Conn.Send(m)
+}
+
+func (p *dialPeer) Message(m protocol.Message) {
+	var arrived bool
+	p.daemon.do(func(h *hub.Hub) {
+		p.daemon.trace(p.name, endHub, m)
+		before := p.dial.Heard()
+		h.FromDial(p.dial, m)
+		arrived = p.dial.Heard() != before
+	})
+	if arrived {
+		p.daemon.Log.Info("dial attached", "on", p.name)
+	}
+}
+
+func (p *dialPeer) Log(line string) {
+	p.daemon.do(func(*hub.Hub) { p.daemon.traceText(p.name, endHub, func() string { return "log " + line }) })
+}
+
+// Refused does not count a message that only a newer dial knows.
+func (p *dialPeer) Refused(err error) {
+	if !errors.Is(err, protocol.ErrUnknownType) {
+		p.daemon.do((*hub.Hub).CountRefusal)
+	}
+}

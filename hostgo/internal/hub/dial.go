@@ -1,0 +1,189 @@
+package hub
+
+import (
+	"slices"
+	"time"
+
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol"
+)
+
+const (
+	// firstGreeting is how long a board that was already plugged in takes to greet a new hub.
+	firstGreeting = limits.Greet + time.Second
+	noSpeech      = "Set AGENT_DIAL_STT on your computer"
+)
+
+// Link is the way to a dial. No method may block.
+type Link interface {
+	// Send returns false if the dial had fallen so far behind that what was waiting has been dropped.
+	Send(protocol.Message) bool
+	// SetWindow passes on the dial's window; see docs/device-link.md.
+	SetWindow(bytes int)
+	// Close must lead to a call of Detach.
+	Close()
+	// Corrupt counts the frames that arrived with a bad CRC.
+	Corrupt() int
+}
+
+// Socket describes where a link is plugged in.
+type Socket struct {
+	// Port is the serial port, or empty for a local dial.
+	Port string
+	// Trusted means that it may be written to before it greets.
+	Trusted bool
+	// Listen is how long it has to be heard from.
+	Listen time.Duration
+}
+
+// Dial is one link, with or without a dial at its end.
+type Dial struct {
+	link     Link
+	socket   Socket
+	greeting protocol.Greeting
+	pairing
+
+	heard    bool // It has shown itself to be a dial.
+	deadline time.Time
+	nextPing time.Time
+	pinged   uint32            // the digest in the last ping
+	offered  map[string]string // the request id in each session's last header
+
+	welcomed                 bool
+	behind                   bool // It gets nothing until the present.
+	owesWelcome, owesPresent bool
+	quietUntil               time.Time
+}
+
+// Heard reports whether the link's other end ever showed itself to be a dial.
+func (d *Dial) Heard() bool { return d.heard }
+
+// Attach returns the handle for a new link.
+func (h *Hub) Attach(link Link, socket Socket) *Dial {
+	d := &Dial{link: link, socket: socket, offered: map[string]string{}, deadline: h.env.Now().Add(socket.Listen)}
+	h.dials = append(h.dials, d)
+	h.tickBy(d.deadline)
+	if socket.Trusted {
+		h.ping(d) // A dial that is not linked answers with its greeting.
+		h.welcome(d)
+		h.sendPresent(d)
+	}
+	return d
+}
+
+// Detach forgets a link. If it was the last dial, requests that need one give it a while to return.
+func (h *Hub) Detach(d *Dial) {
+	h.dials = without(h.dials, d)
+	if !d.heard {
+		return
+	}
+	h.noteLeaving()
+	if h.attached() == 0 {
+		h.setDialDeadlines(h.env.Now().Add(limits.DialReturn))
+	}
+}
+
+func (h *Hub) setDialDeadlines(deadline time.Time) {
+	for _, r := range h.requests {
+		if r.needsDial {
+			r.dialDeadline = deadline
+			h.tickBy(deadline)
+		}
+	}
+}
+
+// attached counts the dials that a person could answer on.
+func (h *Hub) attached() int {
+	count := 0
+	for _, d := range h.dials {
+		if d.heard {
+			count++
+		}
+	}
+	return count
+}
+
+// FromDial acts on one message.
+func (h *Hub) FromDial(d *Dial, m protocol.Message) {
+	greeting, greets := m.(protocol.Greeting)
+	if greets && (greeting.Product != protocol.Product || greeting.Proto != limits.Proto) || !greets && !d.welcomed {
+		return
+	}
+	if !d.heard {
+		d.heard = true
+		h.setDialDeadlines(time.Time{})
+	}
+	d.deadline = h.env.Now().Add(limits.PortSilence)
+
+	switch m := m.(type) {
+	case protocol.Greeting:
+		h.greeted(d, m)
+	case protocol.Pong:
+		d.owesPresent = d.owesPresent || m.Digest != d.pinged && m.Digest != h.digest()
+	case protocol.AgentsList:
+		d.owesPresent = true
+	case protocol.VoiceEnd:
+		h.send(d, protocol.VoiceError{Message: noSpeech})
+	default:
+		h.fromPerson(d, m)
+	}
+	h.settle(d)
+}
+
+func (h *Hub) fromPerson(d *Dial, m protocol.Message) {
+	onShown := func(id string, act func(*session)) {
+		if s := h.sessions[id]; s != nil && s.shown {
+			act(s)
+		}
+	}
+	switch m := m.(type) {
+	case protocol.Focus:
+		onShown(m.ID, h.seen)
+	case protocol.AgentOpen:
+		onShown(m.ID, h.seen)
+	case protocol.TurnStop:
+		if s := h.sessions[m.ID]; s != nil {
+			h.stop(d, s)
+		}
+	case protocol.CardTouch:
+		if r := h.offeredTo(d, m.ID, m.RequestID); r != nil {
+			h.extendHold(r)
+		}
+	case protocol.CardGet:
+		if h.validIDs(m.ID, m.RequestID) {
+			h.sendCardPart(d, m)
+		}
+	case protocol.Choice:
+		if h.validIDs(m.ID, m.RequestID) {
+			h.choose(d, m)
+		}
+	}
+}
+
+// validIDs counts a refusal if any id is not valid.
+func (h *Hub) validIDs(ids ...string) bool {
+	if slices.ContainsFunc(ids, func(id string) bool { return !protocol.ValidID(id) }) {
+		h.CountRefusal()
+		return false
+	}
+	return true
+}
+
+func (h *Hub) greeted(d *Dial, m protocol.Greeting) {
+	d.greeting = m
+	d.link.SetWindow(m.Window)
+	if !m.Linked || !d.welcomed {
+		d.owesWelcome, d.owesPresent = true, true
+	}
+	if d.socket.Port != "" {
+		h.reviewPairing(d)
+	}
+}
+
+func (h *Hub) ping(d *Dial) {
+	d.pinged, d.nextPing = h.digest(), h.env.Now().Add(limits.Ping)
+	h.send(d, protocol.Ping{Digest: d.pinged})
+}
+
+// Toast shows a line on every dial.
+func (h *Hub) Toast(text string) { h.broadcast(protocol.Toast{Text: protocol.ToastText.Cut(text)}) }

@@ -1,0 +1,161 @@
+// Package hub is the hub's state machine: sessions, requests, and what each dial is told. It knows no harness and
+// does no I/O. Time and the world come in through Env, messages through methods, and they leave through Peer and
+// Link. Package daemon connects it to sockets and ports.
+//
+// A Hub is for one goroutine at a time.
+package hub
+
+import (
+	"fmt"
+	"time"
+
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/process"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/version"
+)
+
+// Env is what a hub needs from outside.
+type Env struct {
+	Now   func() time.Time
+	Host  string
+	Build version.Build
+	// Random returns that many unguessable bytes in hexadecimal.
+	Random func(bytes int) string
+	// FindProcess returns false if no such process is running.
+	FindProcess func(pid int) (process.ID, bool)
+	Store       Store
+}
+
+// Store keeps the record of the paired board.
+type Store interface {
+	Device() (home.Device, error)
+	SaveDevice(home.Device) error
+}
+
+// Hub is the whole state.
+type Hub struct {
+	env      Env
+	started  time.Time
+	sessions map[string]*session
+	names    map[string]bool // the sessions' names as shown
+	departed departures
+	roster   roster
+	requests map[string]*request // by the id that dials know
+	dials    []*Dial
+
+	epoch   string // It starts every request id, so that no two hubs use the same one.
+	serial  uint64 // It numbers requests and orders activity.
+	refused int
+
+	nextTick  time.Time
+	nextProbe time.Time
+	emptyFrom time.Time // when the last session or dial left
+}
+
+// New returns a hub with no session and no dial.
+func New(env Env) *Hub {
+	h := &Hub{
+		env:      env,
+		started:  env.Now(),
+		sessions: map[string]*session{},
+		names:    map[string]bool{},
+		requests: map[string]*request{},
+		epoch:    env.Random(6),
+	}
+	h.noteLeaving()
+	return h
+}
+
+// Peer is the way to an adapter. Send must not block.
+type Peer interface {
+	Send(protocol.Message)
+}
+
+// Adapter is one connection to the adapter socket.
+type Adapter struct {
+	peer     Peer
+	sessions map[*session]bool
+	requests map[*request]bool
+}
+
+// Connect returns the handle for a new connection.
+func (h *Hub) Connect(peer Peer) *Adapter {
+	return &Adapter{peer, map[*session]bool{}, map[*request]bool{}}
+}
+
+// Disconnect closes a connection's requests, and ends the sessions that nothing else keeps alive.
+func (h *Hub) Disconnect(a *Adapter) {
+	for s := range a.sessions {
+		delete(s.adapters, a)
+		h.touch(s)
+		if len(s.adapters) == 0 && s.process.PID == 0 && s.ttl == 0 {
+			h.remove(s)
+		}
+	}
+	for r := range a.requests {
+		h.handBackAll(r.session, protocol.ReasonClosed, func(other *request) bool { return other.asker == a })
+	}
+}
+
+// FromAdapter acts on one message, or tells the adapter why not.
+func (h *Hub) FromAdapter(a *Adapter, m protocol.Message) {
+	var err error
+	switch m := m.(type) {
+	case protocol.Hello:
+		err = h.hello(a, m)
+	case protocol.TurnStarted:
+		err = h.with(m.ID, func(s *session) { h.startTurn(s, m) })
+	case protocol.TurnDone:
+		err = h.with(m.ID, func(s *session) { h.turnDone(s, m) })
+	case protocol.TurnError:
+		err = h.with(m.ID, func(s *session) { h.turnError(s, m) })
+	case protocol.Summary:
+		err = h.with(m.ID, func(s *session) { h.summary(s, m) })
+	case protocol.Bye:
+		h.bye(m)
+	case protocol.Question:
+		err = h.ask(a, m)
+	case protocol.QuestionClose:
+		err = h.closeByName(a, m)
+	case protocol.AnswerLate:
+		h.broadcast(protocol.Toast{Text: toastLate})
+	}
+	if err != nil {
+		h.Refuse(a, m, err)
+	}
+}
+
+// Refuse counts a bad line and tells its sender. m is nil if the line was no message.
+func (h *Hub) Refuse(a *Adapter, m protocol.Message, why error) {
+	h.CountRefusal()
+	refusal := protocol.Error{Message: why.Error()}
+	if q, ok := m.(protocol.Question); ok {
+		refusal.ID, refusal.RequestID = protocol.Prefix(q.ID, limits.NoteBytes), protocol.Prefix(q.RequestID, limits.NoteBytes)
+	}
+	a.peer.Send(refusal)
+}
+
+// CountRefusal counts bad input from elsewhere.
+func (h *Hub) CountRefusal() { h.refused++ }
+
+// with runs an event on its session. One that straggles in after its session's end is no fault.
+func (h *Hub) with(id string, act func(*session)) error {
+	if s := h.sessions[id]; s != nil {
+		h.touch(s)
+		act(s)
+	} else if _, left := h.departed.find(id); !left {
+		return errUnknownSession(id)
+	}
+	return nil
+}
+
+func errUnknownSession(id string) error {
+	return fmt.Errorf("no session %q: send hello first", protocol.Name.Cut(id))
+}
+
+func (h *Hub) nextSerial() uint64 {
+	h.serial++
+	return h.serial
+}

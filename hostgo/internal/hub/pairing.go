@@ -1,0 +1,103 @@
+package hub
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// exchangePort is where a board listens on Wi-Fi.
+const exchangePort = 47838
+
+// ErrNoBoard means that a request needs a board on USB.
+var ErrNoBoard = errors.New("no dial is attached over USB")
+
+// pairing is a board's standing with this computer. Only a board on USB has one: a virtual dial must never displace
+// its record.
+type pairing struct {
+	paired  bool
+	tried   bool         // Pairing was offered on this link.
+	pending *home.Device // It is stored once the board's greeting shows that it took it.
+}
+
+func (d *Dial) knows(client string) bool {
+	return client != "" && slices.Contains(strings.Split(d.greeting.Key, ","), client)
+}
+
+// reviewPairing pairs an unpaired board, unless that would displace another's record or undo a forget.
+func (h *Hub) reviewPairing(d *Dial) {
+	if d.pending != nil && d.knows(d.pending.Client) && h.env.Store.SaveDevice(*d.pending) == nil {
+		d.pending = nil
+	}
+	record, err := h.env.Store.Device()
+	same, forgotten := record.ID == d.greeting.MAC, record.Token == ""
+	d.paired = err == nil && same && !forgotten && d.knows(record.Client)
+	vacant := record.ID == "" || same != forgotten
+	if err == nil && vacant && !d.greeting.Paired && !d.tried {
+		h.offerPairing(d, record)
+	}
+}
+
+func (h *Hub) offerPairing(d *Dial, old home.Device) {
+	digits := strings.ToLower(strings.ReplaceAll(d.greeting.MAC, ":", ""))
+	d.tried, d.pending = true, &home.Device{
+		ID:     d.greeting.MAC,
+		Client: cmp.Or(old.Client, h.env.Random(limits.ClientBytes/2)),
+		IP:     d.greeting.IP,
+		Host:   fmt.Sprintf("%s-%s.local", protocol.Product, digits[max(len(digits)-4, 0):]),
+		Port:   exchangePort,
+		Token:  h.env.Random(limits.TokenBytes / 2),
+	}
+	h.send(d, protocol.Pair{Client: d.pending.Client, Token: d.pending.Token})
+}
+
+// Pair starts pairing the board on USB, unless it is paired. The board's Status shows when that is done.
+func (h *Hub) Pair() error {
+	boards, record, err := h.boards()
+	if err != nil {
+		return err
+	}
+	if len(boards) > 1 {
+		return errors.New("several dials are attached over USB; unplug all but the one to pair")
+	}
+	if !boards[0].paired {
+		h.offerPairing(boards[0], record)
+	}
+	return nil
+}
+
+// Forget revokes this computer on the paired board, and drops the token.
+func (h *Hub) Forget() error {
+	boards, record, err := h.boards()
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(boards, func(d *Dial) bool { return d.knows(record.Client) })
+	if i < 0 {
+		return errors.New("the dial on USB is not paired with this computer")
+	}
+	board := boards[i]
+	if record.ID == board.greeting.MAC {
+		if err := h.env.Store.SaveDevice(home.Device{ID: record.ID, Client: record.Client}); err != nil {
+			return err
+		}
+	}
+	board.tried, board.pending = true, nil
+	h.send(board, protocol.Forget{Client: record.Client})
+	return nil
+}
+
+func (h *Hub) boards() ([]*Dial, home.Device, error) {
+	boards := slices.DeleteFunc(slices.Clone(h.dials), func(d *Dial) bool { return d.socket.Port == "" || d.greeting.Product == "" })
+	if len(boards) == 0 {
+		return nil, home.Device{}, ErrNoBoard
+	}
+	record, err := h.env.Store.Device()
+	return boards, record, err
+}

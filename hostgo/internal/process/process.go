@@ -1,0 +1,23 @@
+// Package process tells whether a process is still running, without being fooled by a zombie or a reused id.
+package process
+
+// ID names one process for good. The zero value names none.
+type ID struct {
+	PID   int
+	Start uint64 // when it started, in the system's own units
+}
+
+// Find returns the running process with this id, or false.
+func Find(pid int) (ID, bool) {
+	start, running := startTime(pid)
+	if !running {
+		return ID{}, false
+	}
+	return ID{pid, start}, true
+}
+
+// Running reports whether that very process has not ended.
+func (id ID) Running() bool {
+	now, running := Find(id.PID)
+	return running && now == id
+}

@@ -9,7 +9,10 @@ import (
 )
 
 func main() {
-	// A harness's hook belongs here, ahead of signals and cobra: it must be quick, and no usage error may fail it.
+	// A harness's hook comes ahead of cobra: it must be quick, and no usage error may fail it.
+	if runAsHook(os.Args[1:]) {
+		return
+	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends a command that is slow to leave.

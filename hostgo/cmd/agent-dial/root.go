@@ -27,6 +27,7 @@ func commands() []*cobra.Command {
 		newMonitorCommand(),
 		newRawCommand(),
 		newSimCommand(),
+		newInstallCommand(), newUninstallCommand(), newDoctorCommand(), newClaudeCommand(), newInstallClaudeCommand(),
 	}
 }
 

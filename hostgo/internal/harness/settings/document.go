@@ -115,12 +115,17 @@ func trailingComma(last hujson.Value) hujson.Extra {
 	return hujson.Extra{}
 }
 
-// deleteValues removes items from a list, and leaves no trailing comma where there was none.
+// deleteValues removes items from a list, which ends in a comma afterwards only if it did before.
 func deleteValues[Item any](items []Item, valueOf func(*Item) *hujson.Value, unwanted func(Item) bool) []Item {
 	hadComma := len(items) > 0 && valueOf(&items[len(items)-1]).AfterExtra != nil
 	items = slices.DeleteFunc(items, unwanted)
-	if len(items) > 0 && !hadComma {
-		valueOf(&items[len(items)-1]).AfterExtra = nil
+	if len(items) == 0 {
+		return items
+	}
+	if last := valueOf(&items[len(items)-1]); hadComma {
+		last.AfterExtra = append(hujson.Extra{}, last.AfterExtra...)
+	} else {
+		last.AfterExtra = nil
 	}
 	return items
 }

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/all"
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/version"
+)
+
+// A finding is one line of the doctor's report. The text of a fault ends in its fix.
+type finding struct {
+	verdict, subject, text string
+}
+
+// The verdicts.
+const (
+	fine   = "ok"
+	notice = "--"
+	fault  = "FIX"
+)
+
+func newDoctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "doctor",
+		Short:   "Check the setup, and say how to fix each fault",
+		Long:    "Check the binary, the hub, the serial ports and the hooks. It changes nothing, and exits 1 on a fault.",
+		Example: "  agent-dial doctor",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := home.FromEnv()
+			if err != nil {
+				return err
+			}
+			for _, f := range slices.Concat(checkHooks(dir), checkHub(cmd.Context(), dir)) {
+				fmt.Fprintf(cmd.OutOrStdout(), "%-4s %-12s %s\n", f.verdict, f.subject, f.text)
+				if f.verdict == fault {
+					err = exitError{code: exitFailed}
+				}
+			}
+			return err
+		},
+	}
+}
+
+func checkHooks(dir home.Dir) []finding {
+	var findings []finding
+	installed := false
+	for _, h := range all.Harnesses {
+		if !h.Found() {
+			findings = append(findings, finding{notice, h.Title(), "not found on this computer"})
+			continue
+		}
+		err := h.Check(dir)
+		installed = installed || !errors.Is(err, harness.ErrNotConnected)
+		if err != nil {
+			findings = append(findings, finding{fault, h.Title(), err.Error()})
+		} else {
+			findings = append(findings, finding{fine, h.Title(), "connected. " + h.Advice()})
+		}
+	}
+	return append([]finding{checkBinary(dir, installed)}, findings...)
+}
+
+func checkBinary(dir home.Dir, installed bool) finding {
+	if !installed {
+		return finding{fine, "Binary", "version " + version.Release}
+	}
+	copied, err := harness.CopyBinary(dir)
+	switch {
+	case err != nil:
+		return finding{fault, "Binary", fmt.Sprintf("%v; delete %s and run `agent-dial install`", err, copied.Path)}
+	case copied.Before == nil:
+		return finding{fault, "Binary", "the hooks run " + copied.Path + ", which is missing; run `agent-dial install`"}
+	case copied.Needed():
+		return finding{fault, "Binary", "the hooks run another build than this one; run `agent-dial install`"}
+	}
+	if _, err := exec.LookPath(copied.Path); err != nil {
+		return finding{fault, "Binary", "the hooks cannot run " + copied.Path + "; make it executable with chmod +x"}
+	}
+	return finding{fine, "Binary", "version " + version.Release + "; the hooks run its copy, " + copied.Path}
+}
+
+func checkHub(ctx context.Context, dir home.Dir) []finding {
+	if err := dir.CheckLength(); err != nil {
+		return []finding{{fault, "Hub", err.Error()}}
+	}
+	status, err := client.Client{Home: dir, Patience: 3 * time.Second}.Status(ctx)
+	switch {
+	case errors.Is(err, client.ErrNoHub):
+		return []finding{{notice, "Hub", "not running; a hook or `agent-dial sim` starts it"}}
+	case err != nil:
+		return []finding{{fault, "Hub", fmt.Sprintf("%v; end the `agent-dial hub` process, and see %s", err, dir.Log())}}
+	}
+	return append([]finding{{fine, "Hub", fmt.Sprintf("running as process %d", status.PID)}}, checkDials(status)...)
+}
+
+func checkDials(status protocol.Status) []finding {
+	var findings []finding
+	for _, dial := range status.Dials {
+		findings = append(findings, finding{fine, "Dial", fmt.Sprintf("%s on %s", dial.Hardware, cmp.Or(dial.Port, dial.Link))})
+	}
+	for _, port := range status.Ports {
+		findings = append(findings, finding{fault, "Port", port.Port + ": " + port.Problem})
+	}
+	if time.Now().Before(status.PausedUntil) {
+		findings = append(findings, finding{notice, "Port", "paused; `agent-dial resume` takes it back"})
+	}
+	if len(status.Dials) == 0 {
+		findings = append(findings, finding{notice, "Dial", "none attached; plug one in, or run `agent-dial sim`"})
+	}
+	return findings
+}

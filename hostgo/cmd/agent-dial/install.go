@@ -1,0 +1,131 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/all"
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/redact"
+)
+
+// An installer makes changes to files, or on a dry run shows them.
+type installer struct {
+	home   home.Dir
+	out    io.Writer
+	dryRun bool
+}
+
+func newInstallCommand() *cobra.Command {
+	return harnessCommand(installer.install, &cobra.Command{
+		Use:   "install [HARNESS...]",
+		Short: "Connect your coding agents to the dial",
+		Long: `Connect the coding agents that you name, or all that are found, by adding hooks to their settings.
+Your own settings and hooks stay as they are. Run it again after updating agent-dial.`,
+		Example: `  agent-dial install
+  agent-dial install claude --dry-run`,
+	})
+}
+
+// harnessCommand completes a command that takes names of harnesses and --dry-run.
+func harnessCommand(run func(installer, []harness.Harness) error, cmd *cobra.Command) *cobra.Command {
+	dryRun := cmd.Flags().Bool("dry-run", false, "show the changes, and make none")
+	cmd.ValidArgs = all.Names()
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		var named []harness.Harness
+		for _, name := range names {
+			h := all.Named(name)
+			if h == nil {
+				return usageErrorf("unknown harness %q; choose from: %s", name, strings.Join(all.Names(), ", "))
+			}
+			named = append(named, h)
+		}
+		dir, err := home.FromEnv()
+		if err != nil {
+			return err
+		}
+		return run(installer{dir, cmd.OutOrStdout(), *dryRun}, named)
+	}
+	return cmd
+}
+
+func (in installer) install(harnesses []harness.Harness) error {
+	if len(harnesses) == 0 {
+		harnesses = slices.DeleteFunc(slices.Clone(all.Harnesses), func(h harness.Harness) bool { return !h.Found() })
+	}
+	if len(harnesses) == 0 {
+		return fmt.Errorf("found no coding agent; to connect one anyway, name it: %s", strings.Join(all.Names(), ", "))
+	}
+	if err := in.home.CheckLength(); err != nil {
+		return err
+	}
+	return forEach(harnesses, in.connect)
+}
+
+func (in installer) connect(h harness.Harness) error {
+	changes, err := h.Install(in.home)
+	if err != nil {
+		return err
+	}
+	binary, err := harness.CopyBinary(in.home)
+	if err != nil {
+		return err
+	}
+	if err := in.apply(append([]harness.Change{binary}, changes...)); err != nil {
+		return err
+	}
+	switch {
+	case !binary.Needed() && !slices.ContainsFunc(changes, harness.Change.Needed):
+		fmt.Fprintf(in.out, "%s is already connected.\n", h.Title())
+	case !in.dryRun:
+		fmt.Fprintf(in.out, "%s is connected.\n%s\n", h.Title(), h.Advice())
+	}
+	return nil
+}
+
+// forEach goes on after a failure, so that one harness's broken settings do not hold up the others.
+func forEach(harnesses []harness.Harness, do func(harness.Harness) error) error {
+	var failures []error
+	for _, h := range harnesses {
+		if err := do(h); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", h.Title(), err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (in installer) apply(changes []harness.Change) error {
+	for _, change := range changes {
+		if !change.Needed() {
+			continue
+		}
+		if in.dryRun {
+			in.show(change)
+			continue
+		}
+		if err := change.Apply(); err != nil {
+			return err
+		}
+		if !change.Own {
+			fmt.Fprintln(in.out, "Changed", change.Path)
+		}
+	}
+	return nil
+}
+
+func (in installer) show(change harness.Change) {
+	fmt.Fprintln(in.out, "Would change", change.Path)
+	if !change.Own {
+		before, after := string(change.Before), string(change.After)
+		// Settings may hold an API key, hence no context and the mask.
+		diff, _ := udiff.ToUnified("now", "then", before, udiff.Lines(before, after), 0)
+		fmt.Fprint(in.out, redact.Text(diff))
+	}
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/all"
+)
+
+func newUninstallCommand() *cobra.Command {
+	return harnessCommand(installer.uninstall, &cobra.Command{
+		Use:   "uninstall [HARNESS...]",
+		Short: "Disconnect your coding agents from the dial",
+		Long:  "Take the dial's hooks out of the settings of the coding agents that you name, or of all.",
+		Example: `  agent-dial uninstall
+  agent-dial uninstall claude --dry-run`,
+	})
+}
+
+func (in installer) uninstall(harnesses []harness.Harness) error {
+	if len(harnesses) == 0 {
+		harnesses = all.Harnesses
+	}
+	if err := forEach(harnesses, in.disconnect); err != nil || in.dryRun {
+		return err
+	}
+	return harness.RemoveUnusedBinary(in.home)
+}
+
+func (in installer) disconnect(h harness.Harness) error {
+	changes, err := h.Uninstall(in.home)
+	if err != nil {
+		return err
+	}
+	if err := in.apply(changes); err != nil {
+		return err
+	}
+	switch {
+	case !slices.ContainsFunc(changes, harness.Change.Needed):
+		fmt.Fprintf(in.out, "%s was not connected.\n", h.Title())
+	case !in.dryRun:
+		fmt.Fprintf(in.out, "%s is disconnected.\n", h.Title())
+	}
+	return nil
+}

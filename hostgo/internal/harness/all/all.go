@@ -1,0 +1,31 @@
+// Package all lists the harnesses that the dial can be connected to.
+package all
+
+import (
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/claude"
+)
+
+// Harnesses is every harness, in the order that commands report them.
+var Harnesses = []harness.Harness{
+	claude.Harness{},
+}
+
+// Named returns the harness with this name, or nil.
+func Named(name string) harness.Harness {
+	for _, h := range Harnesses {
+		if h.Name() == name {
+			return h
+		}
+	}
+	return nil
+}
+
+// Names returns the name of every harness.
+func Names() []string {
+	names := make([]string, len(Harnesses))
+	for i, h := range Harnesses {
+		names[i] = h.Name()
+	}
+	return names
+}

@@ -1,0 +1,203 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/redact"
+)
+
+// unwatchedLife is how long a silent session stays when its process is not known.
+const unwatchedLife = 2 * time.Hour
+
+// What hooks leave in the session's mailbox for later ones.
+const (
+	// noteStopped outlasts the turn, until the person's next prompt. Subagents run on after a turn, and the report of
+	// a stopped one starts another.
+	noteStopped = "stopped"
+	// noteCall, with a call's fingerprint, holds its id, which a PermissionRequest lacks.
+	noteCall = "call "
+	// noteDenied, with a call's id, says that the dial denied it.
+	noteDenied = "denied "
+)
+
+// A hook is one event on its way to the hub.
+type hook struct {
+	payload
+	id    string
+	pid   int
+	at    int64
+	notes map[string]string // to leave in the mailbox
+
+	hub     client.Client
+	conn    *client.Conn
+	mailbox protocol.Mailbox
+}
+
+// Hook implements harness.Harness.
+func (Harness) Hook(ctx context.Context, event string, read func(any) error) (any, error) {
+	h := &hook{at: time.Now().UnixMilli(), notes: map[string]string{}}
+	if err := read(&h.payload); err != nil {
+		return nil, err
+	}
+	if h.SessionID == "" || cmp.Or(h.Event, event) != event {
+		return nil, fmt.Errorf("expected the payload of %s, with a session_id", event)
+	}
+	h.id, h.pid = harness.SessionID(name, h.SessionID), harnessPID(h.SessionID)
+	var err error
+	if h.hub, err = harness.HookClient(); err != nil {
+		return nil, err
+	}
+
+	out, err := h.handle(ctx, event)
+	if h.conn != nil {
+		_ = h.conn.Close()
+	}
+	if errors.Is(err, client.ErrNoHub) || errors.Is(err, context.Canceled) {
+		err = nil // Neither is a fault: there is no dial, or the terminal was quicker.
+	}
+	if out == nil {
+		return nil, err
+	}
+	return out, err
+}
+
+func (h *hook) handle(ctx context.Context, event string) (*output, error) {
+	switch event {
+	case "SessionStart":
+		return nil, h.report(ctx)
+	case "UserPromptSubmit":
+		return nil, h.prompted(ctx)
+	case "PreToolUse":
+		return h.beforeTool(ctx)
+	case "PermissionRequest":
+		return h.ask(ctx)
+	case "PostToolUse", "PostToolUseFailure":
+		return nil, h.afterTool(ctx)
+	case "PostToolBatch":
+		return nil, h.afterBatch(ctx)
+	case "Stop":
+		return nil, h.finished(ctx)
+	case "StopFailure":
+		return nil, h.failed(ctx)
+	case "Interrupt":
+		return nil, h.interrupted(ctx)
+	case "SessionEnd":
+		h.hub.Spawn = ""
+		return nil, h.report(ctx, protocol.Bye{ID: h.id, At: h.at})
+	}
+	return nil, fmt.Errorf("the dial has no use for the event %q; `agent-dial install` sets the hooks up", event)
+}
+
+// report announces the session, delivers events and fetches the mailbox, in one round trip.
+func (h *hook) report(ctx context.Context, events ...protocol.Message) (err error) {
+	hello := protocol.Hello{
+		ID: h.id, Harness: name, Name: redact.Text(h.Title), Notes: h.notes, At: h.at, PID: h.pid,
+		// The working folder follows every cd, which must not rename the tile.
+		Cwd:      cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd),
+		Caps:     []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop},
+		Headless: strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk"),
+	}
+	if h.pid == 0 {
+		hello.TTL = unwatchedLife.Seconds()
+	} else if !hello.Headless {
+		hello.Watch = idleWatch(h.pid)
+	}
+	h.conn, h.mailbox, err = h.hub.Open(ctx, hello, events...)
+	return err
+}
+
+func (h *hook) note(key string) protocol.Hello {
+	return protocol.Hello{ID: h.id, Notes: map[string]string{key: "yes"}, At: h.at}
+}
+
+func (h *hook) working(activity string) protocol.TurnStarted {
+	return protocol.TurnStarted{ID: h.id, Text: activity, At: h.at}
+}
+
+func (h *hook) prompted(ctx context.Context) error {
+	if h.isTaskReport() {
+		return h.report(ctx, h.working("Working"))
+	}
+	h.notes[noteStopped] = ""
+	started := h.working(harness.Glance(h.Prompt, "Working"))
+	started.Fresh = true
+	return h.report(ctx, started)
+}
+
+func (h *hook) beforeTool(ctx context.Context) (*output, error) {
+	h.notes[h.callNote()] = h.CallID
+	if err := h.report(ctx, h.working(h.activity())); err != nil || !h.isStopped() {
+		return nil, err
+	}
+	return stopBeforeTool(), h.markStopped(ctx)
+}
+
+func (h *hook) callNote() string {
+	return noteCall + harness.Fingerprint([]byte(h.AgentID), []byte(h.Tool), []byte(h.Input.Fingerprint()))
+}
+
+func (h *hook) isStopped() bool { return h.mailbox.Stop || h.mailbox.Notes[noteStopped] != "" }
+
+// markStopped ends the turn on the dial, because no event follows a stop by a hook.
+func (h *hook) markStopped(ctx context.Context) error {
+	return h.conn.Send(ctx, h.note(noteStopped), protocol.TurnDone{ID: h.id})
+}
+
+// afterTool closes the call's card. If the call ran although the dial denied it, the terminal had allowed it first.
+func (h *hook) afterTool(ctx context.Context) error {
+	if err := h.report(ctx, h.closing(h.CallID)...); err != nil || h.mailbox.Notes[noteDenied+h.CallID] == "" {
+		return err
+	}
+	return h.conn.Send(ctx, protocol.AnswerLate{ID: h.id})
+}
+
+// afterBatch closes the cards of calls that never ran, as after a No with feedback.
+func (h *hook) afterBatch(ctx context.Context) error {
+	var events []protocol.Message
+	for _, call := range h.Batch {
+		events = append(events, h.closing(call.CallID)...)
+	}
+	return h.report(ctx, events...)
+}
+
+func (h *hook) closing(callID string) []protocol.Message {
+	if callID == "" {
+		return nil
+	}
+	return []protocol.Message{protocol.QuestionClose{ID: h.id, Tag: callID}}
+}
+
+func (h *hook) finished(ctx context.Context) error {
+	err := h.report(ctx, protocol.Summary{ID: h.id, Text: harness.Recap(h.LastMessage), At: h.at})
+	switch {
+	case err != nil || !h.subagentsAtWork():
+		return err
+	case h.isStopped():
+		return h.markStopped(ctx)
+	}
+	return h.conn.Send(ctx, protocol.TurnStarted{ID: h.id, Text: "Waiting for subagents"})
+}
+
+// failed ignores a subagent's error, /compact's included, since the session's own turn goes on.
+func (h *hook) failed(ctx context.Context) error {
+	if h.AgentID != "" {
+		return nil
+	}
+	return h.report(ctx, protocol.TurnError{ID: h.id, Message: harness.Glance(h.LastMessage, "The turn failed"), At: h.at})
+}
+
+func (h *hook) interrupted(ctx context.Context) error {
+	if h.AgentID != "" {
+		return nil
+	}
+	return h.report(ctx, protocol.TurnDone{ID: h.id, At: h.at})
+}

@@ -1,0 +1,82 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"agentdial/hostgo/internal/harness"
+)
+
+// A payload holds the fields that the dial reads from any of the hook events.
+type payload struct {
+	Event     string `json:"hook_event_name"`
+	SessionID string `json:"session_id"`
+	Title     string `json:"session_title"`
+	Cwd       string `json:"cwd"`
+	AgentID   string `json:"agent_id"` // set inside a subagent
+
+	Prompt      string           `json:"prompt"`
+	LastMessage string           `json:"last_assistant_message"`
+	Background  []backgroundTask `json:"background_tasks"`
+
+	Tool        string            `json:"tool_name"`
+	Input       harness.Arguments `json:"tool_input"`
+	CallID      string            `json:"tool_use_id"`
+	Suggestions []suggestion      `json:"permission_suggestions"`
+	Batch       []struct {
+		CallID string `json:"tool_use_id"`
+	} `json:"tool_calls"`
+}
+
+type backgroundTask struct {
+	Type   string `json:"type"`
+	Status string `json:"status"`
+}
+
+func (p *payload) subagentsAtWork() bool {
+	return slices.Contains(p.Background, backgroundTask{Type: "subagent", Status: "running"})
+}
+
+// isTaskReport tells the result of background work, which also arrives as a prompt, from what a person sent.
+func (p *payload) isTaskReport() bool { return strings.HasPrefix(p.Prompt, "<task-notification>") }
+
+// output is what a hook prints.
+type output struct {
+	Continue   *bool       `json:"continue,omitempty"`
+	StopReason string      `json:"stopReason,omitempty"`
+	Specific   eventOutput `json:"hookSpecificOutput"`
+}
+
+type eventOutput struct {
+	Event string `json:"hookEventName"`
+	// PreToolUse reads these two.
+	ToolDecision string `json:"permissionDecision,omitempty"`
+	ToolReason   string `json:"permissionDecisionReason,omitempty"`
+	// PermissionRequest reads this one.
+	Decision decision `json:"decision,omitzero"`
+}
+
+type decision struct {
+	Behavior    string            `json:"behavior"`
+	Message     string            `json:"message,omitempty"`
+	Interrupt   bool              `json:"interrupt,omitempty"`
+	Input       harness.Arguments `json:"updatedInput,omitzero"`
+	Permissions []suggestion      `json:"updatedPermissions,omitempty"`
+}
+
+const (
+	deniedMessage  = "Denied on the dial"
+	stoppedMessage = "Stopped from the dial"
+)
+
+// stopBeforeTool ends the turn. Without the denial, the tool would still run first.
+func stopBeforeTool() *output {
+	return &output{
+		Continue: new(false), StopReason: stoppedMessage,
+		Specific: eventOutput{Event: "PreToolUse", ToolDecision: "deny", ToolReason: stoppedMessage},
+	}
+}
+
+func (d decision) output() *output {
+	return &output{Specific: eventOutput{Event: "PermissionRequest", Decision: d}}
+}

@@ -1,0 +1,117 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol"
+)
+
+const diffContext = 2
+
+// WriteCard returns the approval of a file's whole new content. It compares that with what is on disk, because
+// writing over a file also removes lines.
+func WriteCard(path, content string) protocol.Question {
+	before, err := readPlainFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return editCard("Create file", path, "", content)
+	}
+	card := editCard("Overwrite file", path, before, content)
+	if err != nil {
+		card.Notes = append(card.Notes, "What is there now could not be read, so the lines removed are not counted")
+	}
+	return card
+}
+
+// ReplaceCard returns the approval of replacing text in a file, once or everywhere.
+func ReplaceCard(path, old, replacement string, everywhere bool) protocol.Question {
+	before, _ := readPlainFile(path)
+	if !strings.Contains(before, old) {
+		before = strings.ReplaceAll(before, "\r\n", "\n") // Harnesses match text whatever the file's line endings.
+	}
+	places := 0
+	if old != "" {
+		places = strings.Count(before, old)
+	}
+	if !everywhere {
+		places = min(places, 1)
+	}
+	if places > 0 && places*len(replacement) <= limits.HookPayloadBytes {
+		return editCard("Edit file", path, before, strings.Replace(before, old, replacement, places))
+	}
+	card := editCard("Edit file", path, endLine(old), endLine(replacement))
+	if everywhere {
+		card.Notes = append(card.Notes, "Replaces every occurrence; the counts are for one")
+	}
+	return card
+}
+
+func editCard(title, path, before, after string) protocol.Question {
+	diff, added, removed := lineDiff(before, after)
+	return protocol.Question{
+		Questions: protocol.Approval(title),
+		Detail:    fmt.Sprintf("%s\n+%d -%d lines", path, added, removed),
+		Diff:      diff,
+		Notes:     LinkWarning(path),
+	}
+}
+
+// LinkWarning returns a note if a path is a symbolic link, as its name then hides which file is meant.
+func LinkWarning(path string) []string {
+	if _, err := os.Readlink(path); err != nil {
+		return nil
+	}
+	return []string{"A link to " + linkTarget(path)}
+}
+
+func lineDiff(before, after string) (diff string, added, removed int) {
+	// Only edits that do not belong to the text could make this fail.
+	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), diffContext)
+	var out strings.Builder
+	for i, hunk := range unified.Hunks {
+		if i > 0 || hunk.FromLine > 1 {
+			fmt.Fprintf(&out, "@ line %d\n", hunk.FromLine)
+		}
+		for _, line := range hunk.Lines {
+			mark := " "
+			switch line.Kind {
+			case udiff.Insert:
+				mark = "+"
+				added++
+			case udiff.Delete:
+				mark = "-"
+				removed++
+			}
+			if out.Len() <= limits.CardBytes {
+				out.WriteString(mark + endLine(line.Content))
+			}
+		}
+	}
+	return out.String(), added, removed
+}
+
+func endLine(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
+}
+
+// readPlainFile refuses pipes and devices, which could hang the hook or lose data by being read.
+func readPlainFile(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() || info.Size() > limits.HookPayloadBytes {
+		return "", errors.New("not a plain file of a usual size")
+	}
+	data, err := os.ReadFile(path)
+	return string(data), err
+}

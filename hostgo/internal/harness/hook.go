@@ -1,0 +1,126 @@
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"os"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/limits"
+)
+
+const (
+	// The rest of the budget is for starting and ending the process.
+	patience = limits.HookBudget * 4 / 5
+	// A harness writes a small payload at once, so silence means that there is none.
+	smallPayloadQuiet = patience
+	// One that does not fit the pipe comes in steps, between which the harness may be busy.
+	largePayloadQuiet = 2 * time.Second
+	pipeBytes         = 16 << 10
+)
+
+var errNoPayload = errors.New("expected one JSON object on standard input, as the harness sends it")
+
+// RunHook is the whole of a hook process, after which the caller exits with 0. A harness reads any other status as an
+// order to block, and hands stray output to the model, so faults go to standard error and no further.
+func RunHook(h Harness, args []string) {
+	ctx, stop := signal.NotifyContext(context.Background(),
+		os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGPIPE)
+	_ = stop // The handlers must stay until the process is gone.
+	if err := runHook(ctx, h, args, os.Stdin, os.Stdout); err != nil {
+		fmt.Fprintf(os.Stderr, "agent-dial %s: %v\n", h.Name(), err)
+	}
+}
+
+func runHook(ctx context.Context, h Harness, args []string, stdin io.Reader, stdout io.Writer) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	if len(args) == 0 {
+		return errors.New("expected the name of a hook event; `agent-dial install` sets the hooks up")
+	}
+	decision, err := h.Hook(ctx, args[0], func(payload any) error { return readPayload(ctx, stdin, payload) })
+	if decision == nil || ctx.Err() != nil {
+		return err
+	}
+	return errors.Join(err, json.NewEncoder(stdout).Encode(decision))
+}
+
+// HookClient returns a client that gives up on an absent or wedged hub within the hook's budget.
+func HookClient() (client.Client, error) {
+	hub, err := client.FromEnv()
+	hub.Patience = patience
+	return hub, err
+}
+
+// SessionID returns the dial's id for one of a harness's sessions.
+func SessionID(harness, session string) string {
+	id := harness + ":" + session
+	if len(id) > limits.IDBytes || strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return harness + ":" + Fingerprint([]byte(session))
+	}
+	return id
+}
+
+// Fingerprint returns a short name that is the same for equal parts, in every process.
+func Fingerprint(parts ...[]byte) string {
+	hash := fnv.New64a()
+	for _, part := range parts {
+		hash.Write(part)
+		hash.Write([]byte{0})
+	}
+	return strconv.FormatUint(hash.Sum64(), 36)
+}
+
+// readPayload decodes one value without waiting for the end of the input, which some harnesses leave open.
+func readPayload(ctx context.Context, stdin io.Reader, payload any) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	quiet := time.AfterFunc(smallPayloadQuiet, func() { cancel(errNoPayload) })
+	defer quiet.Stop()
+
+	decoded := make(chan error, 1)
+	go func() { decoded <- json.NewDecoder(&watchedReader{from: stdin, quiet: quiet}).Decode(payload) }()
+	select {
+	case err := <-decoded:
+		if err != nil {
+			return fmt.Errorf("%w: %w", errNoPayload, err)
+		}
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// A watchedReader runs a timer while it waits for bytes, and refuses more of them than a payload may have.
+type watchedReader struct {
+	from  io.Reader
+	quiet *time.Timer
+	total int
+}
+
+func (r *watchedReader) Read(buffer []byte) (int, error) {
+	if r.total > limits.HookPayloadBytes {
+		return 0, fmt.Errorf("this one is over %d MB", limits.HookPayloadBytes>>20)
+	}
+	if r.total < pipeBytes {
+		r.quiet.Reset(smallPayloadQuiet)
+	} else {
+		r.quiet.Reset(largePayloadQuiet)
+	}
+	n, err := r.from.Read(buffer)
+	r.quiet.Stop()
+	r.total += n
+	return n, err
+}

@@ -1,0 +1,121 @@
+package harness
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentdial/hostgo/internal/harness/settings"
+	"agentdial/hostgo/internal/home"
+)
+
+// A HookFile is a harness's settings file, for harnesses that run command hooks.
+type HookFile struct {
+	Harness string // its Name
+	Path    string
+	// Comments says that the harness reads comments and trailing commas.
+	Comments bool
+}
+
+// A receipt holds what Uninstall needs to leave a settings file as Install found it.
+type receipt struct {
+	Version  int    `json:"version"`
+	Settings string `json:"settings"`
+	settings.Traces
+}
+
+const receiptVersion = 1
+
+// HookCommand returns the shell command of a hook. Its `|| true` makes a deleted or crashing binary harmless.
+func HookCommand(binary, harness, event string) string {
+	quoted := "'" + strings.ReplaceAll(filepath.ToSlash(binary), "'", `'\''`) + "'"
+	return quoted + " " + harness + " " + event + " || true"
+}
+
+// Install returns the changes that leave exactly these hooks of the dial's in the file.
+func (f HookFile) Install(dir home.Dir, hooks []settings.Hook) ([]Change, error) {
+	changes, err := f.Uninstall(dir)
+	if err != nil {
+		return nil, err
+	}
+	file, record := changes[0], changes[1]
+	if present, _ := f.editor().List(file.Before); sameHooks(present, hooks) {
+		return nil, nil
+	}
+	var traces settings.Traces
+	if file.After, traces, err = f.editor().Add(file.After, hooks); err != nil {
+		return nil, f.refusal(err)
+	}
+	record.After, err = json.Marshal(receipt{receiptVersion, f.Path, traces})
+	return []Change{file, record}, err
+}
+
+// Uninstall returns the changes that take the dial's hooks out of the file and delete its receipt.
+func (f HookFile) Uninstall(dir home.Dir) ([]Change, error) {
+	name := fmt.Sprintf("%s-%08x.json", f.Harness, crc32.ChecksumIEEE([]byte(f.Path)))
+	record := Change{Path: filepath.Join(receiptFolder(dir), name), Mode: 0o600, Own: true}
+	file := Change{Path: f.Path, Mode: 0o600}
+	var err error
+	if record.Before, err = readIfExists(record.Path); err != nil {
+		return nil, err
+	}
+	if file.Before, err = readIfExists(file.Path); err != nil {
+		return nil, err
+	}
+	// With no readable receipt the hooks still go, and with them any list that they leave empty.
+	var kept receipt
+	_ = json.Unmarshal(record.Before, &kept)
+	if file.After, err = f.editor().Remove(file.Before, kept.Traces); err != nil {
+		return nil, f.refusal(err)
+	}
+	return []Change{file, record}, nil
+}
+
+// Check returns nil if the file holds exactly these hooks of the dial's.
+func (f HookFile) Check(hooks []settings.Hook) error {
+	data, err := readIfExists(f.Path)
+	if err != nil {
+		return err
+	}
+	present, err := f.editor().List(data)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s cannot be used: %w; correct it, then run `agent-dial install %s`", f.Path, err, f.Harness)
+	case len(present) == 0:
+		return fmt.Errorf("%w; run `agent-dial install %s`", ErrNotConnected, f.Harness)
+	case !sameHooks(present, hooks):
+		return fmt.Errorf("the hooks in %s are incomplete or out of date; run `agent-dial install %s`", f.Path, f.Harness)
+	}
+	return nil
+}
+
+func (f HookFile) refusal(cause error) error {
+	return fmt.Errorf("%s was left alone: %w", f.Path, cause)
+}
+
+// editor owns the commands that only run some agent-dial for this harness. One that does more is the person's own.
+func (f HookFile) editor() settings.Editor {
+	const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
+	shape := regexp.MustCompile(`^(` + word + `) ` + f.Harness + ` \w+(?: \|\| true)?$`)
+	return settings.Editor{Comments: f.Comments, Owns: func(command string) bool {
+		match := shape.FindStringSubmatch(command)
+		return match != nil && strings.TrimSuffix(path.Base(strings.Trim(match[1], `'"`)), ".exe") == "agent-dial"
+	}}
+}
+
+func sameHooks(a, b []settings.Hook) bool {
+	sorted := func(hooks []settings.Hook) []settings.Hook {
+		return slices.SortedFunc(slices.Values(hooks), func(a, b settings.Hook) int {
+			return cmp.Or(cmp.Compare(a.Event, b.Event), cmp.Compare(a.Command, b.Command))
+		})
+	}
+	return slices.Equal(sorted(a), sorted(b))
+}
+
+func receiptFolder(dir home.Dir) string { return dir.Path("installed") }

@@ -5,7 +5,7 @@
 
 #define PAGE_TOP 86
 #define PAGE_BOTTOM 316
-#define PAGE_LINES 8 // of the smallest face
+#define PAGE_LINES 8
 #define RECORD_GAP 5
 #define RECORD_SPREAD 6
 #define PANEL_W 372
@@ -27,6 +27,7 @@ typedef struct {
     uint16_t wanted;
     uint16_t page; // being filled
     int y;
+    int filled; // lines on that page
 } pager_t;
 
 static bool has_panel(char tag) {
@@ -64,6 +65,7 @@ static void turn_page(pager_t *pager) {
     if (pager->y > PAGE_TOP) {
         pager->page++;
         pager->y = PAGE_TOP;
+        pager->filled = 0;
     }
 }
 
@@ -78,7 +80,7 @@ static void place_record(pager_t *pager, char tag, span_t text) {
             style.color = diff_color(text.bytes[0]);
         }
         text_line_t line = text_break(&text, &style);
-        if (pager->y + (opens ? padding : 0) + height + padding > PAGE_BOTTOM) {
+        if (pager->filled == PAGE_LINES || pager->y + (opens ? padding : 0) + height + padding > PAGE_BOTTOM) {
             turn_page(pager);
             opens = true;
         }
@@ -88,6 +90,7 @@ static void place_record(pager_t *pager, char tag, span_t text) {
             pager->bottom = pager->y + height + padding;
         }
         pager->y += height + (line.last ? padding + RECORD_GAP : 0);
+        pager->filled++;
         opens = false;
         starts_line = line.broken;
     }
@@ -137,6 +140,11 @@ static int records_on_page(const pager_t *pager) {
     return records;
 }
 
+// An indent shows only against the panel's edge, so an indented line is never centred.
+static bool is_one_liner(const page_line_t *placed) {
+    return placed->tag != CARD_DIFF && placed->opens && placed->line.last && placed->line.text.bytes[0] != ' ';
+}
+
 static void draw_panel(canvas_t *canvas, const pager_t *pager, int first, int y) {
     int lines = 1;
     while (first + lines < pager->count && !pager->lines[first + lines].opens) {
@@ -165,6 +173,7 @@ position_t screen_approval(canvas_t *canvas) {
         }
         text_style_t style = record_style(placed->tag);
         style.color = placed->color;
+        style.centred = style.centred || (pager.wanted == 0 && is_one_liner(placed));
         int x = text_draw_line(canvas, placed->line, &style, y);
         if (placed->opens && placed->tag == CARD_FOLDER) {
             draw_icon(canvas, ICON_FOLDER, x - FOLDER_INDENT + 10, y + 13, COLOR_MUTED);

@@ -1,5 +1,5 @@
 // What surrounds every request: who asks, and the controls. Allow has one place on every page of every card, and
-// nothing else ever has any of it, so a tap too many on More or Always can never land there.
+// no other button has any of it, so a tap too many on More or Always can never land there.
 #include "phrase.h"
 #include "screens.h"
 #include "text.h"

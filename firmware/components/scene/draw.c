@@ -41,7 +41,6 @@ static scene_node_t *add_node(canvas_t *canvas, scene_kind_t kind, rect_t rect, 
     // Only a box in a scrolling column reaches past the panel, and the clip hides its ends.
     int top = rect.y > 0 ? rect.y : 0;
     int bottom = rect.y + rect.h < DIAL_HEIGHT ? rect.y + rect.h : DIAL_HEIGHT;
-    // The fields are set one by one so that padding stays zero, and equal scenes have equal bytes.
     scene_node_t *node = &scene->nodes[scene->count++];
     node->rect = (scene_rect_t){(int16_t)rect.x, (int16_t)top, (int16_t)rect.w, (int16_t)(bottom - top)};
     node->color = color;
@@ -78,7 +77,7 @@ void draw_icon(canvas_t *canvas, scene_icon_t icon, int x, int y, uint32_t color
 
 int draw_text(canvas_t *canvas, span_t text, scene_font_t font, int x, int y, uint32_t color) {
     rect_t rect = {x, y, glyph_measure(text, font), scene_faces[font].height};
-    if (text.size > 0) {
+    if (rect.w > 0) {
         attach_text(canvas, add_node(canvas, SCENE_TEXT, rect, (int)font, color), text);
     }
     return x + rect.w;

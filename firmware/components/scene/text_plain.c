@@ -28,7 +28,7 @@ static void draw_fitted(canvas_t *canvas, span_t text, span_t tail, const text_s
     int width = glyph_measure(shown, style->font);
     if (width > style->w || text.size > LIMIT_NAME_BYTES) {
         char ending[sizeof bytes - LIMIT_NAME_BYTES] = ELLIPSIS;
-        size_t size = strlen(ELLIPSIS);
+        size_t size = sizeof ELLIPSIS - 1;
         size += glyph_spell(ending + size, sizeof ending - size, tail, style->font, TEXT_PLAIN).size;
         width += glyph_measure((span_t){ending, size}, style->font);
         while (shown.size > 0 &&

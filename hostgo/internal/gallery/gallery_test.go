@@ -61,13 +61,13 @@ func TestEverySampleReachesItsScreen(t *testing.T) {
 	}
 	const columns = 6
 	photograph(t, "hero.png", hero, image.Pt(3, 1), image.Pt(460, 460))
-	photograph(t, "screens.png", sheet, image.Pt(columns, (len(faces)+columns-1)/columns), image.Pt(480, 510))
+	photograph(t, "screens.png", sheet, image.Pt(columns, (len(faces)+columns-1)/columns), image.Pt(300, 330))
 }
 
 const page = `<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="fonts.css"><style>
 body { margin: 0; display: grid; grid-template-columns: repeat(%d, %dpx); grid-auto-rows: %dpx }
 figure { margin: 3%%; font: 16px/2 Geist; color: #8a8a99; text-align: center }
-svg { display: block; box-sizing: border-box; aspect-ratio: 1; padding: 2%%; border: 6px solid #3d3f47;
+svg { display: block; box-sizing: border-box; aspect-ratio: 1; border: 8px solid #33353c;
   border-radius: 50%%; background: #000 }
 </style>%s`
 

@@ -53,7 +53,7 @@ var (
 		Diff:   "@@ -41,3 +41,5 @@\n \tsum := add(items)\n-\treturn sum\n+\t// Round only once.\n+\tsum += tax(sum)\n+\treturn round(sum)\n }",
 	})
 
-	database = protocol.Item{Key: "db", Q: "Which database should I use?", Options: []string{"PostgreSQL", "SQLite", "DynamoDB"}}
+	database = protocol.Item{Key: "db", Q: "Which database should the queue use?", Options: []string{"PostgreSQL", "SQLite", "DynamoDB"}}
 	checks   = protocol.Item{
 		Key: "checks", Q: "Which checks should run?", Multi: true, Options: []string{"Unit tests", "Lint", "End to end"},
 	}

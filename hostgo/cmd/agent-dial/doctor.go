@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/exec"
 	"slices"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/all"
 	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/version"
 )
@@ -43,7 +46,7 @@ func newDoctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, f := range slices.Concat(checkHooks(dir), checkHub(cmd.Context(), dir)) {
+			for _, f := range slices.Concat(checkHooks(dir), checkPorts(), checkHub(cmd.Context(), dir)) {
 				fmt.Fprintf(cmd.OutOrStdout(), "%-4s %-12s %s\n", f.verdict, f.subject, f.text)
 				if f.verdict == fault {
 					err = exitError{code: exitFailed}
@@ -92,6 +95,38 @@ func checkBinary(dir home.Dir, installed bool) finding {
 	return finding{fine, "Binary", "version " + version.Release + "; the hooks run its copy, " + copied.Path}
 }
 
+func checkPorts() []finding {
+	switch named := os.Getenv("AGENT_DIAL_PORT"); named {
+	case "":
+	case "none":
+		return []finding{{notice, "Port", "none is used, since AGENT_DIAL_PORT=none"}}
+	default:
+		return []finding{checkPort(named)}
+	}
+	boards, err := link.List()
+	if err != nil {
+		return []finding{{notice, "Port", err.Error()}}
+	}
+	if len(boards) == 0 {
+		return []finding{{notice, "Port", "no board on USB; if one is plugged in, try a cable that carries data"}}
+	}
+	findings := make([]finding, len(boards))
+	for i, board := range boards {
+		findings[i] = checkPort(board.Name)
+	}
+	return findings
+}
+
+func checkPort(name string) finding {
+	switch err := portAccess(name); {
+	case errors.Is(err, fs.ErrPermission):
+		return finding{fault, "Port", name + " is closed to you; join the group that owns it (dialout or uucp) and log in again"}
+	case err != nil:
+		return finding{fault, "Port", fmt.Sprintf("%s: %v; plug the board in, or correct AGENT_DIAL_PORT", name, err)}
+	}
+	return finding{fine, "Port", name + " may be opened"}
+}
+
 func checkHub(ctx context.Context, dir home.Dir) []finding {
 	if err := dir.CheckLength(); err != nil {
 		return []finding{{fault, "Hub", err.Error()}}
@@ -112,7 +147,7 @@ func checkDials(status protocol.Status) []finding {
 		findings = append(findings, finding{fine, "Dial", fmt.Sprintf("%s on %s", dial.Hardware, cmp.Or(dial.Port, dial.Link))})
 	}
 	for _, port := range status.Ports {
-		findings = append(findings, finding{fault, "Port", port.Port + ": " + port.Problem})
+		findings = append(findings, finding{notice, "Port", port.Port + " is not in use: " + port.Problem})
 	}
 	if time.Now().Before(status.PausedUntil) {
 		findings = append(findings, finding{notice, "Port", "paused; `agent-dial resume` takes it back"})

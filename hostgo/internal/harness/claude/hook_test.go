@@ -1,0 +1,162 @@
+//go:build unix
+
+package claude_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/dialtest"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testenv"
+)
+
+const stopped = `{"continue": false, "stopReason": "Stopped from the dial", "hookSpecificOutput":
+	{"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "Stopped from the dial"}}`
+
+func TestATurnOnItsTile(t *testing.T) {
+	s := newDesk(t).newSession("a", "CLAUDE_PROJECT_DIR=/src/工具")
+	s.tell("SessionStart.startup")
+	assert.Equal(t, "工具", s.awaitTile("idle").Name)
+
+	s.tell("UserPromptSubmit.renamed-session")
+	s.tell("PreToolUse.bash", fields{"tool_input": fields{"command": "API_KEY=abc make"}})
+	s.tell("SessionStart.compact")
+	s.tell("StopFailure.compact-agent")
+	tile := s.awaitTile("working")
+	assert.Equal(t, "api refactor", tile.Name)
+	assert.Equal(t, "$ API_KEY=*** make", tile.Activity)
+
+	s.tell("Stop.normal", fields{"last_assistant_message": "**All** tests `pass`."})
+	assert.Equal(t, "All tests pass.", s.awaitTile("idle").Recap)
+
+	s.tell("UserPromptSubmit.typed")
+	s.tell("StopFailure.billing")
+	s.dial.WaitText("Credit balance is too low")
+	s.awaitTile("idle")
+}
+
+func TestDetailCanBeWithheld(t *testing.T) {
+	s := newDesk(t).newSession("a", "AGENT_DIAL_DETAIL=0")
+	s.tell("UserPromptSubmit.typed")
+	assert.Equal(t, "Working", s.awaitTile("working").Activity)
+	s.request("make secret-plan")
+	assert.Equal(t, "Bash", s.awaitRequests(1)[0].Text)
+	assert.Equal(t, "Bash", s.awaitTile("asking").Activity)
+	s.dial.WaitText("make secret-plan")
+	s.tell("Stop.normal")
+	assert.Equal(t, "Done", s.awaitTile("idle").Recap)
+}
+
+func TestSessionsInOneFolderDiffer(t *testing.T) {
+	d := newDesk(t)
+	for i := range 4 {
+		d.newSession(fmt.Sprint(i)).tell("SessionStart.startup")
+	}
+	names := map[string]bool{}
+	for _, tile := range d.awaitSessions(4) {
+		names[tile.Name] = true
+	}
+	assert.Len(t, names, 4)
+}
+
+func TestHeadlessRunsPushNoSessionOut(t *testing.T) {
+	d := newDesk(t)
+	d.newSession("typed").tell("SessionStart.startup")
+	script := d.newSession("", "CLAUDE_CODE_ENTRYPOINT=sdk-cli")
+	for i := range 30 {
+		script.tell("UserPromptSubmit.typed", fields{"session_id": fmt.Sprint(i)})
+	}
+	for _, tile := range d.awaitSessions(31) {
+		assert.True(t, tile.Shown || tile.ID != "claude:typed")
+	}
+}
+
+func TestAnOlderReleaseIsFollowedByItsStatus(t *testing.T) {
+	s := newDesk(t).newSession("a", "CLAUDE_PID=")
+	s.setStatus("busy", time.Now())
+	s.tell("UserPromptSubmit.typed")
+	s.awaitTile("working")
+	s.setStatus("idle", time.Now())
+	s.awaitTile("idle")
+	s.process.Kill()
+	s.awaitSessions(0)
+}
+
+func TestAStopHoldsUntilTheNextPrompt(t *testing.T) {
+	s := newDesk(t).newSession("a")
+	s.tell("Stop.background-agent-running")
+	s.awaitTile("working")
+	s.stop("agent")
+
+	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.subagent-bash")))
+	s.tell("UserPromptSubmit.typed", fields{"prompt": "<task-notification>stopped</task-notification>"})
+	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.bash")))
+	s.awaitTile("idle")
+
+	s.tell("UserPromptSubmit.typed")
+	s.tell("PreToolUse.bash")
+	s.awaitTile("working")
+}
+
+func TestBadInputDecidesNothing(t *testing.T) {
+	s := newDesk(t).newSession("a")
+	_, request := s.payload("PermissionRequest.bash")
+	for _, c := range []struct{ args, stdin string }{
+		{"", string(request)},
+		{"--nonsense", string(request)},
+		{"Unheard of", string(request)},
+		{"PreToolUse", string(request)},
+		{"PermissionRequest", ""},
+		{"PermissionRequest", "null"},
+		{"PermissionRequest", string(request[:len(request)/2])},
+		{"PermissionRequest", strings.Repeat("[", 1<<20)},
+		{"PermissionRequest", `{"session_id": "a"}`},
+		{"PermissionRequest", `{"session_id": "a", "tool_name": "Bash", "tool_input": "ls"}`},
+	} {
+		command := s.Command(append([]string{"claude"}, strings.Fields(c.args)...)...)
+		command.Stdin = strings.NewReader(c.stdin)
+		hook := dialtest.StartProcess(t, command)
+		assert.Empty(t, printed(t, hook), c.args)
+		assert.Contains(t, hook.Stderr.String(), "agent-dial claude: ")
+	}
+}
+
+func TestTheHookStartsTheHubWithStdinLeftOpen(t *testing.T) {
+	t.Parallel()
+	s := desk{Rig: dialtest.New(t), t: t}.newSession("a")
+	stdin, harness, err := os.Pipe()
+	require.NoError(t, err)
+	defer stdin.Close()
+	defer harness.Close()
+	event, data := s.payload("SessionStart.startup")
+	_, err = harness.Write(data)
+	require.NoError(t, err)
+
+	hook := s.Command("claude", event)
+	hook.Stdin, hook.WaitDelay = stdin, dialtest.Patience
+	out, err := hook.Output()
+	require.NoError(t, err, "the hub must not inherit the hook's pipes")
+	assert.Empty(t, out)
+	s.WaitStatus("a hub", func(protocol.Status) bool { return true })
+}
+
+func TestWithNoHubOrDialARequestIsLeftToTheTerminal(t *testing.T) {
+	t.Parallel()
+	wedged, err := net.Listen("unix", filepath.Join(testenv.ShortDir(t), "wedged"))
+	require.NoError(t, err)
+	defer wedged.Close()
+	d := desk{Rig: dialtest.New(t), t: t}
+	d.newSession("a", "AGENT_DIAL_NO_SPAWN=1").tell("PermissionRequest.bash")
+	d.newSession("a", "AGENT_DIAL_SOCKET="+wedged.Addr().String()).tell("PermissionRequest.bash")
+	d.StartHub()
+	d.newSession("a").tell("PermissionRequest.bash")
+}

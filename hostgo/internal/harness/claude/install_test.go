@@ -1,0 +1,190 @@
+//go:build unix
+
+package claude_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/dialtest"
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/settings"
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/testenv"
+)
+
+const theirSettings = "\xef\xbb\xbf{\r\n\t\"env\" : {\"API_KEY\":\"made-up\"},\r\n\t\"hooks\": {\"Stop\": [{\"hooks\": [" +
+	`{"type": "command", "command": "say done && agent-dial claude Stop"}]}], "PreToolUse": []}}`
+
+// A computer has a scratch HOME, and on its PATH only a script that gives Claude Code's version.
+type computer struct {
+	*dialtest.Rig
+	t        *testing.T
+	settings string
+	bin      string
+}
+
+func newComputer(t *testing.T) computer {
+	t.Parallel()
+	user := t.TempDir()
+	c := computer{dialtest.New(t), t, filepath.Join(user, ".claude", "settings.json"), t.TempDir()}
+	c.Env = append(c.Env, "HOME="+user, "PATH="+c.bin)
+	c.setVersion("2.1.358")
+	return c
+}
+
+func (c computer) setVersion(version string) {
+	writeFile(c.t, filepath.Join(c.bin, "claude"), "#!/bin/sh\necho '"+version+" (Claude Code)'\n", 0o700)
+}
+
+func (c computer) run(wantCode int, args ...string) string {
+	c.t.Helper()
+	process := c.Spawn(args...)
+	require.Equal(c.t, wantCode, process.Wait(), process.Stdout.String())
+	return process.Stdout.String() + process.Stderr.String()
+}
+
+func hooksIn(t *testing.T, data string) map[string]settings.Hook {
+	t.Helper()
+	hooks, err := settings.Editor{Owns: func(string) bool { return true }}.List([]byte(data))
+	require.NoError(t, err)
+	byEvent := map[string]settings.Hook{}
+	for _, hook := range hooks {
+		byEvent[hook.Event] = hook
+	}
+	return byEvent
+}
+
+func TestUninstallRestoresLinkedSettings(t *testing.T) {
+	c := newComputer(t)
+	target := filepath.Join(t.TempDir(), "dotfiles.json")
+	writeFile(t, target, theirSettings, 0o600)
+	require.NoError(t, os.Chmod(target, 0o664))
+	require.NoError(t, os.Mkdir(filepath.Dir(c.settings), 0o700))
+	require.NoError(t, os.Symlink(target, c.settings))
+
+	assert.Contains(t, c.run(0, "install"), "auto mode")
+	once := readFile(t, target)
+	assert.Contains(t, once, "PermissionRequest")
+	assert.Contains(t, c.run(0, "install"), "already connected")
+	assert.Equal(t, once, readFile(t, target))
+
+	c.setVersion("2.1.307")
+	c.run(0, "install")
+	c.run(0, "uninstall")
+	assert.Equal(t, theirSettings, readFile(t, target))
+	assert.NoFileExists(t, harness.Binary(c.Client.Home))
+	info, err := os.Stat(target)
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o664), info.Mode())
+}
+
+func TestSettingsThatDidNotExistGoAgain(t *testing.T) {
+	c := newComputer(t)
+	other := t.TempDir()
+	c.Env = append(c.Env, "CLAUDE_CONFIG_DIR="+other, "PATH=")
+	c.run(0, "install", "claude")
+	assert.NoFileExists(t, c.settings)
+	assert.FileExists(t, filepath.Join(other, "settings.json"))
+	c.run(0, "uninstall")
+	assert.NoFileExists(t, filepath.Join(other, "settings.json"))
+}
+
+func TestRefusalsChangeNothing(t *testing.T) {
+	c := newComputer(t)
+	writeFile(t, c.settings, `{"model": `, 0o600)
+	assert.Contains(t, c.run(1, "install"), c.settings+" was left alone: it is not valid JSON")
+	assert.Contains(t, c.run(1, "uninstall"), "left alone")
+	assert.Equal(t, `{"model": `, readFile(t, c.settings))
+	assert.Contains(t, c.run(2, "install", "clod"), "choose from: claude")
+	c.setVersion("1.0.128")
+	assert.Contains(t, c.run(1, "install"), "claude update")
+	assert.NoFileExists(t, harness.Binary(c.Client.Home))
+}
+
+func TestADryRunChangesNothing(t *testing.T) {
+	c := newComputer(t)
+	const oneLine = `{"env": {"API_KEY": "made-up"}}`
+	writeFile(t, c.settings, oneLine, 0o600)
+	shown := c.run(0, "install", "--dry-run")
+	assert.Contains(t, shown, "claude PermissionRequest")
+	assert.NotContains(t, shown, "made-up")
+	assert.Equal(t, oneLine, readFile(t, c.settings))
+	assert.NoFileExists(t, harness.Binary(c.Client.Home))
+}
+
+func TestOnlyKnownEventsAreRegistered(t *testing.T) {
+	c := newComputer(t)
+	for version, unknown := range map[string][]string{
+		"2.0.45": {"Interrupt", "PostToolBatch", "PostToolUseFailure", "StopFailure"}, "2.1.307": {"Interrupt"},
+		"unheard of": {"Interrupt"}, "2.10.0": nil,
+	} {
+		c.setVersion(version)
+		hooks := hooksIn(t, printed(t, c.Spawn("install-claude")))
+		assert.Len(t, hooks, 11-len(unknown), version)
+		for _, event := range unknown {
+			assert.NotContains(t, hooks, event, version)
+		}
+	}
+}
+
+func TestHooksOutliveTheProgramThatInstalledThem(t *testing.T) {
+	c := newComputer(t)
+	odd := home.Dir(filepath.Join(testenv.ShortDir(t), `it's a "$dial"`))
+	c.Client.Home, c.Env = odd, append(c.Env, "AGENT_DIAL_HOME="+string(odd))
+	install := c.Command("install")
+	install.Path = filepath.Join(t.TempDir(), "built by go run")
+	require.NoError(t, exec.Command("cp", testenv.Binary(t), install.Path).Run())
+	require.NoError(t, install.Run())
+	require.NoError(t, os.Remove(install.Path))
+
+	runHook := func() {
+		hook := exec.Command("sh", "-c", hooksIn(t, readFile(t, c.settings))["SessionStart"].Command)
+		hook.Env, hook.Stdin = c.Env, strings.NewReader(`{"session_id": "a"}`)
+		assert.Empty(t, printed(t, dialtest.StartProcess(t, hook)))
+	}
+	c.StartHub()
+	runHook()
+	desk{Rig: c.Rig, t: t}.awaitSessions(1)
+
+	require.NoError(t, os.Remove(harness.Binary(odd)))
+	runHook()
+	c.run(0, "uninstall")
+	assert.NoFileExists(t, c.settings)
+}
+
+func TestDoctorNamesEachFix(t *testing.T) {
+	c := newComputer(t)
+	assert.Contains(t, c.run(1, "doctor"), "not connected; run `agent-dial install claude`")
+	c.run(0, "install")
+	assert.Contains(t, c.run(0, "doctor"), "not running")
+	c.StartHub()
+	assert.Contains(t, c.run(0, "doctor"), "none attached")
+
+	unplugged := c.Command("doctor")
+	unplugged.Env = append(slices.Clone(c.Env), "AGENT_DIAL_PORT="+filepath.Join(c.bin, "ttyACM9"))
+	report, err := unplugged.Output()
+	require.Error(t, err)
+	assert.Contains(t, string(report), "plug the board in")
+
+	c.setVersion("2.1.307")
+	assert.Contains(t, c.run(1, "doctor"), "out of date")
+	c.run(0, "install")
+
+	copied := harness.Binary(c.Client.Home)
+	writeFile(t, copied, "another build", 0o700)
+	assert.Contains(t, c.run(1, "doctor"), "another build")
+	require.NoError(t, os.Remove(copied))
+	assert.Contains(t, c.run(1, "doctor"), "missing")
+	c.run(0, "install")
+
+	writeFile(t, c.settings, `{"disableAllHooks": true,`+readFile(t, c.settings)[1:], 0o600)
+	assert.Contains(t, c.run(1, "doctor"), `remove "disableAllHooks"`)
+}

@@ -1,0 +1,102 @@
+package claude
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/protocol"
+)
+
+func decode(t *testing.T, data []byte) *payload {
+	t.Helper()
+	t.Setenv("HOME", "/home/dev")
+	p := &payload{Cwd: "/srv"}
+	require.NoError(t, json.Unmarshal(data, p))
+	return p
+}
+
+func TestCardsOfCapturedRequests(t *testing.T) {
+	const local = "\nSaved in this project's .claude/settings.local.json"
+	approval := protocol.Approval
+	for name, want := range map[string]protocol.Question{
+		"bash": {Questions: approval("Run command"), Detail: "touch build.log", Folder: "~/project", Preview: "$ touch build.log"},
+		"bash-compound": {
+			Questions: approval("Run command"), Detail: "touch long.log; timeout 8 tail -f /dev/null; true", Folder: "~/project",
+			Always: "Bash(touch long.log)\nRead(//dev/**)" + local, Preview: "$ touch long.log; timeout 8 tail -f /dev/null; true",
+		},
+		"subagent-bash": {
+			Questions: approval("Run command (subagent)"), Detail: "touch sub.log", Folder: "~/project", Preview: "$ touch sub.log",
+		},
+		"read": {
+			Questions: approval("Read file"), Detail: "/etc/hostname", Always: "Read(//etc/**)\nUntil this session ends",
+			Preview: "Reading hostname",
+		},
+		"edit": {
+			Questions: approval("Edit file"), Detail: "/home/dev/project/main.go\n+1 -1 lines", Diff: "-hello\n+hello, world\n",
+			Preview: "Editing main.go",
+		},
+		"write": {
+			Questions: approval("Create file"), Detail: "/home/dev/project/NOTES.md\n+3 -0 lines",
+			Diff: "+# Notes\n+\n+First line.\n", Preview: "Writing NOTES.md",
+		},
+		"mcp": {
+			Questions: approval("Use tool"), Detail: "mcp__tracker__create_issue\nlabels: [\"bug\"]\ntitle: Fix the flaky test",
+			Folder: "~/project", Always: "Every use of mcp__tracker__create_issue" + local, Preview: "tracker: create_issue",
+		},
+		"exit-plan-mode": {
+			Questions: approval("Approve plan"), Detail: "# Plan\n\n1. Add the flag.\n2. Write a test.\n", Folder: "~/project",
+			Preview: "Proposing a plan",
+		},
+	} {
+		data, err := os.ReadFile("testdata/PermissionRequest." + name + ".json")
+		require.NoError(t, err)
+		got := decode(t, data).request()
+		if len(got.Notes) > 0 && name == "read" {
+			got.Notes = nil // On some systems that file is a link.
+		}
+		assert.Equal(t, want, got, name)
+	}
+}
+
+func TestACardHidesNoArgument(t *testing.T) {
+	card := decode(t, []byte(`{"tool_name": "Bash", "tool_input": {"command": "TOKEN=rm; $TOKEN x", "Command": "ls",
+		"description": "List files", "dangerouslyDisableSandbox": true, "run_in_background": "yes", "as": {"user": "root"}}}`)).request()
+	assert.Equal(t, "TOKEN=rm; $TOKEN x", card.Detail)
+	assert.Equal(t, []string{"Runs outside the sandbox", "Command: ls\nas: {\"user\":\"root\"}\nrun_in_background: yes"}, card.Notes)
+	assert.Equal(t, "$ TOKEN=*** $TOKEN x", card.Preview)
+
+	card = decode(t, []byte(`{"tool_name": "WebFetch", "tool_input": {"url": "https://example.com/?a=1", "prompt": "Read"}}`)).request()
+	assert.Equal(t, "https://example.com/?a=1\nprompt: Read", card.Detail)
+
+	card = decode(t, []byte(`{"tool_name": "Write", "tool_input": {"file_path": "x", "content": "", "mode": "`+
+		strings.Repeat("7", 2<<20)+`"}}`)).request()
+	assert.Equal(t, protocol.KindOversize, protocol.NewCard(card).Kind)
+}
+
+func TestAlwaysGrantsOnlyWhatItShows(t *testing.T) {
+	p := decode(t, []byte(`{"permission_suggestions": [
+		{"type": "setMode", "mode": "acceptEdits", "destination": "session"},
+		{"type": "addRules", "behavior": "deny", "destination": "session", "rules": [{"toolName": "Read"}]},
+		{"type": "addRules", "behavior": "allow", "destination": "elsewhere", "rules": [{"toolName": "Read"}]},
+		{"type": "addRules", "behavior": "allow", "destination": "userSettings", "mode": "bypassPermissions",
+			"rules": [{"toolName": "Bash", "ruleContent": "make *"}]}]}`))
+	t.Setenv("CLAUDE_CONFIG_DIR", "/home/dev/work")
+	assert.Equal(t, "Bash(make *)\nSaved for all projects in ~/work/settings.json", describeAlways(p.Suggestions))
+	echoed, err := json.Marshal(allowRules(p.Suggestions))
+	require.NoError(t, err)
+	assert.JSONEq(t, `[{"type": "addRules", "behavior": "allow", "destination": "userSettings",
+		"rules": [{"toolName": "Bash", "ruleContent": "make *"}]}]`, string(echoed))
+}
+
+func TestAQuestionIsNeverAnApproval(t *testing.T) {
+	card := decode(t, []byte(`{"tool_name": "AskUserQuestion", "tool_input": {"questions": [
+		{"question": "decision", "options": [{"label": "Allow"}, {"label": "Deny"}]}]}}`)).request()
+	assert.Equal(t, protocol.KindAsk, protocol.NewCard(card).Kind)
+	card = decode(t, []byte(`{"tool_name": "AskUserQuestion", "tool_input": {"questions": "?"}}`)).request()
+	assert.Equal(t, protocol.KindTerminal, protocol.NewCard(card).Kind)
+}

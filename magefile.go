@@ -29,3 +29,6 @@ func Package() error {
 	}
 	return err
 }
+
+// Bench measures speed and memory, and fails past a budget. It needs curl.
+func Bench() error { return toolchain.Bench(".") }

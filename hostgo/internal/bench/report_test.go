@@ -1,0 +1,30 @@
+//go:build cgo
+
+package bench
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+)
+
+// note prints a figure that has no budget of its own.
+func note(what string, value float64, unit string) {
+	fmt.Printf("  %-52s %9.2f %s\n", what, value, unit)
+}
+
+// within prints a figure beside its budget, and fails the benchmark if it is over.
+func within(b *testing.B, what string, value, budget float64, unit string) {
+	b.Helper()
+	fmt.Printf("  %-52s %9.2f %-3s at most %g\n", what, value, unit, budget)
+	if value > budget {
+		b.Errorf("%s is over budget", what)
+	}
+}
+
+// percentile returns milliseconds.
+func percentile(times []time.Duration, percent int) float64 {
+	sorted := slices.Sorted(slices.Values(times))
+	return sorted[(len(sorted)-1)*percent/100].Seconds() * 1000
+}

@@ -1,0 +1,6 @@
+package toolchain
+
+// Bench measures the product against its budgets, and fails if it is over one.
+func Bench(root string) error {
+	return commandIn(root, "go", "test", "-run=^$", "-bench=.", "-benchtime=1x", "-timeout=30m", "./hostgo/internal/bench").Run()
+}

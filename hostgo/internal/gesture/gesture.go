@@ -54,8 +54,11 @@ func Drag(fromX, fromY, toX, toY int) Gesture {
 	}
 }
 
-// Swipe drags from the middle of the glass, which scrolls a list or turns a page.
-func Swipe(dx, dy int) Gesture { return Drag(middleX, middleY, middleX+dx, middleY+dy) }
+// Swipe scrolls a list or turns a page. It starts above the middle of the glass, clear of the brightness slider.
+func Swipe(dx, dy int) Gesture {
+	const y = scene.Height * 2 / 5
+	return Drag(middleX, y, middleX+dx, y+dy)
+}
 
 // SwipeDownFromTop opens the drawer.
 func SwipeDownFromTop() Gesture { return Drag(middleX, limits.TopBandTilePx/4, middleX, middleY) }

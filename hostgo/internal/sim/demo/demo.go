@@ -1,5 +1,5 @@
 // Package demo plays sample sessions on the dials, as an adapter would, through a real hub. They run nothing, and
-// each names "demo" as its harness, which the dial shows.
+// each says "demo" in its name, which is on every tile, row and card.
 package demo
 
 import (
@@ -56,7 +56,7 @@ func id(session string) string { return fmt.Sprintf("demo:%d:%s", os.Getpid(), s
 
 func hello(session string) protocol.Hello {
 	return protocol.Hello{
-		ID: id(session), Name: session, Harness: "demo", PID: os.Getpid(),
+		ID: id(session), Name: "demo-" + session, Harness: "demo", PID: os.Getpid(),
 		Caps: []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop},
 	}
 }

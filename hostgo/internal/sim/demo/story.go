@@ -9,39 +9,39 @@ import (
 
 // sessions are on the dial from the start, each with the recap of an earlier turn.
 var sessions = []struct{ name, recap string }{
-	{"storefront", "The cart keeps its items after a reload."},
-	{"api-server", "Added paging to the orders endpoint."},
-	{"handbook", "Fixed 12 broken links."},
-	{"importer", "Mapped the old columns to the new."},
+	{"shop", "The cart keeps its items after a reload."},
+	{"api", "Added paging to the orders endpoint."},
+	{"docs", "Fixed 12 broken links."},
+	{"import", "Mapped the old columns to the new."},
 }
 
 // story asks one thing at a time, and shows each kind of card.
 var story = []turn{
 	{
-		session:  "storefront",
+		session:  "shop",
 		activity: []string{"Read src/cart.ts", "Edit src/cart.test.ts"},
 		request: &protocol.Question{
 			Questions: protocol.Approval("Run command"),
 			Detail:    "npm test",
-			Folder:    "~/demo/storefront",
-			Always:    "Bash(npm test:*) in ~/demo/storefront",
+			Folder:    "~/demo/shop",
+			Always:    "Bash(npm test:*) in ~/demo/shop",
 		},
 		recap: verdict("All 48 tests pass.", "Left the tests unrun."),
 	},
 	{
-		session:  "api-server",
+		session:  "api",
 		activity: []string{"Grep retry", "Read client/retry.go"},
 		request: &protocol.Question{
-			Questions: protocol.Approval("Edit file"),
-			Detail:    "client/retry.go\n+2 −1 lines",
-			Folder:    "~/demo/api-server",
+			Questions: protocol.Approval("Edit file +2 -1"),
+			Detail:    "client/retry.go",
+			Folder:    "~/demo/api",
 			Diff: "@@ -18,3 +18,4 @@\n for try := range 5 {\n-  sleep(time.Second)\n" +
 				"+  wait := base << try\n+  sleep(jitter(wait))\n }",
 		},
 		recap: verdict("Retries now back off, with jitter.", "Left retry.go as it was."),
 	},
 	{
-		session:  "handbook",
+		session:  "docs",
 		activity: []string{"Read CHANGELOG.md"},
 		request: &protocol.Question{Questions: []protocol.Item{
 			{Key: "tone", Q: "How long should the release notes be?", Options: []string{"Short", "Detailed"}},
@@ -52,14 +52,14 @@ var story = []turn{
 		},
 	},
 	{
-		session:  "storefront",
+		session:  "shop",
 		activity: []string{"Read deploy/README.md", "Bash git status"},
 		request: &protocol.Question{
 			Questions: protocol.Approval("Run command"),
 			Detail: "git fetch origin &&\ngit rebase origin/main &&\nnpm ci &&\nnpm run build -- --mode staging &&\n" +
-				"rsync -az --delete dist/ staging.example.com:/srv/storefront/ &&\n" +
+				"rsync -az --delete dist/ staging.example.com:/srv/shop/ &&\n" +
 				"curl -fsS https://staging.example.com/health &&\nrm -rf dist",
-			Folder: "~/demo/storefront",
+			Folder: "~/demo/shop",
 		},
 		recap: verdict("Staging runs the new build.", "Nothing was deployed."),
 	},
@@ -67,7 +67,7 @@ var story = []turn{
 
 // background is long work that asks nothing, to watch or to stop.
 var background = []turn{{
-	session:  "importer",
+	session:  "import",
 	activity: slices.Repeat([]string{"Read orders.csv", "Bash python import.py", "Grep rejected import.log"}, 16),
 	recap:    func(map[string]string) string { return "Imported 18,204 orders." },
 }}

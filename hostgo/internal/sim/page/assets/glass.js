@@ -82,7 +82,7 @@ export function panelPoint({ clientX, clientY }) {
 function draw(picture) {
   face.replaceChildren(new DOMParser().parseFromString(picture.face, "image/svg+xml").documentElement);
   // A monitor is dimmer than the panel, so the lowest brightness is raised to stay legible.
-  face.style.opacity = String(picture.light && 0.4 + (0.6 * picture.light) / 100);
+  face.style.opacity = String(picture.light && 0.5 + picture.light / 200);
   notice.textContent = picture.light ? "" : "Asleep. Touch to wake.";
   find("#left").classList.toggle("down", picture.left);
   find("#right").classList.toggle("down", picture.right);

@@ -1,0 +1,61 @@
+package demo
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/dialtest"
+	"agentdial/hostgo/internal/gesture"
+	"agentdial/hostgo/internal/protocol"
+)
+
+func TestTheStoryFollowsTheAnswers(t *testing.T) {
+	rig, dial := dialtest.Start(t)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	go Play(ctx, rig.Client, 10*time.Millisecond)
+
+	waitRecap := func(name, recap string) {
+		t.Helper()
+		rig.WaitStatus(recap, func(status protocol.Status) bool {
+			return slices.ContainsFunc(status.Sessions, func(s protocol.SessionStatus) bool {
+				return s.Name == "demo-"+name && s.Recap == recap
+			})
+		})
+	}
+	require.True(t, dial.WaitText("npm test").Shows("demo-shop"), "a sample card must say that it is one")
+	dial.Tap("Allow")
+	waitRecap("shop", "All 48 tests pass.")
+
+	dial.WaitText("client/retry.go")
+	dial.Tap("Deny")
+	waitRecap("api", "Left retry.go as it was.")
+
+	for _, label := range []string{"Short", "Blog", "Email", "Done"} {
+		dial.Tap(label)
+	}
+	waitRecap("docs", "Short notes are ready for: Blog, Email.")
+
+	dial.WaitText("git fetch")
+	require.NotContains(t, dial.WaitControl("More").Labels(), "Allow", "the long command takes several pages")
+	dial.Tap("At terminal")
+	waitRecap("shop", "Handed back. A real agent would now ask at its terminal.")
+
+	stop()
+	rig.WaitStatus("no session", func(status protocol.Status) bool { return len(status.Sessions) == 0 })
+}
+
+func TestASampleTurnCanBeStopped(t *testing.T) {
+	rig, dial := dialtest.Start(t)
+	endless := turn{session: "import", activity: slices.Repeat([]string{"Read orders.csv"}, 1<<16)}
+	go player{rig.Client, 20 * time.Millisecond}.play(t.Context(), endless)
+
+	dial.WaitText("1 working")
+	dial.Play(gesture.Right(), gesture.Back())
+	dial.Tap("Yes")
+	dial.WaitText("Stopped from the dial.")
+}

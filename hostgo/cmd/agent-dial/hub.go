@@ -14,6 +14,7 @@ import (
 	"agentdial/hostgo/internal/home"
 	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/version"
 )
 
 func newHubCommand() *cobra.Command {
@@ -36,6 +37,7 @@ You seldom need this: whatever needs a hub starts one in the background.`,
 			if config.Home, err = home.FromEnv(); err != nil {
 				return err
 			}
+			config.Build = version.Current()
 			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			err = daemon.Run(cmd.Context(), config)
 			if errors.Is(err, daemon.ErrRunning) {

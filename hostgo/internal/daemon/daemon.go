@@ -24,7 +24,8 @@ const NoPort = "none"
 
 // Config says how to run a hub.
 type Config struct {
-	Home home.Dir
+	Home  home.Dir
+	Build version.Build
 	// Port names the one serial port to use, or is NoPort. If it is empty, List finds them.
 	Port         string
 	List         func() ([]link.Port, error)
@@ -50,7 +51,7 @@ type daemon struct {
 
 // Run is the hub, until the context ends, a client stops it or it has been idle. It returns ErrRunning if there is one.
 func Run(ctx context.Context, config Config) error {
-	sockets, err := claim(ctx, config.Home)
+	sockets, err := claim(ctx, config.Home, config.Build)
 	if err != nil {
 		return err
 	}
@@ -59,9 +60,9 @@ func Run(ctx context.Context, config Config) error {
 	d.ports = newPorts(d)
 	host, _ := os.Hostname() // A dial does without.
 	d.hub = hub.New(hub.Env{
-		Now: time.Now, Host: host, Build: version.Current(), Random: random, FindProcess: process.Find, Store: config.Home,
+		Now: time.Now, Host: host, Build: config.Build, Random: random, FindProcess: process.Find, Store: config.Home,
 	})
-	d.Log.Info("hub started", "version", version.Release, "pid", os.Getpid(), "home", config.Home)
+	d.Log.Info("hub started", "version", config.Build.Release, "pid", os.Getpid(), "home", config.Home)
 
 	d.ports.scan() // The first request must find the ports open.
 	d.tasks.Go(func() { d.accept(sockets.adapter, d.serveAdapter) })

@@ -32,7 +32,7 @@ type sockets struct {
 	adapter, control *listener
 }
 
-func claim(ctx context.Context, dir home.Dir) (*sockets, error) {
+func claim(ctx context.Context, dir home.Dir, build version.Build) (*sockets, error) {
 	if err := dir.CheckLength(); err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func claim(ctx context.Context, dir home.Dir) (*sockets, error) {
 		return nil, err
 	}
 	s := &sockets{lock: flock.New(dir.Path("hub.lock"))}
-	err := takeLock(ctx, dir, s.lock)
+	err := takeLock(ctx, dir, build, s.lock)
 	if err == nil {
 		s.control, err = listen(dir.ControlSocket())
 	}
@@ -56,7 +56,7 @@ func claim(ctx context.Context, dir home.Dir) (*sockets, error) {
 }
 
 // takeLock waits for a hub that is starting or leaving, and asks an older one to leave.
-func takeLock(ctx context.Context, dir home.Dir, lock *flock.Flock) error {
+func takeLock(ctx context.Context, dir home.Dir, build version.Build, lock *flock.Flock) error {
 	ctx, cancel := context.WithTimeout(ctx, claimWait)
 	defer cancel()
 	other := client.Client{Home: dir}
@@ -65,7 +65,7 @@ func takeLock(ctx context.Context, dir home.Dir, lock *flock.Flock) error {
 			return err
 		}
 		if status, err := other.Status(ctx); err == nil {
-			if !version.Current().NewerThan(status.Hub) {
+			if !build.NewerThan(status.Hub) {
 				return fmt.Errorf("%w, as process %d", ErrRunning, status.PID)
 			}
 			_ = other.Quit(ctx) // The lock shows whether it went.

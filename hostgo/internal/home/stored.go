@@ -86,5 +86,6 @@ func (d Dir) save(name string, value any) error {
 	if err := d.Create(); err != nil {
 		return err
 	}
+	_ = os.Chmod(d.Path(name), 0o600) // The new file takes the mode of the old one, if there is one.
 	return maybe.WriteFile(d.Path(name), append(data, '\n'), 0o600)
 }

@@ -76,7 +76,7 @@ func approvalCard(q Question) Card {
 func fitDiff(diff string, room int) string {
 	var out strings.Builder
 	for line := range strings.Lines(diff) {
-		if !strings.Contains("+- @", line[:1]) {
+		if !strings.ContainsAny(line[:1], "+- @") {
 			line = " " + line
 		}
 		if left := room - out.Len(); len(line) > left {

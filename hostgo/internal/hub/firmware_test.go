@@ -1,0 +1,134 @@
+//go:build cgo
+
+package hub
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/device"
+	"agentdial/hostgo/internal/frame"
+	"agentdial/hostgo/internal/limits"
+	p "agentdial/hostgo/internal/protocol"
+)
+
+// lossyCable joins the hub to the real firmware, and loses a share of the frames in each direction.
+type lossyCable struct {
+	fakeDial
+	firmware *device.Device
+	random   *rand.Rand
+	loss     float64
+	decoder  frame.Decoder
+	digest   uint32 // in the last pong
+	presents int
+}
+
+func (c *lossyCable) Send(m p.Message) bool {
+	c.inbox = append(c.inbox, m)
+	return true
+}
+
+func (c *lossyCable) put(payload []byte) {
+	data, err := frame.Encode(frame.JSON, payload)
+	require.NoError(c.w.t, err)
+	c.firmware.Receive(data, uint32(c.w.now.UnixMilli()))
+}
+
+// carry runs both ends until neither has more to say.
+func (c *lossyCable) carry() {
+	for more := true; more; more = len(c.inbox) > 0 {
+		for _, m := range c.take() {
+			if m == (p.AgentsBegin{}) {
+				c.presents++
+			}
+			if c.random.Float64() >= c.loss {
+				c.put(p.Encode(m))
+			}
+		}
+		c.firmware.Tick(uint32(c.w.now.UnixMilli()))
+		for _, f := range c.decoder.Feed(c.firmware.Drain(nil)) {
+			if m, err := p.FromDial.Decode(f.Payload); err == nil && c.random.Float64() >= c.loss {
+				if pong, ok := m.(p.Pong); ok {
+					c.digest = pong.Digest
+				}
+				c.say(m)
+			}
+		}
+	}
+}
+
+func (c *lossyCable) run(d time.Duration) {
+	for ; d > 0; d -= presentGap {
+		c.w.pass(presentGap)
+		c.carry()
+	}
+}
+
+func (c *lossyCable) agrees() bool {
+	c.put(p.Encode(p.Ping{}))
+	c.carry()
+	return c.digest == c.w.digest()
+}
+
+// act does one random thing as an adapter or as the person.
+func (c *lossyCable) act(adapters []*fakeAdapter, step int) {
+	i := c.random.IntN(len(adapters))
+	id := fmt.Sprint("x:", i/2)
+	texts := []string{"", "make", "a \"b\"\\\n\x00c", strings.Repeat("工", 200), strings.Repeat("😀 ", 200)}
+	text := texts[c.random.IntN(len(texts))]
+	if adapters[i] == nil {
+		adapters[i] = c.w.connect(p.Hello{ID: id, Name: text, Harness: text, Caps: allCaps, Headless: i < 4})
+	}
+	person := []string{`"answer"`, `"back"`, `"confirm_yes"`, `"right"`, `"swipe_down_top"`}
+	switch a := adapters[i]; c.random.IntN(12) {
+	case 0, 1:
+		a.say(p.TurnStarted{ID: id, Text: text, Fresh: step%2 == 0})
+	case 2:
+		a.say(p.Summary{ID: id, Text: text})
+	case 3:
+		a.say(p.TurnError{ID: id, Message: text})
+	case 4:
+		a.ask(fmt.Sprint(step), func(q *p.Question) { q.Detail, q.Hold = text, step%3 == 0 })
+	case 5:
+		a.leave()
+		adapters[i] = nil
+	case 6:
+		c.run(time.Second)
+	default:
+		c.put([]byte(`{"t":"diag.act","act":` + person[c.random.IntN(len(person))] + `}`))
+	}
+	c.carry()
+}
+
+func TestTheFirmwareAgreesWithTheHubAndLostFramesHeal(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(12) {
+		w := newWorld(t)
+		c := &lossyCable{fakeDial: fakeDial{w: w}, random: rand.New(rand.NewPCG(seed, 0))}
+		c.firmware = device.New(device.Options{}, uint32(w.now.UnixMilli()))
+		t.Cleanup(c.firmware.Release)
+		c.handle = w.Attach(c, Socket{Trusted: true, Listen: limits.PortSilence})
+		c.run(time.Second)
+		adapters := make([]*fakeAdapter, 4+4*seed)
+
+		c.presents = 0
+		for step := range 300 {
+			c.act(adapters, step)
+			require.True(t, c.agrees(), "seed %d, step %d", seed, step)
+		}
+		require.Zero(t, c.presents, "seed %d: a sound link needs no resync", seed)
+
+		c.loss = 0.1
+		for step := range 300 {
+			c.act(adapters, 300+step)
+		}
+		c.loss = 0
+		c.run(limits.Ping + time.Second)
+		require.True(t, c.agrees(), "seed %d did not heal", seed)
+	}
+}

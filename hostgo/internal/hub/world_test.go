@@ -1,0 +1,241 @@
+package hub
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/process"
+	p "agentdial/hostgo/internal/protocol"
+)
+
+var allCaps = []string{p.CapAnswer, p.CapApprove, p.CapStop}
+
+// world is a hub with everything around it under the test's control.
+type world struct {
+	*Hub
+	t       require.TestingT
+	now     time.Time
+	running map[int]bool
+	idle    bool // what every watched file says
+	looks   int  // at watched files
+	record  home.Device
+	randoms int
+	fakes   []*fakeDial
+}
+
+func newWorld(t require.TestingT) *world {
+	w := &world{t: t, now: time.Unix(1_800_000_000, 0), running: map[int]bool{}}
+	w.Hub = New(Env{
+		Now: func() time.Time { return w.now }, Host: "desk", Store: w,
+		Random:      func(bytes int) string { w.randoms++; return fmt.Sprintf("%0*x", 2*bytes, w.randoms) },
+		FindProcess: func(pid int) (process.ID, bool) { return w.findProcess(pid), w.running[pid] },
+	})
+	return w
+}
+
+// start returns a world with a dial attached.
+func start(t *testing.T) (*world, *fakeDial) {
+	t.Parallel()
+	w := newWorld(t)
+	return w, w.dial()
+}
+
+func (w *world) findProcess(pid int) process.ID {
+	if w.running[pid] {
+		return process.ID{PID: pid}
+	}
+	return process.ID{}
+}
+
+func (w *world) Device() (home.Device, error)   { return w.record, nil }
+func (w *world) SaveDevice(d home.Device) error { w.record = d; return nil }
+
+// pass moves the clock, and ticks only when the hub asked for it.
+func (w *world) pass(d time.Duration) {
+	end := w.now.Add(d)
+	for next := w.NextTick(); !next.IsZero() && !next.After(end); next = w.NextTick() {
+		if next.After(w.now) {
+			w.now = next
+		}
+		for _, probe := range w.Tick() {
+			w.Report(probe, w.look(probe))
+		}
+		for _, fake := range w.fakes {
+			fake.keepUp()
+		}
+	}
+	w.now = end
+}
+
+func (w *world) look(probe Probe) Finding {
+	if probe.Process.PID != 0 && !w.running[probe.Process.PID] {
+		return ProcessEnded
+	}
+	if probe.Watch != nil {
+		if w.looks++; w.idle {
+			return HarnessIdle
+		}
+	}
+	return NothingNew
+}
+
+func (w *world) ago(d time.Duration) int64 { return w.now.Add(-d).UnixMilli() }
+
+// shows returns the named session's status, which is zero if there is none.
+func (w *world) shows(id string) p.SessionStatus {
+	for _, s := range w.Status().Sessions {
+		if s.ID == id {
+			return s
+		}
+	}
+	return p.SessionStatus{}
+}
+
+// inbox collects what the hub sends.
+type inbox []p.Message
+
+// take empties the inbox.
+func (in *inbox) take() []p.Message {
+	got := *in
+	*in = nil
+	return got
+}
+
+func only[M p.Message](messages []p.Message) []M {
+	var found []M
+	for _, m := range messages {
+		if m, ok := m.(M); ok {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+type fakeAdapter struct {
+	inbox
+	w       *world
+	handle  *Adapter
+	id      string
+	mailbox p.Mailbox
+}
+
+func (a *fakeAdapter) Send(m p.Message) { a.inbox = append(a.inbox, m) }
+func (a *fakeAdapter) leave()           { a.w.Disconnect(a.handle) }
+
+func (a *fakeAdapter) say(messages ...p.Message) *fakeAdapter {
+	for _, m := range messages {
+		a.w.FromAdapter(a.handle, m)
+	}
+	return a
+}
+
+// ask opens an approval whose command is also its request id.
+func (a *fakeAdapter) ask(command string, changes ...func(*p.Question)) *fakeAdapter {
+	q := p.Question{ID: a.id, RequestID: command, Questions: p.Approval("Run"), Detail: command}
+	for _, change := range changes {
+		change(&q)
+	}
+	return a.say(q)
+}
+
+func (a *fakeAdapter) wantDecision(command, label string) {
+	want := p.Answer{ID: a.id, RequestID: command, Answers: map[string]string{p.DecisionKey: label}}
+	require.Equal(a.w.t, []p.Message{want}, a.take())
+}
+
+func (a *fakeAdapter) wantHandedBack(command string, why p.Reason) {
+	require.Equal(a.w.t, []p.Message{p.QuestionClose{ID: a.id, RequestID: command, Reason: why}}, a.take())
+}
+
+func (w *world) connect(hello p.Hello) *fakeAdapter {
+	a := &fakeAdapter{w: w, id: hello.ID}
+	a.handle = w.Connect(a)
+	if mailboxes := only[p.Mailbox](a.say(hello).inbox); len(mailboxes) > 0 {
+		a.mailbox, a.inbox = mailboxes[0], nil
+	}
+	return a
+}
+
+func (w *world) session(id string) *fakeAdapter { return w.connect(p.Hello{ID: id, Caps: allCaps}) }
+
+// hook is one short-lived connection.
+func (w *world) hook(hello p.Hello, events ...p.Message) p.Mailbox {
+	a := w.connect(hello).say(events...)
+	a.leave()
+	return a.mailbox
+}
+
+// fakeDial answers pings with their own digest, and otherwise does only what the test says.
+type fakeDial struct {
+	inbox
+	w                    *world
+	handle               *Dial
+	headers              map[string]p.Header
+	pings                []p.Ping
+	silent, full, closed bool
+}
+
+func (d *fakeDial) Send(m p.Message) bool {
+	require.LessOrEqual(d.w.t, len(p.Encode(m)), limits.DeviceJSONBytes)
+	if ping, ok := m.(p.Ping); ok {
+		d.pings = append(d.pings, ping)
+	} else if !d.full {
+		d.inbox = append(d.inbox, m)
+	}
+	if header, ok := m.(p.Header); ok {
+		d.headers[header.ID] = header
+	}
+	return !d.full
+}
+
+func (d *fakeDial) SetWindow(int)   {}
+func (d *fakeDial) Corrupt() int    { return 0 }
+func (d *fakeDial) Close()          { d.closed = true }
+func (d *fakeDial) say(m p.Message) { d.w.FromDial(d.handle, m) }
+
+func (d *fakeDial) unplug() {
+	d.w.Detach(d.handle)
+	d.w.fakes = without(d.w.fakes, d)
+}
+
+func (d *fakeDial) keepUp() {
+	if len(d.pings) > 0 && !d.silent {
+		d.say(p.Pong(d.pings[len(d.pings)-1]))
+		d.pings = nil
+	}
+}
+
+func choice(h p.Header, decision p.Decision, picks ...[]int) p.Choice {
+	return p.Choice{ID: h.ID, RequestID: h.RequestID, CRC: h.CRC, Decision: decision, Picks: picks}
+}
+
+// decide answers the last request that the dial was sent for a session.
+func (d *fakeDial) decide(id string, decision p.Decision, picks ...[]int) {
+	d.say(choice(d.headers[id], decision, picks...))
+}
+
+func greeting() p.Greeting {
+	return p.Greeting{Product: p.Product, Proto: limits.Proto, MAC: "AA:BB:CC:DD:EE:FF"}
+}
+
+// plug attaches a link that has said nothing yet.
+func (w *world) plug(socket Socket) *fakeDial {
+	d := &fakeDial{w: w, headers: map[string]p.Header{}}
+	socket.Listen = limits.PortSilence
+	d.handle = w.Attach(d, socket)
+	w.fakes = append(w.fakes, d)
+	return d
+}
+
+// dial attaches a dial that has greeted and been sent the present, which it has cleared from its inbox.
+func (w *world) dial() *fakeDial {
+	d := w.plug(Socket{})
+	d.say(greeting())
+	d.take()
+	return d
+}

@@ -1,0 +1,92 @@
+package protocol
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/testenv"
+)
+
+var update = flag.Bool("update", false, "rewrite contract/messages.json")
+
+var directions = map[string]Vocabulary{
+	"adapter_to_hub": FromAdapter, "hub_to_adapter": ToAdapter,
+	"control_to_hub": FromControl, "hub_to_control": ToControl,
+	"dial_to_hub": FromDial, "hub_to_dial": ToDial,
+}
+
+// shape describes a type in the notation of docs/protocol.md.
+func shape(t reflect.Type) any {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return shape(t.Elem())
+	case reflect.Slice:
+		return []any{shape(t.Elem())}
+	case reflect.Map:
+		return map[string]any{"*": shape(t.Elem())}
+	case reflect.Interface:
+		return "any"
+	case reflect.Bool:
+		return "boolean"
+	case reflect.Float64:
+		return "number"
+	case reflect.Int, reflect.Int64, reflect.Uint32:
+		return "integer"
+	}
+	if t.Kind() == reflect.String || t == reflect.TypeFor[time.Time]() {
+		return "string"
+	}
+	fields := map[string]any{}
+	for field := range t.Fields() {
+		name, _, optional := strings.Cut(field.Tag.Get("json"), ",omit")
+		if optional {
+			name += "?"
+		}
+		fields[name] = shape(field.Type)
+	}
+	return fields
+}
+
+func TestTheContractListsTheseMessages(t *testing.T) {
+	contract := map[string]map[string]any{}
+	for direction, vocabulary := range directions {
+		contract[direction] = map[string]any{}
+		for _, m := range vocabulary {
+			require.NotContains(t, contract[direction], m.Type())
+			contract[direction][m.Type()] = shape(reflect.TypeOf(m))
+		}
+	}
+	want, err := json.MarshalIndent(contract, "", "  ")
+	require.NoError(t, err)
+	path := testenv.Path("contract", "messages.json")
+	if *update {
+		require.NoError(t, os.WriteFile(path, append(want, '\n'), 0o644))
+	}
+	got, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.JSONEq(t, string(want), string(got), "if the change is meant, run this test with -update")
+}
+
+func TestEveryMessageIsDocumentedAndSurvivesTheTrip(t *testing.T) {
+	for direction, vocabulary := range directions {
+		page := "protocol.md"
+		if strings.Contains(direction, "dial") {
+			page = "device-link.md"
+		}
+		doc, err := os.ReadFile(testenv.Path("docs", page))
+		require.NoError(t, err)
+		for _, m := range vocabulary {
+			require.Regexp(t, "`"+m.Type()+"[` ]", string(doc), page)
+			back, err := vocabulary.Decode(Encode(m))
+			require.NoError(t, err)
+			require.Equal(t, m, back)
+		}
+	}
+}

@@ -50,16 +50,12 @@ type observation struct {
 	Dump  reference.Dump
 }
 
-// whole lets go-cmp compare the larger parts at once, which is many times faster than letting it walk them.
-var whole = cmp.Options{
-	cmp.Comparer(func(a, b reference.Reply) bool {
-		return a.Slots == b.Slots && slices.Equal(a.Messages, b.Messages)
-	}),
-	cmp.Comparer(func(a, b reference.Dump) bool {
-		return a.Status == b.Status && a.Digest == b.Digest &&
-			slices.Equal(a.Sessions, b.Sessions) && slices.Equal(a.Rows, b.Rows)
-	}),
-}
+// whole spares go-cmp a walk through every field, which would take longer than the rest of a step.
+var whole = cmp.Comparer(func(a, b *observation) bool {
+	return a.Reply.Slots == b.Reply.Slots && slices.Equal(a.Reply.Messages, b.Reply.Messages) &&
+		a.Dump.Status == b.Dump.Status && a.Dump.Digest == b.Dump.Digest &&
+		slices.Equal(a.Dump.Sessions, b.Dump.Sessions) && slices.Equal(a.Dump.Rows, b.Dump.Rows)
+})
 
 // Replay resets both sides and runs a trace. It returns a [*Difference] if they part.
 func (c *Checker) Replay(trace Trace) error {

@@ -36,7 +36,7 @@ var (
 )
 
 func newGenerator(seed, episode uint64, timed bool) *generator {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, episode)), timed: timed}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, episode)), timed: timed, dial: reference.New(0).Dump()}
 	// The odd ids are there to be escaped, to be as long as can be, and to start like another.
 	ids := append(slices.Clone(slotIDs), `cli:"quoted\"`, strings.Repeat("x", limits.IDBytes), "a ")
 	for len(ids) <= limits.Sessions {
@@ -120,7 +120,7 @@ func (g *generator) pause() []Step {
 		return []Step{g.around(limits.HubSilence, limits.HubSilence, limits.Sleep, limits.Take)}
 	case g.oneIn(10):
 		// Looking at the state is not hearing from the hub.
-		return []Step{{Wait: ms(limits.HubSilence) / 2}, message("diag.state", nil)}
+		return []Step{g.around(limits.HubSilence/2, limits.Toast), message("diag.state", nil)}
 	case g.oneIn(2):
 		return []Step{g.around(limits.ChordJoin, limits.Guard, limits.ChordBack)}
 	default:

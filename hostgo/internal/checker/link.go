@@ -14,10 +14,11 @@ type link struct {
 	stream  io.ReadWriter
 	decoder frame.Decoder
 	buffer  []byte
+	recent  map[string]*heard
 }
 
 func newLink(stream io.ReadWriter) *link {
-	return &link{stream: stream, buffer: make([]byte, 4096)}
+	return &link{stream: stream, buffer: make([]byte, 4096), recent: map[string]*heard{}}
 }
 
 // unmodelled names the messages that the reference does not send: greetings, and the traffic of a card.
@@ -37,11 +38,12 @@ func (l *link) exchange(payload string) (seen observation, err error) {
 			if f.Type != frame.JSON {
 				continue
 			}
-			t, err := seen.add(f.Payload)
+			m, err := l.decode(f.Payload)
 			if err != nil {
-				return seen, fmt.Errorf("the dial sent %q: %w", f.Payload, err)
+				return seen, err
 			}
-			done = done || t == "diag.dump"
+			seen.add(m)
+			done = done || m.T == "diag.dump"
 		}
 	}
 	return seen, nil
@@ -60,17 +62,33 @@ func (l *link) send(payloads ...string) error {
 	return err
 }
 
-// add files a message from the dial and returns its name.
-func (o *observation) add(payload []byte) (string, error) {
-	var m struct {
-		reference.Message
-		reference.Slots
-		Sessions []reference.Session
-		Rows     []string
+// heard holds any message from a dial.
+type heard struct {
+	reference.Message
+	reference.Slots
+	Sessions []reference.Session
+	Rows     []string
+}
+
+// remembered is how many decoded payloads a link keeps. Most steps change nothing, so most payloads are repeats.
+const remembered = 512
+
+func (l *link) decode(payload []byte) (*heard, error) {
+	if m, ok := l.recent[string(payload)]; ok {
+		return m, nil
 	}
-	if err := json.Unmarshal(payload, &m); err != nil {
-		return "", err
+	m := new(heard)
+	if err := json.Unmarshal(payload, m); err != nil {
+		return nil, fmt.Errorf("the dial sent %q: %w", payload, err)
 	}
+	if len(l.recent) == remembered {
+		clear(l.recent)
+	}
+	l.recent[string(payload)] = m
+	return m, nil
+}
+
+func (o *observation) add(m *heard) {
 	switch {
 	case m.T == "diag.dump":
 		o.Dump = reference.Dump{Status: m.Status, Digest: m.Digest, Sessions: m.Sessions, Rows: m.Rows}
@@ -79,5 +97,4 @@ func (o *observation) add(payload []byte) (string, error) {
 	case !unmodelled[m.T]:
 		o.Reply.Messages = append(o.Reply.Messages, m.Message)
 	}
-	return m.T, nil
 }

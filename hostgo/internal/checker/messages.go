@@ -99,7 +99,7 @@ func (g *generator) doneRows() Step {
 // mistake returns a message that the dial must refuse or ignore.
 func (g *generator) mistake() Step {
 	id := g.id()
-	switch g.IntN(5) {
+	switch g.IntN(6) {
 	case 0:
 		return g.agent(oneOf(g, "", "é", "tab\t", "\x7f", strings.Repeat("x", limits.IDBytes+1)))
 	case 1:
@@ -112,6 +112,8 @@ func (g *generator) mistake() Step {
 		fields := g.header(id)
 		fields[oneOf(g, "kind", "size")] = oneOf[any](g, "guess", -1, limits.CardBytes+1)
 		return g.hub("question", fields)
+	case 4:
+		return message("toast", object{"p": object{"t": "diag.act", "act": "answer"}})
 	default:
 		return g.hub(oneOf(g, "turn", "agent.gone.", "answer"), object{"id": id})
 	}

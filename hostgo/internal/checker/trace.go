@@ -83,6 +83,7 @@ func (c *Checker) shrink(err error) error {
 	}
 	for before := 0; before != len(best.Trace.Steps); {
 		before = len(best.Trace.Steps)
+		try(0, best.Trace.Steps)
 		for run := before / 2; run > 0; run /= 2 {
 			for i := 0; i+run < len(best.Trace.Steps); {
 				if !try(best.Trace.Start, without(best.Trace.Steps, i, run)) {
@@ -99,7 +100,6 @@ func (c *Checker) shrink(err error) error {
 			}
 		}
 	}
-	try(0, best.Trace.Steps)
 	return best
 }
 

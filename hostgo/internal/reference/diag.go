@@ -2,6 +2,7 @@ package reference
 
 import (
 	"encoding/json"
+	"hash/crc32"
 	"strconv"
 
 	"agentdial/hostgo/internal/limits"
@@ -48,7 +49,9 @@ func (d *Dial) diagnose(f *fields) {
 func (d *Dial) act(a Action) {
 	switch g := gesture(a.Type); g {
 	case left, right, enter, back, tap, answer, confirmYes, confirmNo, swipeDown, swipeUp, openRow, openSettings:
-		d.perform(g, a.ID)
+		if !d.wake() {
+			d.perform(g, a.ID)
+		}
 	case "silence_15s":
 		d.loseHub()
 	case "idle_5m":
@@ -62,6 +65,9 @@ func (d *Dial) act(a Action) {
 	}
 }
 
+// sampleCard is the card of every request that an action makes.
+const sampleCard = "T11:Run commandB9:make test"
+
 // message returns the hub's message that an action stands for.
 func (d *Dial) message(a Action) *fields {
 	f := &fields{ID: a.ID}
@@ -69,7 +75,7 @@ func (d *Dial) message(a Action) *fields {
 	case "welcome":
 		f.T, f.Proto, f.App = "welcome", limits.Proto, "agent-dial"
 	case "agent":
-		f.T, f.Name, f.Caps = "agent", a.ID, []string{"answer", "approve"}
+		f.T, f.Name, f.Harness, f.Caps = "agent", a.ID, "diag", []string{"answer", "approve"}
 		if a.Stop {
 			f.Caps = append(f.Caps, "stop")
 		}
@@ -79,16 +85,17 @@ func (d *Dial) message(a Action) *fields {
 	case "gone":
 		f.T = "agent.gone"
 	case "turn_started":
-		f.T = "turn.started"
+		f.T, f.Text = "turn.started", "$ make test"
 	case "turn_done":
 		f.T = "turn.done"
 	case "turn_error":
 		f.T, f.Message = "turn.error", "turn error"
 	case "summary":
-		f.T, f.Quiet = "summary", a.Quiet
+		f.T, f.Text, f.Quiet = "summary", "All tests pass.", a.Quiet
 	case "question":
 		d.minted++
-		f.T, f.RequestID, f.Kind, f.Size = "question", strconv.Itoa(d.minted), "approve", 1
+		f.T, f.RequestID, f.Kind = "question", "diag-"+strconv.Itoa(d.minted), "approve"
+		f.Size, f.CRC = int64(len(sampleCard)), crc32.ChecksumIEEE([]byte(sampleCard))
 	case "question_close":
 		f.T = "question.close"
 	case "transcript":

@@ -57,6 +57,7 @@ type Dial struct {
 	minted  int // requests that diag.act has made up
 
 	effects Effects
+	toastAt Time
 	reply   Reply
 }
 
@@ -102,6 +103,9 @@ func (d *Dial) runTimers() {
 	}
 	if d.now.since(d.activeAt) >= limits.Sleep {
 		d.asleep = true
+	}
+	if d.now.since(d.toastAt) >= limits.Toast {
+		d.effects.Toast = ""
 	}
 	d.obey(d.pushers.hold(d.now))
 }
@@ -163,5 +167,5 @@ func (d *Dial) beep() {
 }
 
 func (d *Dial) toast(text string) {
-	d.effects.Toast = clip(text, limits.ToastBytes)
+	d.effects.Toast, d.toastAt = clip(text, limits.ToastBytes), d.now
 }

@@ -23,9 +23,8 @@ type fields struct {
 	Name, Harness string
 	Caps          []string
 
-	Text, Message, Recap string
-	Working, Quiet       bool
-	Asking               *bool
+	Text, Message, Recap   string
+	Working, Asking, Quiet bool
 
 	Kind string
 	Size int64
@@ -47,16 +46,19 @@ func parse(payload []byte) (*fields, bool) {
 	if !utf8.Valid(payload) || json.Unmarshal(payload, &f) != nil {
 		return nil, false
 	}
-	if nested := slices.Clone(f.P); nested != nil && json.Unmarshal(nested, &f) != nil {
-		return nil, false
+	if nested, t := slices.Clone(f.P), f.T; nested != nil {
+		// A second t could make the message one thing to a hub and another to a dial.
+		if f.T = ""; json.Unmarshal(nested, &f) != nil || f.T != "" {
+			return nil, false
+		}
+		f.T = t
 	}
 	return &f, f.T != ""
 }
 
 // isHeader reports whether a question has all that a request needs.
 func (f *fields) isHeader() bool {
-	return validID(f.RequestID) && f.Size > 0 && f.Size <= limits.CardBytes &&
-		slices.Contains([]string{"approve", "ask", "oversize", "terminal"}, f.Kind)
+	return validID(f.RequestID) && f.Size > 0 && f.Size <= limits.CardBytes && firstDecision[f.Kind] != ""
 }
 
 func validID(id string) bool {

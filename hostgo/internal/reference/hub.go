@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"strings"
 
 	"agentdial/hostgo/internal/limits"
@@ -77,7 +78,7 @@ func (d *Dial) aboutSession(s *session, f *fields) {
 		s.rest()
 	case "turn.error":
 		s.rest()
-		d.toast(f.Message)
+		d.toast(cmp.Or(f.Message, "The turn failed"))
 	case "summary":
 		d.summarise(s, f.Text, f.Quiet)
 	case "question":
@@ -101,8 +102,8 @@ func (d *Dial) restate(s *session, f *fields) {
 		s.work(f.Text)
 	}
 	s.recap = clip(f.Recap, limits.RecapBytes)
-	if f.Asking != nil && !*f.Asking {
-		d.closeRequest(s, f.RequestID)
+	if !f.Asking {
+		d.closeRequest(s, "")
 	}
 }
 

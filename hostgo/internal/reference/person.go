@@ -33,9 +33,7 @@ var screens = map[Screen]func(d *Dial, g gesture, id string){
 }
 
 func (d *Dial) perform(g gesture, id string) {
-	if !d.wake() {
-		screens[d.screen](d, g, id)
-	}
+	screens[d.screen](d, g, id)
 }
 
 func (d *Dial) onOverview(g gesture, _ string) {
@@ -85,16 +83,17 @@ func (d *Dial) visit(id string) {
 	d.emit(Message{T: "focus", ID: id})
 }
 
+// firstDecision is what a scenario's answer means for each kind of request.
+var firstDecision = map[string]string{"approve": "allow", "ask": "pick", "oversize": "terminal", "terminal": "terminal"}
+
 func (d *Dial) onQuestion(g gesture, _ string) {
 	switch s := d.find(d.focus); g {
 	case back:
 		d.showTile()
 	case answer:
-		decision, ok := map[string]string{"approve": "allow", "ask": "pick"}[s.request.kind]
-		if ok {
-			d.emit(Message{T: "answer", ID: s.id, RequestID: s.request.id, CRC: s.request.crc, Decision: decision})
-			d.closeRequest(s, "")
-		}
+		r := s.request
+		d.emit(Message{T: "answer", ID: s.id, RequestID: r.id, CRC: r.crc, Decision: firstDecision[r.kind]})
+		d.closeRequest(s, "")
 	}
 }
 

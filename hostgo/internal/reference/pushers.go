@@ -12,8 +12,8 @@ type pushers struct {
 	joinedAt Time
 	pending  gesture // what a parting chord gives once both are up
 
-	void    bool   // the gesture began too early to count
-	request string // the request on show when it began
+	void  bool  // the gesture will not count
+	sight sight // when it began
 }
 
 type stage int
@@ -85,26 +85,35 @@ func (p *pushers) hold(now Time) gesture {
 	return back
 }
 
+// sight is what the person has before them.
+type sight struct {
+	screen         Screen
+	focus, request string
+	asleep         bool
+}
+
+func (d *Dial) sight() sight {
+	s := sight{screen: d.screen, focus: d.focus, asleep: d.asleep}
+	if d.screen == Question {
+		s.request = d.find(d.focus).request.id
+	}
+	return s
+}
+
 func (d *Dial) push(pusher gesture, down bool) {
-	begins := down && !d.pushers.anyDown()
-	woke := d.wake()
-	if begins {
-		d.pushers.request = d.requestOnShow()
+	if down && !d.pushers.anyDown() {
+		woke := d.wake()
 		d.pushers.void = woke || d.screen == Question && d.now.since(d.cardAt) < limits.Guard
+		d.pushers.sight = d.sight()
 	}
 	d.obey(d.pushers.change(pusher, down, d.now))
 }
 
-// obey performs a pusher gesture unless it only woke the panel or was not meant for the card that is up.
+// obey performs a pusher gesture, unless anything else has been on show since it began. It is called after every
+// change, mostly with nothing to perform.
 func (d *Dial) obey(g gesture) {
-	if g != nothing && !d.pushers.void && d.pushers.request == d.requestOnShow() {
+	d.pushers.void = d.pushers.void || d.pushers.sight != d.sight()
+	if g != nothing && !d.pushers.void {
 		d.perform(g, "")
 	}
-}
-
-func (d *Dial) requestOnShow() string {
-	if d.screen != Question {
-		return ""
-	}
-	return d.find(d.focus).request.id
 }

@@ -101,6 +101,8 @@ func (d *Dial) remove(id string) {
 		d.focus = ""
 	}
 	switch {
+	case d.screen == Drawer:
+		d.pushers.void = true
 	case d.take.target == id:
 		d.endTake()
 	case hadFocus && (d.screen == Question || d.screen == Confirm):
@@ -124,7 +126,7 @@ func (d *Dial) endRoster(total int64) {
 			}
 		}
 	}
-	if !whole || d.roster.overflowed {
+	if !whole || d.roster.overflowed && len(d.sessions) < limits.Sessions {
 		d.send(Message{T: "agents.list"})
 	}
 	d.roster = roster{}

@@ -1,0 +1,42 @@
+//go:build cgo
+
+package checker
+
+import (
+	"bytes"
+
+	"agentdial/hostgo/internal/device"
+)
+
+// Firmware is the C firmware, linked into this process, as a byte stream that is also a [Clock] and a [Rewinder].
+type Firmware struct {
+	device *device.Device
+	now    uint32
+	unread bytes.Buffer
+	mark   device.Snapshot
+}
+
+// NewFirmware starts the firmware.
+func NewFirmware() *Firmware {
+	return &Firmware{device: device.New(device.Options{}, 0)}
+}
+
+// Write returns when the firmware has dealt with the bytes and presented its scene.
+func (f *Firmware) Write(p []byte) (int, error) {
+	f.device.Receive(p, f.now)
+	f.device.Tick(f.now)
+	f.unread.Write(f.device.Drain(f.unread.AvailableBuffer()))
+	return len(p), nil
+}
+
+// Read returns io.EOF when the firmware has nothing more to say.
+func (f *Firmware) Read(p []byte) (int, error) { return f.unread.Read(p) }
+
+// SetClock implements [Clock].
+func (f *Firmware) SetClock(now uint32) { f.now = now }
+
+// Mark implements [Rewinder].
+func (f *Firmware) Mark() { f.device.Snapshot(&f.mark) }
+
+// Rewind implements [Rewinder].
+func (f *Firmware) Rewind() { f.device.Restore(&f.mark) }

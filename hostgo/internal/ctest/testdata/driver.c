@@ -31,6 +31,8 @@ static void require(bool holds, const char *what) {
     }
 }
 
+// NOLINTBEGIN(misc-unused-parameters): the firmware fixes the signatures of these callbacks.
+
 static void on_send(void *context, const void *bytes, size_t size) {
     reply('>', bytes, size);
 }
@@ -78,6 +80,8 @@ static void on_frame(void *context, uint8_t type, uint8_t *payload, size_t size)
     reply('t', &type, 1);
     reply('p', payload, size);
 }
+
+// NOLINTEND(misc-unused-parameters)
 
 // A token's tag is its kind, with the top bit set if another piece follows.
 static void report_tokens(void) {

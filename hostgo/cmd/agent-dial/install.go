@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"agentdial/hostgo/internal/harness"
@@ -122,10 +121,14 @@ func (in installer) apply(changes []harness.Change) error {
 
 func (in installer) show(change harness.Change) {
 	fmt.Fprintln(in.out, "Would change", change.Path)
-	if !change.Own {
-		before, after := string(change.Before), string(change.After)
-		// Settings may hold an API key, hence no context and the mask.
-		diff, _ := udiff.ToUnified("now", "then", before, udiff.Lines(before, after), 0)
-		fmt.Fprint(in.out, redact.Text(diff))
+	if change.Own {
+		return
+	}
+	// Settings may hold an API key, so unchanged lines are left out and the others are redacted.
+	diff, _, _ := harness.LineDiff(string(change.Before), string(change.After))
+	for line := range strings.Lines(diff) {
+		if !strings.HasPrefix(line, " ") {
+			fmt.Fprint(in.out, redact.Text(line))
+		}
 	}
 }

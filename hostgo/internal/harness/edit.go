@@ -7,13 +7,11 @@ import (
 	"os"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
 )
-
-const diffContext = 2
 
 // WriteCard returns the approval of a file's whole new content. It compares that with what is on disk, because
 // writing over a file also removes lines.
@@ -53,11 +51,11 @@ func ReplaceCard(path, old, replacement string, everywhere bool) protocol.Questi
 }
 
 func editCard(title, path, before, after string) protocol.Question {
-	diff, added, removed := lineDiff(before, after)
+	lines, added, removed := LineDiff(before, after)
 	return protocol.Question{
 		Questions: protocol.Approval(title),
 		Detail:    fmt.Sprintf("%s\n+%d -%d lines", path, added, removed),
-		Diff:      diff,
+		Diff:      lines,
 		Notes:     LinkWarning(path),
 	}
 }
@@ -70,28 +68,27 @@ func LinkWarning(path string) []string {
 	return []string{"A link to " + linkTarget(path)}
 }
 
-func lineDiff(before, after string) (diff string, added, removed int) {
-	// Only edits that do not belong to the text could make this fail.
-	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), diffContext)
+// LineDiff returns a card's diff of two texts, and its counts. The library anchors on unique lines, which keeps it
+// quick on huge files without giving up on one that has many changes.
+func LineDiff(before, after string) (lines string, added, removed int) {
+	_, hunks, _ := strings.Cut(string(diff.Diff("", []byte(before), "", []byte(after))), "\n+++ \n")
 	var out strings.Builder
-	for i, hunk := range unified.Hunks {
-		if i > 0 || hunk.FromLine > 1 {
-			fmt.Fprintf(&out, "@ line %d\n", hunk.FromLine)
-		}
-		for _, line := range hunk.Lines {
-			mark := " "
-			switch line.Kind {
-			case udiff.Insert:
-				mark = "+"
-				added++
-			case udiff.Delete:
-				mark = "-"
-				removed++
+	for line := range strings.Lines(hunks) {
+		switch line[0] {
+		case '+':
+			added++
+		case '-':
+			removed++
+		case '\\':
+			continue // It only says that the last line has no line break.
+		case '@':
+			start, _, _ := strings.Cut(strings.TrimPrefix(line, "@@ -"), ",")
+			if start == "0" || start == "1" {
+				continue
 			}
-			if out.Len() <= limits.CardBytes {
-				out.WriteString(mark + endLine(line.Content))
-			}
+			line = "@ line " + start + "\n"
 		}
+		out.WriteString(line)
 	}
 	return out.String(), added, removed
 }

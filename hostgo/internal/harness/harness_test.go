@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -54,6 +55,21 @@ func TestEditCardsCountAgainstTheFile(t *testing.T) {
 	assert.Contains(t, ReplaceCard(path+".gone", "x", "y", true).Notes[0], "every occurrence")
 	assert.Contains(t, WriteCard(link, "").Notes[0], "a.txt")
 	assert.Contains(t, WriteCard(folder, "").Notes[0], "could not be read")
+}
+
+func TestScatteredChangesAreCountedExactly(t *testing.T) {
+	var before, after strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&before, "line %d\n}\n", i)
+		if i%20 == 10 {
+			fmt.Fprintf(&after, "changed %d\n}\n", i)
+		} else {
+			fmt.Fprintf(&after, "line %d\n}\n", i)
+		}
+	}
+	diff, added, removed := LineDiff(before.String(), after.String())
+	assert.Equal(t, []int{250, 250}, []int{added, removed})
+	assert.True(t, strings.HasPrefix(diff, "@ line 18\n }\n line 9\n }\n-line 10\n+changed 10\n"), diff[:60])
 }
 
 func TestApplyRefusesAFileThatChanged(t *testing.T) {

@@ -89,6 +89,8 @@ func free(port *C.port_t) {
 	C.free(unsafe.Pointer(port))
 }
 
+func (d *Device) app() *C.app_t { return &d.port.machine.app }
+
 // Reboot restarts the firmware, which keeps only its flash.
 func (d *Device) Reboot(now uint32) {
 	defer runtime.KeepAlive(d)
@@ -98,19 +100,19 @@ func (d *Device) Reboot(now uint32) {
 // Receive gives the firmware bytes from the USB link.
 func (d *Device) Receive(bytes []byte, now uint32) {
 	defer runtime.KeepAlive(d)
-	C.app_receive(&d.port.machine.app, (*C.uint8_t)(unsafe.SliceData(bytes)), C.size_t(len(bytes)), C.uint32_t(now))
+	C.app_receive(d.app(), (*C.uint8_t)(unsafe.SliceData(bytes)), C.size_t(len(bytes)), C.uint32_t(now))
 }
 
 // Touch gives the firmware a touch sample in panel pixels: the finger going down, moving or lifting.
 func (d *Device) Touch(x, y int, down bool, now uint32) {
 	defer runtime.KeepAlive(d)
-	C.app_touch(&d.port.machine.app, C.int(x), C.int(y), C.bool(down), C.uint32_t(now))
+	C.app_touch(d.app(), C.int(x), C.int(y), C.bool(down), C.uint32_t(now))
 }
 
 // Button presses or releases a pusher.
 func (d *Device) Button(button Button, down bool, now uint32) {
 	defer runtime.KeepAlive(d)
-	C.app_button(&d.port.machine.app, C.app_button_t(button), C.bool(down), C.uint32_t(now))
+	C.app_button(d.app(), C.app_button_t(button), C.bool(down), C.uint32_t(now))
 }
 
 // Move gives the firmware one step of a gesture. The caller keeps the step's time.
@@ -128,25 +130,25 @@ func (d *Device) Move(step gesture.Step, now uint32) {
 // Release makes the firmware forget the finger and the pushers, with no tap, swipe or click.
 func (d *Device) Release() {
 	defer runtime.KeepAlive(d)
-	C.app_release(&d.port.machine.app)
+	C.app_release(d.app())
 }
 
 // Audio gives the firmware microphone samples, which it drops unless it is recording.
 func (d *Device) Audio(samples []int16) {
 	defer runtime.KeepAlive(d)
-	C.app_audio(&d.port.machine.app, (*C.int16_t)(unsafe.SliceData(samples)), C.size_t(len(samples)))
+	C.app_audio(d.app(), (*C.int16_t)(unsafe.SliceData(samples)), C.size_t(len(samples)))
 }
 
 // Battery gives the firmware the battery's charge.
 func (d *Device) Battery(percent int, charging bool) {
 	defer runtime.KeepAlive(d)
-	C.app_battery(&d.port.machine.app, C.int(percent), C.bool(charging))
+	C.app_battery(d.app(), C.int(percent), C.bool(charging))
 }
 
 // Tick runs the timers and presents the scene if it changed. It returns the milliseconds within which to call again.
 func (d *Device) Tick(now uint32) uint32 {
 	defer runtime.KeepAlive(d)
-	return uint32(C.app_tick(&d.port.machine.app, C.uint32_t(now)))
+	return uint32(C.app_tick(d.app(), C.uint32_t(now)))
 }
 
 // Drain appends to buffer the bytes that the firmware has sent since the last call.

@@ -32,8 +32,8 @@ var story = []turn{
 		session:  "api",
 		activity: []string{"Grep retry", "Read client/retry.go"},
 		request: &protocol.Question{
-			Questions: protocol.Approval("Edit file +2 -1"),
-			Detail:    "client/retry.go",
+			Questions: protocol.Approval("Edit file"),
+			Detail:    "client/retry.go\n+2 -1 lines",
 			Folder:    "~/demo/api",
 			Diff: "@@ -18,3 +18,4 @@\n for try := range 5 {\n-  sleep(time.Second)\n" +
 				"+  wait := base << try\n+  sleep(jitter(wait))\n }",

@@ -138,7 +138,7 @@ func (s *Server) protect(header http.Header) {
 }
 
 func serveFile(w http.ResponseWriter, r *http.Request, name string) {
-	var files fs.FS = svg.Fonts
+	files := svg.Fonts
 	name, isFont := strings.CutPrefix(name, "fonts/")
 	if !isFont {
 		files, name = assets, "assets/"+cmp.Or(name, "index.html")

@@ -99,7 +99,8 @@ func (p *tab) locate(label string) (x, y float64) {
 	p.t.Helper()
 	p.waitFor(control(label))
 	p.sitOutGuard()
-	box := eval[struct{ X, Y, Width, Height float64 }](p, control(label)+".getBoundingClientRect().toJSON()")
+	box := eval[struct{ X, Y, Width, Height float64 }](p, control(label)+"?.getBoundingClientRect().toJSON() ?? {}")
+	require.Positive(p.t, box.Width, "%q went away, so earlier input must have counted", label)
 	return box.X + box.Width/2, box.Y + box.Height/2
 }
 

@@ -1,7 +1,8 @@
 // Package client talks to the hub, and starts one when there is none.
 //
 // An adapter calls Open, which announces a session, delivers events and returns the mailbox in one round trip, and
-// then perhaps Conn.Ask. The other methods of Client use the control socket.
+// then perhaps Conn.Ask. One that lives as long as its sessions calls Keep instead. The other methods of Client use
+// the control socket.
 package client
 
 import (

@@ -1,0 +1,202 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol"
+)
+
+const (
+	longestGap = 2 * time.Second
+	// farewell is how long Close waits for a hub that is slow to take the last messages.
+	farewell = 3 * time.Second
+)
+
+// A Keeper is the connection of an adapter that lives as long as its sessions. It remembers them, their turns and
+// their open requests, and gives all that to each new hub, so its user sees neither an absent hub nor a restart.
+type Keeper struct {
+	client Client
+	handle func(protocol.Message)
+
+	mu      sync.Mutex
+	queue   []protocol.Message
+	closing bool
+	wake    chan struct{}
+	abandon context.CancelFunc
+	done    chan struct{}
+
+	// The rest belongs to the keeper's goroutine.
+	present  present
+	conn     *Conn
+	incoming <-chan protocol.Message // closed when conn is lost
+	retry    <-chan time.Time
+	gap      time.Duration
+}
+
+// Keep returns a Keeper, which connects at its first Hello. It calls handle, on one goroutine, with each TurnStop,
+// TurnSend, Answer and QuestionClose. The handler may call Send, and should return soon.
+func (c Client) Keep(handle func(protocol.Message)) *Keeper {
+	ctx, abandon := context.WithCancel(context.Background())
+	k := &Keeper{client: c, handle: handle, wake: make(chan struct{}, 1), abandon: abandon, done: make(chan struct{})}
+	go k.run(ctx)
+	return k
+}
+
+// Send queues an adapter's messages, for any number of sessions. It never blocks, and any goroutine may call it.
+//
+// A Hello replaces the one that is kept for its session, so it should be whole. A Question needs a RequestID that is
+// never used again. It ends with one Answer or one QuestionClose to the handler, unless a QuestionClose with that id
+// withdraws it first; if an answer then still arrives, the dials are told that it came late. A Question with no Wait
+// stays until a dial comes, and one with a Wait is handed back when no hub can be reached.
+func (k *Keeper) Send(messages ...protocol.Message) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.queue = append(k.queue, messages...)
+	select {
+	case k.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Close delivers what is queued and hangs up, which ends the sessions that have neither a PID nor a TTL. The handler
+// is not called after it returns, and must not call it.
+func (k *Keeper) Close() {
+	k.mu.Lock()
+	k.closing = true
+	k.mu.Unlock()
+	k.Send()
+	defer time.AfterFunc(farewell, k.abandon).Stop()
+	<-k.done
+}
+
+func (k *Keeper) run(ctx context.Context) {
+	defer close(k.done)
+	defer k.abandon()
+	for {
+		select {
+		case <-k.retry:
+			k.deliver(ctx, nil)
+		case m, open := <-k.incoming:
+			if open {
+				k.hear(m)
+			} else {
+				k.lose()
+			}
+		case <-k.wake:
+			k.mu.Lock()
+			batch, closing := k.queue, k.closing
+			k.queue = nil
+			k.mu.Unlock()
+			if len(batch) > 0 {
+				k.deliver(ctx, batch)
+			}
+			if closing {
+				k.hangUp(ctx)
+				return
+			}
+		}
+	}
+}
+
+// deliver sends a batch, after the whole present if the hub is new.
+func (k *Keeper) deliver(ctx context.Context, batch []protocol.Message) {
+	before := k.present.messages()
+	batch, ended := k.present.absorb(batch)
+	if k.conn != nil && k.conn.Send(ctx, batch...) != nil {
+		k.lose()
+	}
+	if k.conn == nil && !k.connect(ctx, append(before, batch...)) {
+		ended = append(ended, k.present.giveUp()...)
+	}
+	for _, m := range ended {
+		k.handle(m)
+	}
+}
+
+func (k *Keeper) connect(ctx context.Context, messages []protocol.Message) bool {
+	k.retry = nil
+	for i, m := range messages {
+		hello, isHello := m.(protocol.Hello)
+		if !isHello {
+			continue
+		}
+		conn, _, err := k.client.Open(ctx, hello, messages[i+1:]...)
+		if err == nil {
+			k.conn, k.incoming, k.gap = conn, listen(ctx, conn), 0
+			return true
+		}
+		k.retryLater()
+		break
+	}
+	return false
+}
+
+func (k *Keeper) retryLater() {
+	k.gap = min(max(2*k.gap, reconnectGap), longestGap)
+	k.retry = time.After(k.gap)
+}
+
+func listen(ctx context.Context, conn *Conn) <-chan protocol.Message {
+	incoming := make(chan protocol.Message)
+	go func() {
+		defer close(incoming)
+		for {
+			m, err := conn.Receive(ctx)
+			if refusal, refused := errors.AsType[protocol.Error](err); refused {
+				m = protocol.QuestionClose{ID: refusal.ID, RequestID: refusal.RequestID, Reason: protocol.ReasonClosed}
+			} else if err != nil {
+				return
+			}
+			incoming <- m
+		}
+	}()
+	return incoming
+}
+
+func (k *Keeper) hear(m protocol.Message) {
+	switch m := m.(type) {
+	case protocol.Answer:
+		if k.present.forget(m.ID, m.RequestID) {
+			k.handle(m)
+		} else {
+			k.Send(protocol.AnswerLate{ID: m.ID})
+		}
+	case protocol.QuestionClose:
+		if k.present.forget(m.ID, m.RequestID) {
+			k.handle(m)
+		}
+	case protocol.TurnStop:
+		k.present.setTurn(m.ID, nil)
+		k.handle(m)
+	case protocol.TurnSend:
+		k.handle(m)
+	}
+}
+
+func (k *Keeper) lose() {
+	_ = k.conn.Close()
+	for m := range k.incoming {
+		k.hear(m)
+	}
+	k.conn, k.incoming = nil, nil
+	k.present.waitUntil(time.Now().Add(limits.DialReturn))
+	k.retryLater()
+}
+
+// hangUp waits until the hub has read everything, which it shows by closing its own side.
+func (k *Keeper) hangUp(ctx context.Context) {
+	if k.conn == nil {
+		return
+	}
+	defer k.conn.Close()
+	if ctx.Err() != nil || k.conn.stream.conn.CloseWrite() != nil {
+		_ = k.conn.Close()
+	}
+	for range k.incoming {
+		continue
+	}
+}

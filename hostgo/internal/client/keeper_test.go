@@ -1,0 +1,95 @@
+//go:build unix
+
+package client_test
+
+import (
+	"net"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/dialtest"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// keep returns a keeper with the session x:1, and a function that waits for what its handler gets next.
+func keep(t *testing.T, c client.Client) (*client.Keeper, func() protocol.Message) {
+	heard := make(chan protocol.Message, 16)
+	keeper := c.Keep(func(m protocol.Message) { heard <- m })
+	t.Cleanup(keeper.Close)
+	keeper.Send(protocol.Hello{ID: "x:1", Caps: []string{protocol.CapApprove}})
+	return keeper, func() protocol.Message {
+		select {
+		case m := <-heard:
+			return m
+		case <-time.After(dialtest.Patience):
+			return nil
+		}
+	}
+}
+
+func approval(id string) protocol.Question {
+	return protocol.Question{ID: "x:1", RequestID: id, Questions: protocol.Approval("Run"), Detail: "make " + id}
+}
+
+func handedBack(id string, why protocol.Reason) protocol.Message {
+	return protocol.QuestionClose{ID: "x:1", RequestID: id, Reason: why}
+}
+
+func TestEachNewHubGetsThePresent(t *testing.T) {
+	t.Parallel()
+	rig := dialtest.New(t)
+	keeper, next := keep(t, rig.Client)
+	keeper.Send(protocol.TurnStarted{ID: "x:1", Text: "Building"}, approval("gone"), approval("kept"))
+	keeper.Send(protocol.QuestionClose{ID: "x:1", RequestID: "gone"}, protocol.Hello{ID: "x:2"}, protocol.Bye{ID: "x:2"})
+	restored := func(s protocol.Status) bool {
+		return len(s.Sessions) == 1 && s.Sessions[0].Activity == "Building" && len(s.Questions) == 1 && s.Questions[0].RequestID == "kept"
+	}
+	rig.StartHub()
+	rig.WaitStatus("the present", restored)
+	rig.KillHub()
+	rig.StartHub()
+	rig.WaitStatus("the present again", restored)
+
+	rig.AttachDial().Tap("Allow")
+	require.Equal(t, protocol.Answer{ID: "x:1", RequestID: "kept", Answers: map[string]string{"decision": "Allow"}}, next())
+	keeper.Close()
+	rig.WaitStatus("no session", func(s protocol.Status) bool { return len(s.Sessions) == 0 })
+}
+
+func TestWithNoHubEveryRequestStillEnds(t *testing.T) {
+	t.Parallel()
+	keeper, next := keep(t, dialtest.New(t).Client)
+	hurried, huge := approval("hurried"), approval("huge")
+	hurried.Wait, huge.Notes = new(int64(0)), []string{strings.Repeat("x", 2<<20)}
+
+	keeper.Send(approval("patient"), hurried)
+	require.Equal(t, handedBack("hurried", protocol.ReasonNoDial), next())
+	keeper.Send(huge)
+	require.Equal(t, handedBack("huge", protocol.ReasonTerminal), next())
+	keeper.Send(protocol.TurnDone{ID: "x:1"})
+	require.Equal(t, handedBack("patient", protocol.ReasonClosed), next())
+}
+
+func TestARefusedRequestIsHandedBack(t *testing.T) {
+	t.Parallel()
+	rig := dialtest.New(t)
+	rig.StartHub()
+	keeper, next := keep(t, rig.Client)
+	keeper.Send(protocol.Question{ID: "x:1", RequestID: "empty"})
+	require.Equal(t, handedBack("empty", protocol.ReasonClosed), next())
+}
+
+func TestAWedgedHubDoesNotHoldUpClose(t *testing.T) {
+	t.Parallel()
+	c := dialtest.New(t).Client
+	c.Patience = time.Hour
+	wedged, err := net.Listen("unix", c.Home.AdapterSocket())
+	require.NoError(t, err)
+	defer wedged.Close()
+	keeper, _ := keep(t, c)
+	keeper.Close()
+}

@@ -1,0 +1,123 @@
+package client
+
+import (
+	"slices"
+	"time"
+
+	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// present is what a new hub must be told. It leaves recaps out, since repeating one would beep.
+type present struct {
+	sessions []keptSession
+	requests []keptRequest
+}
+
+type keptSession struct {
+	hello protocol.Hello
+	turn  *protocol.TurnStarted // nil while it is idle
+}
+
+type keptRequest struct {
+	protocol.Question
+	// deadline is when a request with a Wait gives up on a hub that was lost under it.
+	deadline time.Time
+}
+
+func (p *present) messages() []protocol.Message {
+	var all []protocol.Message
+	for _, s := range p.sessions {
+		if all = append(all, s.hello); s.turn != nil {
+			all = append(all, *s.turn)
+		}
+	}
+	for _, r := range p.requests {
+		if r.Wait != nil {
+			r.Wait = new(max(time.Until(r.deadline).Milliseconds(), *r.Wait))
+		}
+		all = append(all, r.Question)
+	}
+	return all
+}
+
+// absorb notes an adapter's messages. It returns those for the hub, and a QuestionClose for each request they end.
+func (p *present) absorb(batch []protocol.Message) (send, ended []protocol.Message) {
+	endTurn := func(id string) {
+		p.setTurn(id, nil)
+		ended = append(ended, p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == id && !r.Hold })...)
+	}
+	for _, message := range batch {
+		switch m := message.(type) {
+		case protocol.Hello:
+			p.greet(m)
+		case protocol.TurnStarted:
+			p.setTurn(m.ID, &m)
+		case protocol.TurnDone:
+			endTurn(m.ID)
+		case protocol.TurnError:
+			endTurn(m.ID)
+		case protocol.Summary:
+			endTurn(m.ID)
+		case protocol.QuestionClose:
+			p.forget(m.ID, m.RequestID)
+		case protocol.Bye:
+			p.sessions = slices.DeleteFunc(p.sessions, func(s keptSession) bool { return s.hello.ID == m.ID })
+			ended = append(ended, p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == m.ID })...)
+		case protocol.Question:
+			m = m.Bounded()
+			if message = m; len(protocol.Encode(m)) > limits.AdapterLineBytes { // The hub would hang up on it, every time.
+				ended = append(ended, protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID, Reason: protocol.ReasonTerminal})
+				continue
+			}
+			p.requests = append(p.requests, keptRequest{Question: m})
+		}
+		send = append(send, message)
+	}
+	return send, ended
+}
+
+func (p *present) find(id string) int {
+	return slices.IndexFunc(p.sessions, func(s keptSession) bool { return s.hello.ID == id })
+}
+
+func (p *present) greet(hello protocol.Hello) {
+	if i := p.find(hello.ID); i >= 0 {
+		p.sessions[i].hello = hello
+	} else {
+		p.sessions = append(p.sessions, keptSession{hello: hello})
+	}
+}
+
+func (p *present) setTurn(id string, turn *protocol.TurnStarted) {
+	if i := p.find(id); i >= 0 {
+		p.sessions[i].turn = turn
+	}
+}
+
+// forget reports whether the request was open.
+func (p *present) forget(id, requestID string) bool {
+	return len(p.end("", func(r keptRequest) bool { return r.ID == id && r.RequestID == requestID })) > 0
+}
+
+func (p *present) waitUntil(deadline time.Time) {
+	for i := range p.requests {
+		p.requests[i].deadline = deadline
+	}
+}
+
+// giveUp ends the requests that may not wait for a hub any longer.
+func (p *present) giveUp() []protocol.Message {
+	return p.end(protocol.ReasonNoDial, func(r keptRequest) bool { return r.Wait != nil && time.Now().After(r.deadline) })
+}
+
+func (p *present) end(why protocol.Reason, match func(keptRequest) bool) (ended []protocol.Message) {
+	p.requests = slices.DeleteFunc(p.requests, func(r keptRequest) bool {
+		if !match(r) {
+			return false
+		}
+		ended = append(ended, protocol.QuestionClose{ID: r.ID, RequestID: r.RequestID, Reason: why})
+		return true
+	})
+	return ended
+}

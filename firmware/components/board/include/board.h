@@ -1,0 +1,67 @@
+// What a board_* component implements. An image links exactly one, chosen by the CMake variable BOARD.
+//
+// Three tasks call in, each for its own group below, so the board guards whatever the groups share, such as an I2C
+// bus. No call may abort or wait without a limit: when a part has failed, its calls do nothing and the rest carry on.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *hardware; // for hello, such as "m5stack-stopwatch"
+    uint16_t width, height;
+} board_info_t;
+
+extern const board_info_t board_info;
+
+// Powers up every part, leaving the panel black and asleep. It is called once, before anything else here.
+void board_start(void);
+
+// Gets a part's lower-case name, such as "panel", and what is wrong with it, or NULL if nothing is.
+typedef void (*board_reporter_t)(const char *part, const char *fault);
+
+// Reports on every part as it is now. Any task may call it.
+void board_report(board_reporter_t report);
+
+// The panel, for the dial task.
+
+// Starts sending a window of RGB565 pixels, high byte first, from internal RAM. x, y, width and height are even.
+// It first waits for the window before, so a caller with two buffers fills one while the other is sent.
+void board_draw(int x, int y, int width, int height, const void *pixels);
+
+// Waits until the last window is on the glass.
+void board_draw_wait(void);
+
+// Sets the brightness in percent; 0 puts the panel to sleep. It keeps its picture, and takes windows, while asleep.
+void board_light(uint8_t percent);
+
+// Input and battery, for the input task.
+
+typedef struct {
+    int16_t x, y; // in the touch controller's own coordinates; read only while touched
+    bool touched;
+    bool pushed[2]; // A and B, not debounced
+} board_input_t;
+
+// Samples the finger and the pushers. It is called every 10 ms.
+board_input_t board_read_input(void);
+
+typedef struct {
+    int8_t percent; // -1 if there is no reading
+    bool charging;
+} board_battery_t;
+
+// Samples the battery. It is called every second.
+board_battery_t board_read_battery(void);
+
+// Sound, for the audio task, which never plays while it listens.
+
+// Plays the beep, with a buzz of the motor for a question, and returns when both are over.
+void board_cue(bool question);
+
+// Starts or stops the microphone.
+void board_listen(bool on);
+
+// Waits for count samples of 16 kHz mono, but for no more than 100 ms, and returns how many it got.
+size_t board_read_microphone(int16_t *samples, size_t count);

@@ -72,6 +72,7 @@ var icons = []icon{
 	{"bell", "bell", 30},
 	{"bell_small", "bell", 20},
 	{"brightness", "sun", 30},
+	{"calibrate", "crosshair", 30},
 	{"charging", "battery-charging", 24},
 	{"close", "x", 20},
 	{"folder", "folder", 20},

@@ -78,6 +78,7 @@ uint32_t app_tick(app_t *app, uint32_t now) {
     // A slider is saved once, when the finger lifts.
     if (!app->dial.input.finger.down) {
         storage_save_settings(app);
+        storage_save_touch_map(app);
     }
     next = sooner(next, dial_next_timer(&app->dial));
     return app->dial.awake ? sooner(next, app->scene.next_frame_ms) : next;

@@ -119,11 +119,13 @@ static void reset_dial(app_t *app) {
     dial_t *dial = &app->dial;
     dial_settings_t settings = dial->settings;
     dial_device_t device = dial->device;
+    touch_map_t map = dial->touch_map;
     uint32_t view = dial->view;
     dial_init(dial, dial->now);
     dial->view = view + 1;
     dial->settings = settings;
     dial->device = device;
+    dial->touch_map = map;
     app->report = (app_report_t){0};
     app->diag_requests = 0;
 }

@@ -50,15 +50,21 @@ void glass_refresh(app_t *app) {
     }
 }
 
-static int clamp_to(int value, int most) {
-    value = value < most ? value : most;
-    return value > 0 ? value : 0;
+// Returns the nearest pixel, even of a value that is no number.
+static int nearest_pixel(float value, int pixels) {
+    if (value >= (float)(pixels - 1)) {
+        return pixels - 1;
+    }
+    return value > 0 ? (int)(value + 0.5F) : 0;
 }
 
 void glass_touch(app_t *app, int x, int y, bool down, bool injected) {
-    dial_touch_t touch = {
-        .x = clamp_to(x, DIAL_WIDTH - 1), .y = clamp_to(y, DIAL_HEIGHT - 1), .down = down, .injected = injected};
-    const scene_node_t *node = scene_hit(&app->scene, x, y);
+    dial_touch_t touch = {.raw = {(int16_t)x, (int16_t)y}, .down = down, .injected = injected};
+    // Diagnostics speak in pixels already.
+    point_t point = injected ? touch.raw : touch_map_apply(&app->dial.touch_map, touch.raw);
+    touch.x = nearest_pixel(point.x, DIAL_WIDTH);
+    touch.y = nearest_pixel(point.y, DIAL_HEIGHT);
+    const scene_node_t *node = scene_hit(&app->scene, touch.x, touch.y);
     if (node != NULL) {
         touch.control = (dial_control_t){(dial_tap_t)node->tap, node->argument};
     }

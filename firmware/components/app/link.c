@@ -77,6 +77,7 @@ static dial_receipt_t sort_message(app_t *app, const message_t *message) {
         dial_receipt_t receipt = dial_receive(&app->dial, DIAL_SOURCE_USB, message);
         if (receipt == DIAL_TAKEN && span_is(t, "welcome")) {
             greet(app);
+            storage_report_touch_map(app);
         }
         return receipt;
     }

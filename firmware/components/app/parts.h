@@ -41,6 +41,10 @@ uint32_t link_poll(app_t *app);
 
 void storage_load(app_t *app);
 void storage_save_settings(app_t *app);
+void storage_save_touch_map(app_t *app);
+
+// Says which touch map is in use.
+void storage_report_touch_map(app_t *app);
 
 // Returns false if the message is not valid.
 bool storage_pair(app_t *app, const message_t *message);

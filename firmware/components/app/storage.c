@@ -1,4 +1,6 @@
 // What outlives a restart. docs/device-link.md gives the stored formats.
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "parts.h"
@@ -19,7 +21,38 @@ static bool load_whole(const app_t *app, const char *key, void *value, size_t si
     return app->port.load(app->port.context, key, value, size) == size && *(uint8_t *)value == STORED_VERSION;
 }
 
+static void load_touch_map(app_t *app) {
+    uint8_t record[TOUCH_RECORD_BYTES];
+    size_t size = app->port.load(app->port.context, "touch", record, sizeof record);
+    app->calibrated = touch_map_decode(&app->dial.touch_map, record, size);
+    app->saved_map = app->dial.touch_map.generation;
+}
+
+void storage_report_touch_map(app_t *app) {
+    char fact[32] = "none";
+    if (app->calibrated) {
+        (void)snprintf(fact, sizeof fact, "generation=%" PRIu32, app->saved_map);
+    }
+    send_evidence(app, "TOUCHMAP", fact);
+}
+
+void storage_save_touch_map(app_t *app) {
+    const touch_map_t *map = &app->dial.touch_map;
+    if (map->generation == app->saved_map) {
+        return;
+    }
+    app->saved_map = map->generation;
+    app->calibrated = true;
+    uint8_t record[TOUCH_RECORD_BYTES];
+    touch_map_encode(map, record);
+    if (!app->port.save(app->port.context, "touch", record, sizeof record)) {
+        dial_toast(&app->dial, span_of("Couldn't save the calibration"));
+    }
+    storage_report_touch_map(app);
+}
+
 void storage_load(app_t *app) {
+    load_touch_map(app);
     stored_settings_t settings;
     if (load_whole(app, "settings", &settings, sizeof settings) && settings.language < DIAL_LANGUAGES &&
         settings.brightness >= LIMIT_BRIGHTNESS_FLOOR && settings.brightness <= 100) {

@@ -55,6 +55,11 @@ static uint32_t until_back(const dial_t *dial) {
     return time_left(dial, pushers_holding(pushers), pushers->second_at, LIMIT_CHORD_BACK_MS);
 }
 
+static uint32_t until_sample(const dial_t *dial) {
+    const calibration_t *calibration = &dial->calibration;
+    return time_left(dial, calibration->down, calibration->sampled_at, CALIBRATION_SAMPLE_MS);
+}
+
 void dial_init(dial_t *dial, uint32_t now) {
     memset(dial, 0, sizeof *dial);
     dial->focus = DIAL_NONE;
@@ -64,11 +69,14 @@ void dial_init(dial_t *dial, uint32_t now) {
     dial->screen_since = now;
     dial->settings.brightness = 80;
     dial->device.battery = -1;
+    dial->device.booted_at = now;
+    touch_map_identity(&dial->touch_map);
 }
 
 void dial_doze(dial_t *dial) {
     if (dial->awake && !is_held_awake(dial)) {
         dial->awake = false;
+        dial->calibration.down = false;
         screen_renew(dial);
     }
 }
@@ -101,13 +109,16 @@ void dial_advance(dial_t *dial, uint32_t now) {
     if (until_pull(dial) == 0) {
         request_pull(dial);
     }
+    if (until_sample(dial) == 0) {
+        calibration_sample(&dial->calibration, now);
+    }
     input_poll(dial);
 }
 
 uint32_t dial_next_timer(const dial_t *dial) {
     const uint32_t timers[] = {
         until_take_ends(dial), until_routing_ends(dial), until_sleep(dial), until_toast_goes(dial),
-        until_armed(dial),     until_pull(dial),         until_back(dial),
+        until_armed(dial),     until_pull(dial),         until_back(dial),  until_sample(dial),
     };
     uint32_t next = NEVER;
     for (size_t i = 0; i < sizeof timers / sizeof timers[0]; i++) {

@@ -2,6 +2,9 @@
 // guard had run out by then, and the same thing is still on show when it ends.
 #include "reducer.h"
 
+// Pushers that were held through a start are reported within this time of it.
+#define BOOT_MS 1000
+
 bool dial_attend(dial_t *dial) {
     bool was_awake = dial->awake;
     screen_wake(dial);
@@ -23,7 +26,10 @@ static bool admit_gesture(dial_t *dial, const dial_origin_t *origin) {
 static void obey_push(dial_t *dial, push_t push) {
     static const dial_gesture_t gestures[] = {
         [PUSH_LEFT] = DIAL_LEFT, [PUSH_RIGHT] = DIAL_RIGHT, [PUSH_ENTER] = DIAL_ENTER, [PUSH_BACK] = DIAL_BACK};
-    if (push != PUSH_NONE && admit_gesture(dial, &dial->input.push)) {
+    const dial_origin_t *origin = &dial->input.push;
+    if (push == PUSH_BACK && origin->at_boot && !origin->injected) {
+        calibrating_begin(dial); // for a panel so far out that Settings cannot be reached
+    } else if (push != PUSH_NONE && admit_gesture(dial, origin)) {
         dial_obey_gesture(dial, gestures[push]);
     }
 }
@@ -36,6 +42,7 @@ void dial_push(dial_t *dial, bool right, bool down, bool injected) {
     dial_input_t *input = &dial->input;
     if (down && pushers_idle(&input->pushers)) {
         input->push = begin_gesture(dial);
+        input->push.at_boot = dial->now - dial->device.booted_at < BOOT_MS && !dial_is_connected(dial);
     }
     input->push.injected = input->push.injected || injected;
     obey_push(dial, pushers_change(&input->pushers, right, down, dial->now));
@@ -94,7 +101,10 @@ void dial_touch(dial_t *dial, dial_touch_t touch) {
         approval_report_touch(dial);
     }
     input->touch.injected = input->touch.injected || touch.injected;
-    if (admit_gesture(dial, &input->touch)) {
+    bool counts = admit_gesture(dial, &input->touch);
+    if (counts && calibrating_takes_input(dial)) {
+        calibrating_touch(dial, touch.raw, touch.down);
+    } else if (counts) {
         obey_finger(dial, gesture, touch.control);
     }
     if (!touch.down) {
@@ -104,5 +114,6 @@ void dial_touch(dial_t *dial, dial_touch_t touch) {
 
 void dial_release(dial_t *dial) {
     dial->input = (dial_input_t){0};
+    dial->calibration.down = false;
     dial->pressed = (dial_control_t){0};
 }

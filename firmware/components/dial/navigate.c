@@ -88,7 +88,9 @@ static void go_back(dial_t *dial) {
 void dial_obey_gesture(dial_t *dial, dial_gesture_t gesture) {
     bool home = dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT;
     bool recording = dial->voice.phase == DIAL_VOICE_RECORDING;
-    if (gesture == DIAL_LEFT || gesture == DIAL_RIGHT) {
+    if (dial->calibration.stage != CALIBRATION_OFF) {
+        calibrating_obey(dial, gesture);
+    } else if (gesture == DIAL_LEFT || gesture == DIAL_RIGHT) {
         step_sideways(dial, gesture == DIAL_LEFT ? -1 : 1);
     } else if (gesture == DIAL_BACK) {
         go_back(dial);
@@ -150,6 +152,9 @@ static void obey_in_settings(dial_t *dial, dial_control_t control) {
     case DIAL_TAP_MUTE:
         settings->muted = !settings->muted;
         break;
+    case DIAL_TAP_CALIBRATE:
+        calibrating_begin(dial);
+        break;
     case DIAL_TAP_DIMMER:
         show_dimmer(dial, true);
         break;
@@ -163,7 +168,7 @@ static void obey_in_settings(dial_t *dial, dial_control_t control) {
 
 void dial_obey_control(dial_t *dial, dial_control_t control) {
     if (control.tap == DIAL_TAP_CLOSE) {
-        go_back(dial);
+        dial_obey_gesture(dial, DIAL_BACK);
     } else if (dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT) {
         obey_at_home(dial, control.tap);
     } else if (dial->screen == DIAL_QUESTION) {

@@ -70,6 +70,16 @@ void voice_end(dial_t *dial);
 void voice_abort(dial_t *dial);
 void voice_transcribed(dial_t *dial, int index, span_t text);
 
+// calibrating.c
+
+void calibrating_begin(dial_t *dial);
+void calibrating_cancel(dial_t *dial);
+
+// Reports whether touches are being measured, and so are no gestures.
+bool calibrating_takes_input(const dial_t *dial);
+void calibrating_touch(dial_t *dial, point_t raw, bool down);
+void calibrating_obey(dial_t *dial, dial_gesture_t gesture);
+
 // input.c
 
 void input_poll(dial_t *dial);

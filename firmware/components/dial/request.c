@@ -37,7 +37,8 @@ bool request_arrive(dial_t *dial, int index, const message_t *message) {
     screen_wake(dial);
     effect_sound(dial, SOUND_QUESTION);
     effect_send(dial, EFFECT_OPEN_QUESTION, session);
-    bool busy = dial->screen == DIAL_VOICE || (dial->screen == DIAL_QUESTION && dial->focus != index);
+    bool busy = dial->screen == DIAL_VOICE || calibrating_takes_input(dial) ||
+                (dial->screen == DIAL_QUESTION && dial->focus != index);
     if (!busy) {
         screen_focus(dial, index);
         request_open(dial);

@@ -13,6 +13,7 @@ void screen_show(dial_t *dial, dial_screen_t screen) {
     dial->screen = screen;
     dial->screen_since = dial->now;
     dial->dimmer = false;
+    calibrating_cancel(dial);
     dial->scroll = 0;
     dial->extent = (dial_extent_t){0};
     // A take lasts exactly as long as its screen.

@@ -220,6 +220,7 @@ const uint8_t scene_icon_sizes[] = {
     [ICON_BELL] = 30,
     [ICON_BELL_SMALL] = 20,
     [ICON_BRIGHTNESS] = 30,
+    [ICON_CALIBRATE] = 30,
     [ICON_CHARGING] = 24,
     [ICON_CLOSE] = 20,
     [ICON_FOLDER] = 20,

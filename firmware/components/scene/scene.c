@@ -26,7 +26,11 @@ static void draw_screen(canvas_t *canvas) {
         screen_voice(canvas);
         break;
     case DIAL_SETTINGS:
-        (dial->dimmer ? screen_brightness : screen_settings)(canvas);
+        if (dial->calibration.stage != CALIBRATION_OFF) {
+            screen_calibration(canvas);
+        } else {
+            (dial->dimmer ? screen_brightness : screen_settings)(canvas);
+        }
         break;
     }
 }

@@ -10,6 +10,7 @@ void screen_confirm(canvas_t *canvas);
 void screen_voice(canvas_t *canvas);
 void screen_settings(canvas_t *canvas);
 void screen_brightness(canvas_t *canvas);
+void screen_calibration(canvas_t *canvas);
 void screen_toast(canvas_t *canvas);
 
 // Draws the focused session's request: its heading and controls, around one of the two below.

@@ -3,8 +3,8 @@
 #include "text.h"
 #include "widgets.h"
 
-#define SETTING_H 68
-#define SETTING_PITCH 76
+#define SETTING_H 55
+#define SETTING_PITCH 60
 
 typedef struct {
     const char *name;
@@ -37,6 +37,7 @@ void screen_settings(canvas_t *canvas) {
         {"Mute", now->muted ? "On" : "Off", now->muted ? ICON_MUTED : ICON_SOUND, DIAL_TAP_MUTE},
         {"Language", languages[now->language], ICON_LANGUAGE, DIAL_TAP_LANGUAGE},
         {"Swipe", now->swipe_reversed ? "Reversed" : "Natural", ICON_SWIPE, DIAL_TAP_SWIPE},
+        {"Calibrate touch", "", ICON_CALIBRATE, DIAL_TAP_CALIBRATE},
     };
     int count = (int)(sizeof settings / sizeof settings[0]);
     widget_close(canvas, true);

@@ -1,5 +1,8 @@
 // Compiles the dial component as one unit. `go test ./firmware -update` writes this file.
 #include "dial/approval.c"
+#include "dial/calibrating.c"
+#include "dial/calibration.c"
+#include "dial/calibration_fit.c"
 #include "dial/card.c"
 #include "dial/clock.c"
 #include "dial/effects.c"
@@ -14,5 +17,7 @@
 #include "dial/screen.c"
 #include "dial/sessions.c"
 #include "dial/state.c"
+#include "dial/touch_map.c"
+#include "dial/touch_record.c"
 #include "dial/turns.c"
 #include "dial/voice.c"

@@ -2,6 +2,7 @@
 #include "scene/approval.c"
 #include "scene/assets.c"
 #include "scene/brightness.c"
+#include "scene/calibration_page.c"
 #include "scene/card_frame.c"
 #include "scene/confirm.c"
 #include "scene/draw.c"

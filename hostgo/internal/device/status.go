@@ -37,3 +37,10 @@ func (d *Device) Status() Status {
 	}
 	return status
 }
+
+// Landed returns the pixel at which the firmware takes the last touch to have begun, after calibration.
+func (d *Device) Landed() (x, y int) {
+	defer runtime.KeepAlive(d)
+	finger := &d.port.machine.app.dial.input.finger
+	return int(finger.start_x), int(finger.start_y)
+}

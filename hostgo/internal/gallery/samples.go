@@ -107,4 +107,7 @@ var Samples = []Sample{
 	{"toast", "Rate limit", []Step{desk, toTile, send(protocol.TurnError{ID: infra, Message: "Rate limit reached. Try again in a minute."})}},
 	{"settings", "Language", []Step{settings}},
 	{"brightness", "Back", []Step{settings, tap("Brightness")}},
+	{"calibration-drag", "Drag up", []Step{calibrating}},
+	{"calibration-ring", "Trace the ring", []Step{dragged, play(traceRing(0.6))}},
+	{"calibration-start", "Tap to start", []Step{dragged, play(traceRing(1), traceRing(1))}},
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func TestScrollingShowsAQuestionWhole(t *testing.T) {
-	const step = 200
+	const step = 180
 	eachSeed(t, 60, func(t *testing.T, random *rand.Rand) {
 		item := protocol.Item{Q: awkward(random, 400), Multi: random.IntN(2) == 0}
 		question := protocol.Question{Detail: awkward(random, 150)}

@@ -12,7 +12,8 @@ void app_init(app_t *app, const app_port_t *port, uint32_t now);
 // Takes bytes from the USB link.
 void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now);
 
-// Takes a touch sample in panel pixels: the finger going down, moving or lifting.
+// Takes a touch sample in the controller's coordinates, which calibration maps to pixels: the finger going down, moving
+// or lifting.
 void app_touch(app_t *app, int x, int y, bool down, uint32_t now);
 
 // Takes a debounced change of a pusher. A is on the left.

@@ -33,11 +33,13 @@ typedef struct {
     uint32_t refused; // messages that were malformed
     uint32_t diag_requests;
     bool greeted;
+    bool calibrated; // the touch map was loaded or measured
     bool cued;
 
     // What the port was last told.
     uint32_t scene_crc;
     dial_settings_t saved;
+    uint32_t saved_map; // its generation
     dial_screen_t screen;
     uint8_t light;
     bool listening;

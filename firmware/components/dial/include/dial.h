@@ -40,6 +40,7 @@ int dial_find(const dial_t *dial, uint8_t source, span_t id);
 
 typedef struct {
     int x, y;
+    point_t raw; // before the touch map
     bool down;
     dial_control_t control; // what the scene on show has there
     bool injected;

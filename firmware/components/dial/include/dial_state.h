@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "calibration.h"
 #include "card.h"
 #include "contract_limits.h"
 #include "effect.h"
@@ -38,29 +39,30 @@ typedef enum { DIAL_ROW_NONE, DIAL_ROW_DONE, DIAL_ROW_QUESTION } dial_row_t;
 // What a control on the screen does.
 typedef enum {
     DIAL_TAP_NONE,
-    DIAL_TAP_INBOX,    // Overview, tile: open the drawer
-    DIAL_TAP_VOICE,    // Overview, tile: as Enter
-    DIAL_TAP_SETTINGS, // Overview
-    DIAL_TAP_TILE,     // Overview: go to the focused tile
-    DIAL_TAP_PREVIOUS, // tile
-    DIAL_TAP_NEXT,     // tile
-    DIAL_TAP_REVIEW,   // tile that is asking: open its request
-    DIAL_TAP_STOP,     // working tile: as Back
-    DIAL_TAP_CLOSE,    // any screen's close pill, No or Back button: as Back
-    DIAL_TAP_YES,      // confirm
-    DIAL_TAP_ROW,      // drawer; the argument is the session's index
-    DIAL_TAP_MORE,     // card: the next page
-    DIAL_TAP_ALLOW,    // card; on the Always confirmation it confirms
-    DIAL_TAP_ALWAYS,   // card: open the confirmation
-    DIAL_TAP_DENY,     // card
-    DIAL_TAP_TERMINAL, // card: hand it back
-    DIAL_TAP_OPTION,   // card; the argument is the option's index
-    DIAL_TAP_DONE,     // card: finish a multiple choice
-    DIAL_TAP_LANGUAGE, // Settings: the next language
-    DIAL_TAP_SWIPE,    // Settings: reverse the swipe direction
-    DIAL_TAP_MUTE,     // Settings
-    DIAL_TAP_DIMMER,   // Settings: open the brightness page
-    DIAL_TAP_SLIDER,   // brightness page: follows the finger; the argument is then the percentage
+    DIAL_TAP_INBOX,     // Overview, tile: open the drawer
+    DIAL_TAP_VOICE,     // Overview, tile: as Enter
+    DIAL_TAP_SETTINGS,  // Overview
+    DIAL_TAP_TILE,      // Overview: go to the focused tile
+    DIAL_TAP_PREVIOUS,  // tile
+    DIAL_TAP_NEXT,      // tile
+    DIAL_TAP_REVIEW,    // tile that is asking: open its request
+    DIAL_TAP_STOP,      // working tile: as Back
+    DIAL_TAP_CLOSE,     // any screen's close pill, No or Back button: as Back
+    DIAL_TAP_YES,       // confirm
+    DIAL_TAP_ROW,       // drawer; the argument is the session's index
+    DIAL_TAP_MORE,      // card: the next page
+    DIAL_TAP_ALLOW,     // card; on the Always confirmation it confirms
+    DIAL_TAP_ALWAYS,    // card: open the confirmation
+    DIAL_TAP_DENY,      // card
+    DIAL_TAP_TERMINAL,  // card: hand it back
+    DIAL_TAP_OPTION,    // card; the argument is the option's index
+    DIAL_TAP_DONE,      // card: finish a multiple choice
+    DIAL_TAP_LANGUAGE,  // Settings: the next language
+    DIAL_TAP_SWIPE,     // Settings: reverse the swipe direction
+    DIAL_TAP_MUTE,      // Settings
+    DIAL_TAP_CALIBRATE, // Settings
+    DIAL_TAP_DIMMER,    // Settings: open the brightness page
+    DIAL_TAP_SLIDER,    // brightness page: follows the finger; the argument is then the percentage
 } dial_tap_t;
 
 typedef struct {
@@ -153,6 +155,7 @@ typedef struct {
     uint32_t view;
     bool counts;
     bool injected; // some of it came over the USB link
+    bool at_boot;  // it was under way as the device started
 } dial_origin_t;
 
 typedef struct {
@@ -168,6 +171,7 @@ typedef struct {
     char version[32];
     int8_t battery; // percent, or -1 with no battery
     bool charging;
+    uint32_t booted_at;
 } dial_device_t;
 
 typedef struct {
@@ -187,6 +191,7 @@ typedef struct {
     dial_control_t pressed; // the control under the finger
     dial_card_t card;
     dial_voice_t voice;
+    calibration_t calibration; // a page of Settings, unless it is off
 
     char toast[LIMIT_TOAST_BYTES + 1]; // empty when there is none
     uint32_t toast_since;
@@ -195,6 +200,7 @@ typedef struct {
     uint32_t now;
 
     dial_settings_t settings;
+    touch_map_t touch_map;
     dial_device_t device;
     dial_input_t input;
     effects_t effects;

@@ -1,0 +1,54 @@
+//go:build cgo && unix
+
+package toolchain
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/dialtest"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testenv"
+)
+
+func mustRun(t *testing.T, cmd *exec.Cmd) {
+	t.Helper()
+	cmd.Stdout, cmd.Stderr = nil, nil
+	out, err := cmd.CombinedOutput()
+	require.NoError(t, err, string(out))
+}
+
+func TestBothWaysOfInstallingOutliveTheCheckout(t *testing.T) {
+	git, tar, curl := testenv.NeedProgram(t, "git"), testenv.NeedProgram(t, "tar"), testenv.NeedProgram(t, "curl")
+	if _, err := os.Stat(testenv.Path(".git")); err != nil {
+		testenv.Lacks(t, "a git checkout")
+	}
+	checkout, bin, dist := filepath.Join(t.TempDir(), "clone"), t.TempDir(), t.TempDir()
+	mustRun(t, exec.Command(git, "clone", "--depth=1", "file://"+testenv.Path(), checkout))
+
+	install := commandIn(checkout, "go", "install", "./hostgo/cmd/agent-dial")
+	install.Env = append(os.Environ(), "GOBIN="+bin)
+	mustRun(t, install)
+	archive, err := Package(checkout, dist)
+	require.NoError(t, err)
+	mustRun(t, exec.Command(tar, "-xzf", archive, "-C", dist, "--strip-components=1"))
+	require.NoError(t, os.RemoveAll(checkout))
+
+	for _, file := range []string{"LICENSE", "LICENSE-OPENHARNESS", "licenses/fonts-and-icons/LICENSE-GEIST", "docs/security.md"} {
+		require.FileExists(t, filepath.Join(dist, file))
+	}
+	for _, folder := range []string{bin, dist} {
+		rig := dialtest.New(t)
+		sim := exec.Command(filepath.Join(folder, "agent-dial"), "sim", "--no-open", "--demo")
+		sim.Env, sim.Dir = rig.Env, folder
+		process := dialtest.StartProcess(t, sim)
+		page, err := exec.Command(curl, "-fsSL", "--noproxy", "*", process.FirstLine()).Output()
+		require.NoError(t, err)
+		require.Contains(t, string(page), "Agent Dial")
+		rig.WaitStatus("the demo on its dial", func(s protocol.Status) bool { return len(s.Dials) == 1 && len(s.Sessions) > 0 })
+	}
+}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/frame"
 	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/limits"
@@ -30,7 +31,7 @@ type bench struct {
 	*Dial
 	t     *testing.T
 	hub   *io.PipeWriter
-	heard bytes.Buffer
+	heard dialtest.Output
 }
 
 func onBench(t *testing.T, options Options, test func(b *bench)) {
@@ -87,7 +88,7 @@ func (b *bench) seen() Seen { return Seen{b.now().Look, limits.Guard} }
 func (b *bench) sent(kind frame.Type) []byte {
 	synctest.Wait()
 	var payloads []byte
-	for _, f := range new(frame.Decoder).Feed(b.heard.Bytes()) {
+	for _, f := range new(frame.Decoder).Feed([]byte(b.heard.String())) {
 		if f.Type == kind {
 			payloads = append(payloads, f.Payload...)
 		}
@@ -172,12 +173,12 @@ func TestTheMicrophonePlaysInRealTimeFromEachTakesStart(t *testing.T) {
 	onBench(t, Options{Mic: recording}, func(b *bench) {
 		b.Play(gesture.Right(), b.seen())
 		for range 2 {
-			b.heard.Reset()
+			earlier := len(b.sent(frame.PCM))
 			b.Play(gesture.Enter(), b.seen())
 			b.wait(gesture.Enter()[2].After + time.Second/2)
-			require.InDelta(b.t, second/2, len(b.sent(frame.PCM)), limits.PCMFrameBytes)
+			require.InDelta(b.t, second/2, len(b.sent(frame.PCM))-earlier, limits.PCMFrameBytes)
 			b.wait(time.Second)
-			heard := b.sent(frame.PCM)
+			heard := b.sent(frame.PCM)[earlier:]
 			require.InDelta(b.t, 3*second/2, len(heard), limits.PCMFrameBytes)
 			require.Equal(b.t, slices.Concat(pcm, make([]byte, len(heard)-len(pcm))), heard)
 

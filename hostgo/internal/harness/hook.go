@@ -30,15 +30,25 @@ const (
 
 var errNoPayload = errors.New("expected one JSON object on standard input, as the harness sends it")
 
+var endingSignals = []os.Signal{
+	syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGPIPE,
+}
+
 // RunHook is the whole of a hook process, after which the caller exits with 0. A harness reads any other status as an
 // order to block, and hands stray output to the model, so faults go to standard error and no further.
 func RunHook(h Harness, args []string) {
-	ctx, stop := signal.NotifyContext(context.Background(),
-		os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGPIPE)
-	_ = stop // The handlers must stay until the process is gone.
-	if err := runHook(ctx, h, args, os.Stdin, os.Stdout); err != nil {
+	// A hook that does not wait is gone within its budget anyway, and listening for signals costs it two threads.
+	signal.Ignore(endingSignals...)
+	if err := runHook(context.Background(), h, args, os.Stdin, os.Stdout); err != nil {
 		fmt.Fprintf(os.Stderr, "agent-dial %s: %v\n", h.Name(), err)
 	}
+}
+
+// UntilSignal returns a context that ends when the process is told to. A hook must use it to wait for a person.
+func UntilSignal(ctx context.Context) context.Context {
+	ctx, stop := signal.NotifyContext(ctx, endingSignals...)
+	_ = stop // The handlers must stay until the process is gone.
+	return ctx
 }
 
 func runHook(ctx context.Context, h Harness, args []string, stdin io.Reader, stdout io.Writer) (err error) {
@@ -51,7 +61,7 @@ func runHook(ctx context.Context, h Harness, args []string, stdin io.Reader, std
 		return errors.New("expected the name of a hook event; `agent-dial install` sets the hooks up")
 	}
 	decision, err := h.Hook(ctx, args[0], func(payload any) error { return readPayload(ctx, stdin, payload) })
-	if decision == nil || ctx.Err() != nil {
+	if decision == nil {
 		return err
 	}
 	return errors.Join(err, json.NewEncoder(stdout).Encode(decision))

@@ -32,10 +32,11 @@ type receipt struct {
 
 const receiptVersion = 1
 
-// HookCommand returns the shell command of a hook. Its `|| true` makes a deleted or crashing binary harmless.
+// HookCommand returns the shell command of a hook. Its `|| true` makes a deleted or crashing binary harmless. A hook
+// does one thing at a time, and Go starts about a tenth sooner when it sets up for one processor.
 func HookCommand(binary, harness, event string) string {
 	quoted := "'" + strings.ReplaceAll(filepath.ToSlash(binary), "'", `'\''`) + "'"
-	return quoted + " " + harness + " " + event + " || true"
+	return "GOMAXPROCS=1 " + quoted + " " + harness + " " + event + " || true"
 }
 
 // Install returns the changes that leave exactly these hooks of the dial's in the file.
@@ -102,7 +103,7 @@ func (f HookFile) refusal(cause error) error {
 // editor owns the commands that only run some agent-dial for this harness. One that does more is the person's own.
 func (f HookFile) editor() settings.Editor {
 	const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
-	shape := regexp.MustCompile(`^(` + word + `) ` + f.Harness + ` \w+(?: \|\| true)?$`)
+	shape := regexp.MustCompile(`^(?:GOMAXPROCS=1 )?(` + word + `) ` + f.Harness + ` \w+(?: \|\| true)?$`)
 	return settings.Editor{Comments: f.Comments, Owns: func(command string) bool {
 		match := shape.FindStringSubmatch(command)
 		return match != nil && strings.TrimSuffix(path.Base(strings.Trim(match[1], `'"`)), ".exe") == "agent-dial"

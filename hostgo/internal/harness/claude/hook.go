@@ -45,6 +45,9 @@ type hook struct {
 // Hook implements harness.Harness.
 func (Harness) Hook(ctx context.Context, event string, read func(any) error) (any, error) {
 	h := &hook{at: time.Now().UnixMilli(), notes: map[string]string{}}
+	if event == "PermissionRequest" {
+		ctx = harness.UntilSignal(ctx)
+	}
 	if err := read(&h.payload); err != nil {
 		return nil, err
 	}

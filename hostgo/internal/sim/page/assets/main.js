@@ -15,6 +15,8 @@ let beeps = Number.POSITIVE_INFINITY;
 
 listen();
 enableSound();
+// A browser hides text while its font loads, which could leave Allow on show without its command.
+await Promise.allSettled([...document.fonts].map((font) => font.load()));
 connect({
   setup(message) {
     setup = message;

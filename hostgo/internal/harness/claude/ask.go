@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
 )
 
@@ -50,7 +51,7 @@ func (h *hook) ask(ctx context.Context) (*output, error) {
 }
 
 func (h *hook) refuseAndStop(ctx context.Context) (*output, error) {
-	return decision{Behavior: "deny", Message: stoppedMessage, Interrupt: true}.output(), h.markStopped(ctx)
+	return decision{Behavior: "deny", Message: harness.StoppedMessage, Interrupt: true}.output(), h.markStopped(ctx)
 }
 
 func (h *hook) decide(ctx context.Context, request protocol.Question, choice string) (*output, error) {
@@ -65,7 +66,7 @@ func (h *hook) decide(ctx context.Context, request protocol.Question, choice str
 		allow.Permissions = allowRules(h.Suggestions)
 		return allow.output(), nil
 	case choice == protocol.Deny:
-		return decision{Behavior: "deny", Message: deniedMessage}.output(), h.conn.Send(ctx, h.note(noteDenied+request.Tag))
+		return decision{Behavior: "deny", Message: harness.DeniedMessage}.output(), h.conn.Send(ctx, h.note(noteDenied+request.Tag))
 	}
 	return nil, errors.New("the hub gave an answer that the card did not offer")
 }

@@ -5,7 +5,6 @@ package claude_test
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +14,7 @@ import (
 
 	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/gesture"
-	"agentdial/hostgo/internal/scene"
+	"agentdial/hostgo/internal/harness/harnesstest"
 )
 
 const (
@@ -23,45 +22,16 @@ const (
 	denied  = `{"behavior": "deny", "message": "Denied on the dial"}`
 )
 
-// readToAllow turns a card's pages until Allow is offered, and returns all the text on the way.
-func (d desk) readToAllow() (seen string) {
-	d.t.Helper()
-	for {
-		shown := d.dial.WaitFor("Allow or More", func(s scene.Scene) bool {
-			return slices.Contains(s.Labels(), "Allow") || slices.Contains(s.Labels(), "More")
-		})
-		seen += strings.Join(shown.Texts(), "")
-		if slices.Contains(shown.Labels(), "Allow") {
-			return seen
-		}
-		d.dial.Tap("More")
-	}
-}
-
-// pick scrolls a question until an option shows, and taps it.
-func (d desk) pick(prefix string) {
-	d.t.Helper()
-	for range 20 {
-		labels := d.dial.WaitControl("At terminal").Labels()
-		if at := slices.IndexFunc(labels, func(label string) bool { return strings.HasPrefix(label, prefix) }); at >= 0 {
-			d.dial.Tap(labels[at])
-			return
-		}
-		d.dial.Play(gesture.Swipe(0, -100))
-	}
-	d.t.Fatalf("no option starts with %q; the dial shows %v", prefix, d.dial.Scene())
-}
-
 func TestFourRequestsGetFourResults(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	var hooks []*dialtest.Process
 	for i := range 4 {
 		hooks = append(hooks, s.request(fmt.Sprint("make t", i)))
-		s.awaitRequests(i + 1)
+		s.AwaitRequests(i + 1)
 	}
 	for i, control := range []string{"Allow", "Deny", "At terminal", "Allow"} {
-		s.dial.WaitText(fmt.Sprint("make t", i))
-		s.dial.Tap(control)
+		s.Dial.WaitText(fmt.Sprint("make t", i))
+		s.Dial.Tap(control)
 	}
 	assertDecision(t, allowed, hooks[0])
 	assertDecision(t, denied, hooks[1])
@@ -70,94 +40,94 @@ func TestFourRequestsGetFourResults(t *testing.T) {
 }
 
 func TestAlwaysSavesTheRuleThatItShowed(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	hook := s.start("PermissionRequest.bash-rule-suggestion")
-	s.dial.Tap("Always")
-	s.dial.WaitText("Bash(npm run *)")
-	s.dial.WaitText("settings.local.json")
-	s.dial.Tap("Yes")
+	s.Dial.Tap("Always")
+	s.Dial.WaitText("Bash(npm run *)")
+	s.Dial.WaitText("settings.local.json")
+	s.Dial.Tap("Yes")
 	assertDecision(t, `{"behavior": "allow", "updatedPermissions": [{"type": "addRules", "behavior": "allow",
 		"destination": "localSettings", "rules": [{"toolName": "Bash", "ruleContent": "npm run *"}]}]}`, hook)
 }
 
 func TestTheEndOfALongCommandComesBeforeAllow(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	hook := s.request("echo " + strings.Repeat("harmless ", 40) + "; rm -rf build")
-	assert.Contains(t, strings.ReplaceAll(s.readToAllow(), " ", ""), ";rm-rfbuild")
-	s.dial.Tap("Deny")
+	assert.Contains(t, strings.ReplaceAll(s.ReadToAllow(), " ", ""), ";rm-rfbuild")
+	s.Dial.Tap("Deny")
 	assertDecision(t, denied, hook)
 }
 
 func TestAHugeWriteGetsACard(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	content := strings.Repeat("nineteen characters\n", 1<<20)
 	hook := s.start("PermissionRequest.write", fields{"tool_input": fields{"file_path": "/src/big.txt", "content": content}})
-	s.dial.WaitText("+1048576 -0")
-	s.dial.Tap("Allow")
+	s.Dial.WaitText("+1048576 -0")
+	s.Dial.Tap("Allow")
 	assertDecision(t, allowed, hook)
 }
 
 func TestAnswersReturnByteForByte(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	question, label := strings.Repeat("Vì sao <&>? ", 21), "Long "+strings.Repeat("\"é\",\t", 19)
 	questions := []fields{{"question": question, "header": "Why", "options": []fields{{"label": "Short"}, {"label": label}}}}
 	hook := s.start("PermissionRequest.ask-multi", fields{"tool_input": fields{"questions": questions}})
-	s.pick("Long")
+	s.Pick("Long")
 	want, err := json.Marshal(fields{"behavior": "allow", "updatedInput": fields{"questions": questions, "answers": fields{question: label}}})
 	require.NoError(t, err)
 	assertDecision(t, string(want), hook)
 }
 
 func TestOnlyTheCardAnsweredAtTheTerminalCloses(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	first := s.request("make a")
-	s.awaitRequests(1)
+	s.AwaitRequests(1)
 	second := s.request("make b")
-	s.awaitRequests(2)
+	s.AwaitRequests(2)
 
 	s.tell("PostToolUse.bash", fields{"tool_use_id": "make a"})
 	assert.Empty(t, printed(t, first))
-	assert.Equal(t, "$ make b", s.awaitRequests(1)[0].Text)
+	assert.Equal(t, "$ make b", s.AwaitRequests(1)[0].Text)
 
 	s.tell("PostToolBatch.denied", fields{"tool_calls": []fields{{"tool_use_id": "make b"}}})
 	assert.Empty(t, printed(t, second))
 }
 
 func TestOnlyALaterStatusClosesACard(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	s.setStatus("busy", time.Now())
 	hook := s.request("make a")
-	s.dial.Tap("Allow")
+	s.Dial.Tap("Allow")
 	assertDecision(t, allowed, hook)
 
 	hook = s.request("make b")
-	s.dial.WaitControl("Allow")
+	s.Dial.WaitControl("Allow")
 	s.setStatus("busy", time.Now())
 	assert.Empty(t, printed(t, hook))
-	s.awaitRequests(0)
+	s.AwaitRequests(0)
 }
 
 func TestTheStatusSaysNothingOfASubagent(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	hook := s.start("PermissionRequest.subagent-bash")
-	s.awaitRequests(1)
+	s.AwaitRequests(1)
 	s.setStatus("idle", time.Now())
 	s.tell("Stop.background-agent-running")
-	s.dial.Tap("Allow")
+	s.Dial.Tap("Allow")
 	assertDecision(t, allowed, hook)
 }
 
 func TestALateDenyIsOwnedUpTo(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	hook := s.request("make a")
-	s.dial.Tap("Deny")
+	s.Dial.Tap("Deny")
 	assertDecision(t, denied, hook)
 	s.tell("PostToolUse.bash", fields{"tool_use_id": "make a"})
-	s.dial.WaitText("Already answered at the terminal")
+	s.Dial.WaitText("Already answered at the terminal")
 }
 
 func TestACardGoesWithItsTurnOrHook(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	for _, end := range []func(*dialtest.Process){
 		func(*dialtest.Process) { s.tell("Stop.normal") },
 		func(*dialtest.Process) { s.tell("Interrupt.esc") },
@@ -165,23 +135,23 @@ func TestACardGoesWithItsTurnOrHook(t *testing.T) {
 		func(*dialtest.Process) { s.process.Kill() },
 	} {
 		hook := s.request("make a")
-		s.awaitRequests(1)
+		s.AwaitRequests(1)
 		end(hook)
 		assert.Empty(t, printed(t, hook))
-		s.awaitRequests(0)
+		s.AwaitRequests(0)
 	}
 }
 
 func TestADismissedRequestDoesNotHideAnothers(t *testing.T) {
-	d := newDesk(t)
-	first := d.newSession("a").request("make a")
-	d.dial.WaitControl("Allow")
-	d.dial.Play(gesture.Back())
-	d.dial.WaitScreen("agent")
+	d := harnesstest.NewDesk(t)
+	first := newSession(d, "a").request("make a")
+	d.Dial.WaitControl("Allow")
+	d.Dial.Play(gesture.Back())
+	d.Dial.WaitScreen("agent")
 
-	second := d.newSession("b").request("make b")
-	d.dial.WaitText("make b")
+	second := newSession(d, "b").request("make b")
+	d.Dial.WaitText("make b")
 	first.Kill()
-	d.dial.Tap("Deny")
+	d.Dial.Tap("Deny")
 	assertDecision(t, denied, second)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/dialtest"
+	"agentdial/hostgo/internal/harness/harnesstest"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/testenv"
 )
@@ -23,92 +24,92 @@ const stopped = `{"continue": false, "stopReason": "Stopped from the dial", "hoo
 	{"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "Stopped from the dial"}}`
 
 func TestATurnOnItsTile(t *testing.T) {
-	s := newDesk(t).newSession("a", "CLAUDE_PROJECT_DIR=/src/工具")
+	s := newSession(harnesstest.NewDesk(t), "a", "CLAUDE_PROJECT_DIR=/src/工具")
 	s.tell("SessionStart.startup")
-	assert.Equal(t, "工具", s.awaitTile("idle").Name)
+	assert.Equal(t, "工具", s.AwaitTile("idle").Name)
 
 	s.tell("UserPromptSubmit.renamed-session")
 	s.tell("PreToolUse.bash", fields{"tool_input": fields{"command": "API_KEY=abc make"}})
 	s.tell("SessionStart.compact")
 	s.tell("StopFailure.compact-agent")
-	tile := s.awaitTile("working")
+	tile := s.AwaitTile("working")
 	assert.Equal(t, "api refactor", tile.Name)
 	assert.Equal(t, "$ API_KEY=*** make", tile.Activity)
 
 	s.tell("Stop.normal", fields{"last_assistant_message": "**All** tests `pass`."})
-	assert.Equal(t, "All tests pass.", s.awaitTile("idle").Recap)
+	assert.Equal(t, "All tests pass.", s.AwaitTile("idle").Recap)
 
 	s.tell("UserPromptSubmit.typed")
 	s.tell("StopFailure.billing")
-	s.dial.WaitText("Credit balance is too low")
-	s.awaitTile("idle")
+	s.Dial.WaitText("Credit balance is too low")
+	s.AwaitTile("idle")
 }
 
 func TestDetailCanBeWithheld(t *testing.T) {
-	s := newDesk(t).newSession("a", "AGENT_DIAL_DETAIL=0")
+	s := newSession(harnesstest.NewDesk(t), "a", "AGENT_DIAL_DETAIL=0")
 	s.tell("UserPromptSubmit.typed")
-	assert.Equal(t, "Working", s.awaitTile("working").Activity)
+	assert.Equal(t, "Working", s.AwaitTile("working").Activity)
 	s.request("make secret-plan")
-	assert.Equal(t, "Bash", s.awaitRequests(1)[0].Text)
-	assert.Equal(t, "Bash", s.awaitTile("asking").Activity)
-	s.dial.WaitText("make secret-plan")
+	assert.Equal(t, "Bash", s.AwaitRequests(1)[0].Text)
+	assert.Equal(t, "Bash", s.AwaitTile("asking").Activity)
+	s.Dial.WaitText("make secret-plan")
 	s.tell("Stop.normal")
-	assert.Equal(t, "Done", s.awaitTile("idle").Recap)
+	assert.Equal(t, "Done", s.AwaitTile("idle").Recap)
 }
 
 func TestSessionsInOneFolderDiffer(t *testing.T) {
-	d := newDesk(t)
+	d := harnesstest.NewDesk(t)
 	for i := range 4 {
-		d.newSession(fmt.Sprint(i)).tell("SessionStart.startup")
+		newSession(d, fmt.Sprint(i)).tell("SessionStart.startup")
 	}
 	names := map[string]bool{}
-	for _, tile := range d.awaitSessions(4) {
+	for _, tile := range d.AwaitSessions(4) {
 		names[tile.Name] = true
 	}
 	assert.Len(t, names, 4)
 }
 
 func TestHeadlessRunsPushNoSessionOut(t *testing.T) {
-	d := newDesk(t)
-	d.newSession("typed").tell("SessionStart.startup")
-	script := d.newSession("", "CLAUDE_CODE_ENTRYPOINT=sdk-cli")
+	d := harnesstest.NewDesk(t)
+	newSession(d, "typed").tell("SessionStart.startup")
+	script := newSession(d, "", "CLAUDE_CODE_ENTRYPOINT=sdk-cli")
 	for i := range 30 {
 		script.tell("UserPromptSubmit.typed", fields{"session_id": fmt.Sprint(i)})
 	}
-	for _, tile := range d.awaitSessions(31) {
+	for _, tile := range d.AwaitSessions(31) {
 		assert.True(t, tile.Shown || tile.ID != "claude:typed")
 	}
 }
 
 func TestAnOlderReleaseIsFollowedByItsStatus(t *testing.T) {
-	s := newDesk(t).newSession("a", "CLAUDE_PID=")
+	s := newSession(harnesstest.NewDesk(t), "a", "CLAUDE_PID=")
 	s.setStatus("busy", time.Now())
 	s.tell("UserPromptSubmit.typed")
-	s.awaitTile("working")
+	s.AwaitTile("working")
 	s.setStatus("idle", time.Now())
-	s.awaitTile("idle")
+	s.AwaitTile("idle")
 	s.process.Kill()
-	s.awaitSessions(0)
+	s.AwaitSessions(0)
 }
 
 func TestAStopHoldsUntilTheNextPrompt(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	s.tell("Stop.background-agent-running")
-	s.awaitTile("working")
-	s.stop("agent")
+	s.AwaitTile("working")
+	s.Stop()
 
 	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.subagent-bash")))
 	s.tell("UserPromptSubmit.typed", fields{"prompt": "<task-notification>stopped</task-notification>"})
 	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.bash")))
-	s.awaitTile("idle")
+	s.AwaitTile("idle")
 
 	s.tell("UserPromptSubmit.typed")
 	s.tell("PreToolUse.bash")
-	s.awaitTile("working")
+	s.AwaitTile("working")
 }
 
 func TestBadInputDecidesNothing(t *testing.T) {
-	s := newDesk(t).newSession("a")
+	s := newSession(harnesstest.NewDesk(t), "a")
 	_, request := s.payload("PermissionRequest.bash")
 	for _, c := range []struct{ args, stdin string }{
 		{"", string(request)},
@@ -132,7 +133,7 @@ func TestBadInputDecidesNothing(t *testing.T) {
 
 func TestTheHookStartsTheHubWithStdinLeftOpen(t *testing.T) {
 	t.Parallel()
-	s := desk{Rig: dialtest.New(t), t: t}.newSession("a")
+	s := newSession(harnesstest.Desk{Rig: dialtest.New(t), T: t}, "a")
 	stdin, harness, err := os.Pipe()
 	require.NoError(t, err)
 	defer stdin.Close()
@@ -154,9 +155,9 @@ func TestWithNoHubOrDialARequestIsLeftToTheTerminal(t *testing.T) {
 	wedged, err := net.Listen("unix", filepath.Join(testenv.ShortDir(t), "wedged"))
 	require.NoError(t, err)
 	defer wedged.Close()
-	d := desk{Rig: dialtest.New(t), t: t}
-	d.newSession("a", "AGENT_DIAL_NO_SPAWN=1").tell("PermissionRequest.bash")
-	d.newSession("a", "AGENT_DIAL_SOCKET="+wedged.Addr().String()).tell("PermissionRequest.bash")
+	d := harnesstest.Desk{Rig: dialtest.New(t), T: t}
+	newSession(d, "a", "AGENT_DIAL_NO_SPAWN=1").tell("PermissionRequest.bash")
+	newSession(d, "a", "AGENT_DIAL_SOCKET="+wedged.Addr().String()).tell("PermissionRequest.bash")
 	d.StartHub()
-	d.newSession("a").tell("PermissionRequest.bash")
+	newSession(d, "a").tell("PermissionRequest.bash")
 }

@@ -15,6 +15,7 @@ import (
 
 	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/harnesstest"
 	"agentdial/hostgo/internal/harness/settings"
 	"agentdial/hostgo/internal/home"
 	"agentdial/hostgo/internal/testenv"
@@ -41,7 +42,7 @@ func newComputer(t *testing.T) computer {
 }
 
 func (c computer) setVersion(version string) {
-	writeFile(c.t, filepath.Join(c.bin, "claude"), "#!/bin/sh\necho '"+version+" (Claude Code)'\n", 0o700)
+	harnesstest.WriteFile(c.t, filepath.Join(c.bin, "claude"), "#!/bin/sh\necho '"+version+" (Claude Code)'\n", 0o700)
 }
 
 func (c computer) run(wantCode int, args ...string) string {
@@ -65,21 +66,21 @@ func hooksIn(t *testing.T, data string) map[string]settings.Hook {
 func TestUninstallRestoresLinkedSettings(t *testing.T) {
 	c := newComputer(t)
 	target := filepath.Join(t.TempDir(), "dotfiles.json")
-	writeFile(t, target, theirSettings, 0o600)
+	harnesstest.WriteFile(t, target, theirSettings, 0o600)
 	require.NoError(t, os.Chmod(target, 0o664))
 	require.NoError(t, os.Mkdir(filepath.Dir(c.settings), 0o700))
 	require.NoError(t, os.Symlink(target, c.settings))
 
 	assert.Contains(t, c.run(0, "install"), "auto mode")
-	once := readFile(t, target)
+	once := harnesstest.ReadFile(t, target)
 	assert.Contains(t, once, "PermissionRequest")
 	assert.Contains(t, c.run(0, "install"), "already connected")
-	assert.Equal(t, once, readFile(t, target))
+	assert.Equal(t, once, harnesstest.ReadFile(t, target))
 
 	c.setVersion("2.1.307")
 	c.run(0, "install")
 	c.run(0, "uninstall")
-	assert.Equal(t, theirSettings, readFile(t, target))
+	assert.Equal(t, theirSettings, harnesstest.ReadFile(t, target))
 	assert.NoFileExists(t, harness.Binary(c.Client.Home))
 	info, err := os.Stat(target)
 	require.NoError(t, err)
@@ -99,10 +100,10 @@ func TestSettingsThatDidNotExistGoAgain(t *testing.T) {
 
 func TestRefusalsChangeNothing(t *testing.T) {
 	c := newComputer(t)
-	writeFile(t, c.settings, `{"model": `, 0o600)
+	harnesstest.WriteFile(t, c.settings, `{"model": `, 0o600)
 	assert.Contains(t, c.run(1, "install"), c.settings+" was left alone: it is not valid JSON")
 	assert.Contains(t, c.run(1, "uninstall"), "left alone")
-	assert.Equal(t, `{"model": `, readFile(t, c.settings))
+	assert.Equal(t, `{"model": `, harnesstest.ReadFile(t, c.settings))
 	assert.Contains(t, c.run(2, "install", "clod"), "choose from: claude")
 	c.setVersion("1.0.128")
 	assert.Contains(t, c.run(1, "install"), "claude update")
@@ -112,11 +113,11 @@ func TestRefusalsChangeNothing(t *testing.T) {
 func TestADryRunChangesNothing(t *testing.T) {
 	c := newComputer(t)
 	const oneLine = `{"env": {"API_KEY": "made-up"}}`
-	writeFile(t, c.settings, oneLine, 0o600)
+	harnesstest.WriteFile(t, c.settings, oneLine, 0o600)
 	shown := c.run(0, "install", "--dry-run")
 	assert.Contains(t, shown, "claude PermissionRequest")
 	assert.NotContains(t, shown, "made-up")
-	assert.Equal(t, oneLine, readFile(t, c.settings))
+	assert.Equal(t, oneLine, harnesstest.ReadFile(t, c.settings))
 	assert.NoFileExists(t, harness.Binary(c.Client.Home))
 }
 
@@ -146,13 +147,13 @@ func TestHooksOutliveTheProgramThatInstalledThem(t *testing.T) {
 	require.NoError(t, os.Remove(install.Path))
 
 	runHook := func() {
-		hook := exec.Command("sh", "-c", hooksIn(t, readFile(t, c.settings))["SessionStart"].Command)
+		hook := exec.Command("sh", "-c", hooksIn(t, harnesstest.ReadFile(t, c.settings))["SessionStart"].Command)
 		hook.Env, hook.Stdin = c.Env, strings.NewReader(`{"session_id": "a"}`)
 		assert.Empty(t, printed(t, dialtest.StartProcess(t, hook)))
 	}
 	c.StartHub()
 	runHook()
-	desk{Rig: c.Rig, t: t}.awaitSessions(1)
+	harnesstest.Desk{Rig: c.Rig, T: t}.AwaitSessions(1)
 
 	require.NoError(t, os.Remove(harness.Binary(odd)))
 	runHook()
@@ -179,12 +180,12 @@ func TestDoctorNamesEachFix(t *testing.T) {
 	c.run(0, "install")
 
 	copied := harness.Binary(c.Client.Home)
-	writeFile(t, copied, "another build", 0o700)
+	harnesstest.WriteFile(t, copied, "another build", 0o700)
 	assert.Contains(t, c.run(1, "doctor"), "another build")
 	require.NoError(t, os.Remove(copied))
 	assert.Contains(t, c.run(1, "doctor"), "missing")
 	c.run(0, "install")
 
-	writeFile(t, c.settings, `{"disableAllHooks": true,`+readFile(t, c.settings)[1:], 0o600)
+	harnesstest.WriteFile(t, c.settings, `{"disableAllHooks": true,`+harnesstest.ReadFile(t, c.settings)[1:], 0o600)
 	assert.Contains(t, c.run(1, "doctor"), `remove "disableAllHooks"`)
 }

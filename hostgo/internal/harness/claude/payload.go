@@ -64,16 +64,11 @@ type decision struct {
 	Permissions []suggestion      `json:"updatedPermissions,omitempty"`
 }
 
-const (
-	deniedMessage  = "Denied on the dial"
-	stoppedMessage = "Stopped from the dial"
-)
-
 // stopBeforeTool ends the turn. Without the denial, the tool would still run first.
 func stopBeforeTool() *output {
 	return &output{
-		Continue: new(false), StopReason: stoppedMessage,
-		Specific: eventOutput{Event: "PreToolUse", ToolDecision: "deny", ToolReason: stoppedMessage},
+		Continue: new(false), StopReason: harness.StoppedMessage,
+		Specific: eventOutput{Event: "PreToolUse", ToolDecision: "deny", ToolReason: harness.StoppedMessage},
 	}
 }
 

@@ -24,7 +24,7 @@ import (
 
 // A realClaude is the pinned Claude Code with the hooks that `agent-dial install` gave it.
 type realClaude struct {
-	desk
+	harnesstest.Desk
 	*harnesstest.Terminal
 	model         *mockmodel.Model
 	program       string
@@ -36,7 +36,7 @@ func newRealClaude(t *testing.T) *realClaude {
 	program := harnesstest.NeedPinned(t, "@anthropic-ai/claude-code-"+platform+"/claude")
 	user, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
-	c := &realClaude{desk: newDesk(t), model: mockmodel.Start(t), program: program, user: user, project: filepath.Join(user, "app")}
+	c := &realClaude{Desk: harnesstest.NewDesk(t), model: mockmodel.Start(t), program: program, user: user, project: filepath.Join(user, "app")}
 
 	const key = "made-up-key"
 	c.Env = append(c.Env, "HOME="+user, "TMPDIR="+string(c.Client.Home), "PATH="+filepath.Dir(program)+":/usr/bin:/bin",
@@ -47,8 +47,8 @@ func newRealClaude(t *testing.T) *realClaude {
 		"projects": fields{c.project: fields{"hasTrustDialogAccepted": true}},
 	})
 	require.NoError(t, err)
-	writeFile(t, filepath.Join(user, ".claude.json"), string(state), 0o600)
-	writeFile(t, filepath.Join(user, ".claude", "settings.json"), `{"permissions": {"defaultMode": "default"}}`, 0o600)
+	harnesstest.WriteFile(t, filepath.Join(user, ".claude.json"), string(state), 0o600)
+	harnesstest.WriteFile(t, filepath.Join(user, ".claude", "settings.json"), `{"permissions": {"defaultMode": "default"}}`, 0o600)
 	require.NoError(t, os.Mkdir(c.project, 0o700))
 	require.Equal(t, 0, c.Spawn("install", "claude").Wait())
 	return c
@@ -64,27 +64,27 @@ func startInteractive(t *testing.T, args ...string) *realClaude {
 	c := newRealClaude(t)
 	c.Terminal = harnesstest.OpenTerminal(t, c.command(args...))
 	c.Await("❯")
-	assert.Equal(t, "app", c.awaitTile("idle").Name)
+	assert.Equal(t, "app", c.AwaitTile("idle").Name)
 	return c
 }
 
 // prompt starts a turn in which the model gives these replies, and then says the cue back.
 func (c *realClaude) prompt(cue string, replies ...mockmodel.Reply) {
-	c.t.Helper()
+	c.T.Helper()
 	c.model.On(cue, append(replies, mockmodel.Reply{Text: "Did **" + cue + "**"})...)
 	c.Submit(cue)
 }
 
 func (c *realClaude) awaitRecap(cue string) {
-	c.t.Helper()
+	c.T.Helper()
 	c.WaitStatus("the recap of "+cue, func(s protocol.Status) bool {
 		return len(s.Sessions) == 1 && s.Sessions[0].Recap == "Did "+cue && s.Sessions[0].State == "idle"
 	})
 }
 
 func (c *realClaude) awaitFile(name string) {
-	c.t.Helper()
-	require.EventuallyWithT(c.t, func(t *assert.CollectT) { assert.FileExists(t, c.file(name)) }, dialtest.Patience, 20*time.Millisecond)
+	c.T.Helper()
+	require.EventuallyWithT(c.T, func(t *assert.CollectT) { assert.FileExists(t, c.file(name)) }, dialtest.Patience, 20*time.Millisecond)
 }
 
 func (c *realClaude) file(name string) string { return filepath.Join(c.project, name) }
@@ -95,57 +95,57 @@ func TestRealAllowCreatesAFileAndDenyDoesNot(t *testing.T) {
 	c := newRealClaude(t)
 	c.model.On("two-files", bash("touch allowed"), bash("touch denied"))
 	run := dialtest.StartProcess(t, c.command("-p", "two-files"))
-	c.dial.WaitText("touch allowed")
-	c.dial.WaitControl("Allow")
+	c.Dial.WaitText("touch allowed")
+	c.Dial.WaitControl("Allow")
 	assert.NoFileExists(t, c.file("allowed"))
-	c.dial.Tap("Allow")
-	c.dial.WaitText("touch denied")
-	c.dial.Tap("Deny")
+	c.Dial.Tap("Allow")
+	c.Dial.WaitText("touch denied")
+	c.Dial.Tap("Deny")
 
 	assert.Contains(t, printed(t, run), mockmodel.Finished)
 	assert.FileExists(t, c.file("allowed"))
 	assert.NoFileExists(t, c.file("denied"))
 	assert.Contains(t, c.model.Heard(), "Denied on the dial")
 	assert.NotContains(t, c.model.Heard(), "agent-dial")
-	c.awaitSessions(0)
+	c.AwaitSessions(0)
 }
 
 func TestRealAnswersOnTheDial(t *testing.T) {
 	c := startInteractive(t)
 
 	c.prompt("make-twice", bash("make one"), bash("make one"))
-	c.dial.Tap("Always")
-	c.dial.WaitText("Bash(make one")
-	c.dial.Tap("Yes")
+	c.Dial.Tap("Always")
+	c.Dial.WaitText("Bash(make one")
+	c.Dial.Tap("Yes")
 	c.awaitRecap("make-twice")
-	assert.Contains(t, readFile(t, c.file(".claude/settings.local.json")), "Bash(make one")
+	assert.Contains(t, harnesstest.ReadFile(t, c.file(".claude/settings.local.json")), "Bash(make one")
 
 	var captured struct {
 		Input fields `json:"tool_input"`
 	}
-	require.NoError(t, json.Unmarshal([]byte(readFile(t, "testdata/PermissionRequest.ask-multi.json")), &captured))
+	require.NoError(t, json.Unmarshal([]byte(harnesstest.ReadFile(t, "testdata/PermissionRequest.ask-multi.json")), &captured))
 	c.prompt("ask-me", mockmodel.Use("AskUserQuestion", captured.Input))
 	for _, control := range []string{"SQLite", "Lint", "E2E", "Done"} {
-		c.pick(control)
+		c.Pick(control)
 	}
 	c.awaitRecap("ask-me")
 	assert.Contains(t, c.model.Heard(), `"Which database should we use?"="SQLite"`)
 	assert.Contains(t, c.model.Heard(), `"Which checks should run in CI?"="Lint, E2E"`)
 
 	c.prompt("write-notes", mockmodel.Use("Write", fields{"file_path": c.file("notes"), "content": "a\nb\n"}))
-	c.dial.WaitText("+2 -0")
-	c.readToAllow()
-	c.dial.Tap("Allow")
+	c.Dial.WaitText("+2 -0")
+	c.ReadToAllow()
+	c.Dial.Tap("Allow")
 	c.awaitRecap("write-notes")
-	assert.Equal(t, "a\nb\n", readFile(t, c.file("notes")))
+	assert.Equal(t, "a\nb\n", harnesstest.ReadFile(t, c.file("notes")))
 
 	c.model.On("sub-task", bash("touch sub"))
 	c.prompt("hand-over", mockmodel.Use("Agent", fields{"description": "Touch", "prompt": "sub-task"}))
-	c.dial.WaitText("subagent")
-	c.readToAllow()
-	c.dial.Tap("Allow")
+	c.Dial.WaitText("subagent")
+	c.ReadToAllow()
+	c.Dial.Tap("Allow")
 	c.awaitFile("sub")
-	c.awaitTile("idle")
+	c.AwaitTile("idle")
 }
 
 func TestRealPlanApproval(t *testing.T) {
@@ -153,13 +153,13 @@ func TestRealPlanApproval(t *testing.T) {
 	c.prompt("Look around")
 	c.awaitRecap("Look around")
 	planFile := regexp.MustCompile(`/\S+/plans/\S+\.md`).FindString(c.model.Heard())
-	writeFile(t, planFile, "Add the flag.", 0o600)
+	harnesstest.WriteFile(t, planFile, "Add the flag.", 0o600)
 
 	c.prompt("propose-it", mockmodel.Use("ExitPlanMode", fields{}), bash("touch planned"))
-	c.dial.WaitText("Add the flag.")
-	c.readToAllow()
-	c.dial.Tap("Allow")
-	c.dial.WaitText("touch planned") // Approving a plan does not approve its commands.
+	c.Dial.WaitText("Add the flag.")
+	c.ReadToAllow()
+	c.Dial.Tap("Allow")
+	c.Dial.WaitText("touch planned") // Approving a plan does not approve its commands.
 	assert.Contains(t, c.model.Heard(), "approved your plan")
 }
 
@@ -167,23 +167,23 @@ func TestRealAnswersAtTheTerminal(t *testing.T) {
 	c := startInteractive(t)
 
 	c.prompt("slow-step", bash("touch started; until test -e go; do sleep 0.1; done"), bash("touch second"))
-	c.dial.WaitControl("Deny")
+	c.Dial.WaitControl("Deny")
 	c.Await("Do you want to proceed?")
 	c.Press(harnesstest.Enter)
 	c.awaitFile("started")
-	c.awaitTile("working")
-	writeFile(t, c.file("go"), "", 0o600)
+	c.AwaitTile("working")
+	harnesstest.WriteFile(t, c.file("go"), "", 0o600)
 
-	c.dial.WaitText("touch second")
-	c.dial.WaitControl("Deny")
+	c.Dial.WaitText("touch second")
+	c.Dial.WaitControl("Deny")
 	c.Press(harnesstest.Escape)
-	c.awaitTile("idle")
+	c.AwaitTile("idle")
 	assert.NoFileExists(t, c.file("second"))
 
 	c.prompt("think-forever", mockmodel.Reply{Gate: make(chan struct{})})
-	c.awaitTile("working")
+	c.AwaitTile("working")
 	c.Press(harnesstest.Escape)
-	c.awaitTile("idle")
+	c.AwaitTile("idle")
 }
 
 func TestRealStop(t *testing.T) {
@@ -193,14 +193,14 @@ func TestRealStop(t *testing.T) {
 	held := bash("touch unwanted")
 	held.Gate = gate
 	c.prompt("think-first", held)
-	c.awaitTile("working")
-	c.stop("agent")
+	c.AwaitTile("working")
+	c.Stop()
 	close(gate)
 	c.Await("Stopped from the dial")
-	c.awaitTile("idle")
+	c.AwaitTile("idle")
 
 	c.prompt("ask-first", bash("touch unwanted"))
-	c.stop("question")
+	c.Stop()
 	c.Await("Interrupted")
 
 	c.prompt("carry-on", bash("ls"))
@@ -218,10 +218,10 @@ func TestRealStopReachesASubagent(t *testing.T) {
 	c.WaitStatus("the end of the main turn", func(s protocol.Status) bool {
 		return s.Sessions[0].Activity == "Waiting for subagents"
 	})
-	c.stop("agent")
+	c.Stop()
 	close(gate)
 	require.Eventually(t, func() bool { return strings.Contains(c.model.Heard(), "</task-id>") }, dialtest.Patience, 20*time.Millisecond)
-	c.awaitTile("idle")
+	c.AwaitTile("idle")
 	assert.NoFileExists(t, c.file("unwanted"))
 }
 
@@ -230,19 +230,19 @@ func TestRealParallelRequests(t *testing.T) {
 	var reads mockmodel.Reply
 	for _, name := range []string{"first", "second", "third"} {
 		path := filepath.Join(t.TempDir(), name)
-		writeFile(t, path, "inside "+name, 0o600)
+		harnesstest.WriteFile(t, path, "inside "+name, 0o600)
 		reads.Calls = append(reads.Calls, mockmodel.Call{Tool: "Read", Input: fields{"file_path": path}})
 	}
 	c.prompt("read-three", reads)
-	c.awaitRequests(3)
+	c.AwaitRequests(3)
 	c.Await("Do you want to proceed?")
-	c.dial.WaitControl("Deny")
+	c.Dial.WaitControl("Deny")
 	c.Press(harnesstest.Enter)
 	for _, left := range []int{2, 1} {
-		name := strings.TrimPrefix(c.awaitRequests(left)[0].Text, "Reading ")
-		c.dial.WaitText(name)
-		c.dial.Tap("Deny")
-		c.awaitRequests(left - 1)
+		name := strings.TrimPrefix(c.AwaitRequests(left)[0].Text, "Reading ")
+		c.Dial.WaitText(name)
+		c.Dial.Tap("Deny")
+		c.AwaitRequests(left - 1)
 		assert.NotContains(t, c.model.Heard(), "inside "+name)
 	}
 	c.awaitRecap("read-three")
@@ -251,13 +251,13 @@ func TestRealParallelRequests(t *testing.T) {
 
 func TestRealLifecycle(t *testing.T) {
 	c := startInteractive(t)
-	first := c.awaitTile("idle").ID
+	first := c.AwaitTile("idle").ID
 
 	c.prompt("say-hello")
 	c.awaitRecap("say-hello")
 	c.Submit("/compact")
 	c.Await("Compacted")
-	assert.Equal(t, first, c.awaitTile("idle").ID)
+	assert.Equal(t, first, c.AwaitTile("idle").ID)
 
 	c.Submit("/clear")
 	c.WaitStatus("a new session in the old one's place", func(s protocol.Status) bool {
@@ -265,12 +265,12 @@ func TestRealLifecycle(t *testing.T) {
 	})
 
 	c.prompt("go-wrong", mockmodel.Reply{Refusal: "out of order"})
-	c.dial.WaitText("out of order")
-	c.awaitTile("idle")
+	c.Dial.WaitText("out of order")
+	c.AwaitTile("idle")
 
 	c.prompt("last-words", bash("touch never"))
-	c.awaitRequests(1)
+	c.AwaitRequests(1)
 	c.Kill()
-	c.awaitSessions(0)
-	c.awaitRequests(0)
+	c.AwaitSessions(0)
+	c.AwaitRequests(0)
 }

@@ -1,41 +1,21 @@
 package claude
 
 import (
-	"cmp"
 	"maps"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
 )
 
 // activity returns the line that a tile shows while the tool runs.
 func (p *payload) activity() string {
-	line, text := "", p.Input.Text
 	switch p.Tool {
-	case "Bash", "PowerShell":
-		line = "$ " + text("command")
-	case "Read":
-		line = "Reading " + filepath.Base(text("file_path"))
-	case "Edit", "MultiEdit", "NotebookEdit":
-		line = "Editing " + filepath.Base(cmp.Or(text("file_path"), text("notebook_path")))
-	case "Write":
-		line = "Writing " + filepath.Base(text("file_path"))
-	case "Grep", "Glob", "WebSearch":
-		line = "Searching for " + cmp.Or(text("pattern"), text("query"))
-	case "WebFetch":
-		line = "Fetching " + text("url")
-	case "Agent", "Task":
-		line = "Delegating: " + text("description")
 	case questionTool:
-		line = questionItems(p.Input["questions"])[0].Q
+		return harness.Glance(questionItems(p.Input["questions"])[0].Q, p.Tool)
 	case planTool:
-		line = "Proposing a plan"
+		return harness.Glance("Proposing a plan", p.Tool)
 	}
-	return harness.Glance(line, strings.ReplaceAll(strings.TrimPrefix(p.Tool, "mcp__"), "__", ": "))
+	return harness.Activity(p.Tool, p.Input)
 }
 
 // request returns the card of a PermissionRequest.
@@ -45,11 +25,7 @@ func (p *payload) request() protocol.Question {
 	}
 	rest := maps.Clone(p.Input)
 	card := p.approval(rest)
-	if len(rest) > 0 {
-		// They are notes, which a card sets apart, so that none can pose as part of a command. Past the card's size
-		// they only need to stay too long.
-		card.Notes = append(card.Notes, protocol.Prefix(rest.String(), 2*limits.CardBytes))
-	}
+	card.Notes = append(card.Notes, rest.Notes()...)
 	if p.AgentID != "" {
 		card.Questions[0].Q += " (subagent)"
 	}
@@ -74,18 +50,18 @@ func (p *payload) approval(args harness.Arguments) protocol.Question {
 		path := p.takePath(args)
 		return protocol.Question{Questions: protocol.Approval("Read file"), Detail: path, Notes: harness.LinkWarning(path)}
 	case "WebFetch":
-		return p.card("Fetch URL", withRest(args.TakeText("url"), args))
+		return harness.Card("Fetch URL", args.TakeRest(args.TakeText("url")), p.Cwd)
 	case planTool:
 		args.TakeText("planFilePath")
-		return p.card("Approve plan", args.TakeText("plan"))
+		return harness.Card("Approve plan", args.TakeText("plan"), p.Cwd)
 	}
-	return p.card("Use tool", withRest(p.Tool, args))
+	return harness.Card("Use tool", args.TakeRest(p.Tool), p.Cwd)
 }
 
 func (p *payload) commandCard(args harness.Arguments) protocol.Question {
 	// The model's account of its command is not what will run, so it has no place beside Allow.
 	args.TakeText("description")
-	card := p.card("Run command", args.TakeText("command"))
+	card := harness.Card("Run command", args.TakeText("command"), p.Cwd)
 	if args.TakeFlag("dangerouslyDisableSandbox") {
 		card.Notes = append(card.Notes, "Runs outside the sandbox")
 	}
@@ -95,28 +71,7 @@ func (p *payload) commandCard(args harness.Arguments) protocol.Question {
 	return card
 }
 
-func (p *payload) card(title, detail string) protocol.Question {
-	return protocol.Question{Questions: protocol.Approval(title), Detail: detail, Folder: harness.ShortPath(p.Cwd)}
-}
-
 // takePath returns a file's whole path, which also stands for the folder.
 func (p *payload) takePath(args harness.Arguments) string {
-	path := args.TakeText("file_path")
-	if inside, found := strings.CutPrefix(path, "~/"); found {
-		home, _ := os.UserHomeDir()
-		return filepath.Join(home, inside)
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(p.Cwd, path)
-}
-
-// withRest takes all the arguments that are left, and lists them under a first line.
-func withRest(first string, args harness.Arguments) string {
-	if len(args) == 0 {
-		return first
-	}
-	defer clear(args)
-	return first + "\n" + args.String()
+	return harness.WholePath(p.Cwd, args.TakeText("file_path"))
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"testing"
 
+	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/testenv"
 )
 
@@ -17,4 +18,14 @@ func NeedPinned(t testing.TB, file string) string {
 		testenv.Lacks(t, "the pinned harnesses (npm ci --prefix hostgo/internal/harness/testdata/npm)")
 	}
 	return path
+}
+
+// NeedNode returns the path of a Node.js that is new enough for the pinned harnesses.
+func NeedNode(t testing.TB) string {
+	t.Helper()
+	node := testenv.NeedProgram(t, "node")
+	if version, _ := harness.InstalledVersion(node); version.Before(harness.Version{22, 19, 0}) {
+		testenv.Lacks(t, "Node.js 22.19 or later on PATH")
+	}
+	return node
 }

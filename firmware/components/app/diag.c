@@ -168,7 +168,7 @@ dial_receipt_t diag_receive(app_t *app, const message_t *message) {
     } else if (span_is(message->t, "diag.scene")) {
         glass_refresh(app);
         send_message(app, "diag.scene", compose_scene, NULL);
-    } else {
+    } else if (!diag_display(app, message)) {
         receipt = inject_input(app, message);
     }
     return receipt;

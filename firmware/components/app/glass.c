@@ -29,11 +29,11 @@ static void present_scene(app_t *app) {
     }
     // A new view is presented whatever its checksum, so that no collision can leave an old card on the glass.
     uint32_t crc = scene_checksum(&app->scene);
-    if (crc != app->scene_crc || dial->view != dial->shown_view) {
+    if (crc != app->scene_crc || dial->view != dial->shown_view || !app->drawn) {
         app->scene_crc = crc;
-        app->port.present(app->port.context, &app->scene);
+        app->drawn = app->port.present(app->port.context, &app->scene);
     }
-    dial_presented(dial, dial->awake && !app->scene.overflowed);
+    dial_presented(dial, dial->awake && app->drawn && !app->scene.overflowed);
 }
 
 void glass_refresh(app_t *app) {

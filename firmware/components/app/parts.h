@@ -52,12 +52,15 @@ bool storage_pair(app_t *app, const message_t *message);
 // Revokes one computer, or all of them if client is empty.
 void storage_forget(app_t *app, span_t client);
 
-// diag.c, diag_act.c
+// diag.c, diag_act.c, diag_display.c
 
 dial_receipt_t diag_receive(app_t *app, const message_t *message);
 
 // Returns false if there is no such action.
 bool diag_act(app_t *app, const message_t *action);
+
+// Answers diag.shot and diag.display. Returns false for any other message, and if the port draws no pixels.
+bool diag_display(app_t *app, const message_t *message);
 
 // Answers a card.get for a request that diag_act made up, and returns false for any other.
 bool diag_serve_card(app_t *app, const effect_t *get);

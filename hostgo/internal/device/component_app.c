@@ -2,6 +2,7 @@
 #include "app/app.c"
 #include "app/diag.c"
 #include "app/diag_act.c"
+#include "app/diag_display.c"
 #include "app/glass.c"
 #include "app/link.c"
 #include "app/perform.c"

@@ -21,11 +21,12 @@ static void port_send(void *context, const void *bytes, size_t size) {
     }
 }
 
-static void port_present(void *context, const scene_t *scene) {
+static bool port_present(void *context, const scene_t *scene) {
     port_t *port = context;
     port->machine.scene = *scene;
     port->machine.screen = port->machine.app.dial.screen;
     port->presented++;
+    return true;
 }
 
 static void port_light(void *context, uint8_t percent) {

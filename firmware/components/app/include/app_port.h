@@ -6,8 +6,18 @@
 #include <stdint.h>
 
 #include "scene.h"
+#include "sink.h"
 
 typedef enum { APP_CUE_DONE, APP_CUE_QUESTION } app_cue_t;
+
+// What drawing has cost since the start.
+typedef struct {
+    uint16_t width, height;
+    uint32_t updates;   // of the panel
+    uint32_t pixels;    // sent to the panel
+    uint32_t pool;      // the renderer's memory, in bytes
+    uint32_t pool_peak; // the most of it that was ever in use
+} app_display_t;
 
 // No callback may block for long or call back into the app. Each gets context first.
 typedef struct {
@@ -21,8 +31,14 @@ typedef struct {
     // Sends bytes to the hub, or drops them if nobody reads. A frame may take several calls.
     void (*send)(void *context, const void *bytes, size_t size);
 
-    // Shows a scene, which counts as seen from then on. It stays unchanged until the next call into the app.
-    void (*present)(void *context, const scene_t *scene);
+    // Shows a scene, which counts as seen once this returns true. After false, nothing on it can be allowed and it is
+    // presented again at the next tick. It stays unchanged until the next call into the app.
+    bool (*present)(void *context, const scene_t *scene);
+
+    // Draws the last scene afresh into a sink, from the top, as little-endian RGB565. Shoot and measure are both NULL
+    // in a port that draws no pixels.
+    void (*shoot)(void *context, sink_t pixels);
+    app_display_t (*measure)(void *context);
 
     // Sets the panel's brightness in percent; 0 puts it to sleep.
     void (*light)(void *context, uint8_t percent);

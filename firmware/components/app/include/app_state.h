@@ -42,6 +42,7 @@ typedef struct {
     uint32_t saved_map; // its generation
     dial_screen_t screen;
     uint8_t light;
+    bool drawn; // the last scene reached the panel
     bool listening;
 } app_t;
 

@@ -38,11 +38,12 @@ static void on_send(void *context, const void *bytes, size_t size) {
 }
 
 // Reads a scene as a renderer would.
-static void on_present(void *context, const scene_t *scene) {
+static bool on_present(void *context, const scene_t *scene) {
     require(scene->count <= SCENE_NODES && scene->text_size <= SCENE_TEXT_BYTES, "a scene within its buffers");
     for (size_t i = 0; i < scene->count; i++) {
         require(strlen(scene_text(scene, &scene->nodes[i])) < SCENE_TEXT_BYTES, "a node's text to end");
     }
+    return true;
 }
 
 static void on_light(void *context, uint8_t percent) {

@@ -18,9 +18,8 @@ static void put_escape(json_writer_t *writer, uint32_t code) {
     }
 }
 
-static void put_quoted(json_writer_t *writer, span_t text) {
+static void put_escaped(json_writer_t *writer, span_t text) {
     size_t written = 0;
-    put_raw(writer, span_of("\""));
     for (size_t at = 0; at < text.size;) {
         uint32_t code = 0;
         size_t size = utf8_decode((span_t){text.bytes + at, text.size - at}, &code);
@@ -32,6 +31,11 @@ static void put_quoted(json_writer_t *writer, span_t text) {
         at += size;
     }
     put_raw(writer, (span_t){text.bytes + written, text.size - written});
+}
+
+static void put_quoted(json_writer_t *writer, span_t text) {
+    put_raw(writer, span_of("\""));
+    put_escaped(writer, text);
     put_raw(writer, span_of("\""));
 }
 
@@ -72,6 +76,29 @@ void json_end_array(json_writer_t *writer) {
 void json_put_string(json_writer_t *writer, const char *key, const char *text) {
     put_key(writer, key);
     put_quoted(writer, span_of(text));
+}
+
+static void write_escaped(void *writer, const void *bytes, size_t size) {
+    put_escaped(writer, (span_t){bytes, size});
+}
+
+static void write_raw(void *writer, const void *bytes, size_t size) {
+    put_raw(writer, (span_t){bytes, size});
+}
+
+sink_t json_begin_string(json_writer_t *writer, const char *key) {
+    put_key(writer, key);
+    put_raw(writer, span_of("\""));
+    return (sink_t){write_escaped, writer};
+}
+
+void json_end_string(json_writer_t *writer) {
+    put_raw(writer, span_of("\""));
+}
+
+sink_t json_begin_raw(json_writer_t *writer, const char *key) {
+    put_key(writer, key);
+    return (sink_t){write_raw, writer};
 }
 
 void json_put_number(json_writer_t *writer, const char *key, int64_t value) {

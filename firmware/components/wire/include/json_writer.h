@@ -23,3 +23,10 @@ void json_end_array(json_writer_t *writer);
 void json_put_string(json_writer_t *writer, const char *key, const char *text);
 void json_put_number(json_writer_t *writer, const char *key, int64_t value);
 void json_put_bool(json_writer_t *writer, const char *key, bool value);
+
+// Writes a string of any size. The sink takes its text in pieces of whole characters.
+sink_t json_begin_string(json_writer_t *writer, const char *key);
+void json_end_string(json_writer_t *writer);
+
+// Returns a sink for one value that is JSON already.
+sink_t json_begin_raw(json_writer_t *writer, const char *key);

@@ -1,0 +1,33 @@
+// Settings. Each part declares its own, and they are read from storage whenever they are needed.
+#pragma once
+
+#include "claw/print.h"
+#include "claw/status.h"
+
+#define CLAW_VALUE_BYTES 256 // the longest value, with its terminator
+
+typedef enum {
+    CLAW_SETTING_TEXT,
+    CLAW_SETTING_NUMBER, // from least to most
+    CLAW_SETTING_SWITCH, // "true" or "false"
+    CLAW_SETTING_SECRET, // printable ASCII; kept in a file of its own and never shown
+} claw_setting_kind_t;
+
+typedef struct {
+    const char *name;
+    const char *standard; // the value while none is set; NULL is empty
+    const char *help;
+    claw_setting_kind_t kind;
+    int32_t least, most;
+    // Optional. Returns false after saying what would work.
+    bool (*check)(claw_t *claw, const char *value, sink_t why);
+} claw_setting_t;
+
+// Returns false if the value is empty or does not fit.
+bool claw_config(claw_t *claw, const char *name, char *out, size_t capacity);
+int32_t claw_config_number(claw_t *claw, const char *name);
+bool claw_config_switch(claw_t *claw, const char *name);
+
+// Checks and stores a value, then calls every part's configure. NULL restores the standard value. A name with no dot
+// that no part declares, such as "model", means the present backend's: "openai.model". Returns false after saying why.
+bool claw_config_set(claw_t *claw, const char *name, const char *value, sink_t why);

@@ -1,0 +1,88 @@
+// Files, with no confinement. A path that a model or a script chose must go through guard.h instead.
+#pragma once
+
+#include "claw/port.h"
+#include "json_reader.h"
+#include "sink.h"
+
+#define CLAW_HOME "/claw"
+#define CLAW_TMP CLAW_HOME "/tmp" // emptied at each start
+
+// Buffered output. The first failure sticks, so only claw_commit's result needs checking.
+typedef struct {
+    claw_t *claw;
+    const char *replaces;
+    int file; // negative if it is not open
+    claw_status_t status;
+    uint32_t size; // bytes taken so far
+    uint16_t held;
+    uint8_t draft;
+    char buffer[128];
+} claw_writer_t;
+
+// Each makes any missing folder. After claw_replace the old file stays whole until the commit, and the path must stay
+// in place until then. A power cut can tear what claw_create and claw_append write.
+void claw_create(claw_t *claw, claw_writer_t *writer, const char *path);
+void claw_append(claw_t *claw, claw_writer_t *writer, const char *path);
+void claw_replace(claw_t *claw, claw_writer_t *writer, const char *path);
+
+sink_t claw_writer_sink(claw_writer_t *writer);
+
+// Closes the file, which then survives a power cut.
+claw_status_t claw_commit(claw_writer_t *writer);
+
+// Closes the file. A replacement is thrown away.
+void claw_abandon(claw_writer_t *writer);
+
+// A run of a file's bytes.
+typedef struct {
+    uint32_t offset;
+    uint32_t size;
+} claw_extent_t;
+
+#define CLAW_WHOLE ((claw_extent_t){0, UINT32_MAX})
+
+// A file that is open for reading. Do not read a file while a writer has it open.
+typedef struct {
+    claw_t *claw;
+    int file;
+} claw_file_t;
+
+claw_status_t claw_open(claw_t *claw, claw_file_t *file, const char *path);
+claw_status_t claw_read(claw_file_t file, uint32_t offset, void *bytes, size_t *size);
+void claw_close(claw_file_t file);
+
+// Copies bytes as they are, in pieces that do not end inside a character. The extent may run past the file's end.
+claw_status_t claw_copy(claw_file_t file, claw_extent_t extent, sink_t sink);
+claw_status_t claw_copy_path(claw_t *claw, const char *path, claw_extent_t extent, sink_t sink);
+
+// Decodes the inside of a JSON string, which is what the extent holds, in pieces of whole characters.
+claw_status_t claw_unescape(claw_file_t file, claw_extent_t extent, sink_t sink);
+
+claw_status_t claw_stat(claw_t *claw, const char *path, claw_entry_t *entry);
+claw_status_t claw_remove(claw_t *claw, const char *path);
+
+// Steps through a folder in byte order, from an entry of all zeroes. Drafts of claw_replace are left out.
+bool claw_next_entry(claw_t *claw, const char *folder, claw_entry_t *entry);
+
+// Reads a JSON document out of a file, token by token. A leading byte order mark is skipped.
+typedef struct {
+    claw_file_t file;
+    uint32_t offset, end; // of what is still to be fed
+    json_reader_t reader;
+    char buffer[128];
+} claw_json_t;
+
+void claw_json_begin(claw_json_t *json, claw_file_t file, claw_extent_t extent);
+
+// Never returns JSON_MORE. A failed read is JSON_ERROR.
+json_token_t claw_json_next(claw_json_t *json);
+
+// Sends the text of a token, and of its further pieces, to a sink. Returns false on JSON_ERROR.
+bool claw_json_text(claw_json_t *json, json_token_t first, sink_t sink);
+
+// Skips the rest of the value that starts with this token. Returns false on JSON_ERROR.
+bool claw_json_skip(claw_json_t *json, json_token_t first);
+
+// Returns the offset in the file just past the last token.
+uint32_t claw_json_offset(const claw_json_t *json);

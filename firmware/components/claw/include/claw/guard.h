@@ -1,0 +1,39 @@
+// Confinement and approval. They are enforced here, where a file is opened or a pin is driven, so that no tool, command
+// or script can get round them. A call that fails has said why, and what would work, to its last argument.
+#pragma once
+
+#include "claw/file.h"
+
+#define CLAW_USER_HOME "/root"
+#define CLAW_USER_CARD "/sd"
+
+// Puts a card before the person and waits. Only Allow gives CLAW_OK, unless the job is a command that the person typed.
+claw_status_t claw_approve(claw_t *claw, const char *title, span_t body, sink_t why);
+
+// Makes a path absolute and clean, from CLAW_USER_HOME if it is relative. It must lie in one of the user's two folders.
+claw_status_t claw_user_path(span_t path, char clean[CLAW_PATH_BYTES], sink_t why);
+
+claw_status_t claw_user_open(claw_t *claw, claw_file_t *file, span_t path, sink_t why);
+
+// A change to one of the user's files. Nothing shows until the commit, which asks first if it would lose content.
+typedef struct {
+    claw_writer_t writer;
+    char path[CLAW_PATH_BYTES];
+    bool append;
+} claw_change_t;
+
+// After CLAW_OK, write to claw_writer_sink(&change->writer), then commit, or call claw_abandon.
+claw_status_t claw_user_change(claw_t *claw, claw_change_t *change, span_t path, bool append, sink_t why);
+claw_status_t claw_user_commit(claw_change_t *change, sink_t why);
+
+// Removes a file, after asking, or an empty folder.
+claw_status_t claw_user_remove(claw_t *claw, span_t path, sink_t why);
+
+// Returns a bit for each pin that the board leaves free and the setting "pins" allows.
+uint64_t claw_user_pins(claw_t *claw);
+
+// Driving a pin and writing to an I2C device ask first, unless the setting "pins.trusted" lists the pins.
+claw_status_t claw_user_gpio_write(claw_t *claw, int pin, bool high, sink_t why);
+claw_status_t claw_user_gpio_read(claw_t *claw, int pin, bool *high, sink_t why);
+claw_status_t claw_user_i2c(claw_t *claw, const claw_i2c_t *transfer, sink_t why);
+claw_status_t claw_user_pulses(claw_t *claw, int pin, uint32_t start_us, uint8_t *widths, size_t *count, sink_t why);

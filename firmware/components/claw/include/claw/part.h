@@ -1,0 +1,44 @@
+// A part adds tools, settings, texts, commands and background work. The agent knows them only through this table.
+#pragma once
+
+#include "claw/config.h"
+#include "claw/job.h"
+#include "claw/text.h"
+#include "claw/tool.h"
+
+// Something that needs no model: `agent-dial claw NAME ...`, or /NAME in the REPL and in a chat.
+typedef struct {
+    const char *name;
+    const char *usage; // of what follows the name, such as "list | rm ID"
+    const char *help;
+    bool cable_only;
+    // Gets the rest of the line. Returns false after writing to why.
+    bool (*run)(claw_t *claw, span_t rest, sink_t out, sink_t why);
+} claw_command_t;
+
+// Each table ends with an entry that has no name. Any member may be NULL. All run on the agent's task, and in safe mode
+// neither poll nor idle does.
+typedef struct {
+    const claw_tool_t *tools;
+    const claw_setting_t *settings;
+    const claw_text_t *texts;
+    const claw_command_t *commands;
+
+    // Runs at the start and after any setting has changed.
+    void (*configure)(claw_t *claw);
+    // Adds whole lines to the system prompt.
+    void (*describe)(claw_t *claw, sink_t prompt);
+    // Adds "name: value" lines to the stats command and the health tool.
+    void (*report)(claw_t *claw, sink_t out);
+    // Does what is due, between jobs. Returns the milliseconds within which to call again.
+    uint32_t (*poll)(claw_t *claw);
+    // Spends the time in which there is no job, blocking for up to about ms or until claw_has_job holds. Returns false
+    // at once if it has no use for it.
+    bool (*idle)(claw_t *claw, uint32_t ms);
+} claw_part_t;
+
+// The parts that every resident agent has. It ends with NULL.
+extern const claw_part_t *const claw_standard_parts[];
+
+// Returns the parts one by one, the standard ones first, and then NULL.
+const claw_part_t *claw_part(const claw_t *claw, size_t index);

@@ -1,0 +1,44 @@
+// Text on its way to a sink or a fixed buffer.
+#pragma once
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "sink.h"
+#include "utf8.h"
+
+#define CLAW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+// A sink with no write function discards.
+void claw_put(sink_t sink, span_t text);
+
+// Formats without a buffer, so nothing is cut. It knows %s, %.*s, %c, %%, %lld, and %d, %u and %x with a width.
+void claw_print(sink_t sink, const char *format, ...) CLAW_PRINTF(2);
+void claw_vprint(sink_t sink, const char *format, va_list *arguments);
+
+// A buffer that is always terminated. What does not fit is cut between characters, and so is all that follows it.
+typedef struct {
+    char *bytes;
+    size_t capacity;
+    size_t size;
+    bool cut;
+} claw_buffer_t;
+
+claw_buffer_t claw_buffer(char *bytes, size_t capacity);
+sink_t claw_buffer_sink(claw_buffer_t *buffer);
+
+// Formats into an array, and returns false if the text was cut.
+bool claw_format(char *out, size_t capacity, const char *format, ...) CLAW_PRINTF(3);
+
+// Reads a whole decimal number of up to 18 digits, with an optional minus sign.
+bool claw_parse_number(span_t text, int64_t *number);
+
+// Drops white space from both ends.
+span_t claw_trim(span_t text);
+
+// Takes the next run of characters that are neither white space nor commas off *rest. It is empty at the end.
+span_t claw_word(span_t *rest);
+
+// Reports whether a name suits a file or a table: 1 to most of a-z, 0-9, _ and -.
+bool claw_is_name(span_t name, size_t most);

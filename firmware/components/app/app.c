@@ -18,6 +18,10 @@ void app_init(app_t *app, const app_port_t *port, uint32_t now) {
     storage_load(app);
 }
 
+void app_attach(app_t *app, uint8_t source, const app_source_t *table) {
+    app->sources[source] = *table;
+}
+
 void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now) {
     advance(app, now);
     link_abandon_stale(app);
@@ -71,9 +75,21 @@ static uint32_t sooner(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
+static uint32_t poll_sources(app_t *app) {
+    uint32_t next = UINT32_MAX;
+    for (const app_source_t *source = app->sources; source < app->sources + DIAL_SOURCES; source++) {
+        if (source->poll != NULL) {
+            next = sooner(next, source->poll(source->context, app));
+            perform_effects(app);
+        }
+    }
+    return next;
+}
+
 uint32_t app_tick(app_t *app, uint32_t now) {
     advance(app, now);
     uint32_t next = link_poll(app);
+    next = sooner(next, poll_sources(app));
     glass_refresh(app);
     // A slider is saved once, when the finger lifts.
     if (!app->dial.input.finger.down) {

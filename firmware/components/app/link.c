@@ -50,6 +50,16 @@ static void greet(app_t *app) {
     send_message(app, "hello", compose_hello, NULL);
 }
 
+static dial_receipt_t share_message(app_t *app, const message_t *message) {
+    dial_receipt_t receipt = dial_receive(&app->dial, DIAL_SOURCE_USB, message);
+    for (const app_source_t *source = app->sources; source < app->sources + DIAL_SOURCES; source++) {
+        if (receipt != DIAL_REFUSED && source->overhear != NULL && source->overhear(source->context, app, message)) {
+            receipt = DIAL_TAKEN;
+        }
+    }
+    return receipt;
+}
+
 static dial_receipt_t sort_message(app_t *app, const message_t *message) {
     span_t t = message->t;
     if (t.size > strlen("diag.") && span_is((span_t){t.bytes, strlen("diag.")}, "diag.")) {
@@ -74,7 +84,7 @@ static dial_receipt_t sort_message(app_t *app, const message_t *message) {
         storage_forget(app, message->client);
         greet(app);
     } else {
-        dial_receipt_t receipt = dial_receive(&app->dial, DIAL_SOURCE_USB, message);
+        dial_receipt_t receipt = share_message(app, message);
         if (receipt == DIAL_TAKEN && span_is(t, "welcome")) {
             greet(app);
             storage_report_touch_map(app);

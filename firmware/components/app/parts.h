@@ -6,10 +6,6 @@
 
 // send.c
 
-// Writes a message's fields after its t. It runs twice, to measure and to send, so it must change nothing.
-typedef void (*compose_t)(json_writer_t *json, const app_t *app, const void *subject);
-
-void send_message(app_t *app, const char *t, compose_t compose, const void *subject);
 void send_frame(app_t *app, uint8_t type, const void *payload, size_t size);
 
 // Sends an evidence line, such as "AD_SCREEN drawer", to a hub that has welcomed the dial.

@@ -42,6 +42,7 @@ static const field_t message_fields[] = {
     FIELD("n", NUMBER, n),
     FIELD("x", NUMBER, x),
     FIELD("y", NUMBER, y),
+    FIELD("time", NUMBER, time),
     FIELD("working", FLAG, working),
     FIELD("asking", FLAG, asking),
     FIELD("quiet", FLAG, quiet),

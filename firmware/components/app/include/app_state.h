@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app_port.h"
+#include "app_source.h"
 #include "dial.h"
 #include "frame.h"
 
@@ -17,8 +18,9 @@ typedef struct {
     bool toast;
 } app_report_t;
 
-typedef struct {
+struct app {
     app_port_t port;
+    app_source_t sources[DIAL_SOURCES]; // all zeroes for the USB link and for those that are not attached
     dial_t dial;
     scene_t scene;
     frame_decoder_t decoder;
@@ -44,6 +46,6 @@ typedef struct {
     uint8_t light;
     bool drawn; // the last scene reached the panel
     bool listening;
-} app_t;
+};
 
 _Static_assert(sizeof(app_t) <= (size_t)40 * 1024, "wire, dial, scene and app share 40 KB");

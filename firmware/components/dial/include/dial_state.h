@@ -18,6 +18,7 @@
 // Sessions come from sources. Each source sees and loses only its own.
 #define DIAL_SOURCES 4
 #define DIAL_SOURCE_USB 0
+#define DIAL_SOURCE_RESIDENT (DIAL_SOURCES - 1) // lives on the device itself
 
 // A session index that names no session.
 #define DIAL_NONE (-1)

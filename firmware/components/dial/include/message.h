@@ -21,7 +21,7 @@ typedef struct {
     span_t kind;
     span_t app, client, token;
     span_t act, button;
-    int64_t proto, total, elapsed, size, crc, more, offset, n, x, y;
+    int64_t proto, total, elapsed, size, crc, more, offset, n, x, y, time;
     bool working, asking, quiet, stop, prompt, down;
     uint8_t caps;
     uint8_t row_count;

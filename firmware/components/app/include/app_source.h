@@ -1,0 +1,30 @@
+// Sources of sessions other than the USB link. Each joins the app through this table, on the app's own thread.
+#pragma once
+
+#include "dial.h"
+#include "json_writer.h"
+
+typedef struct app app_t;
+
+// A callback may pass messages to dial_receive under its own source. The app carries out the effects afterwards.
+typedef struct {
+    void *context;
+
+    // Carries out an effect that is addressed to this source.
+    void (*perform)(void *context, app_t *app, const effect_t *effect);
+
+    // Sees each message from the USB link, after the dial has. Returns true if it had a use for it. It may be NULL.
+    bool (*overhear)(void *context, app_t *app, const message_t *message);
+
+    // Runs at every app_tick, before the scene is built. Returns the milliseconds within which to call again.
+    uint32_t (*poll)(void *context, app_t *app);
+} app_source_t;
+
+// Keeps a copy of the table until the next app_init.
+void app_attach(app_t *app, uint8_t source, const app_source_t *table);
+
+// Writes a message's fields after its t. It runs twice, to measure and to send, so it must change nothing.
+typedef void (*compose_t)(json_writer_t *json, const app_t *app, const void *subject);
+
+// Sends a message over the USB link.
+void send_message(app_t *app, const char *t, compose_t compose, const void *subject);

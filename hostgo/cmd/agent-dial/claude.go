@@ -16,11 +16,11 @@ func runAsHook(args []string) bool {
 	if len(args) == 0 || len(args) > 1 && (args[1] == "--help" || args[1] == "-h") {
 		return false
 	}
-	h := all.Named(args[0])
-	if h != nil {
+	h, hooked := all.Named(args[0]).(harness.Hooked)
+	if hooked {
 		harness.RunHook(h, args[1:])
 	}
-	return h != nil
+	return hooked
 }
 
 // newClaudeCommand gives the hook its help. A harness reaches it through runAsHook, without cobra.

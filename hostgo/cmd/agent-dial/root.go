@@ -27,6 +27,7 @@ func commands() []*cobra.Command {
 		newMonitorCommand(),
 		newRawCommand(),
 		newSimCommand(),
+		newBridgeCommand(),
 		newInstallCommand(), newUninstallCommand(), newDoctorCommand(), newClaudeCommand(), newInstallClaudeCommand(),
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/google/renameio/v2/maybe"
 
@@ -22,6 +23,8 @@ type Change struct {
 	Mode fs.FileMode
 	// Own marks a file in the dial's folder, as opposed to one of the person's.
 	Own bool
+	// Prune names a folder above a file that is removed. It goes too, with those between, as far as they are empty.
+	Prune string
 }
 
 // Needed reports whether the change would make any difference.
@@ -44,6 +47,7 @@ func (c Change) Apply() error {
 	}
 	target := linkTarget(c.Path)
 	if c.After == nil {
+		defer c.prune()
 		return os.Remove(target)
 	}
 	if info, err := os.Stat(target); err == nil && info.Mode().Perm()&0o200 == 0 {
@@ -53,6 +57,14 @@ func (c Change) Apply() error {
 		return err
 	}
 	return maybe.WriteFile(target, c.After, c.Mode)
+}
+
+func (c Change) prune() {
+	for folder := filepath.Dir(c.Path); c.Prune != "" && strings.HasPrefix(folder, c.Prune); folder = filepath.Dir(folder) {
+		if info, err := os.Lstat(folder); err != nil || !info.IsDir() || os.Remove(folder) != nil {
+			return
+		}
+	}
 }
 
 // linkTarget follows symbolic links, also to a file that does not exist yet.

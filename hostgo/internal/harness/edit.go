@@ -50,6 +50,28 @@ func ReplaceCard(path, old, replacement string, everywhere bool) protocol.Questi
 	return card
 }
 
+// A Replacement is one of several edits that are each matched against the file as it is.
+type Replacement struct{ Old, New string }
+
+// ReplaceEachCard returns the approval of several replacements in one file.
+func ReplaceEachCard(path string, edits []Replacement) protocol.Question {
+	before, _ := readPlainFile(path)
+	before = strings.ReplaceAll(before, "\r\n", "\n")
+	var pairs []string
+	var old, replacement strings.Builder
+	exact := true
+	for _, edit := range edits {
+		exact = exact && edit.Old != "" && strings.Count(before, edit.Old) == 1
+		pairs = append(pairs, edit.Old, edit.New)
+		old.WriteString(endLine(edit.Old))
+		replacement.WriteString(endLine(edit.New))
+	}
+	if exact {
+		return editCard("Edit file", path, before, strings.NewReplacer(pairs...).Replace(before))
+	}
+	return editCard("Edit file", path, old.String(), replacement.String())
+}
+
 func editCard(title, path, before, after string) protocol.Question {
 	lines, added, removed := LineDiff(before, after)
 	return protocol.Question{
@@ -71,9 +93,17 @@ func LinkWarning(path string) []string {
 // LineDiff returns a card's diff of two texts, and its counts. The library anchors on unique lines, which keeps it
 // quick on huge files without giving up on one that has many changes.
 func LineDiff(before, after string) (lines string, added, removed int) {
-	_, hunks, _ := strings.Cut(string(diff.Diff("", []byte(before), "", []byte(after))), "\n+++ \n")
+	return UnifiedDiff(string(diff.Diff("", []byte(before), "", []byte(after))))
+}
+
+// UnifiedDiff returns a card's diff, and its counts, from the unified diff of one file.
+func UnifiedDiff(unified string) (lines string, added, removed int) {
 	var out strings.Builder
-	for line := range strings.Lines(hunks) {
+	inHeader := true
+	for line := range strings.Lines(unified) {
+		if inHeader = inHeader && !strings.HasPrefix(line, "@@ -"); inHeader {
+			continue
+		}
 		switch line[0] {
 		case '+':
 			added++
@@ -82,11 +112,11 @@ func LineDiff(before, after string) (lines string, added, removed int) {
 		case '\\':
 			continue // It only says that the last line has no line break.
 		case '@':
-			start, _, _ := strings.Cut(strings.TrimPrefix(line, "@@ -"), ",")
-			if start == "0" || start == "1" {
+			var start int
+			if _, _ = fmt.Sscanf(line, "@@ -%d", &start); start <= 1 {
 				continue
 			}
-			line = "@ line " + start + "\n"
+			line = fmt.Sprintf("@ line %d\n", start)
 		}
 		out.WriteString(line)
 	}

@@ -1,5 +1,5 @@
-// Package harness holds what the adapters of coding-agent harnesses share: running as a hook, installing hooks, and
-// putting tool calls into words. Each harness is a folder below this one, and a line in package all.
+// Package harness holds what the adapters of coding-agent harnesses share: running as a hook or a bridge,
+// installing, and putting tool calls into words. Each harness is a folder below this one, and a line in package all.
 package harness
 
 import (
@@ -29,7 +29,11 @@ type Harness interface {
 	Uninstall(dir home.Dir) ([]Change, error)
 	// Check returns nil if it is connected, and otherwise an error that says how to fix that.
 	Check(dir home.Dir) error
+}
 
+// A Hooked harness runs `agent-dial NAME EVENT` on each event.
+type Hooked interface {
+	Harness
 	// Hook handles one event, whose JSON it gets by calling read. It returns the decision to print, or nil.
 	Hook(ctx context.Context, event string, read func(payload any) error) (decision any, err error)
 }

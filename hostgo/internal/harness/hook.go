@@ -36,7 +36,7 @@ var endingSignals = []os.Signal{
 
 // RunHook is the whole of a hook process, after which the caller exits with 0. A harness reads any other status as an
 // order to block, and hands stray output to the model, so faults go to standard error and no further.
-func RunHook(h Harness, args []string) {
+func RunHook(h Hooked, args []string) {
 	// A hook that does not wait is gone within its budget anyway, and listening for signals costs it two threads.
 	signal.Ignore(endingSignals...)
 	if err := runHook(context.Background(), h, args, os.Stdin, os.Stdout); err != nil {
@@ -51,7 +51,7 @@ func UntilSignal(ctx context.Context) context.Context {
 	return ctx
 }
 
-func runHook(ctx context.Context, h Harness, args []string, stdin io.Reader, stdout io.Writer) (err error) {
+func runHook(ctx context.Context, h Hooked, args []string, stdin io.Reader, stdout io.Writer) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)

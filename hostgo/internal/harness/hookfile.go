@@ -59,13 +59,11 @@ func (f HookFile) Install(dir home.Dir, hooks []settings.Hook) ([]Change, error)
 
 // Uninstall returns the changes that take the dial's hooks out of the file and delete its receipt.
 func (f HookFile) Uninstall(dir home.Dir) ([]Change, error) {
-	name := fmt.Sprintf("%s-%08x.json", f.Harness, crc32.ChecksumIEEE([]byte(f.Path)))
-	record := Change{Path: filepath.Join(receiptFolder(dir), name), Mode: 0o600, Own: true}
-	file := Change{Path: f.Path, Mode: 0o600}
-	var err error
-	if record.Before, err = readIfExists(record.Path); err != nil {
+	record, err := receiptFor(dir, f.Harness, f.Path)
+	if err != nil {
 		return nil, err
 	}
+	file := Change{Path: f.Path, Mode: 0o600}
 	if file.Before, err = readIfExists(file.Path); err != nil {
 		return nil, err
 	}
@@ -120,3 +118,11 @@ func sameHooks(a, b []settings.Hook) bool {
 }
 
 func receiptFolder(dir home.Dir) string { return dir.Path("installed") }
+
+// receiptFor returns the change that deletes the receipt for a path.
+func receiptFor(dir home.Dir, harness, path string) (record Change, err error) {
+	name := fmt.Sprintf("%s-%08x.json", harness, crc32.ChecksumIEEE([]byte(path)))
+	record = Change{Path: filepath.Join(receiptFolder(dir), name), Mode: 0o600, Own: true}
+	record.Before, err = readIfExists(record.Path)
+	return record, err
+}

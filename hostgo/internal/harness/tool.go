@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"agentdial/hostgo/internal/limits"
@@ -72,4 +73,19 @@ func WholePath(folder, path string) string {
 		return path
 	}
 	return filepath.Join(folder, path)
+}
+
+// PickedLabels undoes the joining of an answer's labels, which may themselves hold the separator.
+func PickedLabels(options []string, answer string) []string {
+	if slices.Contains(options, answer) {
+		return []string{answer}
+	}
+	for i, label := range options {
+		if rest, found := strings.CutPrefix(answer, label+protocol.LabelSeparator); found {
+			if others := PickedLabels(options[i+1:], rest); others != nil {
+				return append([]string{label}, others...)
+			}
+		}
+	}
+	return nil
 }

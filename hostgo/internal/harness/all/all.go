@@ -4,11 +4,15 @@ package all
 import (
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/claude"
+	"agentdial/hostgo/internal/harness/opencode"
+	"agentdial/hostgo/internal/harness/pi"
 )
 
 // Harnesses is every harness, in the order that commands report them.
 var Harnesses = []harness.Harness{
 	claude.Harness{},
+	pi.Harness{},
+	opencode.Harness{},
 }
 
 // Named returns the harness with this name, or nil.

@@ -25,6 +25,14 @@ func (c *anthropicContent) UnmarshalJSON(data []byte) error {
 }
 
 func (m *Model) serveAnthropic(w http.ResponseWriter, r *http.Request) {
+	if reply, wanted := m.replyToMessages(w, r); wanted {
+		w.Header().Set("Content-Type", "text/event-stream")
+		m.streamAnthropic(w, reply)
+	}
+}
+
+// replyToMessages returns the reply to stream, unless the request has failed or been given up.
+func (m *Model) replyToMessages(w http.ResponseWriter, r *http.Request) (reply Reply, wanted bool) {
 	var request struct {
 		Tools    []json.RawMessage
 		Messages []struct {
@@ -34,7 +42,7 @@ func (m *Model) serveAnthropic(w http.ResponseWriter, r *http.Request) {
 	}
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
-		return
+		return reply, false
 	}
 	// A request with no tools is a side call, such as one for a title.
 	var conversation []message
@@ -43,19 +51,18 @@ func (m *Model) serveAnthropic(w http.ResponseWriter, r *http.Request) {
 			conversation = append(conversation, message{entry.Role == "assistant", string(entry.Content)})
 		}
 	}
-	reply := m.reply(conversation)
+	reply = m.reply(conversation)
 	if !reply.await(r) {
-		return
+		return reply, false
 	}
 	if reply.Refusal != "" {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusBadRequest)
 		failure := object{"type": "invalid_request_error", "message": reply.Refusal}
 		_ = json.NewEncoder(w).Encode(object{"type": "error", "error": failure})
-		return
+		return reply, false
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	m.streamAnthropic(w, reply)
+	return reply, true
 }
 
 func (m *Model) streamAnthropic(w io.Writer, reply Reply) {

@@ -47,6 +47,7 @@ func Start(t testing.TB) *Model {
 	model := &Model{scripts: map[string][]Reply{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", model.serveAnthropic)
+	mux.HandleFunc("POST /v1/chat/completions", model.serveChat)
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		server.CloseClientConnections()

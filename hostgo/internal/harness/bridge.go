@@ -1,0 +1,65 @@
+package harness
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// A Bridged harness loads a script of the dial's, which runs `agent-dial bridge NAME` for as long as it lives. The
+// script only passes on events and carries out orders, each a line of JSON; what they mean is the Translator's job.
+type Bridged interface {
+	Harness
+	Translator(to Bridge) Translator
+}
+
+// A Bridge is a Translator's way to both sides.
+type Bridge struct {
+	// Tell sends messages to the hub, as client.Keeper.Send does.
+	Tell func(...protocol.Message)
+	// Order sends a value to the script.
+	Order func(any)
+}
+
+// A Translator stands between one script and the hub. Its methods are never called at the same time.
+type Translator interface {
+	// FromScript takes one event, which is a JSON object.
+	FromScript(event []byte) error
+	// FromHub takes a TurnStop, TurnSend, Answer or QuestionClose.
+	FromHub(protocol.Message)
+}
+
+// RunBridge serves a script until its events end. An event that cannot be used is reported to faults and skipped.
+func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io.Writer) error {
+	var turn sync.Mutex
+	var translator Translator
+	keeper := hub.Keep(func(m protocol.Message) {
+		turn.Lock()
+		defer turn.Unlock()
+		translator.FromHub(m)
+	})
+	defer keeper.Close()
+	// A script that no longer reads has gone, and its events end too.
+	translator = h.Translator(Bridge{keeper.Send, func(order any) { _ = json.NewEncoder(orders).Encode(order) }})
+
+	for lines := bufio.NewReader(events); ; {
+		event, err := lines.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		turn.Lock()
+		err = translator.FromScript(event)
+		turn.Unlock()
+		if err != nil {
+			fmt.Fprintf(faults, "agent-dial bridge %s: %v\n", h.Name(), err)
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package opencode
+
+import (
+	"encoding/json"
+
+	"agentdial/hostgo/internal/harness"
+)
+
+// properties holds the fields that the dial reads from any of the events that plugin.ts sends.
+type properties struct {
+	Directory string
+	Headless  bool
+
+	SessionID string
+	Info      struct{ ID, ParentID, Directory string }
+	Status    struct{ Type string }
+	Error     struct {
+		Name string
+		Data struct{ Message string }
+	}
+
+	Message choices
+	Variant string
+	Parts   []part
+	Part    part
+	Call    call
+
+	request
+	RequestID string // of a request that was settled
+}
+
+// choices are what the person had selected for a prompt. One without them would leave plan mode.
+type choices struct {
+	Agent string          `json:"agent,omitempty"`
+	Model json.RawMessage `json:"model,omitempty"`
+}
+
+type part struct {
+	Type      string `json:"type"`
+	Text      string `json:"text"`
+	Synthetic bool   `json:"synthetic,omitempty"` // OpenCode added it.
+}
+
+type call struct {
+	SessionID, CallID, Tool string
+	Args                    harness.Arguments
+}
+
+// A request is for a permission, or has questions.
+type request struct {
+	ID   string
+	Tool struct{ CallID string }
+
+	Permission       string
+	Patterns, Always []string
+	Metadata         harness.Arguments
+
+	Questions []struct {
+		Question string
+		Multiple bool
+		Options  []struct{ Label, Description string }
+	}
+}
+
+// An order is a POST to OpenCode's server.
+type order struct {
+	URL  string `json:"url"`
+	Body any    `json:"body,omitempty"`
+	// AnswerFor is the session to name if OpenCode no longer wants this answer.
+	AnswerFor string `json:"answerFor,omitempty"`
+}

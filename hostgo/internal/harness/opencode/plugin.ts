@@ -1,0 +1,28 @@
+import { connect } from "../connect.ts";
+
+/** An order is a request to OpenCode's own server. */
+type Order = { url: string; body?: object; answerFor?: string };
+type Event = { type: string; properties: { part?: { type: string; time?: { end?: number } } } };
+/** The client has no method for questions or a reply's message, hence its private transport. */
+type Client = { _client: { post(request: { url: string; body?: object }): Promise<{ error?: unknown }> } };
+
+const wanted = /^(session\.(created|updated|deleted|status|error)|(permission|question)\.\w+)$/;
+
+export const AgentDial = async ({ client, directory }: { client: Client; directory: string }) => {
+  const bridge = connect("opencode", async ({ url, body, answerFor }: Order) => {
+    const { error } = await client._client.post({ url, body });
+    if (error && answerFor) tell("late", { sessionID: answerFor });
+  });
+  const tell = (type: string, properties: object) => bridge.tell({ type, properties });
+  tell("start", { directory, headless: process.argv[2] === "run" });
+
+  return {
+    async event({ event: { type, properties } }: { event: Event }) {
+      const isWholeText = properties?.part?.type === "text" && properties.part.time?.end;
+      if (isWholeText || wanted.test(type)) tell(type, properties);
+    },
+    "chat.message": async (input: object, output: object) => tell("prompt", { ...input, ...output }),
+    "tool.execute.before": async (input: object, output: object) => tell("tool", { call: { ...input, ...output } }),
+    dispose: async () => bridge.close(),
+  };
+};

@@ -1,15 +1,12 @@
 package toolchain
 
 import (
-	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -24,7 +21,7 @@ const [, file, text] = process.argv;
 require("subset-font")(fs.readFileSync(file), text, { targetFormat: "woff2", keepFeatures: [], noHinting: true })
   .then((font) => process.stdout.write(font));`
 
-// Assets rewrites the advance tables, web fonts, icons and licences from the pinned npm packages.
+// Assets rewrites the advance tables, LVGL's atlas, web fonts, icons and licences from the pinned npm packages.
 func Assets(root string) error {
 	tools := assetToolbox(filepath.Join(root, assetTools))
 	if _, err := tools.run("npm", "ci"); err != nil {
@@ -66,59 +63,22 @@ func (f typeface) source() string { return "node_modules/geist/dist/fonts/" + f.
 // WebFont returns the name of the typeface's subset.
 func (f typeface) WebFont() string { return strings.TrimSuffix(path.Base(f.Path), ".ttf") + ".woff2" }
 
-// converterArgs returns the command line that makes node convert a face, less the format and the output.
-func (f face) converterArgs() []string {
-	args := []string{
-		"node_modules/lv_font_conv/lv_font_conv.js",
-		"--size", strconv.Itoa(f.Size), "--bpp", "4", "--no-kerning", "--font", f.source(),
-	}
-	for _, codes := range f.Ranges {
-		args = append(args, "--range", fmt.Sprintf("%d-%d", codes.First, codes.Last))
-	}
-	return args
-}
-
-// advances returns how far LVGL moves after each of a face's glyphs.
-func (t assetToolbox) advances(f face) (map[rune]int, error) {
-	dir, err := os.MkdirTemp("", "glyphs")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	if _, err := t.run("node", append(f.converterArgs(), "--format", "dump", "--output", dir)...); err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(filepath.Join(dir, "font_info.json"))
-	if err != nil {
-		return nil, err
-	}
-	var font struct {
-		Glyphs []struct {
-			Code         rune
-			AdvanceWidth float64
-		}
-	}
-	if err := json.Unmarshal(data, &font); err != nil {
-		return nil, fmt.Errorf("lv_font_conv's dump of %s: %w", f.Name, err)
-	}
-	advances := map[rune]int{}
-	for _, glyph := range font.Glyphs {
-		// The converter rounds to sixteenths of a pixel, and LVGL rounds those to pixels.
-		advances[glyph.Code] = (int(math.Round(glyph.AdvanceWidth*16)) + 8) / 16
-	}
-	return advances, nil
-}
-
 var lucideShape = regexp.MustCompile(`<(path|rect|circle|line|polyline|polygon|ellipse) [^>]*/>`)
 
 func (t assetToolbox) addSources(files map[string][]byte) error {
+	sheets := [][]glyph{nil} // The icons' sheet is first.
 	var measured []measuredFace
 	for _, f := range faces {
-		advances, err := t.advances(f)
+		letters, err := t.letters(f)
 		if err != nil {
 			return err
 		}
+		advances := map[rune]int{}
+		for _, letter := range letters {
+			advances[letter.Code] = letter.Advance
+		}
 		measured = append(measured, measuredFace{f, advances})
+		sheets = append(sheets, append(letters, f.placeholder()))
 	}
 	var drawn []drawnIcon
 	for _, i := range icons {
@@ -127,7 +87,17 @@ func (t assetToolbox) addSources(files map[string][]byte) error {
 			return err
 		}
 		drawn = append(drawn, drawnIcon{i, strings.Join(lucideShape.FindAllString(string(picture), -1), "")})
+		rendered, err := t.renderIcon(string(picture), i.Size)
+		if err != nil {
+			return err
+		}
+		sheets[0] = append(sheets[0], rendered)
 	}
+	atlas, err := packAtlas(sheets)
+	if err != nil {
+		return err
+	}
+	files[atlasFile] = atlas
 	return writeAssetSources(files, measured, drawn)
 }
 

@@ -1,0 +1,2 @@
+dependencies:
+  lvgl/lvgl: "==9.5.0"

@@ -1,0 +1,125 @@
+#include "nodes.h"
+
+#include "atlas.h"
+#include "ink.h"
+#include "lvgl_private.h"
+
+// LVGL refuses to draw some code points, and none of them is past this one.
+#define FIRST_LETTER 0x10000
+
+static scene_t shown;
+
+static lv_area_t area_of(scene_rect_t rect) {
+    return (lv_area_t){rect.x, rect.y, rect.x + rect.w - 1, rect.y + rect.h - 1};
+}
+
+static bool describe_glyph(const lv_font_t *font, lv_font_glyph_dsc_t *description, uint32_t letter, uint32_t next) {
+    (void)font;
+    (void)next;
+    atlas_glyph_t glyph = atlas_glyph(letter - FIRST_LETTER);
+    description->gid.index = glyph.id;
+    description->format = LV_FONT_GLYPH_FORMAT_A4;
+    description->box_w = glyph.w;
+    description->box_h = glyph.h;
+    description->ofs_y = (int16_t)-glyph.h;
+    return true;
+}
+
+static const void *paint_glyph(lv_font_glyph_dsc_t *description, lv_draw_buf_t *buffer) {
+    atlas_paint(description->gid.index, buffer->data, buffer->header.stride);
+    return buffer;
+}
+
+// The whole atlas as one font whose letters are glyph ids. It has no metrics, so LVGL puts a glyph's top left corner
+// exactly where it is told, and lays out nothing itself.
+const lv_font_t nodes_font = {
+    .get_glyph_dsc = describe_glyph, .get_glyph_bitmap = paint_glyph, .kerning = LV_FONT_KERNING_NONE};
+
+typedef struct {
+    lv_layer_t *layer;
+    lv_draw_letter_dsc_t letter;
+} pen_t;
+
+static void draw_glyph(void *context, uint32_t id, scene_rect_t place) {
+    pen_t *pen = context;
+    lv_area_t area = area_of(place);
+    if (lv_area_is_on(&area, &pen->layer->_clip_area)) {
+        pen->letter.unicode = FIRST_LETTER + id;
+        lv_draw_letter(pen->layer, &pen->letter, &(lv_point_t){place.x, place.y});
+    }
+}
+
+static void draw_glyphs(lv_layer_t *layer, const scene_node_t *node) {
+    pen_t pen = {.layer = layer};
+    lv_draw_letter_dsc_init(&pen.letter);
+    pen.letter.font = &nodes_font;
+    pen.letter.color = lv_color_hex(node->color);
+    ink_glyphs(&shown, node, draw_glyph, &pen);
+}
+
+static void draw_box(lv_layer_t *layer, const scene_node_t *node) {
+    lv_draw_rect_dsc_t box;
+    lv_draw_rect_dsc_init(&box);
+    box.radius = node->style;
+    box.bg_color = lv_color_hex(node->color);
+    box.border_color = lv_color_hex(node->edge);
+    box.border_width = node->edge != node->color;
+    lv_area_t area = area_of(node->rect);
+    lv_draw_rect(layer, &box, &area);
+}
+
+// An object covers its node's ink inside the clip, and LVGL lets it draw nowhere else.
+static void on_node_event(const lv_obj_class_t *class, lv_event_t *event) {
+    (void)class;
+    if (lv_event_get_code(event) == LV_EVENT_DRAW_MAIN) {
+        const scene_node_t *node = lv_obj_get_user_data(lv_event_get_current_target_obj(event));
+        (node->kind == SCENE_BOX ? draw_box : draw_glyphs)(lv_event_get_layer(event), node);
+    } else if (lv_event_get_code(event) == LV_EVENT_COVER_CHECK) {
+        lv_event_set_cover_res(event, LV_COVER_RES_NOT_COVER);
+    }
+}
+
+static const lv_obj_class_t node_class = {.base_class = &lv_obj_class, .event_cb = on_node_event};
+
+static void place_object(lv_obj_t *object, scene_rect_t rect) {
+    lv_obj_set_pos(object, rect.x, rect.y);
+    lv_obj_set_size(object, rect.w, rect.h);
+}
+
+void nodes_create(lv_display_t *display) {
+    lv_obj_t *screen = lv_display_get_screen_active(display);
+    lv_obj_remove_flag(screen, LV_OBJ_FLAG_SCROLLABLE);
+    lv_obj_set_style_bg_opa(screen, LV_OPA_COVER, LV_PART_MAIN);
+    lv_obj_set_style_bg_color(screen, lv_color_hex(shown.background), LV_PART_MAIN);
+    for (size_t i = 0; i < SCENE_NODES; i++) {
+        lv_obj_t *object = lv_obj_class_create_obj(&node_class, screen);
+        lv_obj_class_init_obj(object);
+        lv_obj_set_user_data(object, &shown.nodes[i]);
+        // An object's styles are allocated when first set, so from here on only drawing allocates.
+        place_object(object, (scene_rect_t){0});
+    }
+}
+
+static void invalidate(void *display, scene_rect_t rect) {
+    lv_area_t area = area_of(rect);
+    lv_inv_area(display, &area);
+}
+
+void nodes_show(lv_display_t *display, const scene_t *scene) {
+    lv_obj_t *screen = lv_display_get_screen_active(display);
+    if (scene->background != shown.background) {
+        lv_obj_set_style_bg_color(screen, lv_color_hex(scene->background), LV_PART_MAIN);
+    }
+    ink_changes(&shown, scene, invalidate, display);
+
+    // A node that only moved to another object has not changed on the glass, though LVGL would think so.
+    lv_display_enable_invalidation(display, false);
+    for (int i = 0; i < LV_MAX(shown.count, scene->count); i++) {
+        lv_obj_t *object = lv_obj_get_child(screen, i);
+        scene_rect_t rect = i < scene->count ? ink_bounds(scene, &scene->nodes[i]) : (scene_rect_t){0};
+        place_object(object, rect);
+    }
+    lv_obj_update_layout(screen);
+    lv_display_enable_invalidation(display, true);
+    shown = *scene;
+}

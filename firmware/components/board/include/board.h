@@ -11,6 +11,10 @@
 typedef struct {
     const char *hardware; // for hello, such as "m5stack-stopwatch"
     uint16_t width, height;
+
+    // What only some boards have is NULL on the others. Any one task may call each, and false means that it failed.
+    bool (*read_clock)(uint32_t *unix_seconds); // also false if the clock has lost the time
+    bool (*set_clock)(uint32_t unix_seconds);
 } board_info_t;
 
 extern const board_info_t board_info;
@@ -28,10 +32,11 @@ void board_report(board_reporter_t report);
 
 // Starts sending a window of RGB565 pixels, high byte first, from internal RAM. x, y, width and height are even.
 // It first waits for the window before, so a caller with two buffers fills one while the other is sent.
-void board_draw(int x, int y, int width, int height, const void *pixels);
+// This and board_draw_wait return false if the panel has failed, so that nobody can allow what was not shown.
+bool board_draw(int x, int y, int width, int height, const void *pixels);
 
 // Waits until the last window is on the glass.
-void board_draw_wait(void);
+bool board_draw_wait(void);
 
 // Sets the brightness in percent; 0 puts the panel to sleep. It keeps its picture, and takes windows, while asleep.
 void board_light(uint8_t percent);
@@ -41,6 +46,7 @@ void board_light(uint8_t percent);
 typedef struct {
     int16_t x, y; // in the touch controller's own coordinates; read only while touched
     bool touched;
+    bool lost;      // a fault cut a gesture short: this is no lift, and calls for app_release
     bool pushed[2]; // A and B, not debounced
 } board_input_t;
 

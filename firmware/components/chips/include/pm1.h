@@ -1,0 +1,26 @@
+// M5PM1, the power chip of the Stopwatch and the StickS3. Its pins are numbered 0 to 4.
+#pragma once
+
+#include "battery.h"
+#include "chip.h"
+
+typedef struct {
+    chip_t chip;
+    uint8_t charger_pin; // low while charging
+    battery_t battery;
+    chip_fault_t fault, battery_fault;
+} pm1_t;
+
+// Wakes the chip, stops its watchdog, turns on the charger and the 3.3 V rails, and keeps the clock's rail alive
+// through a power-off. It leaves the power button as it is: one of those bits locks out download mode.
+void pm1_start(pm1_t *pm1, const chip_bus_t *bus, uint8_t charger_pin);
+
+// Makes one of pins 0 to 3 a push-pull output, with no glitch.
+bool pm1_make_output(const pm1_t *pm1, uint8_t pin, bool high);
+bool pm1_set_pin(const pm1_t *pm1, uint8_t pin, bool high);
+
+// Samples the battery. Call it every second.
+board_battery_t pm1_read_battery(pm1_t *pm1);
+
+// Cuts the power, the ESP32's included.
+bool pm1_power_off(const pm1_t *pm1);

@@ -1,0 +1,23 @@
+// The beep's samples, and what the microphone's samples say about the microphone. All are mono, at the link's rate.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The length of the beep, in samples.
+extern const size_t samples_in_beep;
+
+// Writes count samples of the beep, starting at the one numbered from. Past its end there is silence.
+void samples_beep(int16_t *samples, size_t from, size_t count);
+
+// A take so far. Zero it to start one.
+typedef struct {
+    uint32_t count;
+    int16_t lowest, highest;
+} samples_take_t;
+
+void samples_measure(samples_take_t *take, const int16_t *samples, size_t count);
+
+// Tells whether the take is long enough to judge and has not even noise in it, as no working microphone's does.
+bool samples_are_dead(const samples_take_t *take);

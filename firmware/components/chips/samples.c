@@ -1,0 +1,45 @@
+#include "samples.h"
+
+#include "contract_limits.h"
+
+enum {
+    SAMPLES_A_MS = LIMIT_PCM_RATE_HZ / 1000,
+    TONE_SAMPLES = LIMIT_BEEP_TONE_MS * SAMPLES_A_MS,
+    REST_SAMPLES = LIMIT_BEEP_REST_MS * SAMPLES_A_MS,
+    WAVE_SAMPLES = LIMIT_PCM_RATE_HZ / LIMIT_BEEP_HZ,
+    BEEP_LEVEL = 6000, // A square wave at full scale would be harsh on a desk, and strains the small cells.
+    JUDGED_SAMPLES = 250 * SAMPLES_A_MS,
+};
+
+_Static_assert(LIMIT_PCM_RATE_HZ % (2 * LIMIT_BEEP_HZ) == 0, "half a wave must be a whole number of samples");
+
+const size_t samples_in_beep = LIMIT_BEEP_TONES * (TONE_SAMPLES + REST_SAMPLES) - REST_SAMPLES;
+
+static int16_t beep_sample(size_t n) {
+    size_t in_tone = n % (TONE_SAMPLES + REST_SAMPLES);
+    if (n >= samples_in_beep || in_tone >= TONE_SAMPLES) {
+        return 0;
+    }
+    return in_tone % WAVE_SAMPLES < WAVE_SAMPLES / 2 ? BEEP_LEVEL : -BEEP_LEVEL;
+}
+
+void samples_beep(int16_t *samples, size_t from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        samples[i] = beep_sample(from + i);
+    }
+}
+
+void samples_measure(samples_take_t *take, const int16_t *samples, size_t count) {
+    for (size_t i = 0; i < count; i++, take->count++) {
+        if (take->count == 0 || samples[i] < take->lowest) {
+            take->lowest = samples[i];
+        }
+        if (take->count == 0 || samples[i] > take->highest) {
+            take->highest = samples[i];
+        }
+    }
+}
+
+bool samples_are_dead(const samples_take_t *take) {
+    return take->count >= JUDGED_SAMPLES && take->lowest == take->highest;
+}

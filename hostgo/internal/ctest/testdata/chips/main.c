@@ -1,0 +1,161 @@
+// Runs the chips component for the tests two folders above, which play the I2C bus.
+//
+// A request is a line: a name and up to two numbers. The program prints a line for each thing that it does, then "."
+// A line "i2c ADDRESS KHZ BYTES-OUT COUNT-IN" waits for an answer: "nack", or "ack" and the bytes. Bytes are in hex.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "es8311.h"
+#include "rx8130.h"
+#include "samples.h"
+#include "stopwatch.h"
+
+static stopwatch_t watch;
+static samples_take_t take;
+static long long numbers[2];
+
+static char *read_line(void) {
+    static char line[128];
+    fflush(stdout);
+    if (fgets(line, sizeof line, stdin) == NULL) {
+        exit(0);
+    }
+    return line;
+}
+
+static bool on_transfer(const chip_transfer_t *transfer) {
+    printf("i2c %02X %d ", transfer->address, transfer->fast ? 400 : 100);
+    for (size_t i = 0; i < transfer->out_size; i++) {
+        printf("%02X", transfer->out[i]);
+    }
+    printf(" %zu\n", transfer->in_size);
+    char *answer = read_line();
+    bool acknowledged = strncmp(answer, "ack", 3) == 0;
+    answer += 3;
+    for (size_t i = 0; i < transfer->in_size; i++) {
+        // A failed read leaves bytes that would pass for a touch, or for a setting, if anyone trusted them.
+        transfer->in[i] = acknowledged ? (uint8_t)strtoul(answer, &answer, 16) : 0x01;
+    }
+    return acknowledged;
+}
+
+static void on_wait(uint32_t ms) {
+    printf("wait %" PRIu32 "\n", ms);
+}
+
+static const chip_bus_t bus = {.transfer = on_transfer, .wait = on_wait};
+
+static void print_fault(const char *part, const char *fault) {
+    if (fault != NULL) {
+        printf("%s: %s\n", part, fault);
+    }
+}
+
+static void print_battery(board_battery_t battery, const pm1_t *power) {
+    printf("%d%%%s%s\n", battery.percent, battery.charging ? " charging" : "",
+           battery_is_flat(&power->battery) ? " flat" : "");
+}
+
+static void start(void) {
+    stopwatch_start(&watch, &bus);
+}
+
+static void report(void) {
+    stopwatch_report(&watch, print_fault);
+}
+
+static void amplify(void) {
+    stopwatch_amplify(&watch, numbers[0] != 0);
+}
+
+static void buzz(void) {
+    stopwatch_buzz(&watch);
+}
+
+static void tend(void) {
+    print_battery(stopwatch_tend(&watch), &watch.power);
+}
+
+static void power_off(void) {
+    stopwatch_power_off(&watch);
+}
+
+static void touch(void) {
+    board_input_t input = cst820_read(&watch.touch);
+    if (input.touched) {
+        printf("%d,%d\n", input.x, input.y);
+    } else {
+        puts(input.lost ? "lost" : "none");
+    }
+}
+
+static void codec(void) {
+    print_fault("codec", es8311_start(&bus, (es8311_clock_t)numbers[0]));
+}
+
+static void read_clock(void) {
+    uint32_t seconds;
+    if (rx8130_read(&watch.clock, &seconds)) {
+        printf("%" PRIu32 "\n", seconds);
+    }
+}
+
+static void set_clock(void) {
+    puts(rx8130_set(&watch.clock, (uint32_t)numbers[0]) ? "set" : "refused");
+}
+
+static void beep(void) {
+    int16_t samples[100];
+    for (size_t from = 0; from < samples_in_beep + CHIP_COUNT(samples); from += CHIP_COUNT(samples)) {
+        samples_beep(samples, from, CHIP_COUNT(samples));
+        for (size_t i = 0; i < CHIP_COUNT(samples); i++) {
+            printf("%d\n", samples[i]);
+        }
+    }
+}
+
+// Adds to the take a number of samples that all have one value.
+static void hear(void) {
+    const int16_t sample = (int16_t)numbers[1];
+    for (long long i = 0; i < numbers[0]; i++) {
+        samples_measure(&take, &sample, 1);
+    }
+    printf("%d to %d%s\n", take.lowest, take.highest, samples_are_dead(&take) ? " dead" : "");
+}
+
+// clang-format off
+static const struct {
+    const char *name;
+    void (*serve)(void);
+} requests[] = {
+    {"start", start}, {"report", report}, {"amplify", amplify}, {"buzz", buzz}, {"tend", tend},
+    {"power_off", power_off}, {"touch", touch}, {"codec", codec}, {"read_clock", read_clock},
+    {"set_clock", set_clock}, {"beep", beep}, {"hear", hear},
+};
+// clang-format on
+
+static void serve(char *line) {
+    size_t length = strcspn(line, " \n");
+    char *rest = line + length;
+    for (size_t i = 0; i < CHIP_COUNT(numbers); i++) {
+        numbers[i] = strtoll(rest, &rest, 10);
+    }
+    line[length] = '\0';
+    for (size_t i = 0; i < CHIP_COUNT(requests); i++) {
+        if (strcmp(line, requests[i].name) == 0) {
+            requests[i].serve();
+            return;
+        }
+    }
+    fprintf(stderr, "no such request: %s\n", line);
+    abort();
+}
+
+int main(void) {
+    for (;;) {
+        serve(read_line());
+        puts(".");
+    }
+}

@@ -16,6 +16,7 @@ import (
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/process"
+	"agentdial/hostgo/internal/speech"
 	"agentdial/hostgo/internal/version"
 )
 
@@ -61,9 +62,13 @@ func Run(ctx context.Context, config Config) error {
 	host, _ := os.Hostname() // A dial does without.
 	d.hub = hub.New(hub.Env{
 		Now: time.Now, Host: host, Build: config.Build, Random: random, FindProcess: process.Find, Store: config.Home,
+		Transcribe: d.transcribe,
 	})
 	d.Log.Info("hub started", "version", config.Build.Release, "pid", os.Getpid(), "home", config.Home)
 
+	if err := speech.Sweep(d.Home); err != nil {
+		d.Log.Warn("old audio could not be deleted", "error", err)
+	}
 	d.ports.scan() // The first request must find the ports open.
 	d.tasks.Go(func() { d.accept(sockets.adapter, d.serveAdapter) })
 	d.tasks.Go(func() { d.accept(sockets.control, d.serveControl) })

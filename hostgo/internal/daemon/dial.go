@@ -59,6 +59,8 @@ func (p *dialPeer) Message(m protocol.Message) {
 	}
 }
 
+func (p *dialPeer) Audio(pcm []byte) { p.daemon.do(func(h *hub.Hub) { h.Audio(p.dial, pcm) }) }
+
 func (p *dialPeer) Log(line string) {
 	p.daemon.do(func(*hub.Hub) { p.daemon.traceText(p.name, endHub, func() string { return "log " + line }) })
 }

@@ -62,6 +62,7 @@ func (h *Hub) tickDial(d *Dial) {
 		return
 	}
 	h.settle(d)
+	h.tickTake(d)
 	if h.due(d.nextPing) {
 		h.ping(d)
 		h.tickBy(d.nextPing)

@@ -8,11 +8,8 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
-const (
-	// firstGreeting is how long a board that was already plugged in takes to greet a new hub.
-	firstGreeting = limits.Greet + time.Second
-	noSpeech      = "Set AGENT_DIAL_STT on your computer"
-)
+// firstGreeting is how long a board that was already plugged in takes to greet a new hub.
+const firstGreeting = limits.Greet + time.Second
 
 // Link is the way to a dial. No method may block.
 type Link interface {
@@ -48,6 +45,7 @@ type Dial struct {
 	nextPing time.Time
 	pinged   uint32            // the digest in the last ping
 	offered  map[string]string // the request id in each session's last header
+	take     *take             // what it records, or waits for
 
 	welcomed                 bool
 	behind                   bool // It gets nothing until the present.
@@ -73,7 +71,7 @@ func (h *Hub) Attach(link Link, socket Socket) *Dial {
 
 // Detach forgets a link. If it was the last dial, requests that need one give it a while to return.
 func (h *Hub) Detach(d *Dial) {
-	h.dials = without(h.dials, d)
+	h.dials, d.take = without(h.dials, d), nil
 	if !d.heard {
 		return
 	}
@@ -122,8 +120,12 @@ func (h *Hub) FromDial(d *Dial, m protocol.Message) {
 		d.owesPresent = d.owesPresent || m.Digest != d.pinged && m.Digest != h.digest()
 	case protocol.AgentsList:
 		d.owesPresent = true
+	case protocol.VoiceBegin:
+		h.beginTake(d, m)
 	case protocol.VoiceEnd:
-		h.send(d, protocol.VoiceError{Message: noSpeech})
+		h.endTake(d)
+	case protocol.VoiceAbort:
+		d.take = nil
 	default:
 		h.fromPerson(d, m)
 	}
@@ -172,6 +174,9 @@ func (h *Hub) validIDs(ids ...string) bool {
 func (h *Hub) greeted(d *Dial, m protocol.Greeting) {
 	d.greeting = m
 	d.link.SetWindow(m.Window)
+	if !m.Linked {
+		d.take = nil // It has restarted.
+	}
 	if !m.Linked || !d.welcomed {
 		d.owesWelcome, d.owesPresent = true, true
 	}

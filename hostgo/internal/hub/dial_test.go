@@ -97,13 +97,6 @@ func TestADialThatFellBehindCatchesUp(t *testing.T) {
 	a.wantDecision("r", p.Allow)
 }
 
-func TestATakeSaysThatSpeechIsNotSetUp(t *testing.T) {
-	_, dial := start(t)
-	dial.say(p.VoiceBegin{})
-	dial.say(p.VoiceEnd{})
-	require.Equal(t, []p.Message{p.VoiceError{Message: "Set AGENT_DIAL_STT on your computer"}}, dial.take())
-}
-
 func TestPairingAndForgetting(t *testing.T) {
 	w, _ := start(t)
 	require.ErrorIs(t, w.Pair(), ErrNoBoard)

@@ -25,13 +25,16 @@ type Env struct {
 	Random func(bytes int) string
 	// FindProcess returns false if no such process is running.
 	FindProcess func(pid int) (process.ID, bool)
-	Store       Store
+	// Transcribe must not block, and must lead to one call of Transcribed.
+	Transcribe func(Recording)
+	Store      Store
 }
 
-// Store keeps the record of the paired board.
+// Store keeps what outlasts the hub.
 type Store interface {
 	Device() (home.Device, error)
 	SaveDevice(home.Device) error
+	KeepUnsent(home.Unsent) error
 }
 
 // Hub is the whole state.
@@ -48,6 +51,8 @@ type Hub struct {
 	epoch   string // It starts every request id, so that no two hubs use the same one.
 	serial  uint64 // It numbers requests and orders activity.
 	refused int
+
+	transcribers int // how many are running
 
 	nextTick  time.Time
 	nextProbe time.Time

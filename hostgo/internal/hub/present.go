@@ -27,6 +27,7 @@ func (h *Hub) send(d *Dial, messages ...protocol.Message) {
 		if d.behind {
 			return
 		}
+		m = h.spareTake(d, m)
 		switch m := m.(type) {
 		case protocol.Header:
 			d.offered[m.ID] = m.RequestID

@@ -114,6 +114,9 @@ func (h *Hub) show(s *session) {
 func (h *Hub) hide(s *session) {
 	s.shown, h.roster.shown = false, without(h.roster.shown, s)
 	h.broadcast(protocol.AgentGone{ID: s.agent.ID})
+	for _, d := range h.dials {
+		h.tileGone(d, s.agent.ID)
+	}
 }
 
 // unlist takes a session that has ended off the roster.

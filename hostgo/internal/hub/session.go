@@ -74,6 +74,9 @@ func checkHello(m protocol.Hello) error {
 	if !protocol.ValidID(m.ID) {
 		return fmt.Errorf("an id is 1 to %d printable ASCII characters", limits.IDBytes)
 	}
+	if strings.HasPrefix(m.ID, residentPrefix) {
+		return fmt.Errorf("ids that start with %q are the dial's own; choose another", residentPrefix)
+	}
 	if m.TTL < 0 || m.PID < 0 {
 		return errors.New("ttl and pid cannot be negative")
 	}

@@ -57,6 +57,7 @@ func (h *Hub) startTurn(s *session, m protocol.TurnStarted) {
 	if h.isLate(m.At, max(s.startedAt, s.endedAt)) {
 		return
 	}
+	h.reactToTakes(s)
 	restarted := s.working && m.Fresh
 	s.startedAt, s.stirred = h.began(m.At), h.env.Now()
 	if !s.working || m.Fresh {
@@ -102,6 +103,7 @@ func (h *Hub) endTurn(s *session, at int64) bool {
 	if !h.isLate(at, s.endedAt) {
 		s.endedAt = h.began(at)
 	}
+	h.reactToTakes(s)
 	h.rest(s)
 	return true
 }

@@ -26,12 +26,15 @@ type world struct {
 	record  home.Device
 	randoms int
 	fakes   []*fakeDial
+	sounds  []Recording // those that wait to be transcribed
+	unsent  []string
 }
 
 func newWorld(t require.TestingT) *world {
 	w := &world{t: t, now: time.Unix(1_800_000_000, 0), running: map[int]bool{}}
 	w.Hub = New(Env{
 		Now: func() time.Time { return w.now }, Host: "desk", Store: w,
+		Transcribe:  func(sound Recording) { w.sounds = append(w.sounds, sound) },
 		Random:      func(bytes int) string { w.randoms++; return fmt.Sprintf("%0*x", 2*bytes, w.randoms) },
 		FindProcess: func(pid int) (process.ID, bool) { return w.findProcess(pid), w.running[pid] },
 	})
@@ -54,6 +57,11 @@ func (w *world) findProcess(pid int) process.ID {
 
 func (w *world) Device() (home.Device, error)   { return w.record, nil }
 func (w *world) SaveDevice(d home.Device) error { w.record = d; return nil }
+
+func (w *world) KeepUnsent(take home.Unsent) error {
+	w.unsent = append(w.unsent, take.Text)
+	return nil
+}
 
 // pass moves the clock, and ticks only when the hub asked for it.
 func (w *world) pass(d time.Duration) {

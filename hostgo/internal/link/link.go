@@ -77,6 +77,7 @@ func (c *Conn) Close() { c.close.Do(func() { close(c.done) }) }
 type Receiver interface {
 	Message(protocol.Message)
 	Log(line string)
+	Audio(pcm []byte)
 	// Refused takes the reason why a frame was not understood.
 	Refused(error)
 }
@@ -131,6 +132,8 @@ func (c *Conn) deliver(f frame.Frame, to Receiver) {
 	switch f.Type {
 	case frame.Log:
 		to.Log(string(f.Payload))
+	case frame.PCM:
+		to.Audio(f.Payload)
 	case frame.JSON:
 		m, err := protocol.FromDial.Decode(f.Payload)
 		if err != nil {

@@ -18,6 +18,7 @@ type recorder chan any
 
 func (r recorder) Message(m protocol.Message) { r <- m }
 func (r recorder) Log(line string)            { r <- line }
+func (r recorder) Audio(pcm []byte)           { r <- pcm }
 func (r recorder) Refused(error)              { r <- "refused" }
 
 func connect(t *testing.T) (*Conn, net.Conn, recorder) {

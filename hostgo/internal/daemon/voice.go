@@ -1,0 +1,30 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+
+	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/speech"
+)
+
+const toastNoSpeech = "Set " + speech.Variable + " on your computer"
+
+// transcribe works on a take outside the lock. The transcriber is chosen anew each time, so a change needs no restart.
+func (d *daemon) transcribe(sound hub.Recording) {
+	d.tasks.Go(func() {
+		ctx, cancel := context.WithTimeout(d.ctx, speech.Patience(sound.PCM))
+		defer cancel()
+		var words, fault string
+		transcriber, err := speech.Find(d.Home, sound.Lang)
+		if err == nil {
+			words, err = transcriber.Run(ctx, d.Home, sound.PCM, sound.Lang)
+		}
+		if errors.Is(err, speech.ErrNone) {
+			fault = toastNoSpeech
+		} else if err != nil {
+			fault = err.Error()
+		}
+		d.do(func(h *hub.Hub) { h.Transcribed(sound, words, fault) })
+	})
+}

@@ -20,6 +20,8 @@ enum {
     PM1_CHARGER_DCDC_LDO = 0x07,
     PM1_HOLD_LDO = 0x20,
     PM1_POWER_OFF = 0xA1,
+    PM1_BEFORE_COMMAND_MS = 120,
+    PM1_POWER_OFF_MS = 1000,
     PM1_USB_PRESENT_MV = 4000,
 };
 
@@ -31,7 +33,7 @@ static bool make_gpio(const pm1_t *pm1, uint8_t pin) {
     return chip_update(&pm1->chip, PM1_FUNCTION, (uint8_t)(3U << (2 * pin)), 0);
 }
 
-void pm1_start(pm1_t *pm1, const chip_bus_t *bus, uint8_t charger_pin) {
+void pm1_start(pm1_t *pm1, const chip_bus_t *bus, uint8_t charger_pin, bool has_clock) {
     *pm1 = (pm1_t){.chip = {.bus = bus, .address = PM1_ADDRESS}, .charger_pin = charger_pin};
     uint8_t id[2];
     if (!chip_wake(&pm1->chip, PM1_ID, id, sizeof id, PM1_BUS)) {
@@ -41,7 +43,7 @@ void pm1_start(pm1_t *pm1, const chip_bus_t *bus, uint8_t charger_pin) {
     // The steps do not depend on each other, so one that fails does not hold back the rest.
     bool done = chip_set(&pm1->chip, PM1_WATCHDOG, 0);
     done &= chip_update(&pm1->chip, PM1_RAILS, PM1_CHARGER_DCDC_LDO, 0xFF);
-    done &= chip_update(&pm1->chip, PM1_HOLD, PM1_HOLD_LDO, 0xFF);
+    done &= !has_clock || chip_update(&pm1->chip, PM1_HOLD, PM1_HOLD_LDO, 0xFF);
     done &= update_pin(pm1, PM1_DIRECTION, charger_pin, false);
     done &= make_gpio(pm1, charger_pin);
     if (!done) {
@@ -85,6 +87,13 @@ board_battery_t pm1_read_battery(pm1_t *pm1) {
     return (board_battery_t){.percent = percent, .charging = plugged && !(pins >> pm1->charger_pin & 1)};
 }
 
-bool pm1_power_off(const pm1_t *pm1) {
-    return chip_set(&pm1->chip, PM1_COMMAND, PM1_POWER_OFF);
+void pm1_power_off(const pm1_t *pm1) {
+    pm1->chip.bus->wait(PM1_BEFORE_COMMAND_MS); // M5Stack's own library always rests here.
+    chip_set(&pm1->chip, PM1_COMMAND, PM1_POWER_OFF);
+    pm1->chip.bus->wait(PM1_POWER_OFF_MS);
+}
+
+void pm1_report(const pm1_t *pm1, board_reporter_t report) {
+    report("power", pm1->fault);
+    report("battery", pm1->battery_fault);
 }

@@ -90,7 +90,7 @@ static const char *start_expander(stopwatch_t *watch, const chip_bus_t *bus) {
 void stopwatch_start(stopwatch_t *watch, const chip_bus_t *bus) {
     *watch = (stopwatch_t){0};
     bus->wait(SETTLE_MS);
-    pm1_start(&watch->power, bus, STOPWATCH_CHARGER_PIN);
+    pm1_start(&watch->power, bus, STOPWATCH_CHARGER_PIN, true);
     watch->expander_fault = start_expander(watch, bus);
     cst820_start(&watch->touch, bus);
     if (!rx8130_start(&watch->clock, bus)) {
@@ -129,8 +129,7 @@ void stopwatch_power_off(stopwatch_t *watch) {
 }
 
 void stopwatch_report(const stopwatch_t *watch, board_reporter_t report) {
-    report("power", watch->power.fault);
-    report("battery", watch->power.battery_fault);
+    pm1_report(&watch->power, report);
     report("expander", watch->expander_fault);
     report("touch", watch->touch.fault);
     report("clock", watch->clock_fault);

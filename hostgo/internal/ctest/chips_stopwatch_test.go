@@ -211,7 +211,7 @@ func TestAmplifierSwitchesAloneAndReportsRefusal(t *testing.T) {
 func TestStopwatchShutsDownInReverse(t *testing.T) {
 	b := startedStopwatch(t)
 	b.do("power_off")
-	b.requireTrace("4F 1B=0000, 4F 05=9C00, 4F 05=9800, 4F 05=8000, 4F 05=0000, 6E 0C=A1")
+	b.requireTrace("4F 1B=0000, 4F 05=9C00, 4F 05=9800, 4F 05=8000, 4F 05=0000, 120ms, 6E 0C=A1, 1000ms")
 	b.requireRetries(b.restartStopwatch, "power_off", "report")
 
 	b.restartStopwatch()

@@ -11,9 +11,9 @@ typedef struct {
     chip_fault_t fault, battery_fault;
 } pm1_t;
 
-// Wakes the chip, stops its watchdog, turns on the charger and the 3.3 V rails, and keeps the clock's rail alive
-// through a power-off. It leaves the power button as it is: one of those bits locks out download mode.
-void pm1_start(pm1_t *pm1, const chip_bus_t *bus, uint8_t charger_pin);
+// Wakes the chip, stops its watchdog, and turns on the charger and the 3.3 V rails. If the board has a clock, its rail
+// will outlast a power-off. The power button is left as it is: one of its settings locks out download mode.
+void pm1_start(pm1_t *pm1, const chip_bus_t *bus, uint8_t charger_pin, bool has_clock);
 
 // Makes one of pins 0 to 3 a push-pull output, with no glitch.
 bool pm1_make_output(const pm1_t *pm1, uint8_t pin, bool high);
@@ -22,5 +22,8 @@ bool pm1_set_pin(const pm1_t *pm1, uint8_t pin, bool high);
 // Samples the battery. Call it every second.
 board_battery_t pm1_read_battery(pm1_t *pm1);
 
-// Cuts the power, the ESP32's included.
-bool pm1_power_off(const pm1_t *pm1);
+// Cuts the power, the ESP32's included. It returns only if the power is still on a second later.
+void pm1_power_off(const pm1_t *pm1);
+
+// Reports the parts "power" and "battery".
+void pm1_report(const pm1_t *pm1, board_reporter_t report);

@@ -1,0 +1,23 @@
+// Sends windows to a panel that a board has set up with esp_lcd. It implements board_draw and board_draw_wait.
+//
+// The first failure is final, since the glass can no longer be trusted to show what was drawn.
+#pragma once
+
+#include "board.h"
+#include "esp_lcd_panel_io.h"
+#include "esp_lcd_panel_ops.h"
+
+// Takes over the panel. The corners of each window must be multiples of grain.
+void lcd_start(esp_lcd_panel_io_handle_t io, esp_lcd_panel_handle_t panel, int grain);
+
+// Paints this much of the panel black.
+void lcd_clear(int width, int height);
+
+// Sends a command once the last window has gone. Any task may call it.
+void lcd_command(int command, const uint8_t *parameters, size_t size);
+
+// Gives up on the panel, for a constant reason.
+void lcd_fail(const char *reason);
+
+// Reports the part "panel".
+void lcd_report(board_reporter_t report);

@@ -3,7 +3,7 @@
 
 #include "parts.h"
 
-static bool is_linked(const app_t *app) {
+bool app_is_linked(const app_t *app) {
     return app->dial.sources[DIAL_SOURCE_USB].connected;
 }
 
@@ -30,7 +30,7 @@ static void compose_hello(json_writer_t *json, const app_t *app, const void *sub
     json_put_string(json, "ip", "");
     json_put_bool(json, "paired", size > 0);
     json_put_string(json, "key", key);
-    json_put_bool(json, "linked", is_linked(app));
+    json_put_bool(json, "linked", app_is_linked(app));
     json_put_number(json, "window", app->port.window);
 }
 
@@ -68,7 +68,7 @@ static dial_receipt_t sort_message(app_t *app, const message_t *message) {
     app->report = (app_report_t){0};
     dial_hear(&app->dial, DIAL_SOURCE_USB);
     if (span_is(t, "ping")) {
-        if (is_linked(app)) {
+        if (app_is_linked(app)) {
             send_message(app, "pong", compose_pong, NULL);
         } else {
             greet(app);
@@ -88,6 +88,9 @@ static dial_receipt_t sort_message(app_t *app, const message_t *message) {
         if (receipt == DIAL_TAKEN && span_is(t, "welcome")) {
             greet(app);
             storage_report_touch_map(app);
+            if (app->port.welcomed != NULL) {
+                app->port.welcomed(app->port.context);
+            }
         }
         return receipt;
     }
@@ -106,16 +109,13 @@ void link_on_frame(void *context, uint8_t type, uint8_t *payload, size_t size) {
     perform_effects(app);
 }
 
-void link_abandon_stale(app_t *app) {
+uint32_t link_poll(app_t *app) {
+    // Only a tick judges the link quiet. Bytes that are handed over late may have waited while the dial was drawing.
     if (app->dial.now - app->received_at >= LIMIT_FRAME_QUIET_MS) {
         frame_abandon(&app->decoder, link_on_frame, app);
     }
-}
-
-uint32_t link_poll(app_t *app) {
-    link_abandon_stale(app);
     uint32_t now = app->dial.now;
-    uint32_t interval = is_linked(app) ? LIMIT_GREET_LINKED_MS : LIMIT_GREET_MS;
+    uint32_t interval = app_is_linked(app) ? LIMIT_GREET_LINKED_MS : LIMIT_GREET_MS;
     if (!app->greeted || now - app->greeted_at >= interval) {
         greet(app);
     }

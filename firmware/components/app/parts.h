@@ -27,9 +27,6 @@ const char *glass_screen_name(dial_screen_t screen);
 
 void link_on_frame(void *context, uint8_t type, uint8_t *payload, size_t size);
 
-// Gives up on a partial frame if the link has been quiet for too long.
-void link_abandon_stale(app_t *app);
-
 // Greets and abandons partial frames when due. Returns the milliseconds until it next has to.
 uint32_t link_poll(app_t *app);
 

@@ -61,9 +61,15 @@ void send_frame(app_t *app, uint8_t type, const void *payload, size_t size) {
     batch_flush(&batch);
 }
 
+void app_log(app_t *app, const char *line, size_t size) {
+    if (app_is_linked(app)) {
+        send_frame(app, FRAME_LOG, line, size < LIMIT_LOG_LINE_BYTES ? size : LIMIT_LOG_LINE_BYTES);
+    }
+}
+
 void send_evidence(app_t *app, const char *topic, const char *fact) {
     char line[96];
-    if (app->dial.sources[DIAL_SOURCE_USB].connected && snprintf(line, sizeof line, "AD_%s %s", topic, fact) > 0) {
-        send_frame(app, FRAME_LOG, line, strlen(line));
+    if (snprintf(line, sizeof line, "AD_%s %s", topic, fact) > 0) {
+        app_log(app, line, strlen(line));
     }
 }

@@ -11,6 +11,7 @@ import (
 
 	"agentdial/hostgo/internal/device"
 	"agentdial/hostgo/internal/device/devicetest"
+	"agentdial/hostgo/internal/frame"
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
 )
@@ -42,6 +43,17 @@ func TestAPartialFrameIsAbandonedAndWhatItSwallowedArrives(t *testing.T) {
 	dial.Advance(time.Millisecond)
 	require.Len(t, dial.Take("pong"), 1)
 	require.Equal(t, 6, counter(dial, "discarded"))
+}
+
+func TestAFrameSurvivesADialThatWasBusyInTheMiddleOfIt(t *testing.T) {
+	dial := devicetest.Connected(t)
+	ping, err := frame.Encode(frame.JSON, protocol.Encode(protocol.Ping{}))
+	require.NoError(t, err)
+	dial.Receive(ping[:9], dial.Now)
+	dial.Now += 2 * uint32(limits.FrameQuiet.Milliseconds())
+	dial.Receive(ping[9:], dial.Now)
+	dial.Advance(time.Millisecond)
+	require.Len(t, dial.Take("pong"), 1)
 }
 
 func TestBadMessagesAreRefusedWholeAndCounted(t *testing.T) {

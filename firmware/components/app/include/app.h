@@ -9,7 +9,7 @@ typedef enum { APP_BUTTON_A, APP_BUTTON_B } app_button_t;
 // Starts, or restarts, the firmware. It keeps a copy of the port. An app_t holds no pointer into itself.
 void app_init(app_t *app, const app_port_t *port, uint32_t now);
 
-// Takes bytes from the USB link.
+// Takes bytes from the USB link. Hand over those that are waiting before a tick, which gives up on a stale frame.
 void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now);
 
 // Takes a touch sample in the controller's coordinates, which calibration maps to pixels: the finger going down, moving
@@ -27,6 +27,12 @@ void app_audio(app_t *app, const int16_t *samples, size_t count);
 
 // Takes the battery's charge in percent.
 void app_battery(app_t *app, int percent, bool charging);
+
+// Says whether a hub has welcomed the dial over USB, and is still heard from.
+bool app_is_linked(const app_t *app);
+
+// Sends one log line to that hub, if there is one.
+void app_log(app_t *app, const char *line, size_t size);
 
 // Runs the timers and presents the scene if it changed. Call it after any of the above, and again within the
 // milliseconds that it returns.

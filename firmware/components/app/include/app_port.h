@@ -31,6 +31,9 @@ typedef struct {
     // Sends bytes to the hub, or drops them if nobody reads. A frame may take several calls.
     void (*send)(void *context, const void *bytes, size_t size);
 
+    // Says that a hub has sent its welcome over USB. It may be NULL.
+    void (*welcomed)(void *context);
+
     // Shows a scene, which counts as seen once this returns true. After false, nothing on it can be allowed and it is
     // presented again at the next tick. It stays unchanged until the next call into the app.
     bool (*present)(void *context, const scene_t *scene);

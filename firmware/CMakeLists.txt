@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.16)
+
+set(BOARD stopwatch CACHE STRING "Which of components/board_* to build for")
+if(NOT IS_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/components/board_${BOARD}")
+    message(FATAL_ERROR "There is no board '${BOARD}'. Choose one of components/board_*, such as -DBOARD=stopwatch.")
+endif()
+
+set(SDKCONFIG_DEFAULTS sdkconfig.defaults)
+if(BOARD STREQUAL "linux")
+    set(IDF_TARGET linux CACHE STRING "")
+else()
+    set(IDF_TARGET esp32s3 CACHE STRING "")
+    if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/sdkconfig.defaults.${BOARD}")
+        list(APPEND SDKCONFIG_DEFAULTS sdkconfig.defaults.${BOARD})
+    endif()
+endif()
+
+# Each build folder has its own configuration, so that boards can be built side by side.
+set(SDKCONFIG "${CMAKE_BINARY_DIR}/sdkconfig")
+
+# The firmware and the hub are released together, under one version.
+set(version_file "${CMAKE_CURRENT_LIST_DIR}/../hostgo/internal/version/version.go")
+file(STRINGS "${version_file}" release REGEX "^var Release = ")
+string(REGEX REPLACE ".*\"(.*)\"" "\\1" PROJECT_VER "${release}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_file}")
+
+# Components name folders and not files, so a new source has to make CMake look again.
+file(GLOB sources CONFIGURE_DEPENDS components/*/*.c)
+
+set(COMPONENTS main)
+include($ENV{IDF_PATH}/tools/cmake/project.cmake)
+idf_build_set_property(BOARD ${BOARD})
+idf_build_set_property(DEPENDENCIES_LOCK "${CMAKE_BINARY_DIR}/dependencies.lock")
+project(agent-dial)

@@ -1,0 +1,50 @@
+// A board with no glass, for ESP-IDF's linux target. It has the Stopwatch's panel, whose pixels go nowhere, and no
+// other part. Diagnostics supply its input and take its screenshots.
+#include "board.h"
+
+const board_info_t board_info = {.hardware = "linux", .width = 468, .height = 466};
+
+void board_start(void) {
+}
+
+void board_report(board_reporter_t report) {
+    report("panel", NULL);
+}
+
+// It refuses what the real panel would garble.
+bool board_draw(int x, int y, int width, int height, const void *pixels) {
+    (void)pixels;
+    bool inside = x >= 0 && y >= 0 && x + width <= board_info.width && y + height <= board_info.height;
+    return inside && (x | y | width | height) % 2 == 0;
+}
+
+bool board_draw_wait(void) {
+    return true;
+}
+
+void board_light(uint8_t percent) {
+    (void)percent;
+}
+
+board_input_t board_read_input(void) {
+    return (board_input_t){0};
+}
+
+board_battery_t board_read_battery(void) {
+    return (board_battery_t){.percent = -1};
+}
+
+void board_cue(bool question) {
+    (void)question;
+}
+
+void board_listen(bool on) {
+    (void)on;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): a board with a microphone writes there.
+size_t board_read_microphone(int16_t *samples, size_t count) {
+    (void)samples;
+    (void)count;
+    return 0;
+}

@@ -1,0 +1,70 @@
+// The audio task, which plays cues and records takes, but never both at once.
+#include "board.h"
+#include "freertos/FreeRTOS.h"
+#include "freertos/stream_buffer.h"
+#include "port_parts.h"
+
+#define BLOCK_SAMPLES (LIMIT_PCM_FRAME_BYTES / sizeof(int16_t))
+
+// A quarter of a second, which outlasts a frame that repaints the whole panel.
+#define QUEUED_BLOCKS 8
+
+#define FAILED_MICROPHONE_REST_MS 20
+
+// Cues are notification bits, so any number of them wait in no space at all.
+enum { WAKE_DONE = 1, WAKE_QUESTION = 2 };
+
+static StreamBufferHandle_t recorded;
+static _Atomic bool wanted;
+
+// Returns the cues that were asked for meanwhile.
+static uint32_t record_take(void) {
+    static int16_t block[BLOCK_SAMPLES];
+    uint32_t cues = 0;
+    size_t dropped = 0;
+    board_listen(true);
+    while (wanted) {
+        size_t size = board_read_microphone(block, BLOCK_SAMPLES) * sizeof *block;
+        dropped += size - xStreamBufferSend(recorded, block, size, 0);
+        task_wake(TASK_DIAL, 0);
+        cues |= task_sleep(size == 0 ? FAILED_MICROPHONE_REST_MS : 0);
+    }
+    board_listen(false);
+    if (dropped > 0) {
+        logs_printf("AD_MIC dropped=%zu", dropped / sizeof *block);
+    }
+    return cues;
+}
+
+static void run_audio(void) {
+    for (;;) {
+        uint32_t cues = wanted ? record_take() : task_sleep(UINT32_MAX);
+        if (cues != 0) {
+            board_cue((cues & WAKE_QUESTION) != 0);
+        }
+    }
+}
+
+void audio_start(void) {
+    recorded = xStreamBufferCreate(QUEUED_BLOCKS * LIMIT_PCM_FRAME_BYTES, 1);
+    configASSERT(recorded != NULL);
+    task_start(TASK_AUDIO, run_audio);
+}
+
+void audio_deliver(app_t *app) {
+    static int16_t block[BLOCK_SAMPLES];
+    for (int i = 0; i < QUEUED_BLOCKS && !xStreamBufferIsEmpty(recorded); i++) {
+        app_audio(app, block, xStreamBufferReceive(recorded, block, sizeof block, 0) / sizeof *block);
+    }
+}
+
+void audio_cue(void *context, app_cue_t cue) {
+    (void)context;
+    task_wake(TASK_AUDIO, cue == APP_CUE_QUESTION ? WAKE_QUESTION : WAKE_DONE);
+}
+
+void audio_listen(void *context, bool on) {
+    (void)context;
+    wanted = on;
+    task_wake(TASK_AUDIO, 0);
+}

@@ -21,6 +21,25 @@ func Test() error { return toolchain.Test(".") }
 // Lint runs the linters and type checkers of Go, C and the scripts, and compiles for Linux, macOS and Windows.
 func Lint() error { return toolchain.Lint(".") }
 
+// Build builds a firmware image in build/. -board is stopwatch, unless given. It needs ESP-IDF.
+func Build(board *string) error {
+	dir, err := toolchain.BuildFirmware(".", boardOrDefault(board))
+	if err == nil {
+		fmt.Println(dir)
+	}
+	return err
+}
+
+// Size builds a firmware image, prints its flash and static RAM by component, and fails past the budget.
+func Size(board *string) error { return toolchain.Size(".", boardOrDefault(board)) }
+
+func boardOrDefault(board *string) string {
+	if board == nil {
+		return toolchain.DefaultBoard
+	}
+	return *board
+}
+
 // Package builds an archive in dist/ with agent-dial for this system, its manual and its licences.
 func Package() error {
 	archive, err := toolchain.Package(".", "dist")

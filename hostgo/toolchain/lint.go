@@ -72,12 +72,7 @@ func lintC(root string) error {
 	if err != nil {
 		return err
 	}
-	tidy := []string{"--quiet"}
-	for _, file := range files {
-		if strings.HasSuffix(file, ".c") {
-			tidy = append(tidy, file)
-		}
-	}
+	tidy := append([]string{"--quiet"}, selfContainedC(files, includes)...)
 	tidy = append(tidy, "--", "-std=c11", "-fno-caret-diagnostics")
 	for _, dir := range includes {
 		tidy = append(tidy, "-I"+dir)

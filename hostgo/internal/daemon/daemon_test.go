@@ -226,3 +226,12 @@ func TestAMinimalAdapterIsAnsweredByADialThatComesLater(t *testing.T) {
 	dial.Tap("Deny")
 	require.JSONEq(t, `{"t":"answer","id":"sh:1","requestId":"r1","answers":{"decision":"Deny"}}`, s.read())
 }
+
+func TestALogEndsATurnOnlyWithANewLine(t *testing.T) {
+	const ended, other = `{"content":"Cancelled."}` + "\n", `{"content":["Cancelled."]}` + "\n"
+	watch := protocol.Watch{File: t.TempDir() + "/log", Field: "content", Idle: []string{"Cancelled."}, From: new(int64(len(ended)))}
+	for content, want := range map[string]bool{"": false, ended: false, ended + other: false, ended + other + ended + other: true} {
+		require.NoError(t, os.WriteFile(watch.File, []byte(content), 0o600))
+		require.Equal(t, want, saysIdle(watch), content)
+	}
+}

@@ -33,6 +33,8 @@ type Hello struct {
 	// Headless sessions take only the room on the dial that interactive ones leave.
 	Headless bool   `json:"headless,omitempty"`
 	Watch    *Watch `json:"watch,omitempty"`
+	// Sample is what a take for this session says when the computer has no transcriber. It is for demonstrations.
+	Sample string `json:"sample,omitempty"`
 	// Notes are merged into the mailbox before it is returned; an empty value deletes one. The hub keeps the newest
 	// limits.Notes of them, each of limits.NoteBytes at most with its key.
 	Notes map[string]string `json:"notes,omitempty"`
@@ -48,6 +50,8 @@ type Watch struct {
 	File  string   `json:"file"`
 	Field string   `json:"field"`
 	Idle  []string `json:"idle"`
+	// From, if set, makes the file a log with an object on each line. Any line past that many bytes may end the turn.
+	From *int64 `json:"from,omitempty"`
 }
 
 // Mailbox answers a Hello with what the hub kept for the session.

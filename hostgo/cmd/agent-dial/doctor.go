@@ -34,11 +34,13 @@ const (
 	fault  = "FIX"
 )
 
+const neverFired = "installed, but its hooks have never fired; start it anew and send a prompt, with the same AGENT_DIAL_HOME if you set one. "
+
 func newDoctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "doctor",
 		Short:   "Check the setup, and say how to fix each fault",
-		Long:    "Check the binary, the hub, the serial ports and the hooks. It changes nothing, and exits 1 on a fault.",
+		Long:    "Check the binary, the hub, the serial ports, the hooks and speech. It changes nothing, and exits 1 on a fault.",
 		Example: "  agent-dial doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -46,7 +48,7 @@ func newDoctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, f := range slices.Concat(checkHooks(dir), checkPorts(), checkHub(cmd.Context(), dir)) {
+			for _, f := range slices.Concat(checkHooks(dir), checkPorts(), checkHub(cmd.Context(), dir), checkSpeech(cmd.Context(), dir)) {
 				fmt.Fprintf(cmd.OutOrStdout(), "%-4s %-12s %s\n", f.verdict, f.subject, f.text)
 				if f.verdict == fault {
 					err = exitError{code: exitFailed}
@@ -67,9 +69,12 @@ func checkHooks(dir home.Dir) []finding {
 		}
 		err := h.Check(dir)
 		installed = installed || !errors.Is(err, harness.ErrNotConnected)
-		if err != nil {
+		switch {
+		case err != nil:
 			findings = append(findings, finding{fault, h.Title(), err.Error()})
-		} else {
+		case harness.NeverFired(dir, h):
+			findings = append(findings, finding{notice, h.Title(), neverFired + h.Advice()})
+		default:
 			findings = append(findings, finding{fine, h.Title(), "connected. " + h.Advice()})
 		}
 	}

@@ -77,6 +77,9 @@ func (in installer) connect(h harness.Harness) error {
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(changes, harness.Change.Needed) {
+		changes = append(changes, harness.MarkUnfired(in.home, h))
+	}
 	if err := in.apply(append([]harness.Change{binary}, changes...)); err != nil {
 		return err
 	}

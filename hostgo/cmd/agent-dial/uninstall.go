@@ -35,7 +35,7 @@ func (in installer) disconnect(h harness.Harness) error {
 	if err != nil {
 		return err
 	}
-	if err := in.apply(changes); err != nil {
+	if err := in.apply(append(changes, harness.UnmarkUnfired(in.home, h))); err != nil {
 		return err
 	}
 	switch {

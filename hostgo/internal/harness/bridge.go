@@ -37,6 +37,7 @@ type Translator interface {
 
 // RunBridge serves a script until its events end. An event that cannot be used is reported to faults and skipped.
 func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io.Writer) error {
+	noteFired(hub.Home, h)
 	var turn sync.Mutex
 	var translator Translator
 	keeper := hub.Keep(func(m protocol.Message) {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/home"
 	"agentdial/hostgo/internal/limits"
 )
 
@@ -39,6 +40,9 @@ var endingSignals = []os.Signal{
 func RunHook(h Hooked, args []string) {
 	// A hook that does not wait is gone within its budget anyway, and listening for signals costs it two threads.
 	signal.Ignore(endingSignals...)
+	if dir, err := home.FromEnv(); err == nil {
+		noteFired(dir, h)
+	}
 	if err := runHook(context.Background(), h, args, os.Stdin, os.Stdout); err != nil {
 		fmt.Fprintf(os.Stderr, "agent-dial %s: %v\n", h.Name(), err)
 	}

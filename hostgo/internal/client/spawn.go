@@ -46,7 +46,15 @@ func (c Client) startHub(ctx context.Context, socket string) (*net.UnixConn, err
 	}
 }
 
-// spawn starts a hub that holds nothing of the caller's: no terminal, pipe, folder or key.
+// Detached returns a command of the dial's own that holds nothing of the caller's: no terminal, pipe, folder or key.
+func (c Client) Detached(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir = string(os.PathSeparator)
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), withheld), "AGENT_DIAL_HOME="+string(c.Home))
+	detach(cmd)
+	return cmd
+}
+
 func (c Client) spawn() (exited <-chan error, err error) {
 	flags := os.O_CREATE | os.O_WRONLY | os.O_APPEND
 	if info, err := os.Stat(c.Home.Log()); err == nil && info.Size() > logBytes {
@@ -58,10 +66,8 @@ func (c Client) spawn() (exited <-chan error, err error) {
 	}
 	defer log.Close()
 
-	hub := exec.Command(c.Spawn, "hub", "--exit-when-idle")
+	hub := c.Detached(c.Spawn, "hub", "--exit-when-idle")
 	hub.Dir, hub.Stderr = string(c.Home), log
-	hub.Env = append(slices.DeleteFunc(os.Environ(), withheld), "AGENT_DIAL_HOME="+string(c.Home))
-	detach(hub)
 	if err := hub.Start(); err != nil {
 		return nil, err
 	}

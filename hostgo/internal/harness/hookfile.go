@@ -3,11 +3,13 @@ package harness
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -37,6 +39,20 @@ const receiptVersion = 1
 func HookCommand(binary, harness, event string) string {
 	quoted := "'" + strings.ReplaceAll(filepath.ToSlash(binary), "'", `'\''`) + "'"
 	return "GOMAXPROCS=1 " + quoted + " " + harness + " " + event + " || true"
+}
+
+// SilentHookCommand is HookCommand for a harness that shows a hook's standard error, where the shell would complain of
+// a deleted binary.
+func SilentHookCommand(binary, harness, event string) string {
+	return strings.TrimSuffix(HookCommand(binary, harness, event), " || true") + " 2>/dev/null || true"
+}
+
+// NeedPOSIXShell returns an error on Windows, where most harnesses give their hooks to a shell that cannot read them.
+func NeedPOSIXShell() error {
+	if runtime.GOOS == "windows" {
+		return errors.New("its hooks need a POSIX shell; run it and agent-dial under WSL")
+	}
+	return nil
 }
 
 // Install returns the changes that leave exactly these hooks of the dial's in the file.
@@ -101,7 +117,7 @@ func (f HookFile) refusal(cause error) error {
 // editor owns the commands that only run some agent-dial for this harness. One that does more is the person's own.
 func (f HookFile) editor() settings.Editor {
 	const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
-	shape := regexp.MustCompile(`^(?:GOMAXPROCS=1 )?(` + word + `) ` + f.Harness + ` \w+(?: \|\| true)?$`)
+	shape := regexp.MustCompile(`^(?:GOMAXPROCS=1 )?(` + word + `) ` + f.Harness + ` \w+(?: 2>/dev/null)?(?: \|\| true)?$`)
 	return settings.Editor{Comments: f.Comments, Owns: func(command string) bool {
 		match := shape.FindStringSubmatch(command)
 		return match != nil && strings.TrimSuffix(path.Base(strings.Trim(match[1], `'"`)), ".exe") == "agent-dial"

@@ -1,6 +1,8 @@
 // Package process tells whether a process is still running, without being fooled by a zombie or a reused id.
 package process
 
+import "os"
+
 // ID names one process for good. The zero value names none.
 type ID struct {
 	PID   int
@@ -20,4 +22,13 @@ func Find(pid int) (ID, bool) {
 func (id ID) Running() bool {
 	now, running := Find(id.PID)
 	return running && now == id
+}
+
+// Grandparent returns the id of the process that started this one's parent, or 0 if that is not known.
+func Grandparent() int {
+	const adopter = 1 // It is the parent of every orphan.
+	if pid := parentOf(os.Getppid()); pid != adopter {
+		return pid
+	}
+	return 0
 }

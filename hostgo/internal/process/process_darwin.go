@@ -12,3 +12,11 @@ func startTime(pid int) (start uint64, running bool) {
 	}
 	return uint64(info.Proc.P_starttime.Nano()), true
 }
+
+func parentOf(pid int) int {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return 0
+	}
+	return int(info.Eproc.Ppid)
+}

@@ -15,3 +15,6 @@ func startTime(pid int) (start uint64, running bool) {
 	err = windows.GetProcessTimes(handle, &created, &exited, &kernel, &user)
 	return uint64(created.Nanoseconds()), err == nil
 }
+
+// parentOf knows none, because Windows may have given a parent's id to another process.
+func parentOf(int) int { return 0 }

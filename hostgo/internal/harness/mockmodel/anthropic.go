@@ -51,6 +51,11 @@ func (m *Model) replyToMessages(w http.ResponseWriter, r *http.Request) (reply R
 			conversation = append(conversation, message{entry.Role == "assistant", string(entry.Content)})
 		}
 	}
+	return m.replyTo(conversation, w, r)
+}
+
+// replyTo waits for the reply's gate, and sends a refusal itself.
+func (m *Model) replyTo(conversation []message, w http.ResponseWriter, r *http.Request) (reply Reply, wanted bool) {
 	reply = m.reply(conversation)
 	if !reply.await(r) {
 		return reply, false

@@ -48,6 +48,8 @@ func Start(t testing.TB) *Model {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", model.serveAnthropic)
 	mux.HandleFunc("POST /v1/chat/completions", model.serveChat)
+	mux.HandleFunc("POST /v1/responses", model.serveResponses)
+	mux.HandleFunc("POST /v1beta/models/{call}", model.serveGemini)
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		server.CloseClientConnections()

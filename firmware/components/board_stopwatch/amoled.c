@@ -20,7 +20,6 @@ enum {
     MEMORY_WIDTH = 480,
     FIRST_COLUMN = 6,
     GRAIN = 2, // A window with an odd corner comes out garbled.
-    TRANSFER_BYTES = 32 * 1024,
     TEARING_WAIT_US = 60000,
     SLEEP_IN_MS = 120,
     QSPI_WRITE = 0x02,
@@ -48,7 +47,7 @@ void amoled_prepare(void) {
 
 static bool open_panel(esp_lcd_panel_io_handle_t *io, esp_lcd_panel_handle_t *panel) {
     const spi_bus_config_t wires =
-        CO5300_PANEL_BUS_QSPI_CONFIG(PIN_SCK, PIN_D0, PIN_D1, PIN_D2, PIN_D3, TRANSFER_BYTES);
+        CO5300_PANEL_BUS_QSPI_CONFIG(PIN_SCK, PIN_D0, PIN_D1, PIN_D2, PIN_D3, LCD_TRANSFER_BYTES);
     const esp_lcd_panel_io_spi_config_t link = CO5300_PANEL_IO_QSPI_CONFIG(PIN_CS, NULL, NULL); // 40 MHz
     co5300_vendor_config_t vendor = {
         .init_cmds = set_up,

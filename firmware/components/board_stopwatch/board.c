@@ -37,6 +37,7 @@ const board_info_t board_info = {
     .hardware = "m5stack-stopwatch",
     .width = AMOLED_WIDTH,
     .height = AMOLED_HEIGHT,
+    .has_touch = true,
     .read_clock = read_clock,
     .set_clock = set_clock,
 };

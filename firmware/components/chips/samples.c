@@ -8,6 +8,8 @@ enum {
     REST_SAMPLES = LIMIT_BEEP_REST_MS * SAMPLES_A_MS,
     WAVE_SAMPLES = LIMIT_PCM_RATE_HZ / LIMIT_BEEP_HZ,
     BEEP_LEVEL = 6000, // A square wave at full scale would be harsh on a desk, and strains the small cells.
+    BOOST = 8,
+    OFFSET_SAMPLES = 64, // The offset is a mean over about this many, which cuts below 40 Hz.
     JUDGED_SAMPLES = 250 * SAMPLES_A_MS,
 };
 
@@ -26,6 +28,16 @@ static int16_t beep_sample(size_t n) {
 void samples_beep(int16_t *samples, size_t from, size_t count) {
     for (size_t i = 0; i < count; i++) {
         samples[i] = beep_sample(from + i);
+    }
+}
+
+void samples_boost(int32_t *offset, int16_t *samples, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        int32_t centred = samples[i] - *offset / OFFSET_SAMPLES;
+        *offset += centred;
+        int32_t loud = centred * BOOST;
+        loud = loud > INT16_MAX ? INT16_MAX : loud;
+        samples[i] = (int16_t)(loud < INT16_MIN ? INT16_MIN : loud);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "bus.h"
 #include "contract_limits.h"
+#include "driver/i2s_pdm.h"
 #include "driver/i2s_std.h"
 #include "es8311.h"
 #include "pins.h"
@@ -15,6 +16,7 @@
 
 #define LEAD_IN_BLOCKS 3
 #define BLOCK_WAIT_MS 100
+#define NO_I2S "ESP-IDF could not start I2S"
 
 static i2s_chan_handle_t speaker, microphone;
 static samples_take_t take;
@@ -38,7 +40,7 @@ static bool set_format(i2s_chan_handle_t channel, sound_pins_t pins, i2s_std_slo
     return i2s_channel_init_std_mode(channel, &config) == ESP_OK;
 }
 
-static void close_channels(void) {
+void sound_close(void) {
     if (speaker != NULL) {
         i2s_channel_disable(speaker);
         i2s_del_channel(speaker);
@@ -51,14 +53,37 @@ static void close_channels(void) {
 
 void sound_start_codec(sound_pins_t pins) {
     // The channel that is set up first makes the clocks. That has to be the speaker's, which never stops.
-    const char *fault = "ESP-IDF could not start I2S";
+    const char *fault = NO_I2S;
     if (new_channels(&speaker, &microphone) && set_format(speaker, pins, I2S_STD_SLOT_LEFT) &&
         set_format(microphone, pins, I2S_STD_SLOT_LEFT) && i2s_channel_enable(speaker) == ESP_OK) {
         fault = es8311_start(&bus, pins.mclk == GPIO_NUM_NC ? ES8311_FROM_BCLK : ES8311_FROM_MCLK);
     }
     speaker_fault = microphone_fault = fault;
     if (fault != NULL) {
-        close_channels();
+        sound_close();
+    }
+}
+
+void sound_open_amplifier(sound_pins_t pins) {
+    sound_close();
+    if (!new_channels(&speaker, NULL) || !set_format(speaker, pins, I2S_STD_SLOT_BOTH) ||
+        i2s_channel_enable(speaker) != ESP_OK) {
+        speaker_fault = NO_I2S;
+        sound_close();
+    }
+}
+
+void sound_open_pdm(gpio_num_t clock, gpio_num_t in) {
+    i2s_pdm_rx_config_t config = {
+        .clk_cfg = I2S_PDM_RX_CLK_DEFAULT_CONFIG(LIMIT_PCM_RATE_HZ),
+        .slot_cfg = I2S_PDM_RX_SLOT_DEFAULT_CONFIG(I2S_DATA_BIT_WIDTH_16BIT, I2S_SLOT_MODE_MONO),
+        .gpio_cfg = {.clk = clock, .din = in},
+    };
+    config.slot_cfg.slot_mask = I2S_PDM_SLOT_RIGHT;
+    sound_close();
+    if (!new_channels(NULL, &microphone) || i2s_channel_init_pdm_rx_mode(microphone, &config) != ESP_OK) {
+        microphone_fault = NO_I2S;
+        sound_close();
     }
 }
 
@@ -84,10 +109,6 @@ void sound_beep(void) {
     EVIDENCE("AD_SPEAKER %s", speaker_fault == NULL ? "beep sent" : speaker_fault);
 }
 
-static const char *judge_take(void) {
-    return samples_are_dead(&take) ? "every sample of the last take was the same" : NULL;
-}
-
 void sound_listen(bool on) {
     if (on) {
         take = (samples_take_t){0};
@@ -96,8 +117,8 @@ void sound_listen(bool on) {
         }
         return;
     }
-    if (microphone != NULL && i2s_channel_disable(microphone) == ESP_OK && microphone_fault == NULL) {
-        microphone_fault = judge_take();
+    if (microphone != NULL && i2s_channel_disable(microphone) == ESP_OK && samples_are_dead(&take)) {
+        microphone_fault = "every sample of the last take was the same";
     }
     const char *fault = microphone_fault;
     EVIDENCE("AD_MIC samples=%" PRIu32 " lowest=%d highest=%d %s", take.count, take.lowest, take.highest,

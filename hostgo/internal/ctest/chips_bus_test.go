@@ -17,6 +17,7 @@ const (
 	touchChip    = 0x15
 	codecChip    = 0x18
 	clockChip    = 0x32
+	keypadChip   = 0x34
 	expanderChip = 0x4F
 	powerChip    = 0x6E
 )

@@ -59,3 +59,12 @@ func TestADeadMicrophoneIsNoticed(t *testing.T) {
 		require.Equal(t, "-700 to 600", b.line("hear", 1, -700))
 	}
 }
+
+func TestBoostLosesTheOffsetAndClipsWithoutWrapping(t *testing.T) {
+	t.Parallel()
+	b := newBus(t, nil)
+	require.Equal(t, "0", b.line("boost", 1000, -1500))
+	require.Equal(t, "800", b.line("boost", 1, -1400))
+	require.Equal(t, "32767", b.line("boost", 1, 9000))
+	require.Equal(t, "-32768", b.line("boost", 1, -32768))
+}

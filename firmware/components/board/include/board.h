@@ -8,13 +8,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "board_key.h"
+
 typedef struct {
     const char *hardware; // for hello, such as "m5stack-stopwatch"
     uint16_t width, height;
+    bool has_touch, has_keyboard;
 
     // What only some boards have is NULL on the others. Any one task may call each, and false means that it failed.
     bool (*read_clock)(uint32_t *unix_seconds); // also false if the clock has lost the time
     bool (*set_clock)(uint32_t unix_seconds);
+    bool (*set_led)(uint8_t red, uint8_t green, uint8_t blue);
+    bool (*mount_card)(const char *path); // mounts a FAT microSD card there, once; it never formats one
 } board_info_t;
 
 extern const board_info_t board_info;
@@ -30,7 +35,8 @@ void board_report(board_reporter_t report);
 
 // The panel, for the dial task.
 
-// Starts sending a window of RGB565 pixels, high byte first, from internal RAM. x, y, width and height are even.
+// Starts sending a window of RGB565 pixels, high byte first, from internal RAM. On the Stopwatch, x, y, width
+// and height must be even.
 // It first waits for the window before, so a caller with two buffers fills one while the other is sent.
 // This and board_draw_wait return false if the panel has failed, so that nobody can allow what was not shown.
 bool board_draw(int x, int y, int width, int height, const void *pixels);
@@ -46,11 +52,12 @@ void board_light(uint8_t percent);
 typedef struct {
     int16_t x, y; // in the touch controller's own coordinates; read only while touched
     bool touched;
-    bool lost;      // a fault cut a gesture short: this is no lift, and calls for app_release
-    bool pushed[2]; // A and B, not debounced
+    bool lost;       // a fault cut a gesture short: this is no lift, and calls for app_release
+    bool pushed[2];  // A and B, not debounced
+    board_key_t key; // debounced; at most one change a sample, so take every sample's
 } board_input_t;
 
-// Samples the finger and the pushers. It is called every 10 ms.
+// Samples the finger, the pushers and the keyboard. It is called every 10 ms.
 board_input_t board_read_input(void);
 
 typedef struct {

@@ -11,6 +11,10 @@ extern const size_t samples_in_beep;
 // Writes count samples of the beep, starting at the one numbered from. Past its end there is silence.
 void samples_beep(int16_t *samples, size_t from, size_t count);
 
+// Makes a PDM microphone's faint samples as loud as a codec's, and takes out their offset. It keeps its estimate of
+// the offset in offset, which starts at 0.
+void samples_boost(int32_t *offset, int16_t *samples, size_t count);
+
 // A take so far. Zero it to start one.
 typedef struct {
     uint32_t count;

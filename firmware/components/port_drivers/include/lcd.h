@@ -7,6 +7,9 @@
 #include "esp_lcd_panel_io.h"
 #include "esp_lcd_panel_ops.h"
 
+// The most that SPI sends at once. esp_lcd splits a larger window.
+enum { LCD_TRANSFER_BYTES = 32 * 1024 };
+
 // Takes over the panel. The corners of each window must be multiples of grain.
 void lcd_start(esp_lcd_panel_io_handle_t io, esp_lcd_panel_handle_t panel, int grain);
 

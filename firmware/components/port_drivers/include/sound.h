@@ -12,6 +12,11 @@ typedef struct {
 // Starts the clocks, for good, and then an ES8311 on the board's I2C bus.
 void sound_start_codec(sound_pins_t pins);
 
+// For a plain amplifier and a PDM microphone that share a pin. Each of these closes what was open before.
+void sound_open_amplifier(sound_pins_t pins);
+void sound_open_pdm(gpio_num_t clock, gpio_num_t in);
+void sound_close(void);
+
 // Plays the beep after a moment of silence, in which an amplifier can start, and returns when it has been heard.
 void sound_beep(void);
 

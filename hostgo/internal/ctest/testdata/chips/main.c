@@ -10,10 +10,16 @@
 #include "es8311.h"
 #include "rx8130.h"
 #include "samples.h"
+#include "sticks3.h"
 #include "stopwatch.h"
+#include "tca8418.h"
 
 static stopwatch_t watch;
+static sticks3_t stick;
+static tca8418_t keypad;
+static keyboard_t matrix;
 static samples_take_t take;
+static int32_t offset;
 static long long numbers[2];
 
 static char *read_line(void) {
@@ -125,6 +131,67 @@ static void hear(void) {
     printf("%d to %d%s\n", take.lowest, take.highest, samples_are_dead(&take) ? " dead" : "");
 }
 
+// Boosts a number of samples that all have one value, and prints the last.
+static void boost(void) {
+    int16_t sample = 0;
+    for (long long i = 0; i < numbers[0]; i++) {
+        sample = (int16_t)numbers[1];
+        samples_boost(&offset, &sample, 1);
+    }
+    printf("%d\n", sample);
+}
+
+static void stick_start(void) {
+    sticks3_start(&stick, &bus);
+}
+
+static void stick_report(void) {
+    sticks3_report(&stick, print_fault);
+}
+
+static void stick_amplify(void) {
+    sticks3_amplify(&stick, numbers[0] != 0);
+}
+
+static void stick_battery(void) {
+    print_battery(pm1_read_battery(&stick.power), &stick.power);
+}
+
+static void stick_power_off(void) {
+    sticks3_power_off(&stick);
+}
+
+static void print_key(board_key_t key) {
+    if (key.code != BOARD_KEY_NONE) {
+        printf("%s %d %d\n", key.down ? "down" : "up", key.code, key.modifiers);
+    }
+}
+
+static void keypad_start(void) {
+    tca8418_start(&keypad, &bus);
+}
+
+static void keypad_report(void) {
+    print_fault("keyboard", keypad.fault);
+}
+
+static void keypad_read(void) {
+    board_input_t input = tca8418_read(&keypad);
+    print_key(input.key);
+    if (input.lost) {
+        puts("lost");
+    }
+}
+
+// Takes the matrix as one number, with a byte for each line.
+static void scan(void) {
+    uint8_t lines[KEYBOARD_LINES];
+    for (int line = 0; line < KEYBOARD_LINES; line++) {
+        lines[line] = (uint8_t)(numbers[0] >> (8 * line));
+    }
+    print_key(keyboard_scan(&matrix, lines));
+}
+
 // clang-format off
 static const struct {
     const char *name;
@@ -132,7 +199,10 @@ static const struct {
 } requests[] = {
     {"start", start}, {"report", report}, {"amplify", amplify}, {"buzz", buzz}, {"tend", tend},
     {"power_off", power_off}, {"touch", touch}, {"codec", codec}, {"read_clock", read_clock},
-    {"set_clock", set_clock}, {"beep", beep}, {"hear", hear},
+    {"set_clock", set_clock}, {"beep", beep}, {"hear", hear}, {"boost", boost},
+    {"stick_start", stick_start}, {"stick_report", stick_report}, {"stick_amplify", stick_amplify},
+    {"stick_battery", stick_battery}, {"stick_power_off", stick_power_off},
+    {"keypad_start", keypad_start}, {"keypad_report", keypad_report}, {"keypad_read", keypad_read}, {"scan", scan},
 };
 // clang-format on
 

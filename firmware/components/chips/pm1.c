@@ -57,9 +57,10 @@ bool pm1_set_pin(const pm1_t *pm1, uint8_t pin, bool high) {
     return update_pin(pm1, PM1_LATCH, pin, high);
 }
 
+// The latch is set again at the end, since the chip may ignore the latch of an input.
 bool pm1_make_output(const pm1_t *pm1, uint8_t pin, bool high) {
     return make_gpio(pm1, pin) && pm1_set_pin(pm1, pin, high) && update_pin(pm1, PM1_OPEN_DRAIN, pin, false) &&
-           update_pin(pm1, PM1_DIRECTION, pin, true);
+           update_pin(pm1, PM1_DIRECTION, pin, true) && pm1_set_pin(pm1, pin, high);
 }
 
 static bool read_millivolts(const pm1_t *pm1, uint8_t reg, int *millivolts) {

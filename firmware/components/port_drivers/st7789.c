@@ -1,5 +1,6 @@
 #include "st7789.h"
 
+#include "bus.h"
 #include "driver/ledc.h"
 #include "driver/spi_master.h"
 #include "esp_lcd_panel_commands.h"
@@ -7,6 +8,7 @@
 #include "lcd.h"
 
 #define BUS_HZ 40000000
+#define AFTER_RESET_MS 120
 #define BACKLIGHT_HZ 256
 #define BACKLIGHT_BITS LEDC_TIMER_10_BIT
 
@@ -60,9 +62,11 @@ static bool open_panel(st7789_pins_t pins, esp_lcd_panel_io_handle_t *io, esp_lc
 }
 
 static bool set_up_panel(esp_lcd_panel_handle_t panel) {
-    return esp_lcd_panel_reset(panel) == ESP_OK && esp_lcd_panel_init(panel) == ESP_OK &&
-           esp_lcd_panel_invert_color(panel, true) == ESP_OK && esp_lcd_panel_swap_xy(panel, true) == ESP_OK &&
-           esp_lcd_panel_mirror(panel, true, false) == ESP_OK &&
+    // A controller that was awake when it was reset must rest for longer than esp_lcd waits.
+    bool reset = esp_lcd_panel_reset(panel) == ESP_OK;
+    bus.wait(AFTER_RESET_MS);
+    return reset && esp_lcd_panel_init(panel) == ESP_OK && esp_lcd_panel_invert_color(panel, true) == ESP_OK &&
+           esp_lcd_panel_swap_xy(panel, true) == ESP_OK && esp_lcd_panel_mirror(panel, true, false) == ESP_OK &&
            esp_lcd_panel_set_gap(panel, FIRST_COLUMN, FIRST_ROW) == ESP_OK;
 }
 

@@ -24,8 +24,8 @@ func TestStickPowersUpAndDownInOrder(t *testing.T) {
 	b.restartStick()
 	b.requireTrace(`6E 00?2, 10ms, 6E 00?2, 6E 09=00, 5ms, 6E 09=00, 6E 0A=00, 6E 06?1, 6E 06=17,
 		6E 10?1, 6E 10=00, 6E 16?1, 6E 16=FC,
-		6E 16?1, 6E 16=3C, 6E 11?1, 6E 11=10, 6E 13?1, 6E 13=17, 6E 10?1, 6E 10=08,
-		6E 16?1, 6E 16=0C, 6E 11?1, 6E 11=14, 6E 13?1, 6E 13=13, 6E 10?1, 6E 10=0C, 100ms`)
+		6E 16?1, 6E 16=3C, 6E 11?1, 6E 11=10, 6E 13?1, 6E 13=17, 6E 10?1, 6E 10=08, 6E 11?1, 6E 11=10,
+		6E 16?1, 6E 16=0C, 6E 11?1, 6E 11=14, 6E 13?1, 6E 13=13, 6E 10?1, 6E 10=0C, 6E 11?1, 6E 11=14, 100ms`)
 
 	b.supply(3750, 5000, 0xFE)
 	require.Equal(t, "50% charging", b.line("stick_battery"))

@@ -17,6 +17,7 @@ func commands() []*cobra.Command {
 	return []*cobra.Command{
 		newAskCommand(),
 		newEventCommand(),
+		newRunCommand(),
 		newStatusCommand(),
 		newHubCommand(),
 		newPairCommand(),
@@ -27,6 +28,7 @@ func commands() []*cobra.Command {
 		newMonitorCommand(),
 		newRawCommand(),
 		newSimCommand(),
+		newVoiceCommand(),
 		newBridgeCommand(),
 		newInstallCommand(), newUninstallCommand(), newDoctorCommand(), newClaudeCommand(), newInstallClaudeCommand(),
 	}
@@ -91,7 +93,7 @@ func execute(ctx context.Context, args []string) int {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "agent-dial:", err)
 	}
-	if code == exitUsage {
+	if code == exitUsage && err != nil {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 	}
 	return code

@@ -25,7 +25,7 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	if err != nil {
 		return err
 	}
-	dial, err := startDial(hub.Home, flags.mic)
+	dial, err := startDial(hub.Home, flags)
 	if err != nil {
 		return err
 	}
@@ -61,11 +61,12 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	return nil
 }
 
-func startDial(folder home.Dir, mic string) (*sim.Dial, error) {
+func startDial(folder home.Dir, flags simFlags) (*sim.Dial, error) {
 	options := sim.Options{Port: device.Options{Version: version.Release, Flash: device.FolderFlash(folder.Path("flash"))}}
-	if mic != "" {
+	options.LiveMic = flags.mic == "" && !flags.headless && !flags.stdio
+	if flags.mic != "" {
 		var err error
-		if options.Mic, err = sim.ReadWAV(mic); err != nil {
+		if options.Mic, err = sim.ReadWAV(flags.mic); err != nil {
 			return nil, usageErrorf("--mic: %w", err)
 		}
 	}

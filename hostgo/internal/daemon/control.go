@@ -12,6 +12,7 @@ import (
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/speech"
 )
 
 // serveControl takes one request. None of them carries input, an answer or a diagnostic to a dial.
@@ -72,6 +73,7 @@ func (d *daemon) status() protocol.Status {
 	var status protocol.Status
 	d.do(func(h *hub.Hub) { status = h.Status() })
 	status.PID, status.Ports = os.Getpid(), d.ports.problems()
+	status.Transcriber = speech.Overridden()
 	if until := d.Home.PausedUntil(); time.Now().Before(until) {
 		status.PausedUntil = until
 	}

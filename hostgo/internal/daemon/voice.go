@@ -8,8 +8,6 @@ import (
 	"agentdial/hostgo/internal/speech"
 )
 
-const toastNoSpeech = "Set " + speech.Variable + " on your computer"
-
 // transcribe works on a take outside the lock. The transcriber is chosen anew each time, so a change needs no restart.
 func (d *daemon) transcribe(sound hub.Recording) {
 	d.tasks.Go(func() {
@@ -21,7 +19,7 @@ func (d *daemon) transcribe(sound hub.Recording) {
 			words, err = transcriber.Run(ctx, d.Home, sound.PCM, sound.Lang)
 		}
 		if errors.Is(err, speech.ErrNone) {
-			fault = toastNoSpeech
+			fault = hub.NoTranscriber
 		} else if err != nil {
 			fault = err.Error()
 		}

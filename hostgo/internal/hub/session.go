@@ -23,6 +23,7 @@ type session struct {
 	agent    protocol.Agent
 	ownName  string // before it was made unique
 	headless bool
+	sample   string
 
 	// What keeps it alive.
 	adapters  map[*Adapter]bool
@@ -130,7 +131,7 @@ func (h *Hub) describe(s *session, m protocol.Hello) {
 	if m.Caps != nil {
 		s.agent.Caps = protocol.KnownCaps(m.Caps)
 	}
-	s.headless = s.headless || m.Headless
+	s.headless, s.sample = s.headless || m.Headless, cmp.Or(protocol.ToastText.Cut(m.Sample), s.sample)
 	s.active = h.nextSerial()
 	if s.shown && (s.agent.Name != before.Name || s.agent.Harness != before.Harness || !slices.Equal(s.agent.Caps, before.Caps)) {
 		h.broadcast(s.agent)

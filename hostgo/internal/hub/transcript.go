@@ -10,6 +10,9 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
+// NoTranscriber is the fault of a take on a computer that has none.
+const NoTranscriber = "Set AGENT_DIAL_STT on your computer"
+
 const (
 	toastNoAgent    = "No agent to send that to"
 	toastNoWords    = "Didn't catch that"
@@ -31,8 +34,12 @@ const (
 func (h *Hub) Transcribed(sound Recording, words, fault string) {
 	h.transcribers--
 	t := sound.take
+	s := h.sessions[t.target]
+	if fault == NoTranscriber && s != nil && s.sample != "" {
+		words, fault = s.sample, ""
+	}
 	t.words = words
-	switch s := h.sessions[t.target]; {
+	switch {
 	case fault != "":
 		h.conclude(t, fault)
 	case words == "" && t.broken:

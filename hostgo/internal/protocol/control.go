@@ -56,6 +56,8 @@ type Status struct {
 	// Ports lists the serial ports that carry no dial, and why.
 	Ports       []PortStatus `json:"ports,omitempty"`
 	PausedUntil time.Time    `json:"pausedUntil,omitzero"`
+	// Transcriber is the program that AGENT_DIAL_STT names in the hub's environment, if any.
+	Transcriber string `json:"transcriber,omitempty"`
 	// Refused counts the lines and frames that were bad input.
 	Refused int `json:"refused"`
 }

@@ -17,6 +17,8 @@ type Options struct {
 	Port device.Options
 	// Mic is what the microphone hears at the start of every take. Silence follows it.
 	Mic []int16
+	// LiveMic means that takes hear what is passed to Hear instead.
+	LiveMic bool
 }
 
 // State is all that a person can see and hear of a Dial.
@@ -31,6 +33,7 @@ type Signs struct {
 	Light       int  // brightness in percent; 0 while asleep
 	Beeps       int  // since the Dial started
 	Left, Right bool // which pushers are down
+	Hearing     bool // A take wants sound from Hear.
 	// Look changes whenever the same input would come to mean something else.
 	Look uint64
 }
@@ -59,7 +62,7 @@ func New(options Options) *Dial {
 	d := &Dial{
 		device:  device.New(options.Port, 0),
 		started: time.Now(),
-		mic:     microphone{recording: options.Mic},
+		mic:     microphone{recording: options.Mic, live: options.LiveMic},
 		held:    map[gesture.Part]bool{},
 		changed: make(chan struct{}),
 	}
@@ -113,12 +116,13 @@ func (d *Dial) tick() {
 
 func (d *Dial) publish() {
 	next := State{d.state.Scene, Signs{
-		Status: d.device.Status(),
-		Light:  d.device.Light(),
-		Beeps:  d.state.Beeps + len(d.device.Cues()),
-		Left:   d.held[gesture.LeftPusher],
-		Right:  d.held[gesture.RightPusher],
-		Look:   d.state.Look,
+		Status:  d.device.Status(),
+		Light:   d.device.Light(),
+		Beeps:   d.state.Beeps + len(d.device.Cues()),
+		Left:    d.held[gesture.LeftPusher],
+		Right:   d.held[gesture.RightPusher],
+		Hearing: d.hearing(),
+		Look:    d.state.Look,
 	}}
 	if presented := d.device.Presented(); presented != d.presented {
 		d.presented, next.Scene = presented, d.device.Scene()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/device"
+	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/limits"
 )
 
@@ -18,13 +19,14 @@ const (
 // microphone plays a recording to the firmware, in real time, from the start of each take.
 type microphone struct {
 	recording []int16
+	live      bool      // Sound comes through Hear instead.
 	began     time.Time // of the take; zero between takes
 	blocks    int       // delivered in this take
 }
 
 // feed delivers the blocks that have fallen due.
 func (m *microphone) feed(to *device.Device) {
-	if !to.Listening() {
+	if m.live || !to.Listening() {
 		m.began, m.blocks = time.Time{}, 0
 		return
 	}
@@ -35,5 +37,26 @@ func (m *microphone) feed(to *device.Device) {
 		block := make([]int16, micSamples)
 		copy(block, m.recording[min(m.blocks*micSamples, len(m.recording)):])
 		to.Audio(block)
+	}
+}
+
+func (d *Dial) hearing() bool { return d.mic.live && d.device.Listening() }
+
+// Hear adds 16 kHz samples to the take, if one wants them.
+func (d *Dial) Hear(samples []int16) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.hearing() && len(samples) > 0 {
+		d.device.Audio(samples)
+		d.tick()
+	}
+}
+
+// Deafen discards a take that has lost its microphone, as Back does, so that half a sentence is never sent.
+func (d *Dial) Deafen() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if hand := d.Hand(); d.hearing() && d.admit(hand, Seen{Look: d.state.Look}) {
+		d.play(hand, gesture.Back())
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/process"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/scene"
 	"agentdial/hostgo/internal/speech"
 )
 
@@ -95,4 +96,37 @@ func TestAKilledHubLeavesNoAudioAndNoTranscriber(t *testing.T) {
 	require.NoError(t, os.WriteFile(folder.Path("takes", "from a power cut"), nil, 0o600))
 	rig.StartHub()
 	require.NoDirExists(t, folder.Path("takes"))
+}
+
+func TestAFaultIsSeenWhileTheTargetWorksOn(t *testing.T) {
+	t.Parallel()
+	rig, dial := dialtest.Start(t)
+	_, send := listen(t, rig, dial)
+	gate := rig.Client.Home.Path("gate")
+	script := `until [ -e "$0" ]; do sleep 0.05; done; echo no model >&2; exit 1`
+	require.NoError(t, rig.Client.Home.SaveVoice([]string{"sh", "-c", script, gate}))
+	dial.BeginTake()
+	dial.EndTake()
+	send(protocol.TurnStarted{ID: "pi:a", Text: "Digging"})
+	dial.WaitFor("the turn", func(scene.Scene) bool {
+		var dump struct{ Sessions []struct{ Working bool } }
+		dial.Diag("diag.dump", &dump)
+		return dump.Sessions[0].Working
+	})
+	require.Equal(t, "voice", dial.Scene().Screen)
+	require.NoError(t, os.WriteFile(gate, nil, 0o600))
+	require.True(t, dial.WaitText("sh failed: no model").Shows("Digging"))
+}
+
+func TestTheWordsForASessionThatEndedCanBeReadLater(t *testing.T) {
+	t.Parallel()
+	rig, dial := dialtest.Start(t)
+	_, send := listen(t, rig, dial)
+	require.NoError(t, rig.Client.Home.SaveVoice([]string{"echo", "Water the tomatoes"}))
+	dial.BeginTake()
+	send(protocol.Bye{ID: "pi:a"})
+	require.True(t, dial.WaitText("No agent to send that to").Shows("Water the"))
+	voice := rig.Spawn("voice")
+	require.Zero(t, voice.Wait())
+	require.Contains(t, voice.Stdout.String(), "  Water the tomatoes\n")
 }

@@ -60,6 +60,17 @@ func Find(dir home.Dir, lang string) (Transcriber, error) {
 	return findWhisper(dir, lang)
 }
 
+// Overridden returns the name of the program in this process's Variable, or nothing.
+func Overridden() string {
+	line := strings.TrimSpace(os.Getenv(Variable))
+	if args, err := Split(line); err == nil {
+		return filepath.Base(args[0])
+	} else if line != "" {
+		return "a command that is not valid"
+	}
+	return ""
+}
+
 // Split takes a command line apart as a shell would, with quotes, ~ and variables, and runs nothing.
 func Split(line string) ([]string, error) {
 	args, err := shell.Fields(line, os.Getenv)

@@ -36,6 +36,7 @@ func Play(ctx context.Context, hub client.Client, beat time.Duration) {
 		p.report(ctx, session.name, protocol.Summary{ID: id(session.name), Text: session.recap, Quiet: true})
 	}
 	var playing sync.WaitGroup
+	playing.Go(func() { p.listen(ctx) })
 	for _, turns := range [][]turn{story, background} {
 		playing.Go(func() {
 			for i := 0; p.rest(ctx); i++ {

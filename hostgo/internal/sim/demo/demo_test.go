@@ -59,3 +59,17 @@ func TestASampleTurnCanBeStopped(t *testing.T) {
 	dial.Tap("Yes")
 	dial.WaitText("Stopped from the dial.")
 }
+
+func TestVoiceIsShownWithOrWithoutATranscriber(t *testing.T) {
+	rig := dialtest.New(t)
+	rig.Env = append(rig.Env, "PATH=/usr/bin:/bin")
+	rig.StartHub()
+	dial := rig.AttachDial()
+	go player{rig.Client, time.Millisecond}.listen(t.Context())
+
+	dial.BeginTake()
+	dial.EndTake()
+	dial.WaitText("To be heard you need a transcriber")
+	dial.Say("Hello")
+	dial.WaitText("would now work on: Hello")
+}

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"agentdial/hostgo/internal/sim"
@@ -39,6 +40,8 @@ type Server struct {
 	key     key
 	ticket  *ticket
 	stop    context.CancelFunc
+	// speaker is the hand of the page that was last used. Only that page records.
+	speaker atomic.Pointer[sim.Hand]
 }
 
 // Start listens on loopback and serves until Close.

@@ -18,6 +18,7 @@ import (
 
 	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/gesture"
+	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/sim"
 )
 
@@ -159,7 +160,7 @@ func TestBadInputEndsItsSocketAndLetsGo(t *testing.T) {
 			return state.Left == down
 		}, dialtest.Patience, time.Millisecond)
 	}
-	for _, bad := range []string{"{", `{"act":"move","x":1e9}`, `{"act":"` + strings.Repeat("x", inputBytes) + `"}`} {
+	for _, bad := range []string{"{", `{"act":"move","x":1e9}`, `{"act":"` + strings.Repeat("x", limits.PCMFrameBytes) + `"}`} {
 		socket, err := openSocket(t, s.URL(), s.origin())
 		require.NoError(t, err)
 		state, _ := s.dial.Watch()

@@ -4,6 +4,8 @@ package page
 
 import (
 	"context"
+	"encoding/binary"
+	"encoding/json"
 	"net/http"
 	"time"
 
@@ -48,9 +50,10 @@ type (
 		Sessions  int          `json:"sessions"`
 		Asking    int          `json:"asking"`
 		Done      int          `json:"done"`
+		Record    bool         `json:"record"`
 	}
 
-	// input is what a page sends.
+	// input is what a page sends as text. Its binary messages are PCM.
 	input struct {
 		Act    string       `json:"act"`
 		Part   gesture.Part `json:"part"`
@@ -61,9 +64,6 @@ type (
 	}
 )
 
-// inputBytes is far more than any input needs.
-const inputBytes = 512
-
 // scrollPx is how far one key or notch of the wheel drags.
 const scrollPx = 120
 
@@ -72,36 +72,56 @@ func (s *Server) serveSocket(valid context.Context, w http.ResponseWriter, r *ht
 	if err != nil {
 		return // Accept has replied.
 	}
-	defer socket.CloseNow() //nolint:errcheck // The page has gone either way.
-	socket.SetReadLimit(inputBytes)
+	defer socket.CloseNow()                   //nolint:errcheck // The page has gone either way.
+	socket.SetReadLimit(limits.PCMFrameBytes) // That is also far more than any input needs.
 
+	hand := s.dial.Hand()
+	defer hand.Release()
+	defer s.deafen(hand)
 	open, leave := context.WithCancel(valid)
 	defer leave()
 	go func() {
 		defer leave()
-		s.show(open, socket)
+		s.show(open, socket, hand)
 	}()
 
-	hand := s.dial.Hand()
-	defer hand.Release()
 	for {
 		var in input
-		if wsjson.Read(open, socket, &in) != nil {
+		switch kind, data, err := socket.Read(open); {
+		case err == nil && kind == websocket.MessageBinary:
+			s.hear(hand, data)
+		case err == nil && json.Unmarshal(data, &in) == nil:
+			s.obey(hand, in)
+		default:
 			return
 		}
-		s.obey(hand, in)
+	}
+}
+
+func (s *Server) hear(hand *sim.Hand, pcm []byte) {
+	samples := make([]int16, len(pcm)/2)
+	if _, err := binary.Decode(pcm, binary.LittleEndian, samples); err == nil && s.speaker.Load() == hand {
+		s.dial.Hear(samples)
+	}
+}
+
+func (s *Server) deafen(hand *sim.Hand) {
+	if s.speaker.Load() == hand {
+		s.dial.Deafen()
 	}
 }
 
 // show sends the newest state whenever the page can take one, so a slow page skips states and slows nobody else.
-func (s *Server) show(open context.Context, socket *websocket.Conn) {
+func (s *Server) show(open context.Context, socket *websocket.Conn, hand *sim.Hand) {
 	tones := beep{limits.BeepHz, limits.BeepTones, limits.BeepTone.Seconds(), limits.BeepRest.Seconds()}
 	if wsjson.Write(open, socket, setup{s.options.Command, s.options.Demo, tones}) != nil {
 		return
 	}
 	for {
 		state, changed := s.dial.Watch()
-		if wsjson.Write(open, socket, pictureOf(state)) != nil {
+		shown := pictureOf(state)
+		shown.Record = state.Hearing && s.speaker.Load() == hand
+		if wsjson.Write(open, socket, shown) != nil {
 			return
 		}
 		select {
@@ -135,13 +155,24 @@ func (s *Server) obey(hand *sim.Hand, in input) {
 	seen := sim.Seen{Look: in.Look, For: time.Duration(in.SeenMs) * time.Millisecond}
 	switch in.Act {
 	case "press":
+		s.mayHaveSpoken(hand)
 		hand.Press(step, seen)
 	case "move", "lift":
 		hand.Continue(step)
 	case "release":
 		hand.Release()
+	case "deaf":
+		s.deafen(hand)
 	default:
+		s.mayHaveSpoken(hand)
 		s.dial.Play(gestureOf(in), seen)
+	}
+}
+
+// mayHaveSpoken comes before input that could start a take. One that has started keeps its page.
+func (s *Server) mayHaveSpoken(hand *sim.Hand) {
+	if state, _ := s.dial.Watch(); !state.Hearing {
+		s.speaker.Store(hand)
 	}
 }
 

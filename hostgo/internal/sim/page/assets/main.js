@@ -3,6 +3,7 @@
 /** @import { Setup } from "./socket.js" */
 import { blank, show } from "./glass.js";
 import { listen, release } from "./input.js";
+import { record } from "./microphone.js";
 import { describe, describeStopped, fillCommands } from "./panel.js";
 import { connect } from "./socket.js";
 import { enableSound, playBeep } from "./sound.js";
@@ -26,6 +27,7 @@ connect({
     // A hidden tab draws nothing, but it still beeps and changes its title.
     show(picture);
     describe(picture, setup);
+    record(picture.record);
     if (picture.beeps > beeps) {
       playBeep(setup.beep);
     }
@@ -33,6 +35,7 @@ connect({
   },
   closed() {
     release();
+    record(false);
     blank();
     describeStopped();
   },

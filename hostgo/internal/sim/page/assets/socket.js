@@ -21,10 +21,11 @@
  * @property {number} sessions
  * @property {number} asking
  * @property {number} done
+ * @property {boolean} record Whether a take wants this page's microphone.
  *
  * @typedef {"tap" | "left" | "right" | "enter" | "back" | "scroll-up" | "scroll-down" | "from-top" | "from-bottom"} Gesture
  * @typedef {{look: number, seenMs: number}} Seen
- * @typedef {{act: "press" | "move" | "lift" | "release" | Gesture, part?: Part} & Partial<Point & Seen>} Input
+ * @typedef {{act: "press" | "move" | "lift" | "release" | "deaf" | Gesture, part?: Part} & Partial<Point & Seen>} Input
  */
 
 /** @type {WebSocket | undefined} */
@@ -50,11 +51,11 @@ export function connect(on) {
 }
 
 /**
- * Sends input now or never.
- * @param {Input} input
+ * Sends input, or a block of PCM, now or never.
+ * @param {Input | ArrayBuffer} input
  */
 export function send(input) {
   if (socket?.readyState === WebSocket.OPEN) {
-    socket.send(JSON.stringify(input));
+    socket.send(input instanceof ArrayBuffer ? input : JSON.stringify(input));
   }
 }

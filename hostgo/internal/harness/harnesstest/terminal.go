@@ -79,6 +79,13 @@ func (term *Terminal) Await(text string) {
 	term.awaitCount(text, 1)
 }
 
+// AwaitGone waits until text is not on the screen.
+func (term *Terminal) AwaitGone(text string) {
+	term.t.Helper()
+	require.Eventually(term.t, func() bool { return !strings.Contains(term.text(), text) },
+		patience, 20*time.Millisecond, "the terminal still shows %q", text)
+}
+
 func (term *Terminal) awaitCount(text string, count int) {
 	term.t.Helper()
 	require.Eventually(term.t, func() bool { return strings.Count(term.text(), text) >= count },

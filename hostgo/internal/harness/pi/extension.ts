@@ -64,8 +64,11 @@ export default function (pi: ExtensionAPI) {
   });
   pi.on("session_shutdown", () => bridge?.close());
   pi.on("session_info_changed", tell);
-  pi.on("before_agent_start", ({ type, prompt }) => tell({ type, prompt }));
-  pi.on("agent_end", ({ type, messages }) => tell({ type, last: messages.findLast((m) => m.role === "assistant") }));
+  pi.on("agent_start", tell);
+  pi.on("message_start", ({ message }) => {
+    if (message.role === "user") tell({ type: "prompt", message });
+  });
+  pi.on("agent_end", ({ type, messages }) => tell({ type, message: messages.findLast((m) => m.role === "assistant") }));
   pi.on("agent_settled", tell);
   pi.on("tool_call", async (call, ctx) => {
     tell(call);

@@ -2,7 +2,6 @@ package pi
 
 import (
 	"encoding/json"
-	"strings"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
@@ -16,8 +15,7 @@ type event struct {
 	ID, Name, Cwd string
 	HasUI, Gated  bool
 
-	Prompt  string
-	Last    message
+	Message message
 	Aborted bool
 
 	Request  string
@@ -25,11 +23,22 @@ type event struct {
 	Input    harness.Arguments
 }
 
-// A message is the model's.
 type message struct {
-	Content      []struct{ Text string }
+	Content      json.RawMessage
 	StopReason   string
 	ErrorMessage string
+}
+
+// text returns the words of the content, which is a string or a list of blocks.
+func (m message) text() (text string) {
+	var blocks []struct{ Text string }
+	if json.Unmarshal(m.Content, &blocks) != nil {
+		_ = json.Unmarshal(m.Content, &text)
+	}
+	for _, block := range blocks {
+		text += block.Text + "\n"
+	}
+	return text
 }
 
 type order struct {
@@ -62,8 +71,8 @@ func (s *session) FromScript(line []byte) error {
 	case "session_info_changed":
 		s.hello.Name = redact.Text(e.Name)
 		s.Tell(s.hello)
-	case "before_agent_start":
-		s.Tell(protocol.TurnStarted{ID: id, Text: harness.Glance(e.Prompt, "Working"), Fresh: true})
+	case "agent_start", "prompt":
+		s.Tell(protocol.TurnStarted{ID: id, Text: harness.Glance(e.Message.text(), "Working"), Fresh: true})
 	case "tool_call":
 		s.Tell(protocol.TurnStarted{ID: id, Text: harness.Activity(e.ToolName, e.Input)})
 	case "ask":
@@ -73,7 +82,7 @@ func (s *session) FromScript(line []byte) error {
 	case "late":
 		s.Tell(protocol.AnswerLate{ID: id})
 	case "agent_end":
-		s.last = e.Last // pi may still retry.
+		s.last = e.Message // pi may still retry.
 	case "agent_settled":
 		s.Tell(s.ending(e.Aborted))
 	}
@@ -109,11 +118,7 @@ func (s *session) ending(aborted bool) protocol.Message {
 	case s.last.StopReason == "error":
 		return protocol.TurnError{ID: s.hello.ID, Message: harness.Glance(s.last.ErrorMessage, "The turn failed")}
 	}
-	var text strings.Builder
-	for _, block := range s.last.Content {
-		text.WriteString(block.Text + "\n")
-	}
-	return protocol.Summary{ID: s.hello.ID, Text: harness.Recap(text.String())}
+	return protocol.Summary{ID: s.hello.ID, Text: harness.Recap(s.last.text())}
 }
 
 func (s *session) FromHub(m protocol.Message) {

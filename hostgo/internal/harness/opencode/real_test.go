@@ -1,0 +1,149 @@
+//go:build unix
+
+package opencode_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/dialtest"
+	"agentdial/hostgo/internal/harness/harnesstest"
+	"agentdial/hostgo/internal/harness/mockmodel"
+)
+
+func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }
+
+type fields = map[string]any
+
+// A realOpenCode is the pinned OpenCode with the plugin that `agent-dial install` gave it.
+type realOpenCode struct {
+	*harnesstest.Agent
+	program string
+}
+
+func newRealOpenCode(t *testing.T) realOpenCode {
+	program := harnesstest.NeedPinned(t, "opencode-"+runtime.GOOS+"-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1)+"/bin/opencode")
+	a := harnesstest.NewAgent(t)
+	a.Env = append(a.Env, "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+		"npm_config_offline=true")
+	harnesstest.WriteFile(t, filepath.Join(a.Home, ".config", "opencode", "opencode.json"), `{
+		"model": "mock/mock-1", "permission": {"bash": {"*": "ask", "mkdir *": "allow"}, "edit": "ask"},
+		"provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "models": {"mock-1": {}},
+			"options": {"baseURL": "`+a.Model.URL+`/v1", "apiKey": "made-up"}}}}`, 0o600)
+	a.Install("opencode")
+	return realOpenCode{a, program}
+}
+
+func (o realOpenCode) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(o.program, args...)
+	cmd.Env, cmd.Dir = o.Env, o.Project
+	return cmd
+}
+
+func bash(command string) mockmodel.Reply { return mockmodel.Use("bash", fields{"command": command}) }
+
+// OpenCode is slow to start, so one run goes through every step.
+func TestRealSession(t *testing.T) {
+	o := newRealOpenCode(t)
+	o.Terminal = harnesstest.OpenTerminal(t, o.command())
+	o.Await("Ask anything")
+	o.approve()
+	o.answer()
+	o.answerAtTheTerminalAndStop()
+	o.promptInPlanMode()
+
+	first := o.AwaitTile("idle").ID
+	o.Submit("/new")
+	o.Await("Ask anything")
+	o.Prompt("go-wrong", mockmodel.Reply{Refusal: "out of order"})
+	o.Dial.WaitText("out of order")
+	assert.NotEqual(t, first, o.AwaitTile("idle").ID)
+	o.Kill()
+	o.AwaitSessions(0)
+}
+
+func (o realOpenCode) approve() {
+	require.NoError(o.T, os.Mkdir(o.File("below"), 0o700))
+	o.Prompt("on-the-dial",
+		mockmodel.Use("bash", fields{"command": "touch allowed", "workdir": "below"}), bash("touch denied"),
+		bash("ls one"), bash("ls two"), mockmodel.Use("write", fields{"filePath": o.File("notes"), "content": "a\nb\n"}))
+	o.RestartHub()
+	assert.Equal(o.T, "app", o.AwaitTile("asking").Name)
+	o.Allow("~/app/below")
+	o.Dial.WaitText("touch denied")
+	o.Dial.Tap("Deny")
+	o.Dial.WaitText("ls one")
+	o.Dial.Tap("Always")
+	o.Dial.WaitText("bash: ls *")
+	o.Dial.Tap("Yes")
+	o.Allow("+2 -0 lines")
+	o.AwaitRecap("on-the-dial")
+	assert.FileExists(o.T, o.File("below/allowed"))
+	assert.NoFileExists(o.T, o.File("denied"))
+	assert.Equal(o.T, "a\nb\n", harnesstest.ReadFile(o.T, o.File("notes")))
+	assert.Contains(o.T, o.Model.Heard(), "Denied on the dial")
+}
+
+func (o realOpenCode) answer() {
+	question := func(text string, multiple bool, labels ...string) fields {
+		var options []fields
+		for _, label := range labels {
+			options = append(options, fields{"label": label, "description": ""})
+		}
+		return fields{"question": text, "header": "Choose", "multiple": multiple, "options": options}
+	}
+	o.Prompt("ask-me", mockmodel.Use("question", fields{"questions": []fields{
+		question("Which database?", false, "Postgres", "SQLite"), question("Which checks?", true, "Lint, strictly", "Unit", "E2E"),
+	}}))
+	for _, control := range []string{"SQLite", "Lint", "E2E", "Done"} {
+		o.Pick(control)
+	}
+	o.AwaitRecap("ask-me")
+	assert.Contains(o.T, o.Model.Heard(), `"Which database?"="SQLite", "Which checks?"="Lint, strictly, E2E"`)
+}
+
+func (o realOpenCode) answerAtTheTerminalAndStop() {
+	o.Model.On("sub-task", bash(harnesstest.LongCommand), bash("mkdir unwanted"))
+	o.Prompt("hand-over", mockmodel.Use("task", fields{"description": "Work", "prompt": "sub-task", "subagent_type": "general"}))
+	o.Dial.WaitText("(subagent)")
+	o.Await("Allow once")
+	o.Press(harnesstest.Enter)
+	o.StopLongCommand()
+	o.Await("interrupted")
+	assert.NoDirExists(o.T, o.File("unwanted"))
+}
+
+// promptInPlanMode shows that spoken words keep the agent that the person chose.
+func (o realOpenCode) promptInPlanMode() {
+	o.Press("\t")
+	o.Await("Plan")
+	o.Prompt("look-around")
+	o.AwaitRecap("look-around")
+	o.Script("spoken words")
+	o.Dial.Say("spoken words")
+	o.AwaitRecap("spoken words")
+	o.Await("Did spoken words ▣ Plan")
+}
+
+func TestRealWorksAlone(t *testing.T) {
+	o := newRealOpenCode(t)
+	o.KillHub()
+	for _, cue := range []string{"no-hub", "no-binary"} {
+		o.Script(cue, bash("mkdir "+cue))
+		run := dialtest.StartProcess(t, o.command("run", cue))
+		require.Equal(t, 0, run.Wait())
+		assert.Contains(t, run.Stdout.String(), "Did **"+cue)
+		assert.NotContains(t, run.Stderr.String(), "agent-dial")
+		assert.DirExists(t, o.File(cue))
+		if cue == "no-hub" {
+			o.DeleteBinary()
+		}
+	}
+}

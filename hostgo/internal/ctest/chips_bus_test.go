@@ -79,11 +79,12 @@ var buildChips = sync.OnceValues(func() (string, error) {
 	return program, cc(flags, slices.Concat(glob("chips/*.c"), glob("driver/chips/*.c"), []string{"-o", program})...)
 })
 
-func newBus(t *testing.T, chips map[byte]*chip) *i2cBus {
+// newBus returns a bus with no chip on it yet.
+func newBus(t *testing.T) *i2cBus {
 	t.Helper()
 	program, err := buildChips()
 	require.NoError(t, err)
-	return &i2cBus{t: t, d: start(t, program), chips: chips}
+	return &i2cBus{t: t, d: start(t, program)}
 }
 
 // do makes a request, serves its transfers, and returns the other lines that it printed.

@@ -56,7 +56,7 @@ type keypad struct {
 }
 
 func newKeypad(t *testing.T) *keypad {
-	k := &keypad{i2cBus: newBus(t, nil)}
+	k := &keypad{i2cBus: newBus(t)}
 	k.restart()
 	return k
 }
@@ -91,7 +91,7 @@ func (k *keypad) drain(events ...byte) (printed []string) {
 func bothKeyboards(t *testing.T, test func(t *testing.T, change func(keycap string, down bool) string)) {
 	t.Parallel()
 	t.Run("matrix", func(t *testing.T) {
-		b, keys := newBus(t, nil), int64(0)
+		b, keys := newBus(t), int64(0)
 		test(t, func(keycap string, _ bool) string {
 			keys ^= matrixBit(keycap)
 			require.Empty(t, b.do("scan", keys), "one scan may be a bounce")
@@ -141,7 +141,7 @@ func TestEveryKeyUnderEveryModifier(t *testing.T) {
 
 func TestMatrixIgnoresBouncesAndLosesNoKeyOfAChord(t *testing.T) {
 	t.Parallel()
-	b := newBus(t, nil)
+	b := newBus(t)
 	for range 3 {
 		require.Empty(t, b.do("scan", matrixBit("Enter")))
 		require.Empty(t, b.do("scan", 0))

@@ -30,7 +30,7 @@ func TestCodecStartsThenArmsTheMicrophone(t *testing.T) {
 func TestBeepIsTheContractsTones(t *testing.T) {
 	t.Parallel()
 	var samples []int
-	for _, line := range newBus(t, nil).do("beep") {
+	for _, line := range newBus(t).do("beep") {
 		sample, err := strconv.Atoi(line)
 		require.NoError(t, err)
 		samples = append(samples, sample)
@@ -52,7 +52,7 @@ func TestBeepIsTheContractsTones(t *testing.T) {
 func TestADeadMicrophoneIsNoticed(t *testing.T) {
 	t.Parallel()
 	for _, stuckAt := range []int{0, -1, 512} {
-		b := newBus(t, nil)
+		b := newBus(t)
 		require.Equal(t, fmt.Sprint(stuckAt, " to ", stuckAt), b.line("hear", 3999, stuckAt), "too short to judge")
 		require.Equal(t, fmt.Sprint(stuckAt, " to ", stuckAt, " dead"), b.line("hear", 1, stuckAt))
 		require.Equal(t, fmt.Sprint(stuckAt, " to 600"), b.line("hear", 1, 600))
@@ -62,7 +62,7 @@ func TestADeadMicrophoneIsNoticed(t *testing.T) {
 
 func TestBoostLosesTheOffsetAndClipsWithoutWrapping(t *testing.T) {
 	t.Parallel()
-	b := newBus(t, nil)
+	b := newBus(t)
 	require.Equal(t, "0", b.line("boost", 1000, -1500))
 	require.Equal(t, "800", b.line("boost", 1, -1400))
 	require.Equal(t, "32767", b.line("boost", 1, 9000))

@@ -20,7 +20,7 @@ func (b *i2cBus) restartStick() {
 
 func TestStickPowersUpAndDownInOrder(t *testing.T) {
 	t.Parallel()
-	b := newBus(t, nil)
+	b := newBus(t)
 	b.restartStick()
 	b.requireTrace(`6E 00?2, 10ms, 6E 00?2, 6E 09=00, 5ms, 6E 09=00, 6E 0A=00, 6E 06?1, 6E 06=17,
 		6E 10?1, 6E 10=00, 6E 16?1, 6E 16=FC,
@@ -40,7 +40,7 @@ func TestStickPowersUpAndDownInOrder(t *testing.T) {
 
 func TestStickSurvivesOrOwnsUpToNACKsAnywhere(t *testing.T) {
 	t.Parallel()
-	b := newBus(t, nil)
+	b := newBus(t)
 	for request, prepare := range map[string]func(){"stick_start": b.replaceStick, "stick_amplify 1": b.restartStick} {
 		b.requireRetries(prepare, request, "stick_report")
 		want := b.registers()

@@ -39,7 +39,7 @@ func (b *i2cBus) restartStopwatch() {
 func startedStopwatch(t *testing.T) *i2cBus {
 	t.Helper()
 	t.Parallel()
-	b := newBus(t, nil)
+	b := newBus(t)
 	b.restartStopwatch()
 	return b
 }

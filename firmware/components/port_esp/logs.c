@@ -28,11 +28,11 @@ static void add_to_line(const char *format, va_list arguments) {
     line_size = strlen(line);
 }
 
-static void end_line(void) {
+static void end_line(bool keep) {
     if (on_console) {
         (void)puts(line);
     }
-    if (line_size > 0 && xMessageBufferSend(lines, line, line_size, 0) == 0) {
+    if (keep && line_size > 0 && xMessageBufferSend(lines, line, line_size, 0) == 0) {
         dropped++;
     }
     line_size = 0;
@@ -45,9 +45,9 @@ static int keep_log(const char *format, va_list arguments) {
     add_to_line(format, arguments);
     if (line_size > 0 && line[line_size - 1] == '\n') {
         line[--line_size] = '\0';
-        end_line();
+        end_line(true);
     } else if (line_size == sizeof line - 1) {
-        end_line();
+        end_line(true);
     }
     xSemaphoreGive(writing);
     return 0;
@@ -58,10 +58,11 @@ void logs_printf(const char *format, ...) {
     va_start(arguments, format);
     xSemaphoreTake(writing, portMAX_DELAY);
     if (line_size > 0) {
-        end_line();
+        end_line(true);
     }
     add_to_line(format, arguments);
-    end_line();
+    // The boot's evidence is not kept, since every welcome repeats it.
+    end_line(!on_console);
     xSemaphoreGive(writing);
     va_end(arguments);
 }

@@ -1,6 +1,5 @@
 // The linux target's link: a pty that loses bytes as the chip's USB driver does, so a hub that ignores the window
 // fails here too.
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>

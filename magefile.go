@@ -33,6 +33,23 @@ func Build(board *string) error {
 // Size builds a firmware image, prints its flash and static RAM by component, and fails past the budget.
 func Size(board *string) error { return toolchain.Size(".", boardOrDefault(board)) }
 
+// Flash builds the firmware and puts it on the attached board. Other firmware is backed up first, and you are asked.
+func Flash(board *string) error { return toolchain.Workshop(".", "flash", boardOrDefault(board)) }
+
+// Restore writes a backup that flash made back to the attached board. It needs esptool.
+func Restore(file string) error {
+	return toolchain.Workshop(".", "restore", toolchain.DefaultBoard, file)
+}
+
+// CaptureScreens saves every screen in build/screens: PNG from a board or the linux build, or else SVG.
+func CaptureScreens() error { return toolchain.Workshop(".", "captureScreens", toolchain.DefaultBoard) }
+
+// CheckDevice compares a board or the linux build with the reference, frame by frame, and checks what drawing costs.
+func CheckDevice() error { return toolchain.Workshop(".", "checkDevice", toolchain.DefaultBoard) }
+
+// Monitor shows the attached board's logs and crash reports until Ctrl-C. The hub keeps off the port meanwhile.
+func Monitor() error { return toolchain.Workshop(".", "monitor", toolchain.DefaultBoard) }
+
 func boardOrDefault(board *string) string {
 	if board == nil {
 		return toolchain.DefaultBoard

@@ -13,6 +13,21 @@ static lv_area_t area_of(scene_rect_t rect) {
     return (lv_area_t){rect.x, rect.y, rect.x + rect.w - 1, rect.y + rect.h - 1};
 }
 
+// Returns the nearest value that a channel with this top level can show.
+static int nearest_level(int value, int top) {
+    return (LV_CLAMP(0, value, 255) * top + 127) / 255 * 255 / top;
+}
+
+// LVGL drops a colour's low bits, one fewer of green's, which turns dark greys green. Here red is rounded, and the
+// others move with it to keep the hue.
+static lv_color_t panel_color(uint32_t rgb) {
+    lv_color_t wanted = lv_color_hex(rgb);
+    int red = nearest_level(wanted.red, 31);
+    int green = nearest_level(wanted.green + red - wanted.red, 63);
+    int blue = nearest_level(wanted.blue + red - wanted.red, 31);
+    return lv_color_make((uint8_t)red, (uint8_t)green, (uint8_t)blue);
+}
+
 static bool describe_glyph(const lv_font_t *font, lv_font_glyph_dsc_t *description, uint32_t letter, uint32_t next) {
     (void)font;
     (void)next;
@@ -53,7 +68,7 @@ static void draw_glyphs(lv_layer_t *layer, const scene_node_t *node) {
     pen_t pen = {.layer = layer};
     lv_draw_letter_dsc_init(&pen.letter);
     pen.letter.font = &nodes_font;
-    pen.letter.color = lv_color_hex(node->color);
+    pen.letter.color = panel_color(node->color);
     ink_glyphs(&shown, node, draw_glyph, &pen);
 }
 
@@ -61,8 +76,8 @@ static void draw_box(lv_layer_t *layer, const scene_node_t *node) {
     lv_draw_rect_dsc_t box;
     lv_draw_rect_dsc_init(&box);
     box.radius = node->style;
-    box.bg_color = lv_color_hex(node->color);
-    box.border_color = lv_color_hex(node->edge);
+    box.bg_color = panel_color(node->color);
+    box.border_color = panel_color(node->edge);
     box.border_width = node->edge != node->color;
     lv_area_t area = area_of(node->rect);
     lv_draw_rect(layer, &box, &area);
@@ -90,7 +105,7 @@ void nodes_create(lv_display_t *display) {
     lv_obj_t *screen = lv_display_get_screen_active(display);
     lv_obj_remove_flag(screen, LV_OBJ_FLAG_SCROLLABLE);
     lv_obj_set_style_bg_opa(screen, LV_OPA_COVER, LV_PART_MAIN);
-    lv_obj_set_style_bg_color(screen, lv_color_hex(shown.background), LV_PART_MAIN);
+    lv_obj_set_style_bg_color(screen, panel_color(shown.background), LV_PART_MAIN);
     for (size_t i = 0; i < SCENE_NODES; i++) {
         lv_obj_t *object = lv_obj_class_create_obj(&node_class, screen);
         lv_obj_class_init_obj(object);
@@ -108,7 +123,7 @@ static void invalidate(void *display, scene_rect_t rect) {
 void nodes_show(lv_display_t *display, const scene_t *scene) {
     lv_obj_t *screen = lv_display_get_screen_active(display);
     if (scene->background != shown.background) {
-        lv_obj_set_style_bg_color(screen, lv_color_hex(scene->background), LV_PART_MAIN);
+        lv_obj_set_style_bg_color(screen, panel_color(scene->background), LV_PART_MAIN);
     }
     ink_changes(&shown, scene, invalidate, display);
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 
 	"agentdial/hostgo/internal/device"
+	"agentdial/hostgo/internal/scene"
 )
 
 // Firmware is the C firmware, linked into this process, as a byte stream that is also a [Clock] and a [Rewinder].
@@ -31,6 +32,9 @@ func (f *Firmware) Write(p []byte) (int, error) {
 
 // Read returns io.EOF when the firmware has nothing more to say.
 func (f *Firmware) Read(p []byte) (int, error) { return f.unread.Read(p) }
+
+// Scene returns the scene that was last presented, with the colours that diag.scene leaves out.
+func (f *Firmware) Scene() scene.Scene { return f.device.Scene() }
 
 // SetClock implements [Clock].
 func (f *Firmware) SetClock(now uint32) { f.now = now }

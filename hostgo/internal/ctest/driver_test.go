@@ -21,6 +21,7 @@ import (
 const (
 	setClock   = 'C'
 	restart    = 'I'
+	breakPanel = 'P'
 	receive    = 'R'
 	audio      = 'A'
 	encode     = 'E'

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"agentdial/hostgo/internal/frame"
 )
@@ -12,6 +13,7 @@ import (
 // them, and it keeps the replies to those from the hub.
 type cable struct {
 	replies chan []byte
+	asked   atomic.Bool // the next reply to a diagnostic is the test's
 
 	mu       sync.Mutex
 	firmware io.Writer
@@ -51,7 +53,7 @@ func (c *cable) fromFirmware(f frame.Frame) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	to, data := c.toHub, encode(f)
-	if f.Type == frame.JSON && bytes.HasPrefix(f.Payload, []byte(`{"t":"diag.`)) {
+	if f.Type == frame.JSON && bytes.HasPrefix(f.Payload, []byte(`{"t":"diag.`)) && c.asked.Swap(false) {
 		to, data = c.replies, f.Payload
 	}
 	select {

@@ -106,6 +106,7 @@ func (d *Dial) carry(plugged context.Context, hub io.ReadWriteCloser) {
 // Diag sends a diagnostic that has a reply, such as diag.dump, and decodes that.
 func (d *Dial) Diag(name string, reply any) {
 	d.t.Helper()
+	d.cable.asked.Store(true)
 	d.cable.toFirmware(jsonf(`{"t":%q}`, name))
 	select {
 	case payload := <-d.cable.replies:
@@ -194,11 +195,7 @@ func (d *Dial) Play(gestures ...gesture.Gesture) {
 			batch = nil
 			time.Sleep(step.After)
 		}
-		if step.Part == gesture.Finger {
-			batch = append(batch, jsonf(`{"t":"diag.touch","x":%d,"y":%d,"down":%t}`, step.X, step.Y, step.Down))
-		} else {
-			batch = append(batch, jsonf(`{"t":"diag.button","button":%q,"down":%t}`, step.Part, step.Down))
-		}
+		batch = append(batch, frame.Frame{Type: frame.JSON, Payload: step.Diagnostic()})
 	}
 	d.deliver(batch)
 }

@@ -48,7 +48,9 @@ func Encode(t Type, payload []byte) ([]byte, error) {
 type Decoder struct {
 	Discarded int // bytes that were in no good frame
 	Corrupt   int // frames with a bad CRC
-	held      []byte
+	// Stray, unless nil, gets each discarded byte. A chip's ROM and its crash handler write plain text.
+	Stray func(byte)
+	held  []byte
 }
 
 // Feed takes the next bytes and returns the frames that they complete, which the caller may keep. The result does
@@ -82,6 +84,9 @@ func (d *Decoder) scan(abandon bool) []Frame {
 			d.Corrupt++
 		}
 		d.Discarded++
+		if d.Stray != nil {
+			d.Stray(rest[0])
+		}
 		rest = rest[1:]
 	}
 	d.held = append(d.held[:0], rest...)

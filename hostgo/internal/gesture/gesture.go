@@ -3,6 +3,7 @@
 package gesture
 
 import (
+	"fmt"
 	"time"
 
 	"agentdial/hostgo/internal/limits"
@@ -25,6 +26,14 @@ type Step struct {
 	Part  Part
 	Down  bool
 	X, Y  int // of the finger, in panel pixels
+}
+
+// Diagnostic returns the JSON that injects the step over the device link.
+func (s Step) Diagnostic() []byte {
+	if s.Part == Finger {
+		return fmt.Appendf(nil, `{"t":"diag.touch","x":%d,"y":%d,"down":%t}`, s.X, s.Y, s.Down)
+	}
+	return fmt.Appendf(nil, `{"t":"diag.button","button":%q,"down":%t}`, s.Part, s.Down)
 }
 
 // Gesture is a run of steps that ends with nothing held.

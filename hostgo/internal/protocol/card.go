@@ -129,6 +129,11 @@ func optional(tag rune, text string) string {
 // CRC returns the checksum that a Header and a Choice carry.
 func (c Card) CRC() uint32 { return crc32.ChecksumIEEE([]byte(c.Records)) }
 
+// Header returns the message that announces the card of a question, with nothing queued behind it.
+func (c Card) Header(q Question) Header {
+	return Header{ID: q.ID, RequestID: q.RequestID, Text: q.Preview, Kind: c.Kind, Size: len(c.Records), CRC: c.CRC()}
+}
+
 // Part answers a CardGet with as much as fits in one message. It returns false if the offset is not the start of one
 // of the card's characters.
 func (c Card) Part(get CardGet) (CardPart, bool) {

@@ -22,7 +22,8 @@ typedef struct {
     bool (*wait)(void *context);
 } render_panel_t;
 
-// Starts LVGL, keeps a copy of the panel, and sets the port's present, shoot and measure. Call it once, before app_init.
+// Starts LVGL, keeps a copy of the panel, and sets the port's present, shoot and measure. Call it once, before
+// app_init.
 void render_init(const render_panel_t *panel, app_port_t *port);
 
 // Sends the whole of the last scene again, for a panel that has lost its picture. Returns false if the panel failed.

@@ -10,7 +10,11 @@
 #include "frame.h"
 #include "json_reader.h"
 
+#define SHOT_WIDTH 120
+#define SHOT_HEIGHT 100
+
 static app_t app;
+static bool panel_broken;
 static uint32_t now;
 static frame_decoder_t decoder;
 static json_reader_t reader;
@@ -43,7 +47,22 @@ static bool on_present(void *context, const scene_t *scene) {
     for (size_t i = 0; i < scene->count; i++) {
         require(strlen(scene_text(scene, &scene->nodes[i])) < SCENE_TEXT_BYTES, "a node's text to end");
     }
-    return true;
+    return !panel_broken;
+}
+
+// Each pixel is its own number, and one strip is larger than a frame.
+static void on_shoot(void *context, sink_t pixels) {
+    static uint16_t strip[SHOT_WIDTH * SHOT_HEIGHT / 2];
+    for (uint16_t pixel = 0; pixel < SHOT_WIDTH * SHOT_HEIGHT;) {
+        for (size_t i = 0; i < sizeof strip / sizeof *strip; i++) {
+            strip[i] = pixel++;
+        }
+        pixels.write(pixels.context, strip, sizeof strip);
+    }
+}
+
+static app_display_t on_measure(void *context) {
+    return (app_display_t){SHOT_WIDTH, SHOT_HEIGHT, .updates = 1, .pixels = 2, .pool = 4, .pool_peak = 3};
 }
 
 static void on_light(void *context, uint8_t percent) {
@@ -70,6 +89,8 @@ static const app_port_t port = {
     .mac = "02:00:00:00:00:01",
     .send = on_send,
     .present = on_present,
+    .shoot = on_shoot,
+    .measure = on_measure,
     .light = on_light,
     .cue = on_cue,
     .listen = on_listen,
@@ -101,6 +122,9 @@ static void serve(int tag, const uint8_t *bytes, size_t size) {
         break;
     case 'I':
         app_init(&app, &port, now);
+        break;
+    case 'P':
+        panel_broken = bytes[0];
         break;
     case 'R':
         app_receive(&app, bytes, size, now);

@@ -67,10 +67,7 @@ func (d *Dial) Ask(question protocol.Question) {
 	d.t.Helper()
 	card := protocol.NewCard(question)
 	d.cards[question.RequestID] = card
-	d.Send(protocol.Header{
-		ID: question.ID, RequestID: question.RequestID, Text: question.Preview,
-		Kind: card.Kind, Size: len(card.Records), CRC: card.CRC(),
-	})
+	d.Send(card.Header(question))
 }
 
 // Advance moves the clock, and ticks whenever the firmware asked to be. The hub is silent meanwhile.

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"os"
+	"path/filepath"
+
+	"agentdial/hostgo/internal/gallery"
+	"agentdial/hostgo/toolchain"
+)
+
+// files holds what a capture made, by name.
+type files map[string][]byte
+
+func (w *workshop) captureScreens(ctx context.Context) error {
+	var made files
+	err := w.withFirmware(ctx, func(d *dial) (err error) {
+		made, err = w.photograph(d)
+		return err
+	})
+	if errors.Is(err, toolchain.ErrNoIDF) {
+		w.say("Source: the scene, as SVG. LVGL's own frames need a board or ESP-IDF.")
+		made, err = drawScenes()
+	}
+	if err != nil {
+		return err
+	}
+	// No picture of an earlier run may pass for one of this.
+	dir := filepath.Join(w.root, "build", "screens")
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	for name, data := range made {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
+			return err
+		}
+	}
+	w.say("Wrote %d screens and a contact sheet to %s.", len(gallery.Samples), dir)
+	return nil
+}
+
+func (w *workshop) photograph(d *dial) (files, error) {
+	if _, err := d.measure(); errors.Is(err, errNoReply) {
+		return nil, errors.New("this dial does not draw with LVGL; with AGENT_DIAL_PORT=none another source is used")
+	}
+	made := files{}
+	var shots []shot
+	for i, sample := range gallery.Samples {
+		w.say("%2d/%d %s", i+1, len(gallery.Samples), sample.Name)
+		if err := d.show(sample); err != nil {
+			return nil, err
+		}
+		frame, err := d.shoot()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", sample.Name, err)
+		}
+		made[sample.Name+".png"] = encodePNG(frame)
+		shots = append(shots, shot{sample.Name, frame})
+	}
+	made["sheet.png"] = encodePNG(contactSheet(shots))
+	return made, w.checkMemory(d)
+}
+
+func (d *dial) shoot() (*image.RGBA, error) {
+	d.pixels = nil
+	var end struct{ W, H, Bytes int }
+	if err := d.ask("shot", "shot.end", &end); err != nil {
+		return nil, err
+	}
+	if end.W <= 0 || end.Bytes != 2*end.W*end.H || len(d.pixels) != end.Bytes {
+		return nil, fmt.Errorf("%d bytes arrived of a screenshot of %d x %d; try again", len(d.pixels), end.W, end.H)
+	}
+	frame := image.NewRGBA(image.Rect(0, 0, end.W, end.H))
+	for i := range end.W * end.H {
+		pixel := binary.LittleEndian.Uint16(d.pixels[2*i:])
+		r, g, b := uint8(pixel>>11), uint8(pixel>>5&0x3F), uint8(pixel&0x1F)
+		frame.SetRGBA(i%end.W, i/end.W, color.RGBA{r<<3 | r>>2, g<<2 | g>>4, b<<3 | b>>2, 0xFF})
+	}
+	return frame, nil
+}

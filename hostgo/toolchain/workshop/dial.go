@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"agentdial/hostgo/internal/frame"
+	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// A dial is firmware at the other end of a byte stream, driven one exchange at a time.
+type dial struct {
+	stream io.ReadWriter
+	pass   func(time.Duration) error // lets time go by on the dial
+
+	decoder frame.Decoder
+	frames  []frame.Frame // decoded and not yet looked at
+	syncs   uint32
+	pulls   []protocol.CardGet // not yet served
+	pixels  []byte             // of a screenshot
+}
+
+// withDial opens a serial port for some work, and closes it at Ctrl-C or when the dial keeps silent.
+func (w *workshop) withDial(ctx context.Context, port string, work func(*dial) error) error {
+	stream, err := link.Open(port)
+	if err != nil {
+		return fmt.Errorf("%s: %w", port, err)
+	}
+	defer stream.Close()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(ctx, func() { _ = stream.Close() })()
+	silence := time.AfterFunc(w.patience, func() {
+		cancel(fmt.Errorf("no answer from %s in %v; if it is not a dial yet, run `go tool mage flash`", port, w.patience))
+	})
+	defer silence.Stop()
+
+	err = work(&dial{
+		stream: watched{stream, func() { silence.Reset(w.patience) }},
+		pass:   func(length time.Duration) error { return sleep(ctx, length) },
+	})
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// watched reports each write, and writes all of it, as a serial port may take only part at a time.
+type watched struct {
+	io.ReadWriter
+	onWrite func()
+}
+
+func (s watched) Write(data []byte) (written int, err error) {
+	s.onWrite()
+	for n := 0; written < len(data) && err == nil; written += n {
+		n, err = s.ReadWriter.Write(data[written:])
+	}
+	return written, err
+}
+
+// diag returns a diagnostic that has no fields.
+func diag(name string) []byte { return fmt.Appendf(nil, `{"t":"diag.%s"}`, name) }
+
+// exchange sends JSON frames in one write, and returns the last message of each type that the dial sent in return. A
+// sync marks the end of those, and keeps the next exchange within the dial's window.
+func (d *dial) exchange(payloads ...[]byte) (replies map[string][]byte, err error) {
+	d.syncs++
+	var frames []byte
+	for _, payload := range append(payloads, protocol.Encode(protocol.Sync{N: d.syncs})) {
+		encoded, err := frame.Encode(frame.JSON, payload)
+		if err != nil {
+			return nil, err
+		}
+		frames = append(frames, encoded...)
+	}
+	if _, err := d.stream.Write(frames); err != nil {
+		return nil, err
+	}
+	for replies = map[string][]byte{}; ; {
+		t, payload, err := d.nextMessage()
+		if err != nil {
+			return nil, err
+		}
+		replies[t] = payload
+		switch m, _ := protocol.FromDial.Decode(payload); m := m.(type) {
+		case protocol.CardGet:
+			d.pulls = append(d.pulls, m)
+		case protocol.Synced:
+			if m.N == d.syncs {
+				return replies, nil
+			}
+		}
+	}
+}
+
+func (d *dial) nextMessage() (t string, payload []byte, err error) {
+	buffer := make([]byte, 4096)
+	for {
+		for len(d.frames) == 0 {
+			n, err := d.stream.Read(buffer)
+			if n == 0 && err != nil {
+				return "", nil, fmt.Errorf("reading from the dial: %w", err)
+			}
+			d.frames = d.decoder.Feed(buffer[:n])
+		}
+		next := d.frames[0]
+		d.frames = d.frames[1:]
+		var head struct{ T string }
+		if next.Type == frame.Shot {
+			d.pixels = append(d.pixels, next.Payload...)
+		} else if next.Type == frame.JSON && json.Unmarshal(next.Payload, &head) == nil {
+			return head.T, next.Payload, nil
+		}
+	}
+}
+
+var errNoReply = errors.New("the dial does not know this request")
+
+// ask sends a diagnostic and decodes the reply that has a given name.
+func (d *dial) ask(request, reply string, into any) error {
+	replies, err := d.exchange(diag(request))
+	if err != nil {
+		return err
+	}
+	payload, ok := replies["diag."+reply]
+	if !ok {
+		return fmt.Errorf("diag.%s: %w", request, errNoReply)
+	}
+	return json.Unmarshal(payload, into)
+}
+
+// greet waits for a hello from a dial that has no hub. One that is still starting misses the ping, but greets unasked.
+func (d *dial) greet() (hello protocol.Greeting, err error) {
+	// Only a dial that believes in no hub answers a ping with hello.
+	for _, payload := range [][]byte{diag("reset"), protocol.Encode(protocol.Ping{})} {
+		encoded, _ := frame.Encode(frame.JSON, payload) // It is short.
+		if _, err := d.stream.Write(encoded); err != nil {
+			return hello, err
+		}
+	}
+	for hello.Product != protocol.Product {
+		t, payload, err := d.nextMessage()
+		if err != nil {
+			return hello, err
+		}
+		if t == hello.Type() {
+			_ = json.Unmarshal(payload, &hello) // Another product's greeting is passed over.
+		}
+	}
+	return hello, nil
+}

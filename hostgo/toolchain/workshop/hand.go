@@ -1,0 +1,100 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"agentdial/hostgo/internal/gallery"
+	"agentdial/hostgo/internal/gesture"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/scene"
+)
+
+// batchSteps is how many steps of a gesture go in one write, which a dial's window must hold.
+const batchSteps = 8
+
+// A hand plays the hub and the person for a [gallery.Sample]. After its first error it does nothing.
+type hand struct {
+	dial  *dial
+	cards map[string]protocol.Card // by request id
+	err   error
+}
+
+// show resets a dial and brings a sample up on it.
+func (d *dial) show(sample gallery.Sample) error {
+	h := &hand{dial: d, cards: map[string]protocol.Card{}}
+	h.deliver(diag("reset"))
+	sample.Show(h)
+	if shown := h.scene(); h.err == nil && !shown.Shows(sample.Shows) {
+		h.err = fmt.Errorf("the dial does not show %q, but %v", sample.Shows, shown)
+	}
+	if h.err != nil {
+		return fmt.Errorf("%s: %w", sample.Name, h.err)
+	}
+	return nil
+}
+
+func (h *hand) deliver(payloads ...[]byte) {
+	if h.err == nil {
+		_, h.err = h.dial.exchange(payloads...)
+	}
+	for h.err == nil && len(h.dial.pulls) > 0 {
+		get := h.dial.pulls[0]
+		h.dial.pulls = h.dial.pulls[1:]
+		if part, ok := h.cards[get.RequestID].Part(get); ok {
+			_, h.err = h.dial.exchange(protocol.Encode(part))
+		}
+	}
+}
+
+func (h *hand) scene() (shown scene.Scene) {
+	if h.err == nil {
+		h.err = h.dial.ask("scene", "scene", &shown)
+	}
+	return shown
+}
+
+func (h *hand) Send(messages ...protocol.Message) {
+	for _, message := range messages {
+		h.deliver(protocol.Encode(message))
+	}
+}
+
+func (h *hand) Ask(question protocol.Question) {
+	card := protocol.NewCard(question)
+	h.cards[question.RequestID] = card
+	h.Send(card.Header(question))
+	h.deliver() // A dial may pull the card only at its next tick.
+	h.scene()   // The guard runs from when the card is drawn.
+}
+
+func (h *hand) Advance(by time.Duration) {
+	if h.err == nil {
+		h.err = h.dial.pass(by)
+	}
+	h.deliver()
+}
+
+// Play sends steps with no time between them together, so that a stall cannot part the two pushers of a chord.
+func (h *hand) Play(gestures ...gesture.Gesture) {
+	var batch [][]byte
+	for _, step := range slices.Concat(gestures...) {
+		if step.After > 0 || len(batch) == batchSteps {
+			h.deliver(batch...)
+			h.Advance(step.After)
+			batch = nil
+		}
+		batch = append(batch, step.Diagnostic())
+	}
+	h.deliver(batch...)
+}
+
+func (h *hand) Tap(label string) {
+	shown := h.scene()
+	control, ok := shown.Control(label)
+	if h.err == nil && !ok {
+		h.err = fmt.Errorf("no control %q in %v", label, shown)
+	}
+	h.Play(gesture.Tap(control.Center()))
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/daemon"
+	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/protocol"
+)
+
+var errNoBoard = errors.New("no board is attached; plug one in with a cable that carries data, or name its port in AGENT_DIAL_PORT")
+
+// findBoard never guesses between boards.
+func (w *workshop) findBoard() (link.Port, error) {
+	if w.port == daemon.NoPort {
+		return link.Port{}, errNoBoard
+	}
+	if w.port != "" {
+		return link.Port{Name: w.port}, nil
+	}
+	ports, err := w.list()
+	switch {
+	case err != nil:
+		return link.Port{}, err
+	case len(ports) == 0:
+		return link.Port{}, errNoBoard
+	case len(ports) == 1:
+		return ports[0], nil
+	}
+	var names []string
+	for _, port := range ports {
+		names = append(names, port.Name)
+	}
+	return link.Port{}, fmt.Errorf("several boards are attached (%s); name one in AGENT_DIAL_PORT", strings.Join(names, ", "))
+}
+
+// findAgain returns a board's present port, whose name may change when the board restarts.
+func (w *workshop) findAgain(board link.Port) string {
+	if board.Serial != "" {
+		ports, _ := w.list() // The old name is then the best guess.
+		for _, port := range ports {
+			if port.Serial == board.Serial {
+				return port.Name
+			}
+		}
+	}
+	return board.Name
+}
+
+// withoutHub keeps every hub, running or yet to start, off the serial ports while it does some work. The pause is short
+// and is renewed, so the dial comes back by itself even if this process is killed.
+func (w *workshop) withoutHub(ctx context.Context, work func() error) error {
+	usersOwn := w.home.PausedUntil()
+	pause := func(until time.Time) error {
+		if usersOwn.After(until) {
+			until = usersOwn
+		}
+		if err := w.home.Pause(until); err != nil {
+			return fmt.Errorf("pausing the hub: %w", err)
+		}
+		// The hub answers when its ports are closed.
+		err := client.Client{Home: w.home, Patience: w.patience}.Do(context.WithoutCancel(ctx), protocol.PortsRescan{})
+		if err != nil && !errors.Is(err, client.ErrNoHub) {
+			return fmt.Errorf("the hub did not confirm that it has left the port; `agent-dial doctor` may say why: %w", err)
+		}
+		return nil
+	}
+	if err := pause(time.Now().Add(w.lease)); err != nil {
+		return err
+	}
+	working, done := context.WithCancel(context.Background())
+	var renewing sync.WaitGroup
+	renewing.Go(func() {
+		for sleep(working, w.lease/6) == nil {
+			if err := pause(time.Now().Add(w.lease)); err != nil {
+				w.say("Warning: %v", err)
+			}
+		}
+	})
+	err := work()
+	done()
+	renewing.Wait()
+	return errors.Join(err, pause(time.Now()))
+}
+
+// withBoard has the board to itself while it does some work. It opens the port once first, since its own errors say
+// more than esptool's.
+func (w *workshop) withBoard(ctx context.Context, board link.Port, work func() error) error {
+	return w.withoutHub(ctx, func() error {
+		stream, err := link.Open(board.Name)
+		if err != nil {
+			return fmt.Errorf("%s: %w", board.Name, err)
+		}
+		if err := stream.Close(); err != nil {
+			return err
+		}
+		return work()
+	})
+}

@@ -28,6 +28,13 @@ bool claw_config(claw_t *claw, const char *name, char *out, size_t capacity);
 int32_t claw_config_number(claw_t *claw, const char *name);
 bool claw_config_switch(claw_t *claw, const char *name);
 
+// Returns a declared setting, or NULL.
+const claw_setting_t *claw_setting(claw_t *claw, const char *name);
+
+// Returns false, after saying why, if the stored settings cannot be read. Their standard values would be no substitute:
+// a key that is meant for one server could go to another.
+bool claw_config_sound(claw_t *claw, sink_t why);
+
 // Checks and stores a value, then calls every part's configure. NULL restores the standard value. A name with no dot
 // that no part declares, such as "model", means the present backend's: "openai.model". Returns false after saying why.
 bool claw_config_set(claw_t *claw, const char *name, const char *value, sink_t why);

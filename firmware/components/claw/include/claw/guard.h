@@ -6,6 +6,7 @@
 
 #define CLAW_USER_HOME "/root"
 #define CLAW_USER_CARD "/sd"
+#define CLAW_PINS 64
 
 // Puts a card before the person and waits. Only Allow gives CLAW_OK, unless the job is a command that the person typed.
 claw_status_t claw_approve(claw_t *claw, const char *title, span_t body, sink_t why);
@@ -32,7 +33,11 @@ claw_status_t claw_user_remove(claw_t *claw, span_t path, sink_t why);
 // Returns a bit for each pin that the board leaves free and the setting "pins" allows.
 uint64_t claw_user_pins(claw_t *claw);
 
-// Driving a pin and writing to an I2C device ask first, unless the setting "pins.trusted" lists the pins.
+// Writes "1, 2", or "none".
+void claw_list_pins(sink_t sink, uint64_t pins);
+
+// Whatever drives a pin asks first, unless the setting "pins.trusted" lists it: a write each time, and a read once in a
+// job. CLAW_ABSENT from I2C, which a scan expects, is the one failure that is not explained.
 claw_status_t claw_user_gpio_write(claw_t *claw, int pin, bool high, sink_t why);
 claw_status_t claw_user_gpio_read(claw_t *claw, int pin, bool *high, sink_t why);
 claw_status_t claw_user_i2c(claw_t *claw, const claw_i2c_t *transfer, sink_t why);

@@ -68,6 +68,7 @@ bool claw_answer(claw_t *claw, uint32_t serial, int choice);
 bool claw_stopped(claw_t *claw); // the running job was stopped
 bool claw_has_job(claw_t *claw); // a job waits or runs
 bool claw_settled(claw_t *claw); // the question was answered, or the job stopped
+bool claw_closing(claw_t *claw); // nothing more
 
 // Sleeps on the agent's task. Returns true, early, once the test holds.
 bool claw_wait(claw_t *claw, uint32_t ms, bool (*test)(claw_t *claw));

@@ -40,5 +40,22 @@ typedef struct {
 // The parts that every resident agent has. It ends with NULL.
 extern const claw_part_t *const claw_standard_parts[];
 
+// The settings and texts of confinement and approval.
+extern const claw_part_t claw_guard_part;
+
 // Returns the parts one by one, the standard ones first, and then NULL.
 const claw_part_t *claw_part(const claw_t *claw, size_t index);
+
+// Calls every part's configure.
+void claw_configure(claw_t *claw);
+
+// Returns a tool's description as a text, whose name is written to the buffer.
+claw_text_t claw_tool_text(const claw_tool_t *tool, char name[CLAW_NAME_BYTES]);
+
+// These loop over the parts, and over one of their tables, which may be NULL. A break does not leave the first.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a variable's name.
+#define CLAW_EACH_PART(claw, part)                                                       \
+    for (size_t part##_index = 0; claw_part(claw, part##_index) != NULL; part##_index++) \
+        for (const claw_part_t *part = claw_part(claw, part##_index); part != NULL; part = NULL)
+#define CLAW_EACH(type, entry, table) for (type *entry = (table); entry != NULL && entry->name != NULL; entry++)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -34,11 +34,17 @@ bool claw_format(char *out, size_t capacity, const char *format, ...) CLAW_PRINT
 // Reads a whole decimal number of up to 18 digits, with an optional minus sign.
 bool claw_parse_number(span_t text, int64_t *number);
 
+// Drops a character that the end of the text cuts short.
+span_t claw_whole(span_t text);
+
 // Drops white space from both ends.
 span_t claw_trim(span_t text);
 
 // Takes the next run of characters that are neither white space nor commas off *rest. It is empty at the end.
 span_t claw_word(span_t *rest);
+
+// Reports whether a word is one of a list such as "on, off".
+bool claw_is_among(span_t word, const char *list);
 
 // Reports whether a name suits a file or a table: 1 to most of a-z, 0-9, _ and -.
 bool claw_is_name(span_t name, size_t most);

@@ -9,7 +9,6 @@
 #include "contract_limits.h"
 
 #define CLAW_FAILURE_BYTES 640
-#define CLAW_CONSOLE_BYTES 512
 
 typedef struct {
     claw_job_t job;   // its text has only a size: the texts lie in order in the inbox, each with a terminator
@@ -30,6 +29,7 @@ typedef enum { CLAW_IDLE, CLAW_WORKING, CLAW_ANSWERED, CLAW_ERRED } claw_phase_t
 // What the tile should show.
 typedef struct {
     bool present;
+    bool quiet; // the person has the answer before them already
     claw_phase_t phase;
     uint32_t turn;   // counts turns
     uint32_t change; // counts changes to all of the above and the line
@@ -50,14 +50,15 @@ typedef struct {
 // The agent's wish for a list of the other sessions, which the dial's task writes to the scratch memory.
 typedef enum { CLAW_ROSTER_NONE, CLAW_ROSTER_NAMES, CLAW_ROSTER_TEXTS } claw_roster_t;
 
-typedef enum { CLAW_OUT_NONE, CLAW_OUT_TEXT, CLAW_OUT_NOTE, CLAW_OUT_FAILURE, CLAW_OUT_END } claw_out_kind_t;
+typedef enum { CLAW_OUT_NONE, CLAW_OUT_TEXT, CLAW_OUT_TOOL, CLAW_OUT_ASKING, CLAW_OUT_END } claw_out_kind_t;
 
 // The next piece of output for the computer.
 typedef struct {
     claw_out_kind_t kind;
     uint32_t request;
+    uint32_t offset; // bytes of text that came before it
     uint16_t size;
-    char text[CLAW_CONSOLE_BYTES + 1];
+    char text[CLAW_FAILURE_BYTES];
 } claw_out_t;
 
 // What both tasks touch, under the port's lock.
@@ -80,12 +81,6 @@ typedef struct {
     uint64_t input_tokens, output_tokens;
 } claw_counts_t;
 
-// Requests in the present hour and day of the agent's own running time or, once it is known, of UTC.
-typedef struct {
-    int64_t hour, day;
-    int32_t in_hour, in_day;
-} claw_quota_t;
-
 typedef struct {
     char path[CLAW_PATH_BYTES]; // empty until it has been checked
     uint32_t size;
@@ -97,14 +92,14 @@ typedef struct {
     claw_job_t job;
     claw_transcript_t transcript;
     claw_counts_t counts;
-    claw_quota_t quota;
+    int64_t quota_epoch; // stands in for the time of the start while UTC is unknown
+    uint64_t lent_pins;  // on which the running job may signal
     char result[CLAW_RESULT_BYTES + 1];
     char failure[CLAW_FAILURE_BYTES];
     char recap[LIMIT_RECAP_BYTES + 1];
     char chunk[512]; // of an HTTP body
     uint8_t drafts;  // a bit for each replacement under way
-    uint32_t started_at;
-    int32_t boots; // that did not last; zero once this one has
+    int32_t boots;   // that did not last; zero once this one has
     bool started;
     bool safe_mode;
 } claw_agent_t;

@@ -5,8 +5,6 @@
 
 #include "claw/file.h"
 
-#define CLAW_KEY_BYTES 48 // with its terminator
-
 // What parts remember between starts, under keys such as "telegram.offset".
 #define CLAW_STATE CLAW_HOME "/state.json"
 

@@ -4,6 +4,8 @@
 #include "claw/print.h"
 #include "claw/status.h"
 
+#define CLAW_TEXTS "/claw/texts"
+
 typedef struct {
     const char *name;     // such as "model.bad_key"
     const char *standard; // its only conversions are %s, %d and %%

@@ -51,6 +51,15 @@ bool claw_arg_copy(claw_call_t *call, const char *name, sink_t sink);
 bool claw_done(claw_call_t *call, const char *format, ...) CLAW_PRINTF(2);
 bool claw_fail(claw_call_t *call, const char *format, ...) CLAW_PRINTF(2);
 
+// The user's own tools are tables in this folder, each with a description and an action.
+#define CLAW_OWN_TOOLS CLAW_HOME "/tools"
+
+// Returns a part's tool, or NULL.
+const claw_tool_t *claw_tool(claw_t *claw, const char *name);
+
+// Finds the tool that the call names, checks the arguments and runs it. Returns false as the tool's run does.
+bool claw_tool_run(claw_call_t *call);
+
 // Steps through the tools that the model is offered, the user's own included, from a cursor of all zeroes.
 typedef struct {
     const claw_tool_t *tool;
@@ -60,5 +69,6 @@ typedef struct {
 
 bool claw_tools_next(claw_t *claw, claw_tools_t *cursor);
 
-// Writes the members "name", "description" and, under schema_key, a schema that every provider takes.
+// Writes the members "name", "description" and, under schema_key, a schema that every provider takes. A NULL
+// key leaves the schema out.
 void claw_tools_declare(claw_t *claw, const claw_tools_t *cursor, json_writer_t *json, const char *schema_key);

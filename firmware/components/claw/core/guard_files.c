@@ -1,0 +1,168 @@
+// The only way to the user's files. The agent's own, keys among them, lie outside both folders.
+#include <string.h>
+
+#include "claw/guard.h"
+#include "claw/question.h"
+
+#define PREVIEW_BYTES 2048
+
+static bool is_within(const char *path, const char *root) {
+    size_t size = strlen(root);
+    return strncmp(path, root, size) == 0 && (path[size] == '\0' || path[size] == '/');
+}
+
+// A backslash or a colon would start another path on a FAT card or on Windows.
+static bool is_plain_name(span_t name) {
+    for (size_t at = 0; at < name.size;) {
+        uint32_t code = 0;
+        at += utf8_decode((span_t){name.bytes + at, name.size - at}, &code);
+        if (code < ' ' || code == 0x7F || code == '\\' || code == ':' || code == UTF8_REPLACEMENT) {
+            return false;
+        }
+    }
+    bool draft = name.size >= strlen(CLAW_DRAFT) && memcmp(name.bytes, CLAW_DRAFT, strlen(CLAW_DRAFT)) == 0;
+    char last = name.bytes[name.size - 1]; // FAT drops these, so ".. " could mean the folder above
+    return name.size < CLAW_NAME_BYTES && !draft && last != '.' && last != ' ';
+}
+
+static bool follow_name(claw_buffer_t *path, span_t name) {
+    if (span_is(name, "..")) {
+        path->size = path->size > 0 ? (size_t)(strrchr(path->bytes, '/') - path->bytes) : 0;
+        path->bytes[path->size] = '\0';
+    } else if (name.size > 0 && !span_is(name, ".")) {
+        claw_print(claw_buffer_sink(path), "/%.*s", (int)name.size, name.bytes);
+        return is_plain_name(name) && !path->cut;
+    }
+    return true;
+}
+
+claw_status_t claw_user_path(span_t path, char clean[CLAW_PATH_BYTES], sink_t why) {
+    claw_buffer_t buffer = claw_buffer(clean, CLAW_PATH_BYTES);
+    if (path.size == 0 || path.bytes[0] != '/') {
+        claw_put(claw_buffer_sink(&buffer), span_of(CLAW_USER_HOME));
+    }
+    for (size_t start = 0, end = 0; start < path.size; start = end + 1) {
+        const char *slash = memchr(path.bytes + start, '/', path.size - start);
+        end = slash != NULL ? (size_t)(slash - path.bytes) : path.size;
+        if (!follow_name(&buffer, (span_t){path.bytes + start, end - start})) {
+            claw_print(why,
+                       "That path is not valid. It may have %d bytes, and each name %d, with no control character, "
+                       "colon or backslash. No name ends in a dot or a space, or starts with " CLAW_DRAFT ".",
+                       CLAW_PATH_BYTES - 1, CLAW_NAME_BYTES - 1);
+            return CLAW_INVALID;
+        }
+    }
+    if (!is_within(clean, CLAW_USER_HOME) && !is_within(clean, CLAW_USER_CARD)) {
+        claw_print(why, "%s is out of reach. Use a path in " CLAW_USER_HOME ", or in " CLAW_USER_CARD " with a card.",
+                   buffer.size > 0 ? clean : "/");
+        return CLAW_FORBIDDEN;
+    }
+    return CLAW_OK;
+}
+
+static claw_status_t explain_file(claw_status_t status, const char *verb, const char *path, sink_t why) {
+    if (status != CLAW_OK) {
+        claw_print(why, "Cannot %s %s: %s. %s", verb, path,
+                   status == CLAW_INVALID ? "a folder or a file is in the way" : claw_status_text(status),
+                   status == CLAW_FULL ? "Remove a file first." : "List its folder to see what is there.");
+    }
+    return status;
+}
+
+claw_status_t claw_user_open(claw_t *claw, claw_file_t *file, span_t path, sink_t why) {
+    char clean[CLAW_PATH_BYTES];
+    claw_status_t status = claw_user_path(path, clean, why);
+    return status == CLAW_OK ? explain_file(claw_open(claw, file, clean), "read", clean, why) : status;
+}
+
+claw_status_t claw_user_change(claw_t *claw, claw_change_t *change, span_t path, bool append, sink_t why) {
+    claw_status_t status = claw_user_path(path, change->path, why);
+    if (status != CLAW_OK) {
+        return status;
+    }
+    claw_entry_t entry = {0};
+    if (is_within(change->path, CLAW_USER_CARD) && claw_stat(claw, CLAW_USER_CARD, &entry) != CLAW_OK) {
+        claw_print(why, "There is no card. Use a path in " CLAW_USER_HOME ".");
+        return CLAW_ABSENT;
+    }
+    bool exists = claw_stat(claw, change->path, &entry) == CLAW_OK;
+    if (exists && entry.folder) {
+        return explain_file(CLAW_INVALID, "write", change->path, why);
+    }
+    // Appending goes through a copy too, so that a power cut leaves no half of a line.
+    change->append = append;
+    claw_replace(claw, &change->writer, change->path);
+    if (append && exists) {
+        status = claw_copy_path(claw, change->path, CLAW_WHOLE, claw_writer_sink(&change->writer));
+    }
+    if (status != CLAW_OK) {
+        claw_abandon(&change->writer);
+    }
+    return explain_file(status, "write", change->path, why);
+}
+
+typedef struct {
+    sink_t sink;
+    bool in_line;
+} adder_t;
+
+// Marks each line as added.
+static void write_added(void *context, const void *bytes, size_t size) {
+    adder_t *adder = context;
+    for (const char *at = bytes; at < (const char *)bytes + size; at++) {
+        claw_print(adder->sink, "%s%c", adder->in_line ? "" : "+", *at);
+        adder->in_line = *at != '\n';
+    }
+}
+
+static claw_status_t approve_overwrite(claw_change_t *change, uint32_t old_size, sink_t why) {
+    claw_writer_t *writer = &change->writer;
+    claw_file_t draft;
+    claw_status_t status = claw_seal(writer, &draft);
+    if (status != CLAW_OK) {
+        return explain_file(status, "write", change->path, why);
+    }
+    claw_card_t card;
+    claw_card_begin(writer->claw, &card);
+    claw_print(claw_card_add(&card, CARD_TITLE), "Overwrite file");
+    claw_print(claw_card_add(&card, CARD_NOTE), "Replaces %u bytes with %u", (unsigned)old_size,
+               (unsigned)writer->size);
+    claw_put(claw_card_add(&card, CARD_BODY), span_of(change->path));
+    if (writer->size > 0) {
+        adder_t adder = {claw_card_add(&card, CARD_DIFF), false};
+        claw_copy(draft, (claw_extent_t){0, PREVIEW_BYTES}, (sink_t){write_added, &adder});
+        claw_print(adder.sink, "%s", writer->size > PREVIEW_BYTES ? "\n@ the rest is not shown" : "");
+    }
+    claw_close(draft);
+    return claw_card_approve(&card, why);
+}
+
+claw_status_t claw_user_commit(claw_change_t *change, sink_t why) {
+    claw_entry_t old;
+    claw_status_t status = claw_stat(change->writer.claw, change->path, &old);
+    if (status == CLAW_OK) {
+        status = !change->append && old.size > 0 ? approve_overwrite(change, old.size, why) : CLAW_OK;
+    } else {
+        status = explain_file(status == CLAW_ABSENT ? CLAW_OK : status, "write", change->path, why);
+    }
+    if (status != CLAW_OK) {
+        claw_abandon(&change->writer);
+        return status;
+    }
+    return explain_file(claw_commit(&change->writer), "write", change->path, why);
+}
+
+claw_status_t claw_user_remove(claw_t *claw, span_t path, sink_t why) {
+    char clean[CLAW_PATH_BYTES];
+    claw_entry_t entry;
+    claw_status_t status = claw_user_path(path, clean, why);
+    status = status == CLAW_OK ? explain_file(claw_stat(claw, clean, &entry), "remove", clean, why) : status;
+    if (status != CLAW_OK) {
+        return status;
+    }
+    if (strchr(clean + 1, '/') == NULL) {
+        return explain_file(CLAW_FORBIDDEN, "remove", clean, why);
+    }
+    status = entry.folder ? CLAW_OK : claw_approve(claw, "Remove file", span_of(clean), why);
+    return status == CLAW_OK ? explain_file(claw_remove(claw, clean), "remove", clean, why) : status;
+}

@@ -1,0 +1,24 @@
+// The queue's other doors: for the agent's task, which empties it, and for the link, whose texts come in parts.
+#pragma once
+
+#include "claw/job.h"
+
+void claw_lock(claw_t *claw);
+void claw_unlock(claw_t *claw);
+
+// Keeps a place for a job of job->text.size bytes, which claw_inbox_fill brings. Returns as claw_post does.
+claw_status_t claw_inbox_reserve(claw_t *claw, const claw_job_t *job);
+
+// Adds the part job->text to the reserved job of that channel and address. Returns CLAW_INVALID, and drops the job,
+// unless the part follows the last.
+claw_status_t claw_inbox_fill(claw_t *claw, const claw_job_t *job, size_t offset);
+
+// Drops the jobs whose text is not whole.
+void claw_inbox_drop_partial(claw_t *claw);
+
+// Stops a job if it runs, and drops it if it waits. Returns true if it was dropped, so that its channel hears no end.
+bool claw_inbox_cancel(claw_t *claw, const claw_channel_t *channel, int64_t address);
+
+// Starts the oldest job, which keeps its place until claw_inbox_finish. Returns false if there is none.
+bool claw_inbox_take(claw_t *claw, claw_job_t *job);
+void claw_inbox_finish(claw_t *claw);

@@ -29,6 +29,9 @@ func commands() []*cobra.Command {
 		newRawCommand(),
 		newSimCommand(),
 		newVoiceCommand(),
+		newLogCommand(),
+		newShareCommand(),
+		newSSHCommand(),
 		newBridgeCommand(),
 		newInstallCommand(), newUninstallCommand(), newDoctorCommand(), newClaudeCommand(), newInstallClaudeCommand(),
 	}

@@ -21,6 +21,9 @@ import (
 // ErrNoHub means that no hub is listening and none could be started.
 var ErrNoHub = errors.New("no hub is running")
 
+// DistantVariable is set to 1 where the hub is across a network, so that a hook allows for the round trips.
+const DistantVariable = "AGENT_DIAL_REMOTE"
+
 const defaultPatience = 10 * time.Second
 
 // Client says how to reach a hub. With only Home set, it never starts one.
@@ -109,6 +112,7 @@ func (c Client) connect(ctx context.Context, socket string, hears protocol.Vocab
 			return nil, err
 		}
 	}
+	file, _ := os.Stat(socket) // It is looked at first: a socket that is replaced in between is then left, not kept.
 	conn, err := dial(ctx, socket)
 	if err != nil && c.Spawn != "" {
 		conn, err = c.startHub(ctx, socket)
@@ -116,7 +120,11 @@ func (c Client) connect(ctx context.Context, socket string, hears protocol.Vocab
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoHub, err)
 	}
-	return newStream(conn, hears), nil
+	s := newStream(conn, hears)
+	if socket == c.Socket && file != nil {
+		s.leaveIfReplaced(socket, file)
+	}
+	return s, nil
 }
 
 func dial(ctx context.Context, socket string) (*net.UnixConn, error) {

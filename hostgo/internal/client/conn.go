@@ -68,6 +68,9 @@ func (c *Conn) Ask(ctx context.Context, q protocol.Question) (Outcome, error) {
 	}
 	for {
 		outcome, err := c.askOnce(ctx, q)
+		if outcome.Answers != nil || outcome.Reason == protocol.ReasonTerminal {
+			_ = c.Send(ctx, protocol.Receipt{ID: q.ID, RequestID: q.RequestID}) // The answer stands without it.
+		}
 		if !errors.Is(err, errHungUp) {
 			return outcome, err
 		}
@@ -100,7 +103,7 @@ func (c *Conn) reconnect(ctx context.Context, giveUp time.Time) bool {
 	defer cancel()
 	patient := c.client
 	patient.Patience = limits.DialReturn
-	for pause(ctx, reconnectGap) {
+	for Pause(ctx, reconnectGap) {
 		if next, _, err := patient.Open(ctx, c.hello); err == nil {
 			c.stream = next.stream
 			return true
@@ -109,8 +112,8 @@ func (c *Conn) reconnect(ctx context.Context, giveUp time.Time) bool {
 	return false
 }
 
-// pause reports whether the time passed before the context ended.
-func pause(ctx context.Context, d time.Duration) bool {
+// Pause reports whether the time passed before the context ended.
+func Pause(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
 		return true

@@ -20,10 +20,19 @@ func (c Client) Status(ctx context.Context) (protocol.Status, error) {
 // Attach makes the caller a dial, starting the hub if need be. The result carries the same bytes as a board's USB
 // link. The context bounds only this call. When a read fails the hub has gone, and the caller should attach again.
 func (c Client) Attach(ctx context.Context) (io.ReadWriteCloser, error) {
+	return c.hold(ctx, protocol.Attach{})
+}
+
+// OpenTunnel has the hub open an SSH host's socket until the result is closed. It is otherwise like Attach.
+func (c Client) OpenTunnel(ctx context.Context, tunnel protocol.Tunnel) (io.ReadCloser, error) {
+	return c.hold(ctx, tunnel)
+}
+
+func (c Client) hold(ctx context.Context, m protocol.Message) (io.ReadWriteCloser, error) {
 	if c.Spawn != "" {
 		c.retire(ctx)
 	}
-	s, _, err := request[protocol.OK](ctx, c, protocol.Attach{})
+	s, _, err := request[protocol.OK](ctx, c, m)
 	if err != nil {
 		return nil, err
 	}

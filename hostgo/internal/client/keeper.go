@@ -161,11 +161,15 @@ func (k *Keeper) hear(m protocol.Message) {
 	switch m := m.(type) {
 	case protocol.Answer:
 		if k.present.forget(m.ID, m.RequestID) {
+			k.Send(protocol.Receipt{ID: m.ID, RequestID: m.RequestID})
 			k.handle(m)
 		} else {
-			k.Send(protocol.AnswerLate{ID: m.ID})
+			k.Send(protocol.AnswerLate{ID: m.ID, RequestID: m.RequestID})
 		}
 	case protocol.QuestionClose:
+		if m.Reason == protocol.ReasonTerminal {
+			k.Send(protocol.Receipt{ID: m.ID, RequestID: m.RequestID})
+		}
 		if k.present.forget(m.ID, m.RequestID) {
 			k.handle(m)
 		}

@@ -40,7 +40,7 @@ func (c Client) startHub(ctx context.Context, socket string) (*net.UnixConn, err
 				return nil, err
 			}
 		}
-		if ended || !pause(ctx, startPoll) {
+		if ended || !Pause(ctx, startPoll) {
 			return nil, fmt.Errorf("it did not start; see %s", c.Home.Log())
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"sync/atomic"
 	"time"
 
 	"agentdial/hostgo/internal/protocol"
@@ -18,15 +19,20 @@ type stream struct {
 	conn   *net.UnixConn
 	reader *bufio.Reader
 	hears  protocol.Vocabulary
+	closed atomic.Bool
 }
 
 func newStream(conn *net.UnixConn, hears protocol.Vocabulary) *stream {
-	return &stream{conn, bufio.NewReader(conn), hears}
+	return &stream{conn: conn, reader: bufio.NewReader(conn), hears: hears}
 }
 
 func (s *stream) Read(p []byte) (int, error)  { return s.reader.Read(p) }
 func (s *stream) Write(p []byte) (int, error) { return s.conn.Write(p) }
-func (s *stream) Close() error                { return s.conn.Close() }
+
+func (s *stream) Close() error {
+	s.closed.Store(true)
+	return s.conn.Close()
+}
 
 // within runs I/O that gives up when the context ends.
 func (s *stream) within(ctx context.Context, io func() error) error {

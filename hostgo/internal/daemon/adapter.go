@@ -55,10 +55,12 @@ func (p *adapterPeer) Send(m protocol.Message) {
 	p.out.Send(m)
 }
 
-func (d *daemon) serveAdapter(conn net.Conn) {
+func (d *daemon) serveAdapter(conn net.Conn) { d.serveScoped(nil, conn) }
+
+func (d *daemon) serveScoped(scope *hub.Scope, conn net.Conn) {
 	peer := &adapterPeer{d, outbox{conn: conn}}
 	var adapter *hub.Adapter
-	d.do(func(h *hub.Hub) { adapter = h.Connect(peer) })
+	d.do(func(h *hub.Hub) { adapter = h.ConnectFrom(scope, peer) })
 	defer peer.out.flush()
 	defer d.do(func(h *hub.Hub) { h.Disconnect(adapter) })
 

@@ -28,7 +28,7 @@ func (d *daemon) serveControl(conn net.Conn) {
 	}
 	// A client that has gone needs no reply, and the next read shows it.
 	reply := func(m protocol.Message) { _, _ = conn.Write(protocol.Lines(m)) }
-	switch request.(type) {
+	switch request := request.(type) {
 	case nil:
 		d.do((*hub.Hub).CountRefusal)
 		reply(result(err))
@@ -39,6 +39,8 @@ func (d *daemon) serveControl(conn net.Conn) {
 		d.attach(link.New(readThrough{conn, reader}), hub.Socket{Trusted: true, Listen: limits.PortSilence}).run()
 	case protocol.Monitor:
 		d.monitor(conn)
+	case protocol.Tunnel:
+		d.scopes.serveTunnel(conn, request, reply)
 	case protocol.Quit:
 		d.sockets.stopListening() // Whoever gets the reply must not reach this hub again.
 		reply(protocol.OK{})
@@ -52,6 +54,8 @@ func (d *daemon) carryOut(request protocol.Message) (err error) {
 	switch request := request.(type) {
 	case protocol.PortsRescan:
 		d.ports.scan()
+	case protocol.Share:
+		err = d.scopes.scanFor(request.Name)
 	case protocol.BoardPair:
 		d.do(func(h *hub.Hub) { err = h.Pair() })
 	case protocol.BoardForget:

@@ -16,6 +16,7 @@ import (
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/process"
+	"agentdial/hostgo/internal/record"
 	"agentdial/hostgo/internal/speech"
 	"agentdial/hostgo/internal/version"
 )
@@ -41,6 +42,7 @@ type daemon struct {
 	tasks   sync.WaitGroup
 	ports   *ports
 	sockets *sockets
+	scopes  *scopes
 
 	// mu guards what follows. Nothing that waits for a client or a dial is done while holding it.
 	mu       sync.Mutex
@@ -58,11 +60,11 @@ func Run(ctx context.Context, config Config) error {
 	}
 	d := &daemon{Config: config, sockets: sockets, timer: time.NewTimer(limits.HubIdle), monitors: map[*outbox]bool{}}
 	d.ctx, d.stop = context.WithCancel(ctx)
-	d.ports = newPorts(d)
+	d.ports, d.scopes = newPorts(d), newScopes(d)
 	host, _ := os.Hostname() // A dial does without.
 	d.hub = hub.New(hub.Env{
 		Now: time.Now, Host: host, Build: config.Build, Random: random, FindProcess: process.Find, Store: config.Home,
-		Transcribe: d.transcribe,
+		Transcribe: d.transcribe, Record: d.record,
 	})
 	d.Log.Info("hub started", "version", config.Build.Release, "pid", os.Getpid(), "home", config.Home)
 
@@ -70,12 +72,16 @@ func Run(ctx context.Context, config Config) error {
 		d.Log.Warn("old audio could not be deleted", "error", err)
 	}
 	d.ports.scan() // The first request must find the ports open.
+	for name, err := range d.scopes.scan() {
+		d.Log.Warn("a share has no socket", "share", name, "error", err)
+	}
 	d.tasks.Go(func() { d.accept(sockets.adapter, d.serveAdapter) })
 	d.tasks.Go(func() { d.accept(sockets.control, d.serveControl) })
 	d.tasks.Go(d.patrol)
 	d.keepTime()
 
 	sockets.stopListening()
+	d.scopes.stopListening()
 	d.tasks.Wait()
 	d.Log.Info("hub stopped")
 	return sockets.lock.Close()
@@ -85,6 +91,13 @@ func random(bytes int) string {
 	data := make([]byte, bytes)
 	rand.Read(data)
 	return hex.EncodeToString(data)
+}
+
+// record does not hold an answer up if the disk fails.
+func (d *daemon) record(decision record.Decision) {
+	if err := record.Append(d.Home, decision); err != nil {
+		d.Log.Warn("a decision was not recorded", "error", err)
+	}
 }
 
 // do runs one step of the state machine, and sets the timer for its next.
@@ -133,8 +146,10 @@ func (d *daemon) patrol() {
 			d.Log.Warn("the hub's sockets were deleted")
 			d.stop()
 		}
+		d.scopes.scan()
+		mayExit := d.ExitWhenIdle && !d.scopes.inUse()
 		d.do(func(h *hub.Hub) {
-			if d.ExitWhenIdle && h.Idle() && len(d.monitors) == 0 {
+			if mayExit && h.Idle() && len(d.monitors) == 0 {
 				d.stop()
 			}
 		})

@@ -84,6 +84,7 @@ func (s *sockets) stopListening() {
 
 type listener struct {
 	*net.UnixListener
+	path string
 	file fs.FileInfo
 	once sync.Once
 }
@@ -94,7 +95,7 @@ func listen(path string) (*listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &listener{UnixListener: socket}
+	l := &listener{UnixListener: socket, path: path}
 	if err = os.Chmod(path, 0o600); err == nil {
 		l.file, err = os.Lstat(path)
 	}
@@ -104,15 +105,25 @@ func listen(path string) (*listener, error) {
 	return l, nil
 }
 
+func (l *listener) move(path string) error {
+	err := os.Rename(l.path, path)
+	if err == nil {
+		l.path = path
+	}
+	return err
+}
+
 func (l *listener) inPlace() bool {
-	file, err := os.Lstat(l.Addr().String())
+	file, err := os.Lstat(l.path)
 	return err == nil && os.SameFile(file, l.file)
 }
 
 // stop leaves alone a socket that another hub has put in this one's place.
 func (l *listener) stop() {
 	l.once.Do(func() {
-		l.SetUnlinkOnClose(l.inPlace())
+		if l.SetUnlinkOnClose(false); l.inPlace() {
+			_ = os.Remove(l.path)
+		}
 		_ = l.Close()
 	})
 }

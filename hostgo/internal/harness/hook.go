@@ -22,6 +22,8 @@ import (
 const (
 	// The rest of the budget is for starting and ending the process.
 	patience = limits.HookBudget * 4 / 5
+	// Through a tunnel, reaching the hub takes two round trips.
+	distantPatience = 1500 * time.Millisecond
 	// A harness writes a small payload at once, so silence means that there is none.
 	smallPayloadQuiet = patience
 	// One that does not fit the pipe comes in steps, between which the harness may be busy.
@@ -74,7 +76,9 @@ func runHook(ctx context.Context, h Hooked, args []string, stdin io.Reader, stdo
 // HookClient returns a client that gives up on an absent or wedged hub within the hook's budget.
 func HookClient() (client.Client, error) {
 	hub, err := client.FromEnv()
-	hub.Patience = patience
+	if hub.Patience = patience; os.Getenv(client.DistantVariable) == "1" {
+		hub.Patience = distantPatience
+	}
 	return hub, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/record"
 )
 
 const (
@@ -26,11 +27,13 @@ func (h *Hub) choose(d *Dial, m protocol.Choice) {
 	r := h.offeredTo(d, m.ID, m.RequestID)
 	if r == nil {
 		if m.Decision != protocol.DecideTerminal {
+			h.recordStale(d, m)
 			h.send(d, protocol.Toast{Text: toastStale})
 		}
 		return
 	}
 	if m.Decision == protocol.DecideTerminal {
+		r.decision = h.recordChoice(d, r, m, record.Unconfirmed)
 		h.finish(r, r.handedBack(protocol.ReasonTerminal))
 		return
 	}
@@ -40,6 +43,7 @@ func (h *Hub) choose(d *Dial, m protocol.Choice) {
 		h.send(d, r.session.header(), protocol.Toast{Text: toastGarbled})
 		return
 	}
+	r.decision = h.recordChoice(d, r, m, record.Unconfirmed)
 	h.finish(r, protocol.Answer{ID: m.ID, RequestID: r.ownID, Answers: answers})
 }
 

@@ -6,6 +6,7 @@
 package hub
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/process"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/record"
 	"agentdial/hostgo/internal/version"
 )
 
@@ -27,7 +29,9 @@ type Env struct {
 	FindProcess func(pid int) (process.ID, bool)
 	// Transcribe must not block, and must lead to one call of Transcribed.
 	Transcribe func(Recording)
-	Store      Store
+	// Record stores a decision, and again whenever more is known of it.
+	Record func(record.Decision)
+	Store  Store
 }
 
 // Store keeps what outlasts the hub.
@@ -46,7 +50,9 @@ type Hub struct {
 	departed departures
 	roster   roster
 	requests map[string]*request // by the id that dials know
+	past     []*request          // the latest that have closed, oldest first
 	dials    []*Dial
+	scopes   map[string]*Scope
 
 	epoch   string // It starts every request id, so that no two hubs use the same one.
 	serial  uint64 // It numbers requests and orders activity.
@@ -67,6 +73,7 @@ func New(env Env) *Hub {
 		sessions: map[string]*session{},
 		names:    map[string]bool{},
 		requests: map[string]*request{},
+		scopes:   map[string]*Scope{},
 		epoch:    env.Random(6),
 	}
 	h.noteLeaving()
@@ -83,11 +90,13 @@ type Adapter struct {
 	peer     Peer
 	sessions map[*session]bool
 	requests map[*request]bool
+	scope    *Scope // nil on this computer
+	named    string // its own id for the session that it last named, if it has a scope
 }
 
 // Connect returns the handle for a new connection.
 func (h *Hub) Connect(peer Peer) *Adapter {
-	return &Adapter{peer, map[*session]bool{}, map[*request]bool{}}
+	return &Adapter{peer: peer, sessions: map[*session]bool{}, requests: map[*request]bool{}}
 }
 
 // Disconnect closes a connection's requests, and ends the sessions that nothing else keeps alive.
@@ -107,6 +116,18 @@ func (h *Hub) Disconnect(a *Adapter) {
 // FromAdapter acts on one message, or tells the adapter why not.
 func (h *Hub) FromAdapter(a *Adapter, m protocol.Message) {
 	var err error
+	if a.scope != nil {
+		m, err = h.admit(a, m)
+	}
+	if err == nil {
+		err = h.obey(a, m)
+	}
+	if err != nil {
+		h.Refuse(a, m, err)
+	}
+}
+
+func (h *Hub) obey(a *Adapter, m protocol.Message) (err error) {
 	switch m := m.(type) {
 	case protocol.Hello:
 		err = h.hello(a, m)
@@ -125,11 +146,14 @@ func (h *Hub) FromAdapter(a *Adapter, m protocol.Message) {
 	case protocol.QuestionClose:
 		err = h.closeByName(a, m)
 	case protocol.AnswerLate:
-		h.broadcast(protocol.Toast{Text: toastLate})
+		h.answerLate(a, m)
+	case protocol.Receipt:
+		h.noteDelivery(a, m.ID, m.RequestID, record.Received)
 	}
-	if err != nil {
-		h.Refuse(a, m, err)
+	if _, unknown := errors.AsType[unknownSession](err); unknown && a.scope != nil {
+		return unknownSession(a.named)
 	}
+	return err
 }
 
 // Refuse counts a bad line and tells its sender. m is nil if the line was no message.
@@ -151,13 +175,15 @@ func (h *Hub) with(id string, act func(*session)) error {
 		h.touch(s)
 		act(s)
 	} else if _, left := h.departed.find(id); !left {
-		return errUnknownSession(id)
+		return unknownSession(id)
 	}
 	return nil
 }
 
-func errUnknownSession(id string) error {
-	return fmt.Errorf("no session %q: send hello first", protocol.Name.Cut(id))
+type unknownSession string
+
+func (id unknownSession) Error() string {
+	return fmt.Sprintf("no session %q: send hello first", protocol.Name.Cut(string(id)))
 }
 
 func (h *Hub) nextSerial() uint64 {

@@ -9,6 +9,7 @@ import (
 
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/record"
 )
 
 const (
@@ -30,6 +31,9 @@ type request struct {
 	crc     uint32
 	preview string
 	items   []protocol.Item // only for a card of options
+
+	wording  string
+	decision *record.Decision // set once a person has answered
 
 	hold         bool
 	heldUntil    time.Time
@@ -61,7 +65,7 @@ func (h *Hub) ask(a *Adapter, q protocol.Question) error {
 	s := h.sessions[q.ID]
 	if s == nil {
 		if _, left := h.departed.find(q.ID); !left {
-			return errUnknownSession(q.ID)
+			return unknownSession(q.ID)
 		}
 		a.peer.Send(protocol.QuestionClose{ID: q.ID, RequestID: q.RequestID, Reason: protocol.ReasonClosed})
 		return nil
@@ -102,7 +106,7 @@ func checkQuestion(q protocol.Question) error {
 func (h *Hub) newRequest(a *Adapter, s *session, q protocol.Question) *request {
 	r := &request{
 		ownID: q.RequestID, serial: h.nextSerial(), session: s, asker: a, askedAt: h.began(q.At), tag: q.Tag,
-		card: protocol.NewCard(q), hold: q.Hold,
+		card: protocol.NewCard(q), hold: q.Hold, wording: wording(q),
 	}
 	r.id = fmt.Sprintf("%s-%d", h.epoch, r.serial)
 	needs, line := protocol.CapAnswer, q.Questions[0].Q
@@ -160,6 +164,7 @@ func (h *Hub) open(r *request) {
 	s := r.session
 	h.requests[r.id], r.asker.requests[r] = r, true
 	s.requests, s.doneRow, s.active = append(s.requests, r), time.Time{}, r.serial
+	s.scope.count(0, 1)
 	h.extendHold(r)
 	h.tickBy(r.dialDeadline)
 	h.publish(s, s.header())
@@ -215,5 +220,7 @@ func (h *Hub) finish(r *request, result protocol.Message) {
 func (h *Hub) release(r *request, result protocol.Message) {
 	delete(h.requests, r.id)
 	delete(r.asker.requests, r)
+	r.session.scope.count(0, -1)
+	h.past = appendNewest(h.past, r, pastRequests)
 	r.asker.peer.Send(result)
 }

@@ -22,6 +22,8 @@ const (
 type session struct {
 	agent    protocol.Agent
 	ownName  string // before it was made unique
+	ownID    string // what its adapters call it
+	scope    *Scope // nil on this computer
 	headless bool
 	sample   string
 
@@ -57,7 +59,9 @@ func (h *Hub) hello(a *Adapter, m protocol.Hello) error {
 			return fmt.Errorf("the hub already holds %d sessions; end some first", limits.HubSessions)
 		}
 		s = &session{agent: protocol.Agent{ID: m.ID, Caps: []string{}}, adapters: map[*Adapter]bool{}}
+		s.ownID, s.scope = cmp.Or(a.named, m.ID), a.scope
 		h.sessions[m.ID] = s
+		s.scope.count(1, 0)
 	}
 	s.adapters[a], a.sessions[s] = true, true
 	s.notes.merge(m.Notes)
@@ -123,10 +127,10 @@ func (s *session) expiry() time.Time {
 
 func (h *Hub) describe(s *session, m protocol.Hello) {
 	before := s.agent
-	prefix, rest, _ := strings.Cut(m.ID, ":")
+	prefix, rest, _ := strings.Cut(s.ownID, ":")
 	folder := m.Cwd[strings.LastIndexAny(strings.TrimRight(m.Cwd, `/\`), `/\`)+1:]
 	h.rename(s, cmp.Or(protocol.Name.Cut(m.Name), s.ownName,
-		protocol.Name.Cut(strings.TrimRight(folder, `/\`)), protocol.Name.Cut(cmp.Or(rest, m.ID))))
+		protocol.Name.Cut(strings.TrimRight(folder, `/\`)), protocol.Name.Cut(cmp.Or(rest, s.ownID))))
 	s.agent.Harness = cmp.Or(protocol.Harness.Cut(m.Harness), before.Harness, protocol.Harness.Cut(prefix))
 	if m.Caps != nil {
 		s.agent.Caps = protocol.KnownCaps(m.Caps)
@@ -145,7 +149,11 @@ func (h *Hub) rename(s *session, name string) {
 		return
 	}
 	delete(h.names, s.agent.Name)
-	s.ownName, s.agent.Name = name, name
+	s.ownName = name
+	if s.scope != nil {
+		name = protocol.Name.Cut(s.scope.host + ": " + name)
+	}
+	s.agent.Name = name
 	for n := 2; h.names[s.agent.Name]; n++ {
 		suffix := fmt.Sprintf(" %d", n)
 		room := protocol.Field{Chars: protocol.Name.Chars - len(suffix), Bytes: protocol.Name.Bytes - len(suffix)}
@@ -178,6 +186,7 @@ func (h *Hub) remove(s *session) {
 	}
 	delete(h.sessions, s.agent.ID)
 	delete(h.names, s.agent.Name)
+	s.scope.count(-1, 0)
 	h.noteLeaving()
 }
 

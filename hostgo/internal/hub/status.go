@@ -47,8 +47,12 @@ func (s *session) status() protocol.SessionStatus {
 	} else if s.working {
 		state = "working"
 	}
+	host := ""
+	if s.scope != nil {
+		host = s.scope.host
+	}
 	return protocol.SessionStatus{
-		ID: s.agent.ID, Name: s.agent.Name, Harness: s.agent.Harness, Caps: s.agent.Caps,
+		ID: s.agent.ID, Name: s.agent.Name, Harness: s.agent.Harness, Host: host, Caps: s.agent.Caps,
 		State: state, Activity: s.activity, Recap: s.recap, Shown: s.shown,
 	}
 }

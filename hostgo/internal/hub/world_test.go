@@ -11,6 +11,7 @@ import (
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/process"
 	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/record"
 )
 
 var allCaps = []string{p.CapAnswer, p.CapApprove, p.CapStop}
@@ -18,22 +19,24 @@ var allCaps = []string{p.CapAnswer, p.CapApprove, p.CapStop}
 // world is a hub with everything around it under the test's control.
 type world struct {
 	*Hub
-	t       require.TestingT
-	now     time.Time
-	running map[int]bool
-	idle    bool // what every watched file says
-	looks   int  // at watched files
-	record  home.Device
-	randoms int
-	fakes   []*fakeDial
-	sounds  []Recording // those that wait to be transcribed
-	unsent  []string
+	t         require.TestingT
+	now       time.Time
+	running   map[int]bool
+	idle      bool // what every watched file says
+	looks     int  // at watched files
+	record    home.Device
+	randoms   int
+	fakes     []*fakeDial
+	sounds    []Recording       // those that wait to be transcribed
+	decisions []record.Decision // every line
+	unsent    []string
 }
 
 func newWorld(t require.TestingT) *world {
 	w := &world{t: t, now: time.Unix(1_800_000_000, 0), running: map[int]bool{}}
 	w.Hub = New(Env{
 		Now: func() time.Time { return w.now }, Host: "desk", Store: w,
+		Record:      func(d record.Decision) { w.decisions = append(w.decisions, d) },
 		Transcribe:  func(sound Recording) { w.sounds = append(w.sounds, sound) },
 		Random:      func(bytes int) string { w.randoms++; return fmt.Sprintf("%0*x", 2*bytes, w.randoms) },
 		FindProcess: func(pid int) (process.ID, bool) { return w.findProcess(pid), w.running[pid] },
@@ -160,9 +163,11 @@ func (a *fakeAdapter) wantHandedBack(command string, why p.Reason) {
 	require.Equal(a.w.t, []p.Message{p.QuestionClose{ID: a.id, RequestID: command, Reason: why}}, a.take())
 }
 
-func (w *world) connect(hello p.Hello) *fakeAdapter {
+func (w *world) connect(hello p.Hello) *fakeAdapter { return w.connectFrom(nil, hello) }
+
+func (w *world) connectFrom(scope *Scope, hello p.Hello) *fakeAdapter {
 	a := &fakeAdapter{w: w, id: hello.ID}
-	a.handle = w.Connect(a)
+	a.handle = w.ConnectFrom(scope, a)
 	if mailboxes := only[p.Mailbox](a.say(hello).inbox); len(mailboxes) > 0 {
 		a.mailbox, a.inbox = mailboxes[0], nil
 	}

@@ -5,7 +5,8 @@ import "agentdial/hostgo/internal/version"
 // The vocabularies of the adapter socket.
 var (
 	FromAdapter = Vocabulary{
-		Hello{}, TurnStarted{}, TurnDone{}, TurnError{}, Summary{}, Question{}, QuestionClose{}, AnswerLate{}, Bye{},
+		Hello{}, TurnStarted{}, TurnDone{}, TurnError{}, Summary{}, Question{}, QuestionClose{}, AnswerLate{},
+		Receipt{}, Bye{},
 	}
 	ToAdapter = Vocabulary{Mailbox{}, Answer{}, QuestionClose{}, TurnSend{}, TurnStop{}, Error{}}
 )

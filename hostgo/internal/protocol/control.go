@@ -10,6 +10,7 @@ import (
 var (
 	FromControl = Vocabulary{
 		StatusGet{}, Attach{}, Monitor{}, Toast{}, BoardPair{}, BoardForget{}, PortsRescan{}, Quit{},
+		Share{}, Tunnel{},
 	}
 	ToControl = Vocabulary{OK{}, Status{}, Traffic{}, Error{}}
 )
@@ -32,6 +33,17 @@ type BoardForget struct{}
 // PortsRescan makes the hub read the pause file and look for boards now. During a pause, the OK means that the
 // ports are closed.
 type PortsRescan struct{}
+
+// Share makes the hub look at the shares' folders now. The reply says whether this one, if it exists, has its socket.
+type Share struct {
+	Name string `json:"name"`
+}
+
+// Tunnel asks for an SSH host's adapter socket, which stays, after the OK, for as long as the connection lasts.
+type Tunnel struct {
+	Key  string `json:"key"`  // It names the socket, and scopes the sessions.
+	Host string `json:"host"` // It starts their names.
+}
 
 // Quit stops the hub.
 type Quit struct{}
@@ -95,6 +107,7 @@ type SessionStatus struct {
 	ID       string   `json:"id"`
 	Name     string   `json:"name"`
 	Harness  string   `json:"harness"`
+	Host     string   `json:"host,omitempty"` // the SSH host or share, if it is not on this computer
 	Caps     []string `json:"caps"`
 	State    string   `json:"state"` // idle, working or asking
 	Activity string   `json:"activity"`

@@ -17,6 +17,7 @@ func (Error) Type() string         { return "error" }
 func (Question) Type() string      { return "question" }
 func (Answer) Type() string        { return "answer" }
 func (QuestionClose) Type() string { return "question.close" }
+func (Receipt) Type() string       { return "receipt" }
 func (AnswerLate) Type() string    { return "answer.late" }
 
 // The names on the device link.
@@ -59,6 +60,8 @@ func (Monitor) Type() string     { return "monitor" }
 func (BoardPair) Type() string   { return "pair" }
 func (BoardForget) Type() string { return "forget" }
 func (PortsRescan) Type() string { return "rescan" }
+func (Share) Type() string       { return "share" }
+func (Tunnel) Type() string      { return "tunnel" }
 func (Quit) Type() string        { return "quit" }
 func (OK) Type() string          { return "ok" }
 func (Traffic) Type() string     { return "traffic" }

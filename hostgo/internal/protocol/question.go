@@ -96,5 +96,12 @@ const (
 
 // AnswerLate reports that an answer had no effect, because the request had been settled elsewhere. The dials say so.
 type AnswerLate struct {
-	ID string `json:"id"`
+	ID        string `json:"id"`
+	RequestID string `json:"requestId,omitempty"` // Without it, the session's latest answer is meant.
+}
+
+// Receipt confirms, for the record, that the person's answer reached its asker.
+type Receipt struct {
+	ID        string `json:"id"`
+	RequestID string `json:"requestId"`
 }

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/record"
+)
+
+func newLogCommand() *cobra.Command {
+	var asJSON bool
+	var last uint
+	cmd := &cobra.Command{
+		Use:   "log",
+		Short: "List the decisions that were made on a dial",
+		Example: `  agent-dial log -n 10
+  agent-dial log --json | jq 'select(.answer == "Allow")'`,
+		Args: cobra.NoArgs,
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, _ []string) error {
+			decisions, unread, err := record.Read(dir)
+			if err != nil {
+				return err
+			}
+			if unread > 0 {
+				cmd.PrintErrf("Lines left out, as damaged or from a newer agent-dial: %d\n", unread)
+			} else if len(decisions) == 0 {
+				cmd.PrintErrln("Nothing has been decided on a dial yet.")
+			}
+			if count := uint(len(decisions)); last > 0 && last < count {
+				decisions = decisions[count-last:]
+			}
+			for _, decision := range decisions {
+				if err := printDecision(cmd.OutOrStdout(), decision, asJSON); err != nil {
+					return err
+				}
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
+	cmd.Flags().UintVarP(&last, "last", "n", 0, "print only the latest `N`")
+	return cmd
+}
+
+func printDecision(out io.Writer, d record.Decision, asJSON bool) error {
+	if asJSON {
+		return json.NewEncoder(out).Encode(d)
+	}
+	// The request comes last, so that its text cannot pass for any other column.
+	_, err := fmt.Fprintf(out, "%s  %-11s  %-6s  %s  [%s]  %s\n",
+		d.At.Local().Format(time.DateTime), d.Delivery, d.Answer, d.Session, d.Dial, d.Request)
+	return err
+}

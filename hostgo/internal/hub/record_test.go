@@ -1,0 +1,54 @@
+package hub
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/record"
+)
+
+// recorded returns each new line of the record in short.
+func (w *world) recorded() (lines []string) {
+	for _, d := range w.decisions {
+		lines = append(lines, d.Request+" = "+d.Answer+", "+string(d.Delivery))
+	}
+	w.decisions = nil
+	return lines
+}
+
+func TestADecisionIsRecordedWithoutItsSecrets(t *testing.T) {
+	w, dial := start(t)
+	w.session("claude:a").ask("curl -H 'Authorization: Bearer abcdef123456' x\nls\x1b[2J")
+	dial.decide("claude:a", p.DecideDeny)
+	require.Len(t, w.decisions, 1)
+	require.Equal(t, record.Decision{
+		ID: w.decisions[0].ID, At: w.now, SessionID: "claude:a", Session: "a", Dial: "local AA:BB:CC:DD:EE:FF",
+		Request: "Run: curl -H 'Authorization: Bearer ***' x ↵ ls[2J", Answer: "Deny", Delivery: record.Unconfirmed,
+	}, w.decisions[0])
+}
+
+func TestOnlyTheAskerCanSayThatAnAnswerArrived(t *testing.T) {
+	w, dial := start(t)
+	a, other := w.session("claude:a").ask("one").ask("two"), w.session("claude:a")
+	a.say(p.Receipt{ID: a.id, RequestID: "one"})
+	dial.decide(a.id, p.DecideAllow)
+	dial.decide(a.id, p.DecideTerminal)
+	other.say(p.Receipt{ID: a.id, RequestID: "one"})
+	require.Equal(t, []string{"Run: one = Allow, unconfirmed", "Run: two = At terminal, unconfirmed"}, w.recorded())
+
+	receipt := p.Receipt{ID: a.id, RequestID: "one"}
+	a.say(receipt, receipt, p.AnswerLate(receipt), receipt)
+	require.Equal(t, []string{"Run: one = Allow, received", "Run: one = Allow, late"}, w.recorded())
+}
+
+func TestAnAnswerThatWentToNobodyIsRecorded(t *testing.T) {
+	w, dial := start(t)
+	w.session("cli:a").say(p.Question{ID: "cli:a", RequestID: "r", Questions: []p.Item{
+		{Key: "b", Q: "Where?", Multi: true, Options: []string{"Blog", "Email"}}, {Key: "a", Q: "When?", Options: []string{"Now"}},
+	}}).leave()
+	dial.decide("cli:a", p.DecidePick, []int{0, 1}, []int{0})
+	dial.say(p.Choice{ID: "cli:a", RequestID: "of-an-earlier-hub", Decision: p.DecideAllow})
+	require.Equal(t, []string{"Where? / When? = Blog, Email / Now, dropped", "(no longer known) = allow, dropped"}, w.recorded())
+}

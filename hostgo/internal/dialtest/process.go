@@ -73,6 +73,13 @@ func (p *Process) Interrupt() {
 	require.NoError(p.t, p.command.Process.Signal(os.Interrupt))
 }
 
+// Stop interrupts the process, if it still runs, and waits until it has tidied up.
+func (p *Process) Stop() {
+	p.t.Helper()
+	_ = p.command.Process.Signal(os.Interrupt) // It may have exited.
+	p.Wait()
+}
+
 // Kill ends the process at once, if it still runs.
 func (p *Process) Kill() {
 	_ = p.command.Process.Kill() // It may have exited.

@@ -148,7 +148,7 @@ func (h *Hub) obey(a *Adapter, m protocol.Message) (err error) {
 	case protocol.AnswerLate:
 		h.answerLate(a, m)
 	case protocol.Receipt:
-		h.noteDelivery(a, m.ID, m.RequestID, record.Received)
+		h.receipt(a, m)
 	}
 	if _, unknown := errors.AsType[unknownSession](err); unknown && a.scope != nil {
 		return unknownSession(a.named)

@@ -83,20 +83,27 @@ func (h *Hub) lastPast(match func(*request) bool) *request {
 	return nil
 }
 
-// noteDelivery takes an asker's word on an answer that it was sent: the one it names, or else its latest.
-func (h *Hub) noteDelivery(a *Adapter, id, requestID string, delivery record.Delivery) {
-	r := h.lastPast(func(r *request) bool {
-		return r.decision != nil && r.asker == a && r.session.agent.ID == id && r.ownID == cmp.Or(requestID, r.ownID)
-	})
+// noteDelivery takes an adapter's word on the latest answer to a request that matches. Late is final.
+func (h *Hub) noteDelivery(id string, delivery record.Delivery, match func(*request) bool) {
+	r := h.lastPast(func(r *request) bool { return r.decision != nil && r.session.agent.ID == id && match(r) })
 	if r != nil && r.decision.Delivery != delivery && r.decision.Delivery != record.Late {
 		r.decision.Delivery = delivery
 		h.env.Record(*r.decision)
 	}
 }
 
+func (h *Hub) receipt(a *Adapter, m protocol.Receipt) {
+	h.noteDelivery(m.ID, record.Received, (&request{asker: a, ownID: m.RequestID}).sameName)
+}
+
 // answerLate lets a remote adapter speak only for a session that it has.
 func (h *Hub) answerLate(a *Adapter, m protocol.AnswerLate) {
-	h.noteDelivery(a, m.ID, m.RequestID, record.Late)
+	h.noteDelivery(m.ID, record.Late, func(r *request) bool {
+		if m.Tag != "" {
+			return r.tag == m.Tag
+		}
+		return r.asker == a && r.ownID == cmp.Or(m.RequestID, r.ownID)
+	})
 	if a.scope == nil || h.sessions[m.ID] != nil {
 		h.broadcast(protocol.Toast{Text: toastLate})
 	}

@@ -39,8 +39,18 @@ func TestOnlyTheAskerCanSayThatAnAnswerArrived(t *testing.T) {
 	require.Equal(t, []string{"Run: one = Allow, unconfirmed", "Run: two = At terminal, unconfirmed"}, w.recorded())
 
 	receipt := p.Receipt{ID: a.id, RequestID: "one"}
-	a.say(receipt, receipt, p.AnswerLate(receipt), receipt)
+	a.say(receipt, receipt, p.AnswerLate{ID: a.id, RequestID: "one"}, receipt)
 	require.Equal(t, []string{"Run: one = Allow, received", "Run: one = Allow, late"}, w.recorded())
+}
+
+func TestALaterHookNamesALateAnswerByItsTag(t *testing.T) {
+	w, dial := start(t)
+	a := w.session("claude:a").ask("one", func(q *p.Question) { q.Tag = "call" }).ask("two")
+	dial.decide(a.id, p.DecideDeny)
+	dial.decide(a.id, p.DecideAllow)
+	w.recorded()
+	w.session(a.id).say(p.AnswerLate{ID: a.id, Tag: "call"})
+	require.Equal(t, []string{"Run: one = Deny, late"}, w.recorded())
 }
 
 func TestAnAnswerThatWentToNobodyIsRecorded(t *testing.T) {

@@ -95,9 +95,11 @@ const (
 )
 
 // AnswerLate reports that an answer had no effect, because the request had been settled elsewhere. The dials say so.
+// For the record, RequestID or Tag names the request; with neither, it is the one last answered on this connection.
 type AnswerLate struct {
 	ID        string `json:"id"`
-	RequestID string `json:"requestId,omitempty"` // Without it, the session's latest answer is meant.
+	RequestID string `json:"requestId,omitempty"`
+	Tag       string `json:"tag,omitempty"`
 }
 
 // Receipt confirms, for the record, that the person's answer reached its asker.

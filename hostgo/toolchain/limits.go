@@ -19,9 +19,9 @@ type limit struct {
 	Doc   string
 }
 
-// Generate rewrites the C and Go constants that come from contract/limits.json.
+// Generate rewrites the C and Go constants that come from contract/limits.json and the model catalogue.
 func Generate(root string) error {
-	files, err := limitFiles(root)
+	files, err := generatedFiles(root)
 	if err != nil {
 		return err
 	}
@@ -33,8 +33,8 @@ func Generate(root string) error {
 	return nil
 }
 
-// limitFiles returns what each generated file should hold, by its path under root.
-func limitFiles(root string) (map[string][]byte, error) {
+// generatedFiles returns what each generated file should hold, by its path under root.
+func generatedFiles(root string) (map[string][]byte, error) {
 	data, err := os.ReadFile(filepath.Join(root, "contract", "limits.json"))
 	if err != nil {
 		return nil, err
@@ -47,7 +47,12 @@ func limitFiles(root string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	catalogue, err := os.ReadFile(filepath.Join(root, catalogueFolder, "models.json"))
+	if err != nil {
+		return nil, err
+	}
 	return map[string][]byte{
+		catalogueFolder + "/models_json.h":                   cCatalogue(catalogue),
 		"firmware/components/wire/include/contract_limits.h": cLimits(limits),
 		"hostgo/internal/limits/limits.go":                   goSource,
 	}, nil

@@ -9,10 +9,10 @@ import (
 	"agentdial/hostgo/internal/testenv"
 )
 
-func TestGeneratedLimitsAreCurrent(t *testing.T) {
-	files, err := limitFiles(testenv.Path())
+func TestGeneratedFilesAreCurrent(t *testing.T) {
+	files, err := generatedFiles(testenv.Path())
 	require.NoError(t, err)
-	require.Len(t, files, 2)
+	require.Len(t, files, 3)
 	for path, want := range files {
 		got, err := os.ReadFile(testenv.Path(path))
 		require.NoError(t, err)

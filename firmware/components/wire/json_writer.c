@@ -9,8 +9,9 @@ static void put_raw(json_writer_t *writer, span_t text) {
 
 static void put_escape(json_writer_t *writer, uint32_t code) {
     static const char hex[] = "0123456789abcdef";
-    if (code == '"' || code == '\\') {
-        const char pair[] = {'\\', (char)code};
+    static const char names[] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+    if (code < sizeof names && names[code] != '\0') {
+        const char pair[] = {'\\', names[code]};
         put_raw(writer, (span_t){pair, sizeof pair});
     } else {
         const char unit[] = {'\\', 'u', hex[code >> 12], hex[code >> 8 & 15], hex[code >> 4 & 15], hex[code & 15]};

@@ -20,21 +20,24 @@ static bool read_type(const char *word, claw_record_type_t *type) {
 }
 
 static void take_member(claw_record_t *record, const claw_member_t *member) {
-    static const char *const keys[] = {"text", "id", "name", "arguments", "signature", "data"};
-    claw_extent_t *const strings[] = {&record->text,      &record->id,        &record->name,
-                                      &record->arguments, &record->signature, &record->data};
+    static const char *const keys[] = {"text", "id", "name", "arguments", "signature", "data", "format"};
+    claw_extent_t *const strings[] = {&record->text,      &record->id,   &record->name,  &record->arguments,
+                                      &record->signature, &record->data, &record->format};
     for (size_t i = 0; i < sizeof keys / sizeof keys[0]; i++) {
         if (strcmp(member->key, keys[i]) == 0) {
             *strings[i] = member->string;
         }
     }
-    int64_t version = 0;
+    int64_t number = 0;
+    claw_parse_number(span_of(member->word), &number);
     if (strcmp(member->key, "from") == 0) {
         utf8_copy(record->from, sizeof record->from, span_of(member->word));
     } else if (strcmp(member->key, "error") == 0) {
         record->error = member->kind == JSON_TRUE;
-    } else if (strcmp(member->key, "version") == 0 && claw_parse_number(span_of(member->word), &version)) {
-        record->version = (int)version;
+    } else if (strcmp(member->key, "version") == 0) {
+        record->version = (int)number;
+    } else if (strcmp(member->key, "index") == 0) {
+        record->index = (int)number;
     }
 }
 

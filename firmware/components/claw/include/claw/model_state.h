@@ -1,6 +1,143 @@
 // The memory of a model call. It is shared with the card, so nothing in it lasts from one call to the next.
 #pragma once
 
+#include "claw/config.h"
+#include "claw/file.h"
+#include "json_writer.h"
+
+#define CLAW_REPLY_PARTS 64 // calls, runs of text and blocks of thinking in one reply
+#define CLAW_ROUTE_DEPTH 12 // of the deepest member that means something
+
+// Bytes that are only ever added to. The newest stay in RAM, so an ordinary reply never reaches storage.
 typedef struct {
-    char reserved;
+    claw_file_t file; // negative until something stored is read back
+    const char *path;
+    char *tail;
+    uint32_t capacity, held; // of the tail
+    uint32_t stored;
+    claw_status_t status; // the first failure sticks
+} claw_spool_t;
+
+// Where a member's value is kept until its object closes, since members come in any order.
+typedef enum {
+    CLAW_SLOT_NONE,
+    // These have any size, and go to the spool.
+    CLAW_SLOT_TEXT,
+    CLAW_SLOT_SIGNATURE,
+    CLAW_SLOT_DATA,
+    CLAW_SLOT_ARGUMENTS,
+    // These are words, which are cut to fit.
+    CLAW_SLOT_ID,
+    CLAW_SLOT_NAME,
+    CLAW_SLOT_FORMAT,
+    CLAW_SLOT_TYPE,
+    CLAW_SLOT_INDEX,
+    CLAW_SLOT_EVENT,
+    // These words outlast their object.
+    CLAW_SLOT_STOP,
+    CLAW_SLOT_INPUT_TOKENS,
+    CLAW_SLOT_OUTPUT_TOKENS,
+    CLAW_SLOT_THOUGHT_TOKENS,
+    CLAW_SLOT_ERROR_CODE,
+    CLAW_SLOT_ERROR_TYPE,
+    CLAW_SLOT_RETRY_DELAY,
+    // This has a buffer of its own.
+    CLAW_SLOT_MESSAGE,
+} claw_slot_t;
+
+#define CLAW_WORDS (CLAW_SLOT_MESSAGE - CLAW_SLOT_ID)
+
+// Says that a run of the spool is the next piece of a part's member.
+typedef struct {
+    claw_extent_t extent;
+    uint16_t part, slot;
+} claw_claim_t;
+
+// What becomes one record of the transcript.
+typedef struct {
+    uint32_t first_claim, last_claim;
+    uint32_t mark; // a hash of what tells it from others with its index
+    int32_t index; // the provider's number for it, or negative
+    uint8_t type;  // claw_record_type_t
+    uint8_t slots; // a bit for each that it has a piece of
+} claw_reply_part_t;
+
+// Turns JSON tokens back into compact text.
+typedef struct {
+    json_writer_t writer;
+    sink_t token; // takes the pieces of the open token, if there is one
+    uint32_t objects;
+} claw_echo_t;
+
+typedef struct claw_route claw_route_t;
+typedef struct claw_dialect claw_dialect_t;
+
+// The place in one JSON document of the reply.
+typedef struct {
+    json_reader_t reader;
+    const claw_route_t *route; // of the value that comes next or is being read; NULL if it means nothing
+    claw_echo_t echo;
+    claw_buffer_t word;
+    char key[24];
+    uint8_t key_size;
+    uint8_t nodes[CLAW_ROUTE_DEPTH]; // of the open containers that mean something
+    uint8_t depth;
+    uint8_t inner; // containers open below those
+    bool echoing;  // the inner containers are a call's arguments
+    bool in_value;
+    bool open;
+} claw_document_t;
+
+// The place in the event stream's lines.
+typedef struct {
+    char word[8]; // the start of a field's name, or of a value that is not JSON
+    uint8_t size;
+    uint8_t state;
+    uint8_t root; // the node of the document that this line may start
+    bool after_cr;
+} claw_lines_t;
+
+// The reply parser. This is all of its memory, whatever the size of an event.
+typedef struct {
+    const claw_dialect_t *dialect;
+    sink_t text;
+    claw_lines_t lines;
+    claw_document_t document;
+
+    claw_extent_t held[CLAW_SLOT_ID];
+    char words[CLAW_WORDS][CLAW_NAME_BYTES + UTF8_MAX_BYTES];
+    char message[240];
+
+    claw_reply_part_t parts[CLAW_REPLY_PARTS];
+    uint8_t part_count;
+    claw_claim_t claim; // the newest, which grows for as long as its pieces touch
+    claw_spool_t bytes, claims;
+
+    bool any_document;
+    bool recognised; // something showed that the server speaks this dialect
+    bool spoke;      // the text sink has taken something
+    bool ended;      // the end marker came
+    bool failed;     // the server reported an error
+    bool garbled;
+    bool crowded; // there were more parts than fit
+
+    char bytes_tail[2048];
+    char claims_tail[32 * sizeof(claw_claim_t)];
+} claw_reply_t;
+
+typedef struct claw_backend claw_backend_t;
+
+// Where a call goes, from the settings.
+typedef struct {
+    const claw_backend_t *backend;
+    char model[CLAW_VALUE_BYTES];
+    char url[2 * CLAW_VALUE_BYTES];
+    char credential[sizeof "Bearer " + CLAW_VALUE_BYTES]; // the value of the key's header
+    const char *key;                                      // its end
+    char origin[16];                                      // what records say in "from"
+} claw_target_t;
+
+typedef struct {
+    claw_target_t target;
+    claw_reply_t reply;
 } claw_model_state_t;

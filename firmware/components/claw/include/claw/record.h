@@ -8,7 +8,8 @@
 //   {"type":"end"}                                                    closes a reply, which has a text or a call
 //   {"type":"result","id":"c1","name":"gpio_read","text":"high"}      one for each call, in order; maybe "error":true
 //
-// Any part of a reply may carry "signature" and "data", which mean something only to the backend named in "from".
+// Any part of a reply may carry "signature", "data", "format" and "index", which mean something only to the model that
+// "from" stands for.
 // Members come in any order, and unknown ones are ignored.
 #pragma once
 
@@ -30,9 +31,9 @@ typedef enum {
 // claw_unescape decodes it. An absent member has size zero.
 typedef struct {
     claw_record_type_t type;
-    claw_extent_t text, id, name, arguments, signature, data;
+    claw_extent_t text, id, name, arguments, signature, data, format;
     char from[16];
-    int version;
+    int version, index;
     bool error;
 } claw_record_t;
 

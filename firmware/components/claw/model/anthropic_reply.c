@@ -1,0 +1,65 @@
+// Replies of Anthropic's Messages API. Each event starts, adds to or ends a numbered block.
+#include <string.h>
+
+#include "dialect.h"
+
+enum { ANTHROPIC_MESSAGE = CLAW_NODE_OWN, ANTHROPIC_BLOCK, ANTHROPIC_USAGE };
+
+// A block's start and its deltas have the same members, so they share a node.
+static const claw_route_t anthropic_routes[] = {
+    {CLAW_NODE_ROOT, "type", CLAW_NODE_NONE, CLAW_SLOT_EVENT},
+    {CLAW_NODE_ROOT, "index", CLAW_NODE_NONE, CLAW_SLOT_INDEX},
+    {CLAW_NODE_ROOT, "delta", ANTHROPIC_BLOCK, CLAW_SLOT_NONE},
+    {CLAW_NODE_ROOT, "content_block", ANTHROPIC_BLOCK, CLAW_SLOT_NONE},
+    {CLAW_NODE_ROOT, "message", ANTHROPIC_MESSAGE, CLAW_SLOT_MESSAGE},
+    {CLAW_NODE_ROOT, "usage", ANTHROPIC_USAGE, CLAW_SLOT_NONE},
+    {ANTHROPIC_BLOCK, "type", CLAW_NODE_NONE, CLAW_SLOT_TYPE},
+    {ANTHROPIC_BLOCK, "text", CLAW_NODE_NONE, CLAW_SLOT_TEXT},
+    {ANTHROPIC_BLOCK, "thinking", CLAW_NODE_NONE, CLAW_SLOT_TEXT},
+    {ANTHROPIC_BLOCK, "partial_json", CLAW_NODE_NONE, CLAW_SLOT_ARGUMENTS},
+    {ANTHROPIC_BLOCK, "input", CLAW_NODE_NONE, CLAW_SLOT_ARGUMENTS},
+    {ANTHROPIC_BLOCK, "signature", CLAW_NODE_NONE, CLAW_SLOT_SIGNATURE},
+    {ANTHROPIC_BLOCK, "data", CLAW_NODE_NONE, CLAW_SLOT_DATA},
+    {ANTHROPIC_BLOCK, "id", CLAW_NODE_NONE, CLAW_SLOT_ID},
+    {ANTHROPIC_BLOCK, "name", CLAW_NODE_NONE, CLAW_SLOT_NAME},
+    {ANTHROPIC_BLOCK, "stop_reason", CLAW_NODE_NONE, CLAW_SLOT_STOP},
+    {ANTHROPIC_MESSAGE, "usage", ANTHROPIC_USAGE, CLAW_SLOT_NONE},
+    {ANTHROPIC_USAGE, "input_tokens", CLAW_NODE_NONE, CLAW_SLOT_INPUT_TOKENS},
+    {ANTHROPIC_USAGE, "output_tokens", CLAW_NODE_NONE, CLAW_SLOT_OUTPUT_TOKENS},
+    {0},
+};
+
+// Returns NULL for a block that is not ours, such as a call that the server runs itself.
+static claw_reply_part_t *anthropic_part(claw_reply_t *reply) {
+    const char *type = claw_reply_word(reply, CLAW_SLOT_TYPE);
+    int32_t index = claw_reply_number(reply, CLAW_SLOT_INDEX, -1);
+    if (strcmp(type, "text_delta") == 0 || strcmp(type, "text") == 0) {
+        return claw_parts_continue(reply, CLAW_RECORD_TEXT);
+    }
+    if (strcmp(type, "thinking_delta") == 0 || strcmp(type, "signature_delta") == 0) {
+        return claw_parts_find(reply, CLAW_RECORD_THINKING, index);
+    }
+    if (strcmp(type, "input_json_delta") == 0) {
+        return claw_parts_find(reply, CLAW_RECORD_CALL, index);
+    }
+    if (strcmp(type, "thinking") == 0 || strcmp(type, "redacted_thinking") == 0) {
+        return claw_parts_add(reply, CLAW_RECORD_THINKING, index);
+    }
+    if (strcmp(type, "tool_use") != 0) {
+        return NULL;
+    }
+    if (reply->held[CLAW_SLOT_ARGUMENTS].size == strlen("{}")) {
+        reply->held[CLAW_SLOT_ARGUMENTS].size = 0; // It only stands in for the deltas to come.
+    }
+    return claw_parts_add(reply, CLAW_RECORD_CALL, index);
+}
+
+static void anthropic_close(claw_reply_t *reply, uint8_t node) {
+    if (node == CLAW_NODE_ROOT) {
+        claw_parts_fill(reply, anthropic_part(reply));
+        reply->ended = strcmp(claw_reply_word(reply, CLAW_SLOT_EVENT), "message_stop") == 0;
+        claw_parts_clear(reply);
+    }
+}
+
+const claw_dialect_t claw_anthropic_dialect = {anthropic_routes, ANTHROPIC_MESSAGE, true, anthropic_close};

@@ -1,0 +1,133 @@
+// One call to a model: stage the request, send it, parse the reply, and try again where that can help.
+#include <string.h>
+
+#include "claw/http.h"
+#include "claw/state.h"
+#include "failure.h"
+#include "request.h"
+
+#define MODEL_RETRIES 3
+#define FIRST_BACKOFF_MS 1000u
+#define LONGEST_RETRY_WAIT_MS 60000u
+
+typedef struct {
+    claw_http_t http;
+    claw_header_t headers[3];
+    claw_reply_t *reply;
+} model_exchange_t;
+
+static bool take_reply(void *context, span_t bytes) {
+    model_exchange_t *exchange = context;
+    if (exchange->http.response.status != 200) {
+        exchange->reply->text = (sink_t){0}; // Whatever comes with an error is no answer.
+    }
+    return claw_reply_feed(exchange->reply, bytes);
+}
+
+static void prepare_exchange(claw_t *claw, model_exchange_t *exchange) {
+    const claw_target_t *target = &claw->scratch.model.target;
+    const claw_api_t *api = target->backend->api;
+    size_t count = 0;
+    exchange->headers[count++] = (claw_header_t){"Content-Type", "application/json"};
+    if (target->key[0] != '\0') {
+        exchange->headers[count++] = (claw_header_t){api->key_header, target->credential};
+    }
+    if (api->version.name != NULL) {
+        exchange->headers[count++] = api->version;
+    }
+    exchange->reply = &claw->scratch.model.reply;
+    exchange->http = (claw_http_t){
+        .request = {.method = "POST",
+                    .url = target->url,
+                    .headers = exchange->headers,
+                    .header_count = count,
+                    .timeout_ms = (uint32_t)claw_config_number(claw, "timeout_ms")},
+        .body_path = CLAW_REQUEST,
+        .take = take_reply,
+        .context = exchange,
+    };
+}
+
+static claw_failure_t keep_reply(claw_t *claw, claw_model_call_t *call, claw_verdict_t verdict) {
+    claw_reply_t *reply = &claw->scratch.model.reply;
+    claw_writer_t writer;
+    claw_create(claw, &writer, CLAW_REPLY);
+    call->calls = claw_reply_write(reply, verdict, claw->scratch.model.target.origin,
+                                   claw->port.random(claw->port.context), claw_writer_sink(&writer));
+    call->cut_short = verdict == CLAW_REPLY_CUT_SHORT;
+    call->input_tokens = (uint32_t)claw_reply_number(reply, CLAW_SLOT_INPUT_TOKENS, 0);
+    call->output_tokens = (uint32_t)claw_reply_number(reply, CLAW_SLOT_OUTPUT_TOKENS, 0) +
+                          (uint32_t)claw_reply_number(reply, CLAW_SLOT_THOUGHT_TOKENS, 0);
+    claw_status_t status = claw_commit(&writer);
+    status = status == CLAW_OK ? claw_reply_storage(reply) : status;
+    return status == CLAW_OK ? (claw_failure_t){.status = CLAW_OK} : claw_storage_failure(status);
+}
+
+static claw_failure_t attempt_request(claw_t *claw, claw_model_call_t *call) {
+    model_exchange_t exchange;
+    prepare_exchange(claw, &exchange);
+    claw_reply_begin(exchange.reply, claw, claw->scratch.model.target.backend->api->dialect, call->text);
+    claw_status_t status = claw_http(claw, &exchange.http);
+    claw_verdict_t verdict = claw_reply_finish(exchange.reply);
+
+    claw_failure_t failure = {.status = CLAW_STOPPED};
+    if (status == CLAW_OK && exchange.http.response.status == 200 && verdict <= CLAW_REPLY_CUT_SHORT) {
+        failure = keep_reply(claw, call, verdict);
+    } else if (status != CLAW_STOPPED) {
+        failure = claw_diagnose(claw, status, &exchange.http.response, verdict);
+    }
+    claw_reply_discard(exchange.reply);
+    return failure;
+}
+
+static uint32_t backoff_ms(claw_t *claw, unsigned retries) {
+    // Up to a quarter comes off at random, so that dials which failed together do not come back together.
+    uint32_t whole = FIRST_BACKOFF_MS << retries;
+    return whole - claw->port.random(claw->port.context) % (whole / 4);
+}
+
+static claw_status_t send_request(claw_t *claw, claw_model_call_t *call) {
+    for (unsigned retries = 0;; retries++) {
+        if (!call->permit(claw, call->why)) {
+            return CLAW_DECLINED;
+        }
+        claw_failure_t failure = attempt_request(claw, call);
+        if (failure.status == CLAW_OK || failure.status == CLAW_STOPPED) {
+            return failure.status;
+        }
+        // A second answer could not take back what the person has seen of the first.
+        if (!failure.passing || claw->scratch.model.reply.spoke || retries == MODEL_RETRIES ||
+            failure.wait_ms > LONGEST_RETRY_WAIT_MS) {
+            claw_explain(claw, &failure, call->why);
+            return failure.status;
+        }
+        if (claw_wait(claw, failure.wait_ms > 0 ? failure.wait_ms : backoff_ms(claw, retries), claw_stopped)) {
+            return CLAW_STOPPED;
+        }
+    }
+}
+
+claw_status_t claw_model_call(claw_t *claw, claw_model_call_t *call) {
+    claw_target_t *target = &claw->scratch.model.target;
+    claw_status_t status = claw_target_load(claw, target, call->why) ? CLAW_OK : CLAW_ABSENT;
+    if (status == CLAW_OK) {
+        status = claw_stage(claw, call, target);
+        if (status == CLAW_OK) {
+            status = send_request(claw, call);
+        } else {
+            claw_failure_t failure = claw_storage_failure(status);
+            claw_explain(claw, &failure, call->why);
+            status = failure.status;
+        }
+        (void)claw_remove(claw, CLAW_REQUEST); // What is left is replaced by the next request.
+    }
+    memset(target->credential, 0, sizeof target->credential); // The card is about to get this memory.
+    return status;
+}
+
+bool claw_model_ready(claw_t *claw, sink_t why) {
+    claw_target_t *target = &claw->scratch.model.target;
+    bool ready = claw_target_load(claw, target, why);
+    memset(target->credential, 0, sizeof target->credential);
+    return ready;
+}

@@ -1,0 +1,48 @@
+// What the layers of the reply parser offer each other.
+#pragma once
+
+#include "claw/record.h"
+#include "reply.h"
+
+// A node is a place in a document that means something. Each dialect numbers its own from CLAW_NODE_OWN.
+enum { CLAW_NODE_NONE, CLAW_NODE_ROOT, CLAW_NODE_ERROR, CLAW_NODE_DETAILS, CLAW_NODE_DETAIL, CLAW_NODE_OWN };
+
+// Says what a member of a node is. The key of an array's elements is empty.
+struct claw_route {
+    uint8_t parent;
+    const char *key;
+    uint8_t node;
+    uint8_t slot;
+};
+
+struct claw_dialect {
+    const claw_route_t *routes; // ends with one that has no key
+    uint8_t proof;              // a node that only this dialect has
+    bool has_end_marker;
+    // Follows the value of each node, unless that is null.
+    void (*close)(claw_reply_t *reply, uint8_t node);
+};
+
+// lines.c
+void claw_lines_finish(claw_reply_t *reply);
+
+// document.c
+void claw_document_begin(claw_reply_t *reply, uint8_t root);
+size_t claw_document_feed(claw_reply_t *reply, span_t bytes); // takes bytes up to the document's end
+void claw_echo(claw_echo_t *echo, json_token_t token);
+
+// parts.c. A part is NULL once the reply is crowded, and these all accept that.
+claw_reply_part_t *claw_parts_add(claw_reply_t *reply, claw_record_type_t type, int32_t index);
+// Returns the newest part with this type and index, or NULL.
+claw_reply_part_t *claw_parts_find(claw_reply_t *reply, claw_record_type_t type, int32_t index);
+// Returns the newest part if it has this type and no signature, or else a new one.
+claw_reply_part_t *claw_parts_continue(claw_reply_t *reply, claw_record_type_t type);
+bool claw_parts_has(const claw_reply_part_t *part, claw_slot_t slot);
+
+// Moves what the slots hold into a part, and passes a text part's text on. Pieces add up, but a part keeps its first
+// id, name and format.
+void claw_parts_fill(claw_reply_t *reply, claw_reply_part_t *part);
+// Empties the slots that last for one object.
+void claw_parts_clear(claw_reply_t *reply);
+// Sends all the pieces of a part's member to a sink.
+void claw_parts_gather(claw_reply_t *reply, const claw_reply_part_t *part, claw_slot_t slot, sink_t sink);

@@ -1,0 +1,55 @@
+// Replies of Gemini's streamGenerateContent. Each event holds whole parts, and nothing marks the end but the body's.
+#include "dialect.h"
+
+enum {
+    GEMINI_CANDIDATES = CLAW_NODE_OWN,
+    GEMINI_CANDIDATE,
+    GEMINI_CONTENT,
+    GEMINI_PARTS,
+    GEMINI_PART,
+    GEMINI_CALL,
+    GEMINI_FEEDBACK,
+    GEMINI_USAGE,
+};
+
+static const claw_route_t gemini_routes[] = {
+    {CLAW_NODE_ROOT, "candidates", GEMINI_CANDIDATES, CLAW_SLOT_NONE},
+    {CLAW_NODE_ROOT, "usageMetadata", GEMINI_USAGE, CLAW_SLOT_NONE},
+    {CLAW_NODE_ROOT, "promptFeedback", GEMINI_FEEDBACK, CLAW_SLOT_NONE},
+    {GEMINI_CANDIDATES, "", GEMINI_CANDIDATE, CLAW_SLOT_NONE},
+    {GEMINI_CANDIDATE, "content", GEMINI_CONTENT, CLAW_SLOT_NONE},
+    {GEMINI_CANDIDATE, "finishReason", CLAW_NODE_NONE, CLAW_SLOT_STOP},
+    {GEMINI_CONTENT, "parts", GEMINI_PARTS, CLAW_SLOT_NONE},
+    {GEMINI_PARTS, "", GEMINI_PART, CLAW_SLOT_NONE},
+    {GEMINI_PART, "text", CLAW_NODE_NONE, CLAW_SLOT_TEXT},
+    {GEMINI_PART, "thought", CLAW_NODE_NONE, CLAW_SLOT_TYPE},
+    {GEMINI_PART, "thoughtSignature", CLAW_NODE_NONE, CLAW_SLOT_SIGNATURE},
+    {GEMINI_PART, "functionCall", GEMINI_CALL, CLAW_SLOT_NONE},
+    {GEMINI_CALL, "name", CLAW_NODE_NONE, CLAW_SLOT_NAME},
+    {GEMINI_CALL, "args", CLAW_NODE_NONE, CLAW_SLOT_ARGUMENTS},
+    {GEMINI_CALL, "id", CLAW_NODE_NONE, CLAW_SLOT_ID},
+    {GEMINI_FEEDBACK, "blockReason", CLAW_NODE_NONE, CLAW_SLOT_STOP},
+    {GEMINI_USAGE, "promptTokenCount", CLAW_NODE_NONE, CLAW_SLOT_INPUT_TOKENS},
+    {GEMINI_USAGE, "candidatesTokenCount", CLAW_NODE_NONE, CLAW_SLOT_OUTPUT_TOKENS},
+    {GEMINI_USAGE, "thoughtsTokenCount", CLAW_NODE_NONE, CLAW_SLOT_THOUGHT_TOKENS},
+    {0},
+};
+
+static void gemini_close(claw_reply_t *reply, uint8_t node) {
+    if (node != GEMINI_PART) {
+        return;
+    }
+    bool thought = claw_reply_word(reply, CLAW_SLOT_TYPE)[0] != '\0';
+    claw_record_type_t type = thought ? CLAW_RECORD_THINKING : CLAW_RECORD_TEXT;
+    if (claw_reply_word(reply, CLAW_SLOT_NAME)[0] != '\0') {
+        claw_parts_fill(reply, claw_parts_add(reply, CLAW_RECORD_CALL, -1));
+    } else if (reply->held[CLAW_SLOT_SIGNATURE].size > 0) {
+        // A signature goes back on the very part that it came with, so that part is joined to no other.
+        claw_parts_fill(reply, claw_parts_add(reply, type, -1));
+    } else if (reply->held[CLAW_SLOT_TEXT].size > 0) {
+        claw_parts_fill(reply, claw_parts_continue(reply, type));
+    }
+    claw_parts_clear(reply);
+}
+
+const claw_dialect_t claw_gemini_dialect = {gemini_routes, GEMINI_CANDIDATES, false, gemini_close};

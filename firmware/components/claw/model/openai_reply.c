@@ -1,0 +1,144 @@
+// Replies of OpenAI's Chat Completions API, with what its compatibles add.
+#include <string.h>
+
+#include "crc.h"
+#include "dialect.h"
+#include "spool.h"
+
+enum {
+    OPENAI_CHOICES = CLAW_NODE_OWN,
+    OPENAI_CHOICE,
+    OPENAI_DELTA,
+    OPENAI_CONTENT,
+    OPENAI_REASONING,
+    OPENAI_REASONING_CONTENT,
+    OPENAI_DETAILS,
+    OPENAI_DETAIL,
+    OPENAI_CALLS,
+    OPENAI_CALL,
+    OPENAI_FUNCTION,
+    OPENAI_EXTRA,
+    OPENAI_USAGE,
+};
+
+static const claw_route_t openai_routes[] = {
+    {CLAW_NODE_ROOT, "choices", OPENAI_CHOICES, CLAW_SLOT_NONE},
+    {CLAW_NODE_ROOT, "usage", OPENAI_USAGE, CLAW_SLOT_NONE},
+    {OPENAI_CHOICES, "", OPENAI_CHOICE, CLAW_SLOT_NONE},
+    {OPENAI_CHOICE, "delta", OPENAI_DELTA, CLAW_SLOT_NONE},
+    {OPENAI_CHOICE, "finish_reason", CLAW_NODE_NONE, CLAW_SLOT_STOP},
+    {OPENAI_CHOICE, "error", CLAW_NODE_ERROR, CLAW_SLOT_MESSAGE},
+    {OPENAI_DELTA, "content", OPENAI_CONTENT, CLAW_SLOT_TEXT},
+    {OPENAI_DELTA, "refusal", OPENAI_CONTENT, CLAW_SLOT_TEXT},
+    {OPENAI_DELTA, "reasoning", OPENAI_REASONING, CLAW_SLOT_TEXT},
+    {OPENAI_DELTA, "reasoning_content", OPENAI_REASONING_CONTENT, CLAW_SLOT_TEXT},
+    {OPENAI_DELTA, "reasoning_details", OPENAI_DETAILS, CLAW_SLOT_NONE},
+    {OPENAI_DELTA, "tool_calls", OPENAI_CALLS, CLAW_SLOT_NONE},
+    {OPENAI_DETAILS, "", OPENAI_DETAIL, CLAW_SLOT_NONE},
+    {OPENAI_DETAIL, "type", CLAW_NODE_NONE, CLAW_SLOT_NAME},
+    {OPENAI_DETAIL, "text", CLAW_NODE_NONE, CLAW_SLOT_TEXT},
+    {OPENAI_DETAIL, "summary", CLAW_NODE_NONE, CLAW_SLOT_TEXT},
+    {OPENAI_DETAIL, "signature", CLAW_NODE_NONE, CLAW_SLOT_SIGNATURE},
+    {OPENAI_DETAIL, "data", CLAW_NODE_NONE, CLAW_SLOT_DATA},
+    {OPENAI_DETAIL, "id", CLAW_NODE_NONE, CLAW_SLOT_ID},
+    {OPENAI_DETAIL, "format", CLAW_NODE_NONE, CLAW_SLOT_FORMAT},
+    {OPENAI_DETAIL, "index", CLAW_NODE_NONE, CLAW_SLOT_INDEX},
+    {OPENAI_CALLS, "", OPENAI_CALL, CLAW_SLOT_NONE},
+    {OPENAI_CALL, "index", CLAW_NODE_NONE, CLAW_SLOT_INDEX},
+    {OPENAI_CALL, "id", CLAW_NODE_NONE, CLAW_SLOT_ID},
+    {OPENAI_CALL, "function", OPENAI_FUNCTION, CLAW_SLOT_NONE},
+    {OPENAI_CALL, "extra_content", OPENAI_EXTRA, CLAW_SLOT_NONE},
+    {OPENAI_FUNCTION, "name", CLAW_NODE_NONE, CLAW_SLOT_NAME},
+    {OPENAI_FUNCTION, "arguments", CLAW_NODE_NONE, CLAW_SLOT_ARGUMENTS},
+    {OPENAI_EXTRA, "google", OPENAI_EXTRA, CLAW_SLOT_NONE},
+    {OPENAI_EXTRA, "thought_signature", CLAW_NODE_NONE, CLAW_SLOT_SIGNATURE},
+    {OPENAI_USAGE, "prompt_tokens", CLAW_NODE_NONE, CLAW_SLOT_INPUT_TOKENS},
+    {OPENAI_USAGE, "completion_tokens", CLAW_NODE_NONE, CLAW_SLOT_OUTPUT_TOKENS},
+    // A server that does not stream puts the same members under another name.
+    {OPENAI_CHOICE, "message", OPENAI_DELTA, CLAW_SLOT_NONE},
+    {0},
+};
+
+static uint32_t openai_mark(const char *word) {
+    return crc32_update(CRC32_START, word, strlen(word));
+}
+
+// The text and each kind of plain thinking make one part, whose index is the negative of its node.
+static claw_reply_part_t *openai_only_part(claw_reply_t *reply, claw_record_type_t type, uint8_t node) {
+    claw_reply_part_t *part = claw_parts_find(reply, type, -node);
+    return part != NULL ? part : claw_parts_add(reply, type, -node);
+}
+
+// OpenRouter sends all thinking twice. Once details come, the plain copy is marked as superseded and stays empty.
+static void openai_take_reasoning(claw_reply_t *reply, uint8_t node, const char *member) {
+    claw_reply_part_t *part = openai_only_part(reply, CLAW_RECORD_THINKING, node);
+    if (part != NULL && part->mark != 0) {
+        claw_spool_retract(&reply->bytes, reply->held[CLAW_SLOT_TEXT]);
+        return;
+    }
+    utf8_copy(claw_reply_word(reply, CLAW_SLOT_NAME), sizeof reply->words[0], span_of(member));
+    claw_parts_fill(reply, part);
+}
+
+static void openai_take_detail(claw_reply_t *reply) {
+    claw_reply_part_t *plain = openai_only_part(reply, CLAW_RECORD_THINKING, OPENAI_REASONING);
+    if (plain != NULL) {
+        plain->mark = 1;
+        plain->slots = 0;
+    }
+    int32_t index = claw_reply_number(reply, CLAW_SLOT_INDEX, 0);
+    uint32_t mark = openai_mark(claw_reply_word(reply, CLAW_SLOT_NAME));
+    claw_reply_part_t *part = claw_parts_find(reply, CLAW_RECORD_THINKING, index);
+    if (part == NULL || part->mark != mark || claw_parts_has(part, CLAW_SLOT_DATA) ||
+        claw_parts_has(part, CLAW_SLOT_SIGNATURE)) {
+        bool empty = reply->held[CLAW_SLOT_TEXT].size + reply->held[CLAW_SLOT_SIGNATURE].size == 0 &&
+                     reply->held[CLAW_SLOT_DATA].size == 0;
+        part = empty ? NULL : claw_parts_add(reply, CLAW_RECORD_THINKING, index);
+    }
+    if (part != NULL) {
+        part->mark = mark;
+        claw_parts_fill(reply, part);
+    }
+}
+
+// Some servers give no index, or give every call the same, so a new id means a new call. With neither, a name does.
+static void openai_take_call(claw_reply_t *reply) {
+    const char *id = claw_reply_word(reply, CLAW_SLOT_ID);
+    uint32_t mark = openai_mark(id);
+    int32_t index = claw_reply_number(reply, CLAW_SLOT_INDEX, -1);
+    claw_reply_part_t *part = claw_parts_find(reply, CLAW_RECORD_CALL, index);
+    bool another = id[0] != '\0' ? claw_parts_has(part, CLAW_SLOT_ID) && part->mark != mark
+                                 : index < 0 && claw_reply_word(reply, CLAW_SLOT_NAME)[0] != '\0';
+    if (part == NULL || another) {
+        part = claw_parts_add(reply, CLAW_RECORD_CALL, index);
+    }
+    if (part != NULL && id[0] != '\0') {
+        part->mark = mark;
+    }
+    claw_parts_fill(reply, part);
+}
+
+static void openai_close(claw_reply_t *reply, uint8_t node) {
+    switch (node) {
+    case OPENAI_CONTENT:
+        claw_parts_fill(reply, openai_only_part(reply, CLAW_RECORD_TEXT, node));
+        break;
+    case OPENAI_REASONING:
+        openai_take_reasoning(reply, node, "reasoning");
+        break;
+    case OPENAI_REASONING_CONTENT:
+        openai_take_reasoning(reply, node, "reasoning_content");
+        break;
+    case OPENAI_DETAIL:
+        openai_take_detail(reply);
+        break;
+    case OPENAI_CALL:
+        openai_take_call(reply);
+        break;
+    default:
+        return;
+    }
+    claw_parts_clear(reply);
+}
+
+const claw_dialect_t claw_openai_dialect = {openai_routes, OPENAI_CHOICES, true, openai_close};

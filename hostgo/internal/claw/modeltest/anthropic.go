@@ -1,0 +1,184 @@
+package modeltest
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+type anthropic struct{}
+
+type anthropicBlock struct {
+	Type                      string
+	Text                      string
+	Thinking, Signature, Data string
+	ID, Name                  string
+	Input                     json.RawMessage
+	ToolUseID                 string `json:"tool_use_id"`
+	Content                   string
+	IsError                   bool `json:"is_error"`
+}
+
+type anthropicMessage struct {
+	Role    string
+	Content []anthropicBlock
+}
+
+type anthropicRequest struct {
+	Model     string
+	MaxTokens int `json:"max_tokens"`
+	Stream    bool
+	System    string
+	Messages  []anthropicMessage
+	Tools     []struct {
+		Name, Description string
+		InputSchema       json.RawMessage `json:"input_schema"`
+	}
+	Thinking struct {
+		Type         string
+		BudgetTokens int `json:"budget_tokens"`
+	}
+	OutputConfig struct{ Effort string } `json:"output_config"`
+}
+
+var anthropicID = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
+
+func (anthropic) key(r *http.Request) (string, bool) { return r.Header.Get("X-Api-Key"), true }
+
+func (anthropic) parse(r *http.Request, request *Request, issued *ledger) error {
+	var body anthropicRequest
+	if err := decode(request.Body, &body); err != nil {
+		return err
+	}
+	var refused refusals
+	refused.unless(r.Header.Get("Anthropic-Version") == "2023-06-01", "anthropic-version is required")
+	refused.unless(body.Model != "" && body.MaxTokens > 0 && body.Stream, "model, max_tokens and stream are required")
+	request.Model, request.System = body.Model, body.System
+	for _, tool := range body.Tools {
+		refused.declare(request, tool.Name, tool.InputSchema)
+	}
+	ids := map[string]bool{}
+	for _, message := range body.Messages {
+		refused.unless(len(message.Content) > 0, "a message must have content")
+		for _, block := range message.Content {
+			refused.unless(block.Type != "text" || strings.TrimSpace(block.Text) != "", "a text block must not be blank")
+			if block.Type == "tool_use" {
+				refused.unless(anthropicID.MatchString(block.ID) && !ids[block.ID], "tool_use id %q is invalid or used twice", block.ID)
+				ids[block.ID] = true
+			}
+		}
+		if message.Role == Assistant {
+			request.Messages = append(request.Messages, message.assistant(&refused))
+		} else {
+			request.Messages = append(request.Messages, message.user(&refused)...)
+		}
+	}
+	body.checkThinkingMode(&refused)
+	refused.checkConversation(request.Messages)
+	refused.checkThinking(request, issued, true)
+	return refused.err()
+}
+
+func (m anthropicMessage) assistant(refused *refusals) Message {
+	message := Message{Role: Assistant}
+	for i, block := range m.Content {
+		switch block.Type {
+		case "text":
+			message.Text += block.Text
+		case "thinking", "redacted_thinking":
+			refused.unless(i < len(m.Content)-1, "the final block of an assistant message cannot be thinking")
+			message.Thinking += block.Thinking
+			message.Signatures = append(message.Signatures, block.Signature+block.Data)
+		case "tool_use":
+			message.Calls = append(message.Calls, Call{block.Name, string(block.Input), block.ID})
+		default:
+			refused.unless(false, "an assistant has no %q block", block.Type)
+		}
+	}
+	return message
+}
+
+func (m anthropicMessage) user(refused *refusals) (messages []Message) {
+	refused.unless(m.Role == User, "there is no role %q", m.Role)
+	for _, block := range m.Content {
+		if block.Type == "tool_result" {
+			refused.unless(!block.IsError || block.Content != "", "content cannot be empty if is_error is true")
+			messages = append(messages, Message{Role: Tool, Text: block.Content, Error: block.IsError, answers: block.ToolUseID})
+		} else {
+			refused.unless(block.Type == "text", "a user has no %q block", block.Type)
+			messages = append(messages, Message{Role: User, Text: block.Text})
+		}
+	}
+	return messages
+}
+
+func (b anthropicRequest) checkThinkingMode(refused *refusals) {
+	budgeted := strings.Contains(b.Model, "-4-5")
+	switch b.Thinking.Type {
+	case "", "disabled":
+	case "adaptive":
+		refused.unless(!budgeted, "%s has no adaptive thinking", b.Model)
+		refused.unless(slices.Contains([]string{"", "low", "medium", "high"}, b.OutputConfig.Effort), "no such effort")
+	case "enabled":
+		refused.unless(budgeted, "%s takes no budget", b.Model)
+		refused.unless(b.Thinking.BudgetTokens >= 1024 && b.Thinking.BudgetTokens < b.MaxTokens,
+			"budget_tokens must be at least 1024 and below max_tokens")
+		// A turn goes back to the last user message that has no result in it.
+		first := ""
+		for _, message := range slices.Backward(b.Messages) {
+			if len(message.Content) == 0 || (message.Role == User && message.Content[0].Type != "tool_result") {
+				break
+			} else if message.Role == Assistant {
+				first = message.Content[0].Type
+			}
+		}
+		refused.unless(first == "" || strings.HasSuffix(first, "thinking"), "the assistant's turn must start with thinking")
+	default:
+		refused.unless(false, "there is no thinking of type %q", b.Thinking.Type)
+	}
+}
+
+func anthropicEvent(name string, members object) string {
+	members["type"] = name
+	return fmt.Sprintf("event: %s\ndata: %s\n\n", name, encode(members))
+}
+
+func (anthropic) events(reply Reply, signature string) (body, ending []string) {
+	body = append(body, anthropicEvent("message_start", object{"message": object{
+		"role": Assistant, "content": []any{}, "stop_reason": nil, "usage": object{"input_tokens": InputTokens, "output_tokens": 1},
+	}}), anthropicEvent("ping", object{}))
+	index := 0
+	block := func(start object, delta, member, text string, more ...object) {
+		body = append(body, anthropicEvent("content_block_start", object{"index": index, "content_block": start}))
+		var deltas []object
+		for _, piece := range pieces(text) {
+			deltas = append(deltas, object{"type": delta, member: piece})
+		}
+		for _, delta := range append(deltas, more...) {
+			body = append(body, anthropicEvent("content_block_delta", object{"index": index, "delta": delta}))
+		}
+		body = append(body, anthropicEvent("content_block_stop", object{"index": index}))
+		index++
+	}
+	if reply.Thinking != "" {
+		block(object{"type": "thinking", "thinking": "", "signature": ""}, "thinking_delta", "thinking", reply.Thinking,
+			object{"type": "signature_delta", "signature": signature})
+	}
+	if reply.Text != "" {
+		block(object{"type": "text", "text": ""}, "text_delta", "text", reply.Text)
+	}
+	for _, call := range reply.Calls {
+		block(object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": object{}},
+			"input_json_delta", "partial_json", call.Arguments)
+	}
+	return body, []string{
+		anthropicEvent("message_delta", object{
+			"delta": object{"stop_reason": stopReason(reply, "end_turn", "tool_use", "max_tokens")},
+			"usage": object{"output_tokens": OutputTokens},
+		}),
+		anthropicEvent("message_stop", object{}),
+	}
+}

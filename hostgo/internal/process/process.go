@@ -1,7 +1,10 @@
 // Package process tells whether a process is still running, without being fooled by a zombie or a reused id.
 package process
 
-import "os"
+import (
+	"os"
+	"slices"
+)
 
 // ID names one process for good. The zero value names none.
 type ID struct {
@@ -31,4 +34,22 @@ func Grandparent() int {
 		return pid
 	}
 	return 0
+}
+
+// Family returns those of the processes that still run, and all that run below them.
+func Family(heads ...ID) []ID {
+	family := slices.DeleteFunc(slices.Clone(heads), func(id ID) bool { return !id.Running() })
+	children := map[int][]int{}
+	for _, pid := range all() {
+		parent := parentOf(pid)
+		children[parent] = append(children[parent], pid)
+	}
+	for i := 0; i < len(family); i++ {
+		for _, pid := range children[family[i].PID] {
+			if child, running := Find(pid); running && !slices.Contains(family, child) {
+				family = append(family, child)
+			}
+		}
+	}
+	return family
 }

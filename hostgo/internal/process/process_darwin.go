@@ -20,3 +20,11 @@ func parentOf(pid int) int {
 	}
 	return int(info.Eproc.Ppid)
 }
+
+func all() (pids []int) {
+	list, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+	for _, info := range list {
+		pids = append(pids, int(info.Proc.P_pid))
+	}
+	return pids
+}

@@ -38,3 +38,13 @@ func parentOf(pid int) (parent int) {
 	}
 	return parent
 }
+
+func all() (pids []int) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}

@@ -18,3 +18,6 @@ func startTime(pid int) (start uint64, running bool) {
 
 // parentOf knows none, because Windows may have given a parent's id to another process.
 func parentOf(int) int { return 0 }
+
+// all serves only to find children, which needs parentOf.
+func all() []int { return nil }

@@ -4,6 +4,8 @@ package all
 import (
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/claude"
+	"agentdial/hostgo/internal/harness/codex"
+	"agentdial/hostgo/internal/harness/gemini"
 	"agentdial/hostgo/internal/harness/opencode"
 	"agentdial/hostgo/internal/harness/pi"
 )
@@ -11,6 +13,8 @@ import (
 // Harnesses is every harness, in the order that commands report them.
 var Harnesses = []harness.Harness{
 	claude.Harness{},
+	codex.Harness{},
+	gemini.Harness{},
 	pi.Harness{},
 	opencode.Harness{},
 }

@@ -1,0 +1,140 @@
+package gemini
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// noResponse is what AfterAgent gives for a turn in which the model said nothing, as after an API error.
+const noResponse = "[no response text]"
+
+// A payload holds the fields that the dial reads from any of the hook events.
+type payload struct {
+	SessionID  string `json:"session_id"`
+	Cwd        string `json:"cwd"`
+	Transcript string `json:"transcript_path"`
+
+	Prompt   string            `json:"prompt"`
+	Response string            `json:"prompt_response"`
+	Tool     string            `json:"tool_name"`
+	Input    harness.Arguments `json:"tool_input"`
+
+	Notification string `json:"notification_type"`
+	Details      dialog `json:"details"`
+}
+
+// halt is what a hook prints to end the turn.
+type halt struct {
+	Continue bool   `json:"continue"`
+	Reason   string `json:"stopReason"`
+}
+
+// A hook is one event on its way to the hub.
+type hook struct {
+	payload
+	*harness.Reporter
+}
+
+// Hook implements harness.Hooked.
+func (Harness) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
+	if event == harness.WaitingEvent {
+		return nil, harness.HoldWaiting(ctx, read)
+	}
+	var h hook
+	if err := read(&h.payload); err != nil {
+		return nil, err
+	}
+	if h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, protocol.CapStop); err != nil {
+		return nil, err
+	}
+	decision, err = h.handle(ctx, event)
+	return decision, h.Finish(err)
+}
+
+func (h hook) handle(ctx context.Context, event string) (decision any, err error) {
+	switch event {
+	case "SessionStart":
+		return nil, h.Report(ctx)
+	case "BeforeAgent":
+		h.Hello.Watch = cancelWatch(h.Transcript)
+		return nil, h.Report(ctx, h.DoneWaiting(), h.Prompted(h.Prompt))
+	case "BeforeModel":
+		err := h.Report(ctx, h.DoneWaiting())
+		return h.haltIfStopped(), err
+	case "BeforeTool":
+		err := h.reportUnlessStopped(ctx, h.Working(activity(h.Tool, h.Input)))
+		return h.haltIfStopped(), err
+	case "Notification":
+		return nil, h.notified(ctx)
+	case "AfterTool":
+		return nil, h.Report(ctx, h.DoneWaiting())
+	case "AfterAgent":
+		return nil, h.reportUnlessStopped(ctx, h.ending())
+	case "SessionEnd":
+		return nil, h.Leave(ctx)
+	}
+	return nil, fmt.Errorf("the dial has no use for the event %q; `agent-dial install` sets the hooks up", event)
+}
+
+// reportUnlessStopped leaves a stopped tile idle, and its stop pending for the tools that run side by side.
+func (h hook) reportUnlessStopped(ctx context.Context, event protocol.Message) error {
+	if err := h.Report(ctx); err != nil || h.Mailbox.Stop {
+		return err
+	}
+	return h.Conn.Send(ctx, event)
+}
+
+func (h hook) haltIfStopped() any {
+	if !h.Mailbox.Stop {
+		return nil
+	}
+	return halt{Reason: harness.StoppedMessage}
+}
+
+func (h hook) notified(ctx context.Context) error {
+	if h.Notification != "ToolPermission" {
+		return nil
+	}
+	if err := h.Report(ctx, h.DoneWaiting()); err != nil {
+		return err
+	}
+	return h.SayWaiting(h.Details.title())
+}
+
+func (h hook) ending() protocol.Message {
+	if h.Response == noResponse {
+		return protocol.TurnError{ID: h.Hello.ID, Message: "The turn ended with no answer", At: h.Hello.At}
+	}
+	return h.Finished(lastMessage(h.Transcript, h.Response))
+}
+
+// A dialog is what Gemini CLI is about to ask at the terminal.
+type dialog struct {
+	Type, Title, Command, FileName string
+}
+
+// title is redacted, since nothing can be agreed to on its card.
+func (d dialog) title() string {
+	switch d.Type {
+	case "exec":
+		return harness.Glance("$ "+d.Command, "Run command")
+	case "edit":
+		return harness.Glance("Edit "+d.FileName, "Edit file")
+	case "ask_user":
+		return "Gemini has a question"
+	}
+	return harness.Glance(d.Title, "Use tool")
+}
+
+func activity(tool string, input harness.Arguments) string {
+	common := map[string]string{
+		"run_shell_command": "Bash", "read_file": "Read", "replace": "Edit", "write_file": "Write",
+		"grep_search": "Grep", "google_web_search": "WebSearch",
+	}
+	return harness.Activity(cmp.Or(common[tool], strings.TrimPrefix(tool, "mcp_")), input)
+}

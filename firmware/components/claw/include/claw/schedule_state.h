@@ -1,6 +1,15 @@
 // The memory of the clock and the scheduler. It starts as all zeroes.
 #pragma once
 
+#include <stdbool.h>
+#include <stdint.h>
+
+#define CLAW_ACTION_BYTES 256
+
 typedef struct {
-    char reserved;
+    int64_t next_due;  // UTC; the schedules need no look before then
+    int64_t looked_at; // UTC; zero when they have changed since
+    int64_t chat;      // that the running schedule reports to, or zero
+    bool queued;       // one schedule at a time waits or runs, so that they cannot fill the queue
+    bool stuck;        // a firing could not be stored
 } claw_schedule_state_t;

@@ -1,6 +1,48 @@
 // The memory of the Telegram channel. It starts as all zeroes.
 #pragma once
 
+#include "claw/file.h"
+#include "claw/job.h"
+#include "contract_limits.h"
+
+// What matters of one reply from the server. An absent field is zero or empty.
 typedef struct {
-    char reserved;
+    bool ok;
+    bool updated;  // it held an update
+    bool too_long; // whose text did not fit
+    int64_t retry_after;
+    int64_t sent; // the id of a message that was sent
+    int64_t update, chat, sender;
+    char press[24]; // the id of a button press
+    char data[24];  // of that button
+    char description[120];
+} claw_telegram_reply_t;
+
+// Finds values by their path, such as ".result.message.text", since a quoted message has the same keys further down.
+typedef struct {
+    json_reader_t reader;
+    char path[48];
+    uint8_t path_size;                  // UINT8_MAX once it is too long to be one that matters
+    uint8_t ends[LIMIT_JSON_DEPTH + 1]; // of the path, at each depth
+    uint8_t depth;
+    uint8_t updates;
+    bool continuing; // a token has more pieces
+    char digits[24];
+    claw_buffer_t value;
+} claw_telegram_parser_t;
+
+typedef struct {
+    claw_telegram_parser_t parser;
+    claw_telegram_reply_t reply;
+    char text[CLAW_JOB_BYTES + 1]; // of the last update
+    char url[384];
+    char problem[160]; // why the last call failed
+    claw_writer_t spool;
+    bool spooling;
+    bool enabled;
+    uint8_t failures; // polls in a row
+    uint32_t rested_from, rest_ms;
+    int64_t stranger; // the last id that was turned away
+    int64_t asked;    // the chat that has live buttons, or zero
+    int64_t question; // the message that they are on
 } claw_telegram_state_t;

@@ -1,0 +1,57 @@
+// The local time.
+#include "claw/config.h"
+#include "schedules.h"
+
+static bool check_zone(claw_t *claw, const char *value, sink_t why) {
+    (void)claw;
+    zone_t zone;
+    if (zone_parse(value, &zone)) {
+        return true;
+    }
+    claw_print(why,
+               "\"%s\" is no time zone that I know. Give a large city, as in Europe/Berlin, or a POSIX rule, as in "
+               "CET-1CEST,M3.5.0,M10.5.0/3. A rule counts hours west, so two hours ahead of UTC is <+02>-2.",
+               value);
+    return false;
+}
+
+const claw_setting_t clock_settings[] = {
+    {.name = "timezone",
+     .standard = "UTC",
+     .help = "a name such as Europe/Berlin, or a POSIX rule",
+     .check = check_zone},
+    {0},
+};
+
+void clock_zone(claw_t *claw, zone_t *zone) {
+    char text[CLAW_VALUE_BYTES];
+    if (!claw_config(claw, "timezone", text, sizeof text) || !zone_parse(text, zone)) {
+        zone_parse("UTC", zone);
+    }
+}
+
+void clock_print(claw_t *claw, sink_t out, int64_t utc) {
+    static const char *const weekdays[] = {"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"};
+    zone_t zone;
+    clock_zone(claw, &zone);
+    int season = zone_season(&zone, utc);
+    civil_t local = zone_civil(utc + zone.offsets[season]);
+    claw_print(out, "%s %d-%02d-%02d %02d:%02d %s", weekdays[local.weekday], local.year, local.month, local.day,
+               local.second / 3600, local.second / 60 % 60, zone.names[season]);
+}
+
+int64_t clock_now(claw_t *claw, sink_t why) {
+    int64_t now = claw->port.utc(claw->port.context);
+    if (now == 0) {
+        claw_put(why, span_of("The time is not known yet. It comes from Wi-Fi, or from plugging into a computer."));
+    }
+    return now;
+}
+
+bool claw_print_now(claw_t *claw, sink_t out) {
+    int64_t now = clock_now(claw, (sink_t){0});
+    if (now != 0) {
+        clock_print(claw, out, now);
+    }
+    return now != 0;
+}

@@ -1,0 +1,107 @@
+// Adding, listing and deleting schedules, for the tools and the command alike.
+#include "claw/guard.h"
+#include "claw/table.h"
+#include "claw/telegram.h"
+#include "schedules.h"
+
+#define LAST_ID_KEY "schedule.last"
+
+static int64_t next_time_of_day(claw_t *claw, int64_t after, int32_t minutes) {
+    zone_t zone;
+    clock_zone(claw, &zone);
+    return zone_next(&zone, after, (int)minutes * 60);
+}
+
+int64_t schedule_due(claw_t *claw, const schedule_t *schedule) {
+    if (schedule->kind == SCHEDULE_DAILY) {
+        return next_time_of_day(claw, schedule->since, schedule->minutes);
+    }
+    return schedule->since + (schedule->kind == SCHEDULE_PERIODIC ? (int64_t)schedule->minutes * 60 : 0);
+}
+
+static void print_schedule(claw_t *claw, sink_t out, const schedule_t *schedule) {
+    int minutes = (int)schedule->minutes;
+    claw_print(out, "%d: ", (int)schedule->id);
+    if (schedule->kind == SCHEDULE_PERIODIC) {
+        claw_print(out, "every %d min, next ", minutes);
+    } else if (schedule->kind == SCHEDULE_DAILY) {
+        claw_print(out, "daily at %02d:%02d, next ", minutes / 60, minutes % 60);
+    } else {
+        claw_print(out, "once, ");
+    }
+    clock_print(claw, out, schedule_due(claw, schedule));
+    claw_print(out, ": %s%s\n", schedule->script ? "/" : "", schedule->action);
+}
+
+// Returns how many schedules there are, and raises *last to the highest id.
+static int count_schedules(claw_t *claw, int64_t *last) {
+    int count = 0;
+    for (schedule_t each = {0}; store_next(claw, &each); count++) {
+        *last = each.id > *last ? each.id : *last;
+    }
+    return count;
+}
+
+bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
+    int64_t now = clock_now(claw, why);
+    if (now == 0) {
+        return false;
+    }
+    if (claw_trim(span_of(schedule->action)).size == 0) {
+        claw_print(why, "The action is empty. Say what to do when the time comes.");
+        return false;
+    }
+    // An id is never used again, so a late "delete 3" cannot hit a newer schedule.
+    int64_t last = claw_table_number(claw, CLAW_STATE, LAST_ID_KEY, 0);
+    if (count_schedules(claw, &last) >= SCHEDULES_MAX) {
+        claw_print(why, "There are %d schedules, which is the most. Delete one first.", SCHEDULES_MAX);
+        return false;
+    }
+    const claw_job_t *job = &claw->agent.job;
+    bool at_time_of_day = schedule->kind == SCHEDULE_ONCE && schedule->since == 0;
+    schedule->id = (int32_t)last + 1;
+    schedule->chat = job->channel == &claw_telegram_channel ? job->address : 0;
+    schedule->since = at_time_of_day ? next_time_of_day(claw, now, schedule->minutes) : now + schedule->since;
+
+    claw_status_t status = claw_table_set_number(claw, CLAW_STATE, LAST_ID_KEY, schedule->id);
+    status = status == CLAW_OK ? store_save(claw, schedule) : status;
+    if (status != CLAW_OK) {
+        claw_print(why, "The schedule was not saved: %s.", claw_status_text(status));
+        return false;
+    }
+    claw_print(out, "Scheduled ");
+    print_schedule(claw, out, schedule);
+    return true;
+}
+
+bool schedule_delete(claw_t *claw, int64_t id, sink_t out, sink_t why) {
+    schedule_t schedule;
+    if (!store_find(claw, id, &schedule)) {
+        claw_print(why, "There is no schedule %lld. ", (long long)id);
+        schedule_list(claw, why);
+        return false;
+    }
+    char line[CLAW_ACTION_BYTES + 80];
+    claw_buffer_t body = claw_buffer(line, sizeof line);
+    print_schedule(claw, claw_buffer_sink(&body), &schedule);
+    if (claw_approve(claw, "Delete schedule", claw_trim(span_of(line)), why) != CLAW_OK) {
+        return false;
+    }
+    claw_status_t status = store_remove(claw, schedule.id);
+    if (status != CLAW_OK) {
+        claw_print(why, "The schedule was not deleted: %s.", claw_status_text(status));
+        return false;
+    }
+    claw_print(out, "Deleted %s", line);
+    return true;
+}
+
+void schedule_list(claw_t *claw, sink_t out) {
+    bool any = false;
+    for (schedule_t each = {0}; store_next(claw, &each); any = true) {
+        print_schedule(claw, out, &each);
+    }
+    if (!any) {
+        claw_print(out, "Nothing is scheduled.\n");
+    }
+}

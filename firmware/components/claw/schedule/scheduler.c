@@ -1,0 +1,183 @@
+// Firing schedules. A firing is stored just before its job runs, so a restart neither repeats it nor, while it only
+// waits in the queue, loses it.
+#include "claw/telegram.h"
+#include "claw/text.h"
+#include "schedules.h"
+
+// The clock can be set at any moment, so it is read at least this often.
+#define GLANCE_SECONDS 30
+
+// How long to leave storage alone after it refused a firing.
+#define STUCK_SECONDS 3600
+
+static const claw_text_t schedule_texts[] = {
+    {"schedule.prompt", "[Schedule %d has come due. Do this now, and do not schedule it again.] %s"},
+    {0},
+};
+
+static claw_status_t store_firing(claw_t *claw, schedule_t *schedule, int64_t now) {
+    if (schedule->kind == SCHEDULE_ONCE) {
+        return store_remove(claw, schedule->id);
+    }
+    // A period keeps its phase, however late this firing is.
+    int64_t late =
+        schedule->kind == SCHEDULE_PERIODIC ? (now - schedule->since) % ((int64_t)schedule->minutes * 60) : 0;
+    schedule->since = now - late;
+    return store_save(claw, schedule);
+}
+
+static void firing_begins(claw_t *claw, const claw_job_t *job) {
+    claw_schedule_state_t *state = &claw->schedule;
+    int64_t now = clock_now(claw, (sink_t){0});
+    schedule_t schedule;
+    state->chat = 0;
+    if (now == 0 || !store_find(claw, job->address, &schedule)) {
+        claw_stop(claw); // it was deleted while it waited
+        return;
+    }
+    state->stuck = store_firing(claw, &schedule, now) != CLAW_OK;
+    if (state->stuck) {
+        state->looked_at = now;
+        state->next_due = now + STUCK_SECONDS;
+        claw_stop(claw); // it would run again and again
+        return;
+    }
+    state->chat = claw_telegram_recipient(claw, schedule.chat);
+}
+
+// The rest of the channel passes everything on to Telegram, if there is a chat to tell.
+
+static claw_job_t in_chat(const claw_t *claw, const claw_job_t *job) {
+    claw_job_t passed = *job;
+    passed.address = claw->schedule.chat;
+    return passed;
+}
+
+static void firing_says(claw_t *claw, const claw_job_t *job, span_t piece) {
+    claw_job_t passed = in_chat(claw, job);
+    if (passed.address != 0) {
+        claw_telegram_channel.text(claw, &passed, piece);
+    }
+}
+
+static void firing_uses_tool(claw_t *claw, const claw_job_t *job, const char *name) {
+    claw_job_t passed = in_chat(claw, job);
+    if (passed.address != 0) {
+        claw_telegram_channel.tool(claw, &passed, name);
+    }
+}
+
+static void firing_asks(claw_t *claw, const claw_job_t *job, const claw_question_t *question) {
+    claw_job_t passed = in_chat(claw, job);
+    if (passed.address != 0) {
+        claw_telegram_channel.ask(claw, &passed, question);
+    }
+}
+
+static void firing_listens(claw_t *claw, const claw_job_t *job, uint32_t ms) {
+    claw_job_t passed = in_chat(claw, job);
+    if (passed.address != 0) {
+        claw_telegram_channel.listen(claw, &passed, ms);
+    } else {
+        claw_wait(claw, ms, claw_settled);
+    }
+}
+
+static void firing_settles(claw_t *claw, const claw_job_t *job, int choice) {
+    claw_job_t passed = in_chat(claw, job);
+    if (passed.address != 0) {
+        claw_telegram_channel.settle(claw, &passed, choice);
+    }
+}
+
+static void firing_ends(claw_t *claw, const claw_job_t *job, const char *failure) {
+    claw_job_t passed = in_chat(claw, job);
+    claw->schedule.queued = false;
+    if (passed.address != 0) {
+        claw_telegram_channel.end(claw, &passed, failure);
+    }
+}
+
+static const claw_channel_t schedule_channel = {
+    .name = "schedule",
+    .begin = firing_begins,
+    .text = firing_says,
+    .tool = firing_uses_tool,
+    .ask = firing_asks,
+    .listen = firing_listens,
+    .settle = firing_settles,
+    .end = firing_ends,
+};
+
+static bool queue_firing(claw_t *claw, int32_t id) {
+    schedule_t schedule;
+    if (!store_find(claw, id, &schedule)) {
+        return false;
+    }
+    char text[CLAW_ACTION_BYTES + 160];
+    claw_buffer_t prompt = claw_buffer(text, sizeof text);
+    claw_say(claw, claw_buffer_sink(&prompt), &schedule_texts[0], (int)id, schedule.action);
+    claw_job_t job = {.channel = &schedule_channel,
+                      .address = id,
+                      .kind = schedule.script ? CLAW_SCRIPT : CLAW_PROMPT,
+                      .text = span_of(schedule.script ? schedule.action : text)};
+    return claw_post(claw, &job) == CLAW_OK;
+}
+
+// Sets next_due, and returns whose it is.
+static int32_t find_first_due(claw_t *claw, int64_t now) {
+    int32_t first = 0;
+    claw->schedule.next_due = INT64_MAX;
+    for (schedule_t each = {0}; store_next(claw, &each);) {
+        // A clock that was once far ahead must not silence a schedule until it gets there again.
+        if (each.kind != SCHEDULE_ONCE && each.since > now + DAY_SECONDS) {
+            each.since = now;
+            store_save(claw, &each);
+        }
+        int64_t due = schedule_due(claw, &each);
+        if (due < claw->schedule.next_due) {
+            claw->schedule.next_due = due;
+            first = each.id;
+        }
+    }
+    claw->schedule.looked_at = now;
+    return first;
+}
+
+static uint32_t poll_schedules(claw_t *claw) {
+    claw_schedule_state_t *state = &claw->schedule;
+    int64_t now = clock_now(claw, (sink_t){0});
+    if (now == 0 || state->queued) {
+        return GLANCE_SECONDS * 1000;
+    }
+    if (state->looked_at == 0 || now < state->looked_at || now >= state->next_due) {
+        int32_t first = find_first_due(claw, now);
+        // With the queue full it stays due, and is tried again after the next job.
+        state->queued = now >= state->next_due && queue_firing(claw, first);
+    }
+    int64_t left = state->next_due - now;
+    return (uint32_t)(left > 0 && left < GLANCE_SECONDS ? left : GLANCE_SECONDS) * 1000;
+}
+
+static void configure_schedules(claw_t *claw) {
+    claw->schedule.looked_at = 0; // the time zone may have changed
+}
+
+static void report_schedules(claw_t *claw, sink_t out) {
+    claw_print(out, "time: ");
+    claw_print(out, claw_print_now(claw, out) ? "\n" : "unknown, so no schedule fires\n");
+    if (claw->schedule.stuck) {
+        claw_print(out, "schedules: held back, since a firing could not be stored\n");
+    }
+}
+
+const claw_part_t claw_schedule_part = {
+    .tools = schedule_tools,
+    .settings = clock_settings,
+    .texts = schedule_texts,
+    .commands = schedule_commands,
+    .configure = configure_schedules,
+    .describe = report_schedules,
+    .report = report_schedules,
+    .poll = poll_schedules,
+};

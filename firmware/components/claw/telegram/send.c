@@ -1,0 +1,135 @@
+// Messages to a chat. Text of any length waits in a file, and leaves as plain text in pieces.
+#include "bot.h"
+
+#define SPOOL_PATH CLAW_TMP "/telegram.txt"
+#define BODY_PATH CLAW_TMP "/telegram.json"
+
+// A message holds 4096 UTF-16 units, and no text has more of those than it has bytes.
+#define MESSAGE_BYTES 4096
+
+#define SEND_ATTEMPTS 3
+#define LONGEST_RETRY_S 60
+
+sink_t send_spool(claw_t *claw) {
+    claw_telegram_state_t *state = &claw->telegram;
+    if (!state->spooling) {
+        state->spooling = true;
+        claw_create(claw, &state->spool, SPOOL_PATH);
+    }
+    return claw_writer_sink(&state->spool);
+}
+
+static sink_t begin_message(claw_t *claw, claw_writer_t *body, json_writer_t *json, int64_t chat) {
+    claw_create(claw, body, BODY_PATH);
+    *json = (json_writer_t){.sink = claw_writer_sink(body)};
+    json_begin_object(json, NULL);
+    json_put_number(json, "chat_id", chat);
+    // For a preview Telegram would fetch any address that the model wrote, and so could be made to carry data out.
+    json_begin_object(json, "link_preview_options");
+    json_put_bool(json, "is_disabled", true);
+    json_end_object(json);
+    return json_begin_string(json, "text");
+}
+
+// Tries again only when nothing can have been delivered, so no message arrives twice.
+static bool deliver(claw_t *claw, const bot_call_t *call) {
+    bot_result_t result = bot_call(claw, call);
+    for (int attempt = 1; attempt < SEND_ATTEMPTS && (result.code == 429 || result.status == CLAW_UNREACHABLE);
+         attempt++) {
+        int64_t seconds = claw->telegram.reply.retry_after > 0 ? claw->telegram.reply.retry_after : attempt;
+        if (seconds > LONGEST_RETRY_S || claw_wait(claw, (uint32_t)seconds * 1000, claw_stopped)) {
+            break;
+        }
+        result = bot_call(claw, call);
+    }
+    if (result.status != CLAW_OK) {
+        bot_complain(claw, result);
+    }
+    return result.status == CLAW_OK;
+}
+
+static bool end_message(claw_t *claw, claw_writer_t *body, json_writer_t *json, const claw_question_t *question) {
+    json_end_string(json);
+    if (question != NULL) {
+        question_buttons(json, question);
+    }
+    json_end_object(json);
+    return claw_commit(body) == CLAW_OK &&
+           deliver(claw, &(bot_call_t){.method = "sendMessage", .body_path = BODY_PATH, .cancel = claw_closing});
+}
+
+// Returns where a full message should end: after a late line break or else a space, and never inside a character.
+static uint32_t full_message_size(claw_file_t file, uint32_t offset) {
+    char tail[200 + 1];
+    size_t size = sizeof tail;
+    uint32_t start = MESSAGE_BYTES - (sizeof tail - 1);
+    if (claw_read(file, offset + start, tail, &size) != CLAW_OK || size < sizeof tail) {
+        return MESSAGE_BYTES;
+    }
+    for (const char *gap = "\n "; *gap != '\0'; gap++) {
+        for (uint32_t end = sizeof tail - 1; end > 0; end--) {
+            if (tail[end - 1] == *gap) {
+                return start + end;
+            }
+        }
+    }
+    uint32_t end = sizeof tail - 1;
+    while (end > 0 && ((uint8_t)tail[end] & 0xC0) == 0x80) {
+        end--;
+    }
+    return start + end;
+}
+
+static void note_ink(void *context, const void *bytes, size_t size) {
+    *(bool *)context = *(bool *)context || claw_trim((span_t){bytes, size}).size > 0;
+}
+
+static bool send_piece(claw_t *claw, claw_file_t file, claw_extent_t piece, int64_t chat,
+                       const claw_question_t *question) {
+    bool inked = false;
+    if (claw_copy(file, piece, (sink_t){note_ink, &inked}) == CLAW_OK && !inked) {
+        return question == NULL; // Telegram refuses a blank message
+    }
+    claw_writer_t body;
+    json_writer_t json;
+    if (claw_copy(file, piece, begin_message(claw, &body, &json, chat)) != CLAW_OK) {
+        claw_abandon(&body);
+        return false;
+    }
+    return end_message(claw, &body, &json, question);
+}
+
+bool send_flush(claw_t *claw, int64_t chat, const claw_question_t *question) {
+    claw_telegram_state_t *state = &claw->telegram;
+    if (!state->spooling) {
+        return true;
+    }
+    state->spooling = false;
+    uint32_t size = state->spool.size;
+    claw_file_t file;
+    if (claw_commit(&state->spool) != CLAW_OK || claw_open(claw, &file, SPOOL_PATH) != CLAW_OK) {
+        send_notice(claw, chat, &bot_texts[SAY_NO_STORAGE]);
+        return false;
+    }
+    bool sent = true;
+    for (claw_extent_t piece = {0}; sent && piece.offset < size; piece.offset += piece.size) {
+        bool last = size - piece.offset <= MESSAGE_BYTES;
+        piece.size = last ? size - piece.offset : full_message_size(file, piece.offset);
+        sent = send_piece(claw, file, piece, chat, last ? question : NULL);
+    }
+    claw_close(file);
+    return sent;
+}
+
+void send_notice(claw_t *claw, int64_t chat, const claw_text_t *text) {
+    // The body stays out of storage, as this is also how a storage fault is told.
+    char bytes[640];
+    claw_buffer_t body = claw_buffer(bytes, sizeof bytes);
+    json_writer_t json = {.sink = claw_buffer_sink(&body)};
+    json_begin_object(&json, NULL);
+    json_put_number(&json, "chat_id", chat);
+    claw_say(claw, json_begin_string(&json, "text"), text);
+    json_end_string(&json);
+    json_end_object(&json);
+    deliver(claw, &(bot_call_t){.method = "sendMessage", .body = span_of(bytes), .cancel = claw_closing});
+}

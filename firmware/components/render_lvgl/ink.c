@@ -20,24 +20,40 @@ static scene_rect_t between(int left, int top, int right, int bottom) {
     return (scene_rect_t){(int16_t)left, (int16_t)top, (int16_t)(right - left), (int16_t)(bottom - top)};
 }
 
-static void place_glyph(atlas_glyph_t glyph, int x, int y, ink_glyph_handler_t handler, void *context) {
-    if (glyph.w > 0 && glyph.h > 0) {
-        handler(context, glyph.id, (scene_rect_t){(int16_t)(x + glyph.x), (int16_t)(y + glyph.y), glyph.w, glyph.h});
-    }
+static scene_rect_t place_glyph(atlas_glyph_t glyph, int x, int y) {
+    return between(x + glyph.x, y + glyph.y, x + glyph.x + glyph.w, y + glyph.y + glyph.h);
+}
+
+// Geist leaves it to a shaper to centre a combining accent on its letter, and to lift it clear of a tall one.
+static scene_rect_t place_accent(scene_rect_t accent, scene_rect_t letter) {
+    bool above = accent.y < letter.y + letter.h / 2;
+    int x = letter.x + (letter.w - accent.w) / 2;
+    int y = above ? least(accent.y, letter.y - accent.h - 1) : accent.y;
+    return between(x, y, x + accent.w, y + accent.h);
 }
 
 void ink_glyphs(const scene_t *scene, const scene_node_t *node, ink_glyph_handler_t handler, void *context) {
     if (node->kind == SCENE_ICON) {
-        place_glyph(atlas_icon((scene_icon_t)node->style), node->rect.x, node->rect.y, handler, context);
+        atlas_glyph_t icon = atlas_icon((scene_icon_t)node->style);
+        handler(context, icon.id, place_glyph(icon, node->rect.x, node->rect.y));
         return;
     }
     span_t text = span_of(scene_text(scene, node));
+    scene_rect_t letter = {0};
     int x = node->rect.x;
     for (size_t at = 0; at < text.size;) {
         uint32_t code;
         at += utf8_decode((span_t){text.bytes + at, text.size - at}, &code);
         atlas_glyph_t glyph = atlas_letter((scene_font_t)node->style, code);
-        place_glyph(glyph, x, node->rect.y, handler, context);
+        scene_rect_t place = place_glyph(glyph, x, node->rect.y);
+        if (glyph.advance > 0) {
+            letter = place;
+        } else if (letter.w > 0) {
+            place = place_accent(place, letter);
+        }
+        if (place.w > 0) {
+            handler(context, glyph.id, place);
+        }
         x += glyph.advance;
     }
 }

@@ -53,7 +53,9 @@ static void invalidate_all(void) {
     lv_obj_invalidate(lv_display_get_screen_active(render.display));
 }
 
-static bool update_panel(void) {
+static bool present(void *context, const scene_t *scene) {
+    (void)context;
+    nodes_show(render.display, scene);
     if (render.failed) {
         invalidate_all();
         render.failed = false;
@@ -63,12 +65,6 @@ static bool update_panel(void) {
     finish_strip();
     render.updates += render.pixels != before;
     return !render.failed;
-}
-
-static bool present(void *context, const scene_t *scene) {
-    (void)context;
-    nodes_show(render.display, scene);
-    return update_panel();
 }
 
 // Every supported processor is little-endian, as a screenshot is.
@@ -104,9 +100,4 @@ void render_init(const render_panel_t *panel, app_port_t *port) {
     port->present = present;
     port->shoot = shoot;
     port->measure = measure;
-}
-
-bool render_repaint(void) {
-    invalidate_all();
-    return update_panel();
 }

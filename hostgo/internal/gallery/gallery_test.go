@@ -29,7 +29,7 @@ import (
 	"agentdial/hostgo/internal/testenv"
 )
 
-var update = flag.Bool("update", false, "redraw the pictures in docs/images, with Chromium")
+var update = flag.Bool("update", false, "redraw docs/images/hero.png, with Chromium")
 
 func show(t *testing.T, sample gallery.Sample) scene.Scene {
 	t.Helper()
@@ -52,21 +52,16 @@ func TestEverySampleReachesItsScreen(t *testing.T) {
 	if !*update {
 		return
 	}
-	hero, sheet := "", ""
+	hero := ""
 	for _, name := range []string{"tile-working", "approval", "question"} {
 		hero += "<figure>" + faces[name] + "</figure>"
 	}
-	for _, sample := range gallery.Samples {
-		sheet += "<figure>" + faces[sample.Name] + "<figcaption>" + sample.Name + "</figcaption></figure>"
-	}
-	const columns = 6
 	photograph(t, "hero.png", hero, image.Pt(3, 1), image.Pt(460, 460))
-	photograph(t, "screens.png", sheet, image.Pt(columns, (len(faces)+columns-1)/columns), image.Pt(300, 330))
 }
 
 const page = `<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="fonts.css"><style>
 body { margin: 0; display: grid; grid-template-columns: repeat(%d, %dpx); grid-auto-rows: %dpx }
-figure { margin: 3%%; font: 16px/2 Geist; color: #8a8a99; text-align: center }
+figure { margin: 3%% }
 svg { display: block; box-sizing: border-box; aspect-ratio: 1; border: 8px solid #33353c;
   border-radius: 50%%; background: #000 }
 </style>%s`

@@ -34,10 +34,7 @@ func (b backup) restoreCommand() string {
 // backUp copies the whole flash into the hub's folder, where only the user can read the passwords that it may hold.
 // The file gets its name once the chip has confirmed it and it is on the disk.
 func (w *workshop) backUp(ctx context.Context, tool esptool) (backup, error) {
-	dir, err := filepath.Abs(w.home.Path("backups"))
-	if err != nil {
-		return backup{}, err
-	}
+	dir := w.home.Path("backups")
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return backup{}, err
 	}

@@ -72,6 +72,6 @@ func (g glass) RGBA64At(x, y int) color.RGBA64 {
 
 func encodePNG(picture image.Image) []byte {
 	var file bytes.Buffer
-	_ = png.Encode(&file, picture) // A buffer takes every write, and no picture here is empty.
+	_ = (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, picture) // A buffer takes every write, and no picture here is empty.
 	return file.Bytes()
 }

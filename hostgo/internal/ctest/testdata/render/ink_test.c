@@ -57,6 +57,20 @@ static void check_atlas(void) {
     }
 }
 
+static scene_rect_t bounds_of(const char *text) {
+    static scene_t scene;
+    memcpy(scene.text, text, strlen(text) + 1);
+    return ink_bounds(&scene, &(scene_node_t){.kind = SCENE_TEXT, .style = FONT_TITLE});
+}
+
+static void check_accents(void) {
+    scene_rect_t bare = bounds_of("O");
+    scene_rect_t acute = bounds_of("O\xCC\x81");
+    scene_rect_t dotted = bounds_of("O\xCC\xA3");
+    expect(acute.x == bare.x && acute.w == bare.w && acute.y < bare.y - 4, "an accent over its letter", 0, 0x301);
+    expect(dotted.w == bare.w && dotted.y == bare.y && dotted.h > bare.h, "a dot under its letter", 0, 0x323);
+}
+
 // A picture records, for each pixel, everything that was painted there and in what order.
 typedef struct {
     uint32_t pixels[SIDE][SIDE];
@@ -184,6 +198,7 @@ int main(int count, char **arguments) {
         return EXIT_FAILURE;
     }
     check_atlas();
+    check_accents();
     check_changes();
     return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

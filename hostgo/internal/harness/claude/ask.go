@@ -43,7 +43,7 @@ func (h *hook) ask(ctx context.Context) (*output, error) {
 	case outcome.Answers == nil:
 		return nil, nil
 	case h.answeredAtTerminal():
-		return nil, h.report(ctx, protocol.AnswerLate{ID: h.id})
+		return nil, h.send(ctx, protocol.AnswerLate{ID: h.id})
 	case h.Tool == questionTool:
 		return h.answer(request.Questions, outcome.Answers)
 	}
@@ -66,7 +66,7 @@ func (h *hook) decide(ctx context.Context, request protocol.Question, choice str
 		allow.Permissions = allowRules(h.Suggestions)
 		return allow.output(), nil
 	case choice == protocol.Deny:
-		return decision{Behavior: "deny", Message: harness.DeniedMessage}.output(), h.conn.Send(ctx, h.note(noteDenied+request.Tag))
+		return decision{Behavior: "deny", Message: harness.DeniedMessage}.output(), h.send(ctx, h.note(noteDenied+request.Tag))
 	}
 	return nil, errors.New("the hub gave an answer that the card did not offer")
 }

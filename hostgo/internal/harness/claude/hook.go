@@ -37,6 +37,8 @@ type hook struct {
 	at    int64
 	notes map[string]string // to leave in the mailbox
 
+	// tell is set in the bridge, where it takes the place of a connection of the hook's own, and there is no mailbox.
+	tell    func(...protocol.Message)
 	hub     client.Client
 	conn    *client.Conn
 	mailbox protocol.Mailbox
@@ -53,6 +55,9 @@ func (Harness) Hook(ctx context.Context, event string, read func(any) error) (an
 	}
 	if h.SessionID == "" || cmp.Or(h.Event, event) != event {
 		return nil, fmt.Errorf("expected the payload of %s, with a session_id", event)
+	}
+	if h.isModules(event) {
+		return nil, nil
 	}
 	h.id, h.pid = harness.SessionID(name, h.SessionID), harnessPID(h.SessionID)
 	var err error
@@ -109,13 +114,28 @@ func (h *hook) report(ctx context.Context, events ...protocol.Message) (err erro
 		Caps:     []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop},
 		Headless: strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk"),
 	}
+	if (h.tell != nil || h.hasModule()) && !hello.Headless {
+		hello.Caps = append(hello.Caps, protocol.CapPrompt)
+	}
 	if h.pid == 0 {
 		hello.TTL = unwatchedLife.Seconds()
 	} else if !hello.Headless {
 		hello.Watch = idleWatch(h.pid)
 	}
+	if h.tell != nil {
+		return h.send(ctx, append([]protocol.Message{hello}, events...)...)
+	}
 	h.conn, h.mailbox, err = h.hub.Open(ctx, hello, events...)
 	return err
+}
+
+// send delivers more after report.
+func (h *hook) send(ctx context.Context, messages ...protocol.Message) error {
+	if h.tell == nil {
+		return h.conn.Send(ctx, messages...)
+	}
+	h.tell(messages...)
+	return nil
 }
 
 func (h *hook) note(key string) protocol.Hello {
@@ -152,7 +172,7 @@ func (h *hook) isStopped() bool { return h.mailbox.Stop || h.mailbox.Notes[noteS
 
 // markStopped ends the turn on the dial, because no event follows a stop by a hook.
 func (h *hook) markStopped(ctx context.Context) error {
-	return h.conn.Send(ctx, h.note(noteStopped), protocol.TurnDone{ID: h.id})
+	return h.send(ctx, h.note(noteStopped), protocol.TurnDone{ID: h.id})
 }
 
 // afterTool closes the call's card. If the call ran although the dial denied it, the terminal had allowed it first.
@@ -160,7 +180,7 @@ func (h *hook) afterTool(ctx context.Context) error {
 	if err := h.report(ctx, h.closing(h.CallID)...); err != nil || h.mailbox.Notes[noteDenied+h.CallID] == "" {
 		return err
 	}
-	return h.conn.Send(ctx, protocol.AnswerLate{ID: h.id})
+	return h.send(ctx, protocol.AnswerLate{ID: h.id, Tag: h.CallID})
 }
 
 // afterBatch closes the cards of calls that never ran, as after a No with feedback.
@@ -187,7 +207,7 @@ func (h *hook) finished(ctx context.Context) error {
 	case h.isStopped():
 		return h.markStopped(ctx)
 	}
-	return h.conn.Send(ctx, protocol.TurnStarted{ID: h.id, Text: "Waiting for subagents"})
+	return h.send(ctx, protocol.TurnStarted{ID: h.id, Text: "Waiting for subagents"})
 }
 
 // failed ignores a subagent's error, /compact's included, since the session's own turn goes on.

@@ -24,6 +24,8 @@ import (
 const theirSettings = "\xef\xbb\xbf{\r\n\t\"env\" : {\"API_KEY\":\"made-up\"},\r\n\t\"hooks\": {\"Stop\": [{\"hooks\": [" +
 	`{"type": "command", "command": "say done && agent-dial claude Stop"}]}], "PreToolUse": []}}`
 
+const pluginFolder = "skills/agent-dial"
+
 // A computer has a scratch HOME, and on its PATH only a script that gives Claude Code's version.
 type computer struct {
 	*dialtest.Rig
@@ -43,6 +45,10 @@ func newComputer(t *testing.T) computer {
 
 func (c computer) setVersion(version string) {
 	harnesstest.WriteFile(c.t, filepath.Join(c.bin, "claude"), "#!/bin/sh\necho '"+version+" (Claude Code)'\n", 0o700)
+}
+
+func (c computer) pluginFile(name string) string {
+	return filepath.Join(filepath.Dir(c.settings), pluginFolder, "hooks", name)
 }
 
 func (c computer) run(wantCode int, args ...string) string {
@@ -71,14 +77,28 @@ func TestUninstallRestoresLinkedSettings(t *testing.T) {
 	require.NoError(t, os.Mkdir(filepath.Dir(c.settings), 0o700))
 	require.NoError(t, os.Symlink(target, c.settings))
 
+	c.setVersion("2.0.45")
 	assert.Contains(t, c.run(0, "install"), "auto mode")
 	once := harnesstest.ReadFile(t, target)
 	assert.Contains(t, once, "PermissionRequest")
 	assert.Contains(t, c.run(0, "install"), "already connected")
 	assert.Equal(t, once, harnesstest.ReadFile(t, target))
 
+	c.setVersion("2.1.358")
+	assert.Contains(t, c.run(1, "doctor"), "out of date")
+	c.run(0, "install")
+	assert.Equal(t, theirSettings, harnesstest.ReadFile(t, target), "the plugin takes the hooks' place")
+	assert.FileExists(t, c.pluginFile("module.ts"))
+
 	c.setVersion("2.1.307")
 	c.run(0, "install")
+	assert.NotContains(t, harnesstest.ReadFile(t, c.pluginFile("hooks.json")), "module")
+	assert.NoFileExists(t, c.pluginFile("module.ts"))
+
+	c.setVersion("2.0.45")
+	c.run(0, "install")
+	assert.Equal(t, once, harnesstest.ReadFile(t, target))
+	assert.NoDirExists(t, filepath.Join(filepath.Dir(c.settings), "skills"))
 	c.run(0, "uninstall")
 	assert.Equal(t, theirSettings, harnesstest.ReadFile(t, target))
 	assert.NoFileExists(t, harness.Binary(c.Client.Home))
@@ -90,7 +110,8 @@ func TestUninstallRestoresLinkedSettings(t *testing.T) {
 func TestSettingsThatDidNotExistGoAgain(t *testing.T) {
 	c := newComputer(t)
 	other := t.TempDir()
-	c.Env = append(c.Env, "CLAUDE_CONFIG_DIR="+other, "PATH=")
+	c.Env = append(c.Env, "CLAUDE_CONFIG_DIR="+other)
+	c.setVersion("2.0.45")
 	c.run(0, "install", "claude")
 	assert.NoFileExists(t, c.settings)
 	assert.FileExists(t, filepath.Join(other, "settings.json"))
@@ -114,6 +135,9 @@ func TestADryRunChangesNothing(t *testing.T) {
 	c := newComputer(t)
 	const oneLine = `{"env": {"API_KEY": "made-up"}}`
 	harnesstest.WriteFile(t, c.settings, oneLine, 0o600)
+	assert.Contains(t, c.run(0, "install", "--dry-run"), c.pluginFile("hooks.json"))
+	assert.NoFileExists(t, c.pluginFile("hooks.json"))
+	c.setVersion("2.0.45")
 	shown := c.run(0, "install", "--dry-run")
 	assert.Contains(t, shown, "claude PermissionRequest")
 	assert.NotContains(t, shown, "made-up")
@@ -147,7 +171,7 @@ func TestHooksOutliveTheProgramThatInstalledThem(t *testing.T) {
 	require.NoError(t, os.Remove(install.Path))
 
 	runHook := func() {
-		hook := exec.Command("sh", "-c", hooksIn(t, harnesstest.ReadFile(t, c.settings))["SessionStart"].Command)
+		hook := exec.Command("sh", "-c", hooksIn(t, harnesstest.ReadFile(t, c.pluginFile("hooks.json")))["SessionStart"].Command)
 		hook.Env, hook.Stdin = c.Env, strings.NewReader(`{"session_id": "a"}`)
 		assert.Empty(t, printed(t, dialtest.StartProcess(t, hook)))
 	}
@@ -158,7 +182,7 @@ func TestHooksOutliveTheProgramThatInstalledThem(t *testing.T) {
 	require.NoError(t, os.Remove(harness.Binary(odd)))
 	runHook()
 	c.run(0, "uninstall")
-	assert.NoFileExists(t, c.settings)
+	assert.NoDirExists(t, filepath.Dir(c.settings))
 }
 
 func TestDoctorNamesEachFix(t *testing.T) {
@@ -186,6 +210,8 @@ func TestDoctorNamesEachFix(t *testing.T) {
 	assert.Contains(t, c.run(1, "doctor"), "missing")
 	c.run(0, "install")
 
-	harnesstest.WriteFile(t, c.settings, `{"disableAllHooks": true,`+harnesstest.ReadFile(t, c.settings)[1:], 0o600)
+	harnesstest.WriteFile(t, c.settings, `{"enabledPlugins": {"agent-dial@skills-dir": false}}`, 0o600)
+	assert.Contains(t, c.run(1, "doctor"), "claude plugin enable")
+	harnesstest.WriteFile(t, c.settings, `{"disableAllHooks": true}`, 0o600)
 	assert.Contains(t, c.run(1, "doctor"), `remove "disableAllHooks"`)
 }

@@ -79,6 +79,22 @@ func (term *Terminal) Await(text string) {
 	term.awaitCount(text, 1)
 }
 
+// Dismiss waits for a dialog with this text, and presses keys until it has gone. A harness ignores those that come
+// just after a dialog appears.
+func (term *Terminal) Dismiss(text, keys string) {
+	term.t.Helper()
+	term.Await(text)
+	var pressed time.Time
+	require.Eventually(term.t, func() bool {
+		shown := strings.Contains(term.text(), text)
+		if shown && time.Since(pressed) > 2*time.Second {
+			_, _ = term.keys.WriteString(keys)
+			pressed = time.Now()
+		}
+		return !shown
+	}, patience, 20*time.Millisecond, "the terminal still shows %q", text)
+}
+
 // AwaitGone waits until text is not on the screen.
 func (term *Terminal) AwaitGone(text string) {
 	term.t.Helper()

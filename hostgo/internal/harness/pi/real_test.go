@@ -116,8 +116,7 @@ func TestRealApprovalsRacePisDialog(t *testing.T) {
 
 	p.Prompt("at-the-terminal", bash(harnesstest.LongCommand))
 	p.AwaitRequests(1)
-	p.Await("Allow bash?")
-	p.Press(harnesstest.Enter)
+	p.Dismiss("Allow bash?", harnesstest.Enter)
 	p.StopLongCommand()
 	p.Await("aborted")
 
@@ -125,9 +124,8 @@ func TestRealApprovalsRacePisDialog(t *testing.T) {
 	p.Dial.WaitText("touch handed")
 	p.Dial.Tap("At terminal")
 	p.AwaitRequests(0)
-	p.Await("Allow bash?")
 	assert.NoFileExists(t, p.File("handed"))
-	p.Press(harnesstest.Enter)
+	p.Dismiss(`Allow bash? "touch handed"`, harnesstest.Enter)
 	p.Dial.WaitText("touch denied")
 	p.Stop()
 	p.AwaitGone("Allow bash?")

@@ -1,0 +1,54 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/protocol"
+)
+
+// While its bridge runs, module.ts sends the hooks' events there, and says so by keeping the session's id in
+// AGENT_DIAL_MODULE. The command hooks then stand back, all but the one that asks. They take over if it ever stops.
+const unlessModule = `[ "${AGENT_DIAL_MODULE:-none}" = "$CLAUDE_CODE_SESSION_ID" ] || `
+
+func (h *hook) hasModule() bool { return os.Getenv("AGENT_DIAL_MODULE") == h.SessionID }
+
+// isModules reports whether the plugin already covers an event, which hooks in a settings file would then double.
+func (h *hook) isModules(event string) bool {
+	return h.hasModule() && (event != "PermissionRequest" || os.Getenv("CLAUDE_PLUGIN_ROOT") == "")
+}
+
+// A bridge serves the module of one process, whose session changes with /clear.
+type bridge struct {
+	harness.Bridge
+	titles map[string]string // by session, as only some events have one
+}
+
+// Translator implements harness.Bridged.
+func (Harness) Translator(to harness.Bridge) harness.Translator {
+	return bridge{to, map[string]string{}}
+}
+
+func (b bridge) FromScript(event []byte) error {
+	h := &hook{tell: b.Tell, notes: map[string]string{}}
+	if err := json.Unmarshal(event, &h.payload); err != nil {
+		return err
+	}
+	h.Title = cmp.Or(h.Title, b.titles[h.SessionID])
+	b.titles[h.SessionID] = h.Title
+	h.id, h.pid = harness.SessionID(name, h.SessionID), harnessPID(h.SessionID)
+	_, err := h.handle(context.Background(), h.Event)
+	return err
+}
+
+func (b bridge) FromHub(m protocol.Message) {
+	switch m := m.(type) {
+	case protocol.TurnStop:
+		b.Order(map[string]string{"do": "stop"})
+	case protocol.TurnSend:
+		b.Order(map[string]string{"do": "prompt", "text": m.Text})
+	}
+}

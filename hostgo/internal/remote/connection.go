@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,16 +45,16 @@ func ssh(ctx context.Context, args ...string) *exec.Cmd {
 // literal keeps ssh from taking part of a path for one of its tokens.
 func literal(path string) string { return strings.ReplaceAll(path, "%", "%%") }
 
-func connect(ctx context.Context, args Args, key string) (*connection, error) {
+func (v visit) connect(ctx context.Context) (*connection, error) {
 	folder, err := os.MkdirTemp("", "ad")
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	c := &connection{control: literal(filepath.Join(folder, "c")), ended: make(chan struct{})}
-	master := ssh(ctx, args.line(
+	master := ssh(ctx, v.args.line(
 		[]string{"-S", c.control, "-o", "ControlMaster=yes", "-o", "ControlPersist=no", "-o", "RemoteCommand=none"},
-		[]string{"-T", "-o", "ServerAliveInterval=15"}, lifeline)...)
+		[]string{"-T", "-o", "ServerAliveInterval=" + v.settings.keepAlive()}, lifeline)...)
 	output, printed := io.Pipe()
 	master.Stdout, master.Stderr = printed, os.Stderr
 	_, c.err = master.StdinPipe() // It stays open until the command has been waited for.
@@ -74,12 +75,12 @@ func connect(ctx context.Context, args Args, key string) (*connection, error) {
 	go io.Copy(io.Discard, output) //nolint:errcheck // Nothing more is expected.
 	if !greeted {
 		c.close()
-		if _, refused := errors.AsType[*exec.ExitError](c.err); refused && master.ProcessState.ExitCode() != sshFailed || c.err == nil {
+		if code := master.ProcessState.ExitCode(); code >= 0 && code != sshFailed { // Otherwise ssh failed, or was ended.
 			return nil, errors.New("the host could not make ~/.agent-dial/ssh; it needs sh and a home folder that can be written")
 		}
-		return nil, c.err
+		return nil, cmp.Or(c.err, context.Canceled)
 	}
-	c.socket = hostFolder + "/" + key + ".sock"
+	c.socket = hostFolder + "/" + v.tunnel.Key + ".sock"
 	return c, nil
 }
 

@@ -28,6 +28,15 @@ func resolve(ctx context.Context, args Args) (settings, error) {
 	return found, err
 }
 
+// keepAlive returns the seconds between ssh's checks of the connection. Without any, a dead tunnel would never be
+// noticed and replaced.
+func (s settings) keepAlive() string {
+	if seconds := s["serveraliveinterval"]; seconds != "" && seconds != "0" {
+		return seconds
+	}
+	return "15"
+}
+
 // tunnel names an account on a host, as seen from one computer. It takes nothing from the host, which could then
 // pose as another.
 func (s settings) tunnel(computer, destination string) protocol.Tunnel {

@@ -30,12 +30,11 @@ const (
 )
 
 type visit struct {
-	hub    client.Client
-	args   Args
-	tunnel protocol.Tunnel
-	// remoteCommand is the one in the person's configuration, if any.
-	remoteCommand string
-	notices       io.Writer
+	hub      client.Client
+	args     Args
+	tunnel   protocol.Tunnel
+	settings settings
+	notices  io.Writer
 }
 
 // Run lasts as long as the session. If ssh fails, it has said why and the error is an *exec.ExitError.
@@ -51,7 +50,7 @@ func Run(ctx context.Context, hub client.Client, args Args, notices io.Writer) e
 	if err != nil {
 		return err
 	}
-	v := visit{hub, args, found.tunnel(computer, args.destination), found["remotecommand"], notices}
+	v := visit{hub, args, found.tunnel(computer, args.destination), found, notices}
 	if slices.Contains(args.session, "-N") {
 		return v.stay(ctx)
 	}
@@ -70,16 +69,18 @@ func (v visit) once(ctx context.Context, during func(context.Context, *connectio
 		return err
 	}
 	helpers.Go(func() { v.holdSocket(ctx, held) })
-	c, err := connect(ctx, v.args, v.tunnel.Key)
+	c, err := v.connect(ctx)
 	if err != nil {
 		return err
 	}
 	// Of several sessions to one account, the one with this lock carries the tunnel, and another takes over from it.
 	carrier := flock.New(v.hub.Home.Path("ssh-" + v.tunnel.Key + ".lock"))
-	defer carrier.Close()
-	defer helpers.Wait()
-	defer cancel()
-	defer c.close()
+	defer func() {
+		cancel()
+		c.close()
+		helpers.Wait()
+		_ = carrier.Close()
+	}()
 	if carries, err := v.tryCarry(ctx, c, carrier); err != nil {
 		return err
 	} else if !carries {
@@ -137,8 +138,9 @@ func (v visit) holdSocket(ctx context.Context, held io.ReadCloser) {
 func (v visit) session(ctx context.Context, c *connection) error {
 	options := []string{"-S", c.control, "-o", "ControlMaster=no", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none"}
 	variables := fmt.Sprintf("AGENT_DIAL_SOCKET='%s' %s=1", c.socket, client.DistantVariable)
-	command := "export " + variables + "; " + cmp.Or(v.args.command, v.remoteCommand)
-	if v.args.command+v.remoteCommand == "" {
+	wanted := cmp.Or(v.args.command, v.settings["remotecommand"])
+	command := "export " + variables + "; " + wanted
+	if wanted == "" {
 		command = "exec env " + variables + ` "$SHELL" -l`
 		if !slices.Contains(v.args.session, "-t") {
 			options = append(options, "-t") // A second one would force a terminal.

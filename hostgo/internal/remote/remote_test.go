@@ -202,3 +202,12 @@ func TestAShareHoldsOneSocketAndOutlastsTheHub(t *testing.T) {
 	require.Empty(t, output(t, rig.Spawn("share")))
 	require.Equal(t, 2, rig.Spawn("share", "../up").Wait())
 }
+
+func TestAPersonsOwnSettingsStillWork(t *testing.T) {
+	h := startHost(t, "")
+	own := h.path("own.sock")
+	session := h.ssh(dialtest.New(t), "-R", own+":"+h.path("local.sock"), "-o", "ExitOnForwardFailure=yes",
+		"-o", `RemoteCommand=test -S "$AGENT_DIAL_SOCKET" -a -S `+own+` && echo 'both  there'`)
+	require.Equal(t, "both  there\n", output(t, session))
+	require.Empty(t, session.Stderr.String())
+}

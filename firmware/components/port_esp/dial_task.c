@@ -42,6 +42,7 @@ static void run_dial(void) {
         bool more = usb_deliver(&app);
         now = platform_now_ms();
         uint32_t due_ms = app_tick(&app, now);
+        app_tick_took(&app, platform_now_ms() - now);
         report(now);
 
         // Drawing has used up some of the wait. A tick's sleep leaves time for the idle task, which is watched too.

@@ -8,7 +8,7 @@
 // Sampling outranks drawing, so that a slow frame costs neither a touch nor a syllable.
 static const struct {
     const char *name;
-    uint32_t stack_bytes;
+    size_t stack_bytes;
     UBaseType_t priority;
 } plans[TASK_COUNT] = {
     [TASK_DIAL] = {"dial", RENDER_STACK_BYTES + 3072, 5},

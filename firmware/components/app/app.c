@@ -98,3 +98,7 @@ uint32_t app_tick(app_t *app, uint32_t now) {
     next = sooner(next, dial_next_timer(&app->dial));
     return app->dial.awake ? sooner(next, app->scene.next_frame_ms) : next;
 }
+
+void app_tick_took(app_t *app, uint32_t ms) {
+    dial_drawing_took(&app->dial, ms);
+}

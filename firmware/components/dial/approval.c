@@ -65,6 +65,13 @@ void dial_presented(dial_t *dial, bool whole) {
     if (dial->card.fresh) {
         dial->card.fresh = false;
         dial->card.appeared = dial->now;
+        dial->card.drawing_ms = 0;
+    }
+}
+
+void dial_drawing_took(dial_t *dial, uint32_t ms) {
+    if (dial->card.appeared == dial->now && ms > dial->card.drawing_ms) {
+        dial->card.drawing_ms = ms;
     }
 }
 

@@ -42,7 +42,7 @@ static uint32_t until_toast_goes(const dial_t *dial) {
 static uint32_t until_armed(const dial_t *dial) {
     const dial_card_t *card = &dial->card;
     return time_left(dial, dial->screen == DIAL_QUESTION && !card->fresh && !card->armed, card->appeared,
-                     LIMIT_GUARD_MS);
+                     LIMIT_GUARD_MS + card->drawing_ms);
 }
 
 static uint32_t until_pull(const dial_t *dial) {

@@ -80,6 +80,16 @@ func TestATouchCountsFromTheGuardsLastMillisecond(t *testing.T) {
 	require.Equal(t, []string{"r1 allow"}, decisions(dial))
 }
 
+func TestTheGuardRunsFromTheEndOfDrawing(t *testing.T) {
+	dial := withSessions(t, "a")
+	dial.Ask(command("a", "r1", "make"))
+	dial.TickTook(80)
+	dial.Advance(limits.Guard + 79*time.Millisecond)
+	require.Empty(t, dial.Scene().Labels())
+	dial.Advance(time.Millisecond)
+	require.Contains(t, dial.Scene().Labels(), "Allow")
+}
+
 func TestATouchThatBeganTooEarlyNeverCounts(t *testing.T) {
 	x, y := learnAllow(t)
 	ask := func(dial *devicetest.Dial) { dial.Ask(command("a", "r1", "make")) }

@@ -44,3 +44,9 @@ func (d *Device) Landed() (x, y int) {
 	finger := &d.port.machine.app.dial.input.finger
 	return int(finger.start_x), int(finger.start_y)
 }
+
+// TickTook tells the firmware how many milliseconds the last Tick spent drawing, as a board does.
+func (d *Device) TickTook(ms uint32) {
+	defer runtime.KeepAlive(d)
+	C.app_tick_took(&d.port.machine.app, C.uint32_t(ms))
+}

@@ -37,3 +37,6 @@ void app_log(app_t *app, const char *line, size_t size);
 // Runs the timers and presents the scene if it changed. Call it after any of the above, and again within the
 // milliseconds that it returns.
 uint32_t app_tick(app_t *app, uint32_t now);
+
+// Says how long the last app_tick took, on a port where drawing takes time. A card's guard runs from its end.
+void app_tick_took(app_t *app, uint32_t ms);

@@ -82,3 +82,6 @@ bool dial_measured(dial_t *dial, dial_extent_t extent);
 
 // Notes that the scene of the present state is on the glass, and whether all of it is.
 void dial_presented(dial_t *dial, bool whole);
+
+// Lengthens a guard that has just begun by the time that its card took to reach the glass.
+void dial_drawing_took(dial_t *dial, uint32_t ms);

@@ -120,6 +120,7 @@ typedef struct {
     uint8_t question;               // index of the question on show
     uint8_t picks[LIMIT_QUESTIONS]; // bit n is option n
     uint32_t appeared;
+    uint32_t drawing_ms; // how long after that it reached the glass
     uint32_t pulled_at;
     uint32_t touched_at;
 } dial_card_t;

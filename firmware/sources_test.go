@@ -6,39 +6,54 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"agentdial/firmware/components/claw"
 )
 
 var update = flag.Bool("update", false, "rewrite the cgo binding's units from the sources")
 
-// unit returns the C file that compiles all of a component's sources.
-func unit(t *testing.T, component string) string {
+// checkUnit compares a C file with one that includes all of a folder's sources, as prefix/NAME.c.
+func checkUnit(t *testing.T, file string, sources fs.FS, folder, prefix string) {
 	t.Helper()
-	text := fmt.Sprintf("// Compiles the %s component as one unit. `go test ./firmware -update` writes this file.\n", component)
-	require.NoError(t, fs.WalkDir(Portable, path.Join("components", component), func(name string, _ fs.DirEntry, err error) error {
-		if path.Ext(name) == ".c" {
-			text += fmt.Sprintf("#include %q\n", strings.TrimPrefix(name, "components/"))
-		}
-		return err
-	}))
-	return text
+	names, err := fs.Glob(sources, folder+"/*.c")
+	require.NoError(t, err)
+	if len(names) == 0 {
+		return
+	}
+	want := fmt.Sprintf("// Compiles the %s component as one unit. `go test ./firmware -update` writes this file.\n", prefix)
+	for _, name := range names {
+		want += fmt.Sprintf("#include %q\n", path.Join(prefix, path.Base(name)))
+	}
+	if *update {
+		require.NoError(t, os.WriteFile(file, []byte(want), 0o644))
+	}
+	got, err := os.ReadFile(file)
+	require.NoError(t, err)
+	require.Equal(t, want, string(got), "run `go test ./firmware -update`")
 }
 
-// This test is here and not beside the binding, whose own tests cannot even link while a source is missing.
+// These tests are here and not beside the bindings, whose own tests cannot even link while a source is missing.
 func TestTheBindingCompilesEverySource(t *testing.T) {
 	components, err := Portable.ReadDir("components")
 	require.NoError(t, err)
 	require.NotEmpty(t, components)
 	for _, component := range components {
-		file, want := "../hostgo/internal/device/component_"+component.Name()+".c", unit(t, component.Name())
-		if *update {
-			require.NoError(t, os.WriteFile(file, []byte(want), 0o644))
-		}
-		got, err := os.ReadFile(file)
-		require.NoError(t, err)
-		require.Equal(t, want, string(got), "run `go test ./firmware -update`")
+		name := component.Name()
+		checkUnit(t, "../hostgo/internal/device/component_"+name+".c", Portable, "components/"+name, name)
+	}
+}
+
+func TestTheAgentsBindingCompilesEverySource(t *testing.T) {
+	folders, err := claw.Portable.ReadDir(".")
+	require.NoError(t, err)
+	require.NotEmpty(t, folders)
+	for _, folder := range folders {
+		name := folder.Name()
+		t.Run(name, func(t *testing.T) {
+			checkUnit(t, "../hostgo/internal/claw/unit_"+name+".c", claw.Portable, name, "claw/"+name)
+		})
 	}
 }

@@ -7,6 +7,12 @@ bool app_is_linked(const app_t *app) {
     return app->dial.sources[DIAL_SOURCE_USB].connected;
 }
 
+static void put_reserved(json_writer_t *json, const app_t *app) {
+    if (app->dial.sources[DIAL_SOURCE_RESIDENT].connected) {
+        json_put_number(json, "reserved", 1);
+    }
+}
+
 static void compose_hello(json_writer_t *json, const app_t *app, const void *subject) {
     (void)subject;
     char key[LIMIT_PAIRINGS * (LIMIT_CLIENT_BYTES + 1)];
@@ -32,11 +38,13 @@ static void compose_hello(json_writer_t *json, const app_t *app, const void *sub
     json_put_string(json, "key", key);
     json_put_bool(json, "linked", app_is_linked(app));
     json_put_number(json, "window", app->port.window);
+    put_reserved(json, app);
 }
 
 static void compose_pong(json_writer_t *json, const app_t *app, const void *subject) {
     (void)subject;
     json_put_number(json, "digest", dial_digest(&app->dial, DIAL_SOURCE_USB));
+    put_reserved(json, app);
 }
 
 static void compose_synced(json_writer_t *json, const app_t *app, const void *subject) {

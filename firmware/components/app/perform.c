@@ -35,12 +35,6 @@ static void compose_answer(json_writer_t *json, const effect_t *answer) {
     json_end_array(json);
 }
 
-// Reports whether the take that is beginning is for the resident source, or may fall to it.
-static bool is_for_resident(const dial_t *dial) {
-    return dial->voice.routed ? dial->sources[DIAL_SOURCE_RESIDENT].connected
-                              : dial_focused(dial)->source == DIAL_SOURCE_RESIDENT;
-}
-
 static void compose_effect(json_writer_t *json, const app_t *app, const void *subject) {
     const effect_t *effect = subject;
     if (effect->id[0] != '\0') {
@@ -57,7 +51,7 @@ static void compose_effect(json_writer_t *json, const app_t *app, const void *su
     case EFFECT_VOICE_BEGIN:
         json_put_string(json, "lang", dial_language_code(app->dial.settings.language));
         json_put_number(json, "sr", LIMIT_PCM_RATE_HZ);
-        if (is_for_resident(&app->dial)) {
+        if (app->dial.voice.routed && app->dial.sources[DIAL_SOURCE_RESIDENT].connected) {
             json_put_bool(json, "resident", true);
         }
         break;

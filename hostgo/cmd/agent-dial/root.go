@@ -29,6 +29,7 @@ func commands() []*cobra.Command {
 		newRawCommand(),
 		newSimCommand(),
 		newVoiceCommand(),
+		newClawCommand(),
 		newLogCommand(),
 		newShareCommand(),
 		newSSHCommand(),

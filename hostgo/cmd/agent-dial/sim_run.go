@@ -7,10 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 
+	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
+	"agentdial/hostgo/internal/claw"
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/device"
 	"agentdial/hostgo/internal/home"
@@ -25,7 +28,10 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	if err != nil {
 		return err
 	}
-	dial, err := startDial(hub.Home, flags)
+	// Two agents in one folder would fire each schedule twice and spoil each other's files.
+	agentLock := flock.New(hub.Home.Path("claw.lock"))
+	defer agentLock.Close()
+	dial, err := startDial(cmd, hub.Home, flags, agentLock)
 	if err != nil {
 		return err
 	}
@@ -61,7 +67,7 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	return nil
 }
 
-func startDial(folder home.Dir, flags simFlags) (*sim.Dial, error) {
+func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, agentLock *flock.Flock) (*sim.Dial, error) {
 	options := sim.Options{Port: device.Options{Version: version.Release, Flash: device.FolderFlash(folder.Path("flash"))}}
 	options.LiveMic = flags.mic == "" && !flags.headless && !flags.stdio
 	if flags.mic != "" {
@@ -72,6 +78,14 @@ func startDial(folder home.Dir, flags simFlags) (*sim.Dial, error) {
 	}
 	if err := folder.Create(); err != nil {
 		return nil, err
+	}
+	switch held, err := agentLock.TryLock(); {
+	case err != nil:
+		return nil, err
+	case held:
+		options.Claw = &claw.Options{Version: version.Release, Files: claw.FolderFiles(filepath.Join(folder.Path("flash"), "files"))}
+	case !flags.stdio:
+		cmd.PrintErrln("Another virtual dial is running claw, so this one goes without.")
 	}
 	return sim.New(options), nil
 }

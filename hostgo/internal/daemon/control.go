@@ -39,6 +39,8 @@ func (d *daemon) serveControl(conn net.Conn) {
 		d.attach(link.New(readThrough{conn, reader}), hub.Socket{Trusted: true, Listen: limits.PortSilence}).run()
 	case protocol.Monitor:
 		d.monitor(conn)
+	case protocol.ClawJob:
+		d.serveClaw(conn, reader, request)
 	case protocol.Tunnel:
 		d.scopes.serveTunnel(conn, request, reply)
 	case protocol.Quit:

@@ -204,3 +204,6 @@ func (d *Device) Restore(from *Snapshot) {
 	d.port.output_size, d.port.cue_count = 0, 0
 	d.port.presented++
 }
+
+// App returns the firmware's app_t, for another package's C code to attach to. It is good while the Device is.
+func (d *Device) App() unsafe.Pointer { return unsafe.Pointer(d.app()) }

@@ -46,6 +46,8 @@ type Dial struct {
 	pinged   uint32            // the digest in the last ping
 	offered  map[string]string // the request id in each session's last header
 	take     *take             // what it records, or waits for
+	clawJobs []*ClawJob
+	reserved int // places that it keeps for its own agent
 
 	welcomed                 bool
 	behind                   bool // It gets nothing until the present.
@@ -72,6 +74,8 @@ func (h *Hub) Attach(link Link, socket Socket) *Dial {
 // Detach forgets a link. If it was the last dial, requests that need one give it a while to return.
 func (h *Hub) Detach(d *Dial) {
 	h.dials, d.take = without(h.dials, d), nil
+	d.failClawJobs()
+	h.reserve(d, 0)
 	if !d.heard {
 		return
 	}
@@ -118,8 +122,11 @@ func (h *Hub) FromDial(d *Dial, m protocol.Message) {
 		h.greeted(d, m)
 	case protocol.Pong:
 		d.owesPresent = d.owesPresent || m.Digest != d.pinged && m.Digest != h.digest()
+		h.reserve(d, m.Reserved)
 	case protocol.AgentsList:
 		d.owesPresent = true
+	case protocol.ClawOut:
+		h.passClawOut(d, m)
 	case protocol.VoiceBegin:
 		h.beginTake(d, m)
 	case protocol.VoiceEnd:
@@ -173,9 +180,11 @@ func (h *Hub) validIDs(ids ...string) bool {
 
 func (h *Hub) greeted(d *Dial, m protocol.Greeting) {
 	d.greeting = m
+	h.reserve(d, m.Reserved)
 	d.link.SetWindow(m.Window)
 	if !m.Linked {
 		d.take = nil // It has restarted.
+		d.failClawJobs()
 	}
 	if !m.Linked || !d.welcomed {
 		d.owesWelcome, d.owesPresent = true, true

@@ -24,7 +24,7 @@ func TestANewDialGetsTheWholePresent(t *testing.T) {
 	second.say(greeting())
 	agent := func(name string) p.Agent { return p.Agent{ID: "x:" + name, Name: name, Harness: "x", Caps: allCaps} }
 	require.Equal(t, []p.Message{
-		p.Welcome{Proto: 1, App: "agent-dial", Host: p.Host{Name: "desk"}},
+		p.Welcome{Proto: 1, App: "agent-dial", Host: p.Host{Name: "desk"}, Time: 1800000003},
 		p.AgentsBegin{},
 		agent("a"), p.AgentState{ID: "x:a", Working: true, Elapsed: 3000, Text: "test", Asking: true},
 		agent("b"), p.AgentState{ID: "x:b", Recap: "Built"},

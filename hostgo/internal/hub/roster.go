@@ -85,16 +85,28 @@ func (h *Hub) publish(s *session, news ...protocol.Message) {
 	}
 }
 
+// reserve leaves a dial the places that it asks for, so that no session of this hub's is dropped for want of room.
+func (h *Hub) reserve(d *Dial, places int) {
+	if places = min(max(places, 0), limits.Sessions/2); places != d.reserved {
+		d.reserved = places
+		h.rebalance()
+	}
+}
+
 func (h *Hub) rebalance() {
-	r := &h.roster
-	for len(r.hidden) > 0 {
-		if len(r.shown) == limits.Sessions {
+	r, room := &h.roster, limits.Sessions
+	for _, d := range h.dials {
+		room = min(room, limits.Sessions-d.reserved)
+	}
+	for len(r.hidden) > 0 || len(r.shown) > room {
+		if len(r.shown) >= room {
 			weakest := slices.MaxFunc(r.shown, byClaim)
-			if !r.hidden[0].displaces(weakest) {
+			if len(r.shown) == room && !r.hidden[0].displaces(weakest) {
 				return
 			}
 			h.hide(weakest)
 			heap.Push(&r.hidden, weakest)
+			continue
 		}
 		h.show(heap.Pop(&r.hidden).(*session))
 	}

@@ -62,6 +62,9 @@ func (h *Hub) beginTake(d *Dial, m protocol.VoiceBegin) {
 	if t.routed {
 		t.target = h.lastPromptable()
 	}
+	if t.target == "" && m.Resident {
+		t.target = protocol.ClawSession
+	}
 	d.take = t
 	h.enter(t, recording, limits.Take+limits.Routing)
 }

@@ -218,7 +218,7 @@ func (d *fakeDial) unplug() {
 
 func (d *fakeDial) keepUp() {
 	if len(d.pings) > 0 && !d.silent {
-		d.say(p.Pong(d.pings[len(d.pings)-1]))
+		d.say(p.Pong{Digest: d.pings[len(d.pings)-1].Digest})
 		d.pings = nil
 	}
 }

@@ -38,6 +38,8 @@ const (
 	ChordEnter = 80 * time.Millisecond
 	// The second pusher joins a chord within this time.
 	ChordJoin = 80 * time.Millisecond
+	// Longest prompt or command for the resident agent.
+	ClawJobBytes = 4096
 	// A lone pusher clicks if it is released within this time.
 	Click = 500 * time.Millisecond
 	// Longest id of a paired computer.

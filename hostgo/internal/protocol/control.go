@@ -10,9 +10,9 @@ import (
 var (
 	FromControl = Vocabulary{
 		StatusGet{}, Attach{}, Monitor{}, Toast{}, BoardPair{}, BoardForget{}, PortsRescan{}, Quit{},
-		Share{}, Tunnel{},
+		Share{}, Tunnel{}, ClawJob{},
 	}
-	ToControl = Vocabulary{OK{}, Status{}, Traffic{}, Error{}}
+	ToControl = Vocabulary{OK{}, Status{}, Traffic{}, Error{}, ClawOut{}}
 )
 
 // StatusGet asks for a Status.

@@ -9,10 +9,11 @@ var (
 		Welcome{}, Ping{}, Sync{}, AgentsBegin{}, Agent{}, AgentState{}, AgentsEnd{}, AgentGone{}, Focus{},
 		TurnStarted{}, TurnDone{}, TurnError{}, Summary{}, Header{}, QuestionClose{}, CardPart{},
 		NotifReplace{}, NotifSeen{}, VoiceTranscript{}, VoiceError{}, Toast{}, Pair{}, Forget{},
+		ClawRequest{}, ClawStop{},
 	}
 	FromDial = Vocabulary{
 		Greeting{}, Pong{}, Synced{}, AgentsList{}, Focus{}, AgentOpen{}, CardGet{}, CardTouch{}, Choice{},
-		TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{},
+		TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, ClawOut{},
 	}
 )
 
@@ -21,6 +22,7 @@ type Welcome struct {
 	Proto int    `json:"proto"`
 	App   string `json:"app"`
 	Host  Host   `json:"host"`
+	Time  int64  `json:"time,omitempty"` // seconds since 1970
 }
 
 // Host describes the hub's computer.
@@ -35,7 +37,8 @@ type Ping struct {
 
 // Pong carries the digest of what the dial holds.
 type Pong struct {
-	Digest uint32 `json:"digest"`
+	Digest   uint32 `json:"digest"`
+	Reserved int    `json:"reserved,omitempty"` // places for sessions that the dial keeps for its own agent
 }
 
 // Sync asks for a Synced, which shows that the dial has read all that came before.
@@ -167,6 +170,8 @@ type VoiceBegin struct {
 	ID   string `json:"id,omitempty"`
 	Lang string `json:"lang"`
 	Rate int    `json:"sr"`
+	// Resident says that a routed take may fall to the dial's own agent.
+	Resident bool `json:"resident,omitempty"`
 }
 
 // VoiceEnd ends a take.
@@ -217,4 +222,5 @@ type Greeting struct {
 	Key      string `json:"key"`
 	Linked   bool   `json:"linked"`
 	Window   int    `json:"window"`
+	Reserved int    `json:"reserved,omitempty"` // as in a Pong
 }

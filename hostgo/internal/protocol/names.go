@@ -50,6 +50,9 @@ func (VoiceError) Type() string      { return "voice.error" }
 func (Toast) Type() string           { return "toast" }
 func (Pair) Type() string            { return "pair" }
 func (Forget) Type() string          { return "forget" }
+func (ClawRequest) Type() string     { return "claw.request" }
+func (ClawStop) Type() string        { return "claw.stop" }
+func (ClawOut) Type() string         { return "claw.out" }
 func (Greeting) Type() string        { return "hello" }
 
 // The names on the control socket.
@@ -62,6 +65,7 @@ func (BoardForget) Type() string { return "forget" }
 func (PortsRescan) Type() string { return "rescan" }
 func (Share) Type() string       { return "share" }
 func (Tunnel) Type() string      { return "tunnel" }
+func (ClawJob) Type() string     { return "claw" }
 func (Quit) Type() string        { return "quit" }
 func (OK) Type() string          { return "ok" }
 func (Traffic) Type() string     { return "traffic" }

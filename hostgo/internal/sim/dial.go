@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdial/hostgo/internal/claw"
 	"agentdial/hostgo/internal/device"
 	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/scene"
@@ -15,6 +16,8 @@ import (
 // Options configures a Dial. The zero value works.
 type Options struct {
 	Port device.Options
+	// Claw describes the resident agent. With nil there is none.
+	Claw *claw.Options
 	// Mic is what the microphone hears at the start of every take. Silence follows it.
 	Mic []int16
 	// LiveMic means that takes hear what is passed to Hear instead.
@@ -46,6 +49,9 @@ type Dial struct {
 	timer   *time.Timer
 	closed  bool
 
+	agent   *claw.Agent // nil if there is none
+	hosting sync.WaitGroup
+
 	link     *link  // nil while unplugged
 	greeting []byte // what the firmware sent as it started, kept for the first link
 	mic      microphone
@@ -68,6 +74,9 @@ func New(options Options) *Dial {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if options.Claw != nil {
+		d.startAgent(*options.Claw)
+	}
 	d.device.Tick(0)
 	d.greeting = d.device.Drain(nil)
 	d.timer = time.AfterFunc(0, d.wake)
@@ -75,12 +84,16 @@ func New(options Options) *Dial {
 	return d
 }
 
-// Close stops the Dial's clock.
+// Close stops the Dial's clock and its resident agent.
 func (d *Dial) Close() {
+	defer d.hosting.Wait()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.closed = true
 	d.timer.Stop()
+	if d.agent != nil {
+		d.agent.Stop()
+	}
 }
 
 // Watch returns the present state, and a channel that is closed when there is a newer one.

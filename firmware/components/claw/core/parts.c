@@ -16,3 +16,11 @@ void claw_configure(claw_t *claw) {
         }
     }
 }
+
+void claw_report(claw_t *claw, sink_t out) {
+    CLAW_EACH_PART(claw, part) {
+        if (part->report != NULL) {
+            part->report(claw, out);
+        }
+    }
+}

@@ -50,6 +50,9 @@
 // The second pusher joins a chord within this time.
 #define LIMIT_CHORD_JOIN_MS 80
 
+// Longest prompt or command for the resident agent.
+#define LIMIT_CLAW_JOB_BYTES 4096
+
 // A lone pusher clicks if it is released within this time.
 #define LIMIT_CLICK_MS 500
 

@@ -38,7 +38,8 @@ type Reply struct {
 	OutOfTokens    bool // changes the stop reason
 	Cut            bool // ends the body before the stop reason
 	// Gate holds back the stop reason, and what follows it, until it is closed.
-	Gate <-chan struct{}
+	Gate  <-chan struct{}
+	hangs bool // A channel would have to be made inside the test's synctest bubble.
 
 	// With a Status, the response is just that, the Header and the Body.
 	Status int
@@ -55,7 +56,7 @@ func Use(tool, arguments string) Reply {
 }
 
 // Hang is a reply that says some text and never ends.
-func Hang(text string) Reply { return Reply{Text: text, Gate: make(chan struct{})} }
+func Hang(text string) Reply { return Reply{Text: text, hangs: true} }
 
 // Fail is an error response with a message.
 func Fail(status int, message string) Reply {
@@ -194,7 +195,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	start, ending := service.events(reply, signature)
 	send(w, start)
-	if reply.Gate != nil {
+	if reply.Gate != nil || reply.hangs {
 		select {
 		case <-reply.Gate:
 		case <-r.Context().Done():

@@ -3,10 +3,11 @@
 
 #include "claw/print.h"
 #include "claw/status.h"
+#include "contract_limits.h"
 
 #define CLAW_JOBS 8
 #define CLAW_INBOX_BYTES 4608 // the texts of all jobs, the running one included
-#define CLAW_JOB_BYTES 4096
+#define CLAW_JOB_BYTES LIMIT_CLAW_JOB_BYTES
 
 typedef enum {
     CLAW_PROMPT,  // a turn with the model

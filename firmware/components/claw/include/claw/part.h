@@ -46,6 +46,15 @@ extern const claw_part_t claw_guard_part;
 // Returns the parts one by one, the standard ones first, and then NULL.
 const claw_part_t *claw_part(const claw_t *claw, size_t index);
 
+// Runs a command line. Returns false after saying why.
+bool claw_command_run(claw_t *claw, span_t line, sink_t out, sink_t why);
+
+// Says how a command is used, and returns false.
+bool claw_usage(claw_t *claw, const char *command, sink_t why);
+
+// Writes every part's report.
+void claw_report(claw_t *claw, sink_t out);
+
 // Calls every part's configure.
 void claw_configure(claw_t *claw);
 

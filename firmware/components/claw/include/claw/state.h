@@ -24,7 +24,7 @@ typedef struct {
     bool closing;
 } claw_inbox_t;
 
-typedef enum { CLAW_IDLE, CLAW_WORKING, CLAW_ANSWERED, CLAW_ERRED } claw_phase_t;
+typedef enum { CLAW_IDLE, CLAW_WORKING, CLAW_ANSWERED, CLAW_ERRED, CLAW_CANCELLED } claw_phase_t;
 
 // What the tile should show.
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     claw_phase_t phase;
     uint32_t turn;   // counts turns
     uint32_t change; // counts changes to all of the above and the line
-    char line[LIMIT_RECAP_BYTES + 1];
+    char line[LIMIT_RECAP_BYTES + 1]; // the activity, the answer or the failure
     char notice[LIMIT_TOAST_BYTES + 1]; // emptied once it is shown
 } claw_face_t;
 
@@ -56,7 +56,7 @@ typedef enum { CLAW_OUT_NONE, CLAW_OUT_TEXT, CLAW_OUT_TOOL, CLAW_OUT_ASKING, CLA
 typedef struct {
     claw_out_kind_t kind;
     uint32_t request;
-    uint32_t offset; // bytes of text that came before it
+    uint32_t index; // among its request's pieces, so that a lost one is noticed
     uint16_t size;
     char text[CLAW_FAILURE_BYTES];
 } claw_out_t;
@@ -73,7 +73,9 @@ typedef struct {
 // What the dial was last told. Only the dial's task touches it.
 typedef struct {
     uint32_t turn, change, serial;
+    uint32_t heard_at; // when the words of a voice take came back
     bool linked;
+    bool dismissed; // diagnostics have reset the dial, and want it empty
 } claw_tile_t;
 
 typedef struct {
@@ -99,9 +101,11 @@ typedef struct {
     char recap[LIMIT_RECAP_BYTES + 1];
     char chunk[512]; // of an HTTP body
     uint8_t drafts;  // a bit for each replacement under way
-    int32_t boots;   // that did not last; zero once this one has
+    uint32_t pieces; // of output that the running job has sent to the computer
+    bool lasted;     // this start no longer counts as a failed one
     bool started;
     bool safe_mode;
+    bool restarting; // once the running job has ended
 } claw_agent_t;
 
 struct claw {

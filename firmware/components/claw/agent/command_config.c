@@ -1,0 +1,54 @@
+// The config command. It never shows a secret, nor any part of one.
+#include "agent.h"
+#include "claw/file.h"
+
+#define NAME_COLUMN 22
+
+static void show_setting(claw_t *claw, const claw_setting_t *setting, sink_t out) {
+    char value[CLAW_VALUE_BYTES];
+    bool set = claw_config(claw, setting->name, value, sizeof value);
+    const char *shown = setting->kind == CLAW_SETTING_SECRET ? "(set)" : value;
+    claw_print(out, "%s ", setting->name);
+    for (size_t column = span_of(setting->name).size + 1; column < NAME_COLUMN; column++) {
+        claw_print(out, " ");
+    }
+    claw_print(out, "%s", set ? shown : "(not set)");
+    claw_print(out, "%s%s\n", setting->help != NULL ? "  # " : "", setting->help != NULL ? setting->help : "");
+}
+
+static void show_settings(claw_t *claw, sink_t out) {
+    CLAW_EACH_PART(claw, part) {
+        CLAW_EACH(const claw_setting_t, setting, part->settings) {
+            show_setting(claw, setting, out);
+        }
+    }
+}
+
+bool claw_config_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
+    span_t verb = claw_word(&rest);
+    char name[CLAW_KEY_BYTES];
+    utf8_copy(name, sizeof name, claw_word(&rest));
+    span_t given = claw_trim(rest);
+    if (verb.size == 0 || span_is(verb, "show")) {
+        bool sound = claw_config_sound(claw, why);
+        const claw_setting_t *setting = name[0] != '\0' ? claw_setting(claw, name) : NULL;
+        if (sound && setting != NULL) {
+            show_setting(claw, setting, out);
+        } else if (sound) {
+            show_settings(claw, out);
+        }
+        return sound;
+    }
+    bool sets = span_is(verb, "set") && given.size > 0;
+    if (!sets && !(span_is(verb, "unset") && name[0] != '\0' && given.size == 0)) {
+        return claw_usage(claw, "config", why);
+    }
+    // The extra bytes let a value that is too long stay too long.
+    char value[CLAW_VALUE_BYTES + UTF8_MAX_BYTES];
+    utf8_copy(value, sizeof value, given);
+    if (!claw_config_set(claw, name, sets ? value : NULL, why)) {
+        return false;
+    }
+    show_setting(claw, claw_setting(claw, name), out);
+    return true;
+}

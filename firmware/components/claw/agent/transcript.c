@@ -1,0 +1,147 @@
+// Adding to the transcript, and choosing how much of it the model sees.
+#include "agent.h"
+#include "claw/model.h"
+
+void claw_transcript_forget(claw_t *claw) {
+    claw->agent.transcript.path[0] = '\0';
+}
+
+void claw_transcript_write_head(sink_t sink) {
+    claw_print(sink, "{\"type\":\"claw\",\"version\":%d}\n", CLAW_TRANSCRIPT_VERSION);
+}
+
+static sink_t begin_addition(claw_t *claw, claw_writer_t *writer) {
+    claw_append(claw, writer, claw->agent.transcript.path);
+    if (claw->agent.transcript.size == 0) {
+        claw_transcript_write_head(claw_writer_sink(writer));
+    }
+    return claw_writer_sink(writer);
+}
+
+static claw_status_t end_addition(claw_t *claw, claw_writer_t *writer) {
+    claw->agent.transcript.size += writer->size;
+    claw_status_t status = claw_commit(writer);
+    if (status != CLAW_OK) {
+        claw_transcript_forget(claw);
+    }
+    return status;
+}
+
+claw_status_t claw_transcript_cut(claw_t *claw, uint32_t size) {
+    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_status_t status = claw->port.truncate(claw->port.context, transcript->path, size);
+    transcript->size = size;
+    if (status != CLAW_OK) {
+        claw_transcript_forget(claw);
+    }
+    return status;
+}
+
+static claw_status_t end_record(claw_t *claw, claw_writer_t *writer, json_writer_t *json, span_t text) {
+    claw_put(json_begin_string(json, "text"), text);
+    json_end_string(json);
+    json_end_object(json);
+    claw_put(json->sink, span_of("\n"));
+    return end_addition(claw, writer);
+}
+
+claw_status_t claw_transcript_add_user(claw_t *claw, span_t text) {
+    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_writer_t writer;
+    json_writer_t json = {.sink = begin_addition(claw, &writer)};
+    transcript->turn_offset = transcript->size + writer.size;
+    if (transcript->offset == transcript->size) {
+        transcript->offset = transcript->turn_offset;
+    }
+    json_begin_object(&json, NULL);
+    json_put_string(&json, "type", "user");
+    return end_record(claw, &writer, &json, text);
+}
+
+claw_status_t claw_transcript_add_reply(claw_t *claw) {
+    claw_writer_t writer;
+    claw_status_t status = claw_copy_path(claw, CLAW_REPLY, CLAW_WHOLE, begin_addition(claw, &writer));
+    writer.status = writer.status == CLAW_OK ? status : writer.status;
+    return end_addition(claw, &writer);
+}
+
+claw_status_t claw_transcript_add_result(claw_t *claw, const claw_asked_t *asked, span_t text, bool error) {
+    claw_writer_t writer;
+    json_writer_t json = {.sink = begin_addition(claw, &writer)};
+    json_begin_object(&json, NULL);
+    json_put_string(&json, "type", "result");
+    json_put_string(&json, "id", asked->id);
+    json_put_string(&json, "name", asked->name);
+    if (error) {
+        json_put_bool(&json, "error", true);
+    }
+    return end_record(claw, &writer, &json, text);
+}
+
+static void read_name(claw_file_t file, claw_extent_t extent, char name[CLAW_NAME_BYTES]) {
+    claw_buffer_t buffer = claw_buffer(name, CLAW_NAME_BYTES);
+    claw_unescape(file, extent, claw_buffer_sink(&buffer));
+}
+
+bool claw_next_call(claw_file_t file, uint32_t *offset, claw_asked_t *asked) {
+    claw_record_t record;
+    while (claw_record_read(file, offset, &record) == CLAW_OK && record.type != CLAW_RECORD_END) {
+        if (record.type == CLAW_RECORD_CALL) {
+            read_name(file, record.id, asked->id);
+            read_name(file, record.name, asked->name);
+            asked->arguments = record.arguments;
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct {
+    uint32_t end;
+    uint32_t weight;
+    bool unfinished; // the model never gave its last word
+} exchange_t;
+
+// Thinking and signatures weigh nothing. They go back only within their own turn, and would push out what was said.
+static exchange_t weigh_exchange(claw_file_t file, uint32_t start) {
+    exchange_t exchange = {.end = start};
+    claw_record_t record;
+    for (uint32_t next = start; claw_record_read(file, &next, &record) == CLAW_OK; exchange.end = next) {
+        if (record.type == CLAW_RECORD_USER && exchange.end != start) {
+            break;
+        }
+        if (record.type != CLAW_RECORD_THINKING) {
+            exchange.weight += next - exchange.end - record.signature.size - record.data.size;
+        }
+        exchange.unfinished = record.type != CLAW_RECORD_END;
+    }
+    return exchange;
+}
+
+static uint32_t weigh_from(claw_file_t file, uint32_t start) {
+    uint32_t weight = 0;
+    for (exchange_t exchange; (exchange = weigh_exchange(file, start)).end > start; start = exchange.end) {
+        weight += exchange.weight;
+    }
+    return weight;
+}
+
+uint32_t claw_transcript_fit(claw_t *claw, uint32_t budget, bool keep_unfinished) {
+    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_file_t file;
+    if (claw_open(claw, &file, transcript->path) != CLAW_OK) {
+        return 0;
+    }
+    uint32_t weight = weigh_from(file, transcript->offset);
+    while (weight > budget && transcript->offset < transcript->turn_offset) {
+        exchange_t oldest = weigh_exchange(file, transcript->offset);
+        bool needed = keep_unfinished && oldest.unfinished && oldest.end == transcript->turn_offset;
+        if (needed || oldest.end == transcript->offset) {
+            break;
+        }
+        weight -= oldest.weight;
+        transcript->offset = oldest.end;
+    }
+    claw_close(file);
+    return weight;
+}

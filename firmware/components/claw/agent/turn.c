@@ -1,0 +1,197 @@
+// A turn: the model replies and its tools run, round after round, until it has nothing more to call. Each step is
+// stored before the next, so a turn that fails can be continued.
+#include <string.h>
+
+#include "agent.h"
+#include "claw/face.h"
+#include "claw/model.h"
+#include "crc.h"
+
+typedef struct {
+    claw_t *claw;
+    sink_t out, why;
+    claw_buffer_t recap;
+    bool fresh;          // this round has given no text yet
+    bool in_line;        // the text so far does not end in a line break
+    bool replied;        // the transcript holds a reply of this turn
+    uint32_t last_calls; // a checksum of the last round's
+    int repeats;
+} turn_t;
+
+// The recap is the start of the last round that said anything.
+static void take_text(void *context, const void *bytes, size_t size) {
+    turn_t *turn = context;
+    if (size == 0) {
+        return;
+    }
+    if (turn->fresh) {
+        claw_put(turn->out, span_of(turn->in_line ? "\n" : ""));
+        turn->recap = claw_buffer(turn->recap.bytes, turn->recap.capacity);
+        turn->fresh = false;
+    }
+    span_t text = {bytes, size};
+    claw_put(claw_buffer_sink(&turn->recap), text);
+    claw_put(turn->out, text);
+    turn->in_line = text.bytes[size - 1] != '\n';
+}
+
+// Asks the model, with less and less of the past for as long as the server finds it too much.
+static claw_status_t consult(turn_t *turn, claw_model_call_t *call) {
+    claw_t *claw = turn->claw;
+    const claw_transcript_t *transcript = &claw->agent.transcript;
+    uint32_t weight = claw_transcript_fit(claw, (uint32_t)claw_config_number(claw, "context_budget"), true);
+    for (;;) {
+        // No tool is running, so the result's memory can hold a complaint until it proves final.
+        claw_buffer_t complaint = claw_buffer(claw->agent.result, sizeof claw->agent.result);
+        *call = (claw_model_call_t){.transcript = transcript->path,
+                                    .offset = transcript->offset,
+                                    .turn_offset = transcript->turn_offset,
+                                    .prompt = claw_write_prompt,
+                                    .permit = claw_quota_permit,
+                                    .text = {take_text, turn},
+                                    .why = claw_buffer_sink(&complaint)};
+        turn->fresh = true;
+        claw_status_t status = claw_model_call(claw, call);
+        claw->agent.counts.input_tokens += call->input_tokens;
+        claw->agent.counts.output_tokens += call->output_tokens;
+        weight = status == CLAW_TOO_BIG ? claw_transcript_fit(claw, weight / 2, false) : weight;
+        if (status != CLAW_TOO_BIG || transcript->offset == call->offset) {
+            claw_put(turn->why, span_of(status != CLAW_OK ? complaint.bytes : ""));
+            return status;
+        }
+    }
+}
+
+static void write_to_checksum(void *context, const void *bytes, size_t size) {
+    *(uint32_t *)context = crc32_update(*(uint32_t *)context, bytes, size);
+}
+
+static void count_repeats(turn_t *turn, claw_file_t reply) {
+    uint32_t calls = CRC32_START;
+    claw_asked_t asked;
+    for (uint32_t offset = 0; claw_next_call(reply, &offset, &asked);) {
+        write_to_checksum(&calls, asked.name, strlen(asked.name) + 1);
+        claw_copy(reply, asked.arguments, (sink_t){write_to_checksum, &calls});
+    }
+    turn->repeats = calls == turn->last_calls ? turn->repeats + 1 : 0;
+    turn->last_calls = calls;
+}
+
+// Makes room for a note at the end of a result that did not fit.
+static void note_cut(claw_t *claw, claw_buffer_t *result) {
+    char note[128];
+    claw_buffer_t buffer = claw_buffer(note, sizeof note);
+    claw_print(claw_buffer_sink(&buffer), "\n");
+    claw_say(claw, claw_buffer_sink(&buffer), &claw_agent_texts[SAY_RESULT_CUT]);
+    result->size = claw_whole((span_t){result->bytes, result->size - buffer.size}).size;
+    result->cut = false;
+    claw_put(claw_buffer_sink(result), span_of(note));
+}
+
+static claw_status_t answer_call(turn_t *turn, claw_file_t reply, const claw_asked_t *asked) {
+    claw_t *claw = turn->claw;
+    const claw_job_t *job = &claw->agent.job;
+    bool runs = turn->repeats == 0 && !claw_stopped(claw);
+    if (runs) {
+        claw_face_show(claw, CLAW_WORKING, asked->name);
+    }
+    if (runs && job->channel->tool != NULL) {
+        job->channel->tool(claw, job, asked->name);
+    }
+    claw_buffer_t result = claw_buffer(claw->agent.result, sizeof claw->agent.result);
+    claw_call_t call = {claw, NULL, asked->name, reply, asked->arguments, claw_buffer_sink(&result)};
+    bool done = false;
+    // The channel may have heard a stop just now.
+    if (runs && !claw_stopped(claw)) {
+        claw->agent.counts.calls++;
+        done = claw_tool_run(&call);
+    } else {
+        claw_say(claw, call.result, &claw_agent_texts[turn->repeats > 0 ? SAY_REPEATED : SAY_NOT_RUN]);
+    }
+    if (result.cut) {
+        note_cut(claw, &result);
+    }
+    return claw_transcript_add_result(
+        claw, asked, result.size > 0 ? (span_t){result.bytes, result.size} : span_of("(nothing)"), !done);
+}
+
+static claw_status_t answer_calls(turn_t *turn, uint32_t count) {
+    claw_file_t reply;
+    claw_asked_t asked;
+    claw_status_t status = claw_open(turn->claw, &reply, CLAW_REPLY);
+    if (status != CLAW_OK) {
+        return status;
+    }
+    count_repeats(turn, reply);
+    for (uint32_t offset = 0; status == CLAW_OK && count > 0; count--) {
+        status = claw_next_call(reply, &offset, &asked) ? answer_call(turn, reply, &asked) : CLAW_FAILED;
+    }
+    claw_close(reply);
+    return status;
+}
+
+typedef enum { ROUND_AGAIN, ROUND_DONE, ROUND_FAILED } round_t;
+
+static round_t fail_round(const turn_t *turn, int text) {
+    claw_say(turn->claw, turn->why, &claw_agent_texts[text]);
+    return ROUND_FAILED;
+}
+
+static round_t play_round(turn_t *turn) {
+    claw_t *claw = turn->claw;
+    claw_model_call_t call;
+    claw_face_show(claw, CLAW_WORKING, "Thinking");
+    if (claw_stopped(claw) || consult(turn, &call) != CLAW_OK) {
+        return ROUND_FAILED;
+    }
+    bool empty = turn->fresh && call.calls == 0;
+    claw_status_t status = empty ? CLAW_OK : claw_transcript_add_reply(claw);
+    turn->replied = turn->replied || !empty;
+    status = status == CLAW_OK && call.calls > 0 ? answer_calls(turn, call.calls) : status;
+    if (!claw_stored(claw, status, turn->why)) {
+        claw_transcript_forget(claw);
+        return ROUND_FAILED;
+    }
+    if (call.cut_short) {
+        return fail_round(turn, SAY_CUT_SHORT);
+    }
+    // Models often have nothing to add once their tools have done the work.
+    if (call.calls == 0) {
+        return turn->replied ? ROUND_DONE : fail_round(turn, SAY_EMPTY);
+    }
+    return turn->repeats < 2 ? ROUND_AGAIN : fail_round(turn, SAY_LOOPING);
+}
+
+static bool prepare(claw_t *claw, span_t text, sink_t why) {
+    if (text.size == 0) {
+        claw_print(why, "There is nothing to answer. Give some text.");
+        return false;
+    }
+    return claw_config_sound(claw, why) && claw_model_ready(claw, why) && claw_transcript_open(claw, why) &&
+           claw_stored(claw, claw_session_tidy(claw), why) && claw_transcript_open(claw, why) &&
+           claw_stored(claw, claw_transcript_add_user(claw, text), why);
+}
+
+bool claw_turn(claw_t *claw, sink_t out, sink_t why) {
+    turn_t turn = {claw, out, why, .recap = claw_buffer(claw->agent.recap, sizeof claw->agent.recap)};
+    if (!prepare(claw, claw_trim(claw->agent.job.text), why)) {
+        return false;
+    }
+    claw->agent.counts.turns++;
+    claw_transcript_t *transcript = &claw->agent.transcript;
+    uint32_t replayed_from = transcript->offset;
+    int most = (int)claw_config_number(claw, "max_rounds");
+    round_t round = ROUND_AGAIN;
+    for (int played = 0; round == ROUND_AGAIN && played < most; played++) {
+        round = play_round(&turn);
+    }
+    if (round == ROUND_AGAIN) {
+        claw_say(claw, why, &claw_agent_texts[SAY_ROUNDS], most);
+    }
+    // A turn that did nothing leaves no trace, so that asking again does not ask twice.
+    if (!turn.replied) {
+        claw_transcript_cut(claw, transcript->turn_offset);
+        transcript->offset = replayed_from;
+    }
+    return round == ROUND_DONE;
+}

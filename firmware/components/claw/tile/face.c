@@ -1,0 +1,81 @@
+#include "claw/face.h"
+
+#include <string.h>
+
+#include "claw/inbox.h"
+
+#define ROSTER_WAIT_MS 5000
+
+static void unlock_and_show(claw_t *claw) {
+    claw_unlock(claw);
+    claw->port.wake_dial(claw->port.context);
+}
+
+void claw_face_present(claw_t *claw, bool present) {
+    claw_lock(claw);
+    claw->shared.face.present = present;
+    unlock_and_show(claw);
+}
+
+void claw_face_begin(claw_t *claw, bool quiet) {
+    claw_face_t *face = &claw->shared.face;
+    claw_lock(claw);
+    face->turn++;
+    face->change++;
+    face->quiet = quiet;
+    face->phase = CLAW_WORKING;
+    face->line[0] = '\0';
+    unlock_and_show(claw);
+}
+
+// The dial's lines hold no control characters, so each run of them and of spaces becomes one space.
+static void copy_line(char *out, size_t capacity, const char *text) {
+    size_t size = 0;
+    for (span_t rest = claw_trim(span_of(text)); rest.size > 0 && size + 1 < capacity; rest.bytes++, rest.size--) {
+        bool blank = (unsigned char)rest.bytes[0] <= ' ' || rest.bytes[0] == 0x7F;
+        if (!blank || (size > 0 && out[size - 1] != ' ')) {
+            out[size++] = (char)(blank ? ' ' : rest.bytes[0]);
+        }
+    }
+    out[claw_whole((span_t){out, size}).size] = '\0';
+}
+
+void claw_face_show(claw_t *claw, claw_phase_t phase, const char *line) {
+    claw_face_t *face = &claw->shared.face;
+    claw_lock(claw);
+    face->change++;
+    face->phase = phase;
+    copy_line(face->line, sizeof face->line, line);
+    unlock_and_show(claw);
+}
+
+void claw_face_notice(claw_t *claw, const char *text) {
+    claw_lock(claw);
+    copy_line(claw->shared.face.notice, sizeof claw->shared.face.notice, text);
+    unlock_and_show(claw);
+}
+
+static claw_roster_t exchange_roster(claw_t *claw, claw_roster_t next) {
+    claw_lock(claw);
+    claw_roster_t last = claw->shared.roster;
+    claw->shared.roster = next;
+    unlock_and_show(claw);
+    return last;
+}
+
+static bool has_roster(claw_t *claw) {
+    claw_lock(claw);
+    bool written = claw->shared.roster == CLAW_ROSTER_NONE;
+    claw_unlock(claw);
+    return written || claw_stopped(claw);
+}
+
+bool claw_face_roster(claw_t *claw, claw_roster_t detail, sink_t sink) {
+    exchange_roster(claw, detail);
+    claw_wait(claw, ROSTER_WAIT_MS, has_roster);
+    if (exchange_roster(claw, CLAW_ROSTER_NONE) != CLAW_ROSTER_NONE) {
+        return false;
+    }
+    claw_put(sink, span_of(claw->scratch.card));
+    return true;
+}

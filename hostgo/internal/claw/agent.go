@@ -1,0 +1,114 @@
+package claw
+
+/*
+#cgo CFLAGS: -std=c11 -Wall -Wextra -Wno-unused-parameter
+#cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components
+#cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/wire/include
+#cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/dial/include
+#cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/scene/include
+#cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/app/include
+#cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/claw/include
+
+#include <stdlib.h>
+
+#include "port.h"
+*/
+import "C"
+
+import (
+	"cmp"
+	"net/http"
+	"runtime/cgo"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	_ "agentdial/firmware/components/claw" // An edit to the C sources must rebuild this package.
+	"agentdial/hostgo/internal/device"
+)
+
+// StateBytes is the size of the agent's whole state on this machine.
+const StateBytes = int(C.sizeof_claw_t)
+
+// Options describes the port to the agent. Only Files is required.
+type Options struct {
+	Files    Files
+	HTTP     http.RoundTripper // the network, with the system's roots, if nil
+	Board    Board             // a VirtualBoard if nil
+	Version  string            // "dev" if empty
+	Hardware string            // "virtual" if empty
+	// NoClock makes the time unknown until a hub says it, as on a board with no network.
+	NoClock bool
+}
+
+// Agent is one running copy of the resident agent.
+type Agent struct {
+	options Options
+	claw    *C.claw_t
+	handle  cgo.Handle
+	names   [2]*C.char // the version and the hardware, which the C side points to
+	started time.Time
+	skew    atomic.Pointer[time.Duration] // of its clock from Go's; nil while the time is unknown
+
+	shared  sync.Mutex
+	wakes   chan struct{}
+	changed chan struct{}
+	done    chan struct{}
+
+	files    [C.CLAW_OPEN_FILES]File
+	exchange *exchange
+}
+
+// New readies an agent. Attach it, then Start it.
+func New(options Options) *Agent {
+	if options.HTTP == nil {
+		options.HTTP = network()
+	}
+	if options.Board == nil {
+		options.Board = &VirtualBoard{}
+	}
+	a := &Agent{
+		options: options,
+		claw:    (*C.claw_t)(C.calloc(1, C.sizeof_claw_t)),
+		names:   [2]*C.char{C.CString(cmp.Or(options.Version, "dev")), C.CString(cmp.Or(options.Hardware, "virtual"))},
+		started: time.Now(),
+		wakes:   make(chan struct{}, 1),
+		changed: make(chan struct{}, 1),
+		done:    make(chan struct{}),
+	}
+	if !options.NoClock {
+		a.skew.Store(new(time.Duration))
+	}
+	a.handle = cgo.NewHandle(a)
+	C.port_claw_init(a.claw, C.uintptr_t(a.handle), a.names[0], a.names[1], C.uint64_t(options.Board.Pins()))
+	return a
+}
+
+// Attach makes the agent a source of a dial, until that reboots. The dial must not be used after Free.
+func (a *Agent) Attach(dial *device.Device) { C.claw_attach(a.claw, (*C.app_t)(dial.App())) }
+
+// Start runs the agent's task.
+func (a *Agent) Start() {
+	go func() {
+		defer close(a.done)
+		C.claw_run(a.claw)
+	}()
+}
+
+// Changed delivers when the dial should tick.
+func (a *Agent) Changed() <-chan struct{} { return a.changed }
+
+// Done is closed when the agent's task has ended, after Stop or because it wants the device restarted.
+func (a *Agent) Done() <-chan struct{} { return a.done }
+
+// Stop makes the agent's task end soon, even in the middle of a request.
+func (a *Agent) Stop() { C.claw_shut_down(a.claw) }
+
+// Free releases an agent whose task has ended or never began.
+func (a *Agent) Free() {
+	a.handle.Delete()
+	C.free(unsafe.Pointer(a.claw))
+	C.free(unsafe.Pointer(a.names[0]))
+	C.free(unsafe.Pointer(a.names[1]))
+}

@@ -1,0 +1,125 @@
+package claw
+
+// #include "port.h"
+import "C"
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"syscall"
+	"unsafe"
+)
+
+func fileStatus(err error) C.claw_status_t {
+	switch {
+	case err == nil:
+		return C.CLAW_OK
+	case errors.Is(err, fs.ErrNotExist):
+		return C.CLAW_ABSENT
+	case errors.Is(err, fs.ErrInvalid):
+		return C.CLAW_INVALID
+	case errors.Is(err, syscall.ENOSPC):
+		return C.CLAW_FULL
+	}
+	return C.CLAW_FAILED
+}
+
+func filesOf(handle C.uintptr_t) Files { return agentOf(handle).options.Files }
+
+var openFlags = [...]int{
+	C.CLAW_READ:   os.O_RDONLY,
+	C.CLAW_CREATE: os.O_WRONLY | os.O_CREATE | os.O_TRUNC,
+	C.CLAW_APPEND: os.O_WRONLY | os.O_CREATE | os.O_APPEND,
+}
+
+//export clawOpen
+func clawOpen(handle C.uintptr_t, name *C.char, mode C.claw_mode_t, file *C.int) C.claw_status_t {
+	a := agentOf(handle)
+	slot := slices.Index(a.files[:], nil)
+	if slot < 0 {
+		return C.CLAW_FAILED
+	}
+	opened, err := a.options.Files.Open(C.GoString(name), openFlags[mode])
+	if err == nil {
+		a.files[slot], *file = opened, C.int(slot)
+	}
+	return fileStatus(err)
+}
+
+//export clawRead
+func clawRead(handle C.uintptr_t, file C.int, offset C.uint32_t, bytes unsafe.Pointer, size *C.size_t) C.claw_status_t {
+	read, err := agentOf(handle).files[file].ReadAt(bytesAt(bytes, *size), int64(offset))
+	if *size = C.size_t(read); errors.Is(err, io.EOF) {
+		return C.CLAW_OK
+	}
+	return fileStatus(err)
+}
+
+//export clawWrite
+func clawWrite(handle C.uintptr_t, file C.int, bytes unsafe.Pointer, size C.size_t) C.claw_status_t {
+	_, err := agentOf(handle).files[file].Write(bytesAt(bytes, size))
+	return fileStatus(err)
+}
+
+//export clawClose
+func clawClose(handle C.uintptr_t, file C.int) C.claw_status_t {
+	a := agentOf(handle)
+	err := a.files[file].Close()
+	a.files[file] = nil
+	return fileStatus(err)
+}
+
+//export clawTruncate
+func clawTruncate(handle C.uintptr_t, name *C.char, size C.uint32_t) C.claw_status_t {
+	return fileStatus(filesOf(handle).Truncate(C.GoString(name), int64(size)))
+}
+
+//export clawRename
+func clawRename(handle C.uintptr_t, from, to *C.char) C.claw_status_t {
+	return fileStatus(filesOf(handle).Rename(C.GoString(from), C.GoString(to)))
+}
+
+//export clawRemove
+func clawRemove(handle C.uintptr_t, name *C.char) C.claw_status_t {
+	return fileStatus(filesOf(handle).Remove(C.GoString(name)))
+}
+
+//export clawMakeFolder
+func clawMakeFolder(handle C.uintptr_t, name *C.char) C.claw_status_t {
+	return fileStatus(filesOf(handle).MakeFolder(C.GoString(name)))
+}
+
+func describe(files Files, name string, out *C.claw_entry_t) error {
+	entry, err := files.Stat(name)
+	if err == nil {
+		*out = C.claw_entry_t{size: C.uint32_t(entry.Size), folder: C.bool(entry.Folder)}
+		putText(out.name[:], path.Base(name))
+	}
+	return err
+}
+
+//export clawStat
+func clawStat(handle C.uintptr_t, name *C.char, entry *C.claw_entry_t) C.claw_status_t {
+	return fileStatus(describe(filesOf(handle), C.GoString(name), entry))
+}
+
+// An entry that the agent could not name or open is left out.
+//
+//export clawNextEntry
+func clawNextEntry(handle C.uintptr_t, name *C.char, entry *C.claw_entry_t) C.claw_status_t {
+	files, folder, after := filesOf(handle), C.GoString(name), C.GoString(&entry.name[0])
+	names, err := files.List(folder)
+	if err != nil {
+		return fileStatus(err)
+	}
+	for _, name := range names {
+		if name > after && len(name) < len(entry.name) && describe(files, path.Join(folder, name), entry) == nil {
+			return C.CLAW_OK
+		}
+	}
+	return C.CLAW_ABSENT
+}

@@ -1,0 +1,104 @@
+package hub
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"agentdial/hostgo/internal/protocol"
+)
+
+// virtualName stands for the port of a dial that has none.
+const virtualName = "virtual"
+
+// ClawJob is a client's job on a dial's resident agent. The hub passes on only its text and its stop: the agent's
+// questions are answered on the dial.
+type ClawJob struct {
+	dial   *Dial
+	n      uint32
+	client Peer
+	pieces int
+}
+
+func (d *Dial) name() string { return cmp.Or(d.socket.Port, virtualName) }
+
+// dialForClaw picks the one dial on a cable that has this name, or any name if it is empty.
+func (h *Hub) dialForClaw(name string) (*Dial, error) {
+	var found *Dial
+	var names []string
+	for _, d := range h.dials {
+		if d.greeting.Linked && !d.behind && (name == "" || name == d.name() || name == d.greeting.MAC) {
+			found, names = d, append(names, d.name())
+		}
+	}
+	switch len(names) {
+	case 0:
+		return nil, errors.New(protocol.ClawNoDial)
+	case 1:
+		return found, nil
+	}
+	return nil, fmt.Errorf("several dials are attached: choose one with --dial (%s)", strings.Join(names, ", "))
+}
+
+// StartClaw sends a job to a dial. The client gets an OK, and then the job's output up to its end.
+func (h *Hub) StartClaw(job protocol.ClawJob, client Peer) (*ClawJob, error) {
+	// A dial may still be sending the output of an earlier hub's job, so the numbers do not start afresh.
+	n, _ := strconv.ParseUint(h.env.Random(4), 16, 32) // Four bytes always fit.
+	requests, err := job.Requests(uint32(n))
+	if err != nil {
+		return nil, err
+	}
+	d, err := h.dialForClaw(job.Dial)
+	if err != nil {
+		return nil, err
+	}
+	started := &ClawJob{dial: d, n: uint32(n), client: client}
+	d.clawJobs = append(d.clawJobs, started)
+	client.Send(protocol.OK{})
+	h.send(d, requests...)
+	return started, nil
+}
+
+// StopClaw stops a job that has not ended, and tells its client no more.
+func (h *Hub) StopClaw(job *ClawJob) {
+	if d := job.dial; d != nil {
+		job.forget()
+		h.send(d, protocol.ClawStop{N: job.n})
+	}
+}
+
+func (j *ClawJob) forget() { j.dial.clawJobs, j.dial = without(j.dial.clawJobs, j), nil }
+
+func (j *ClawJob) fail(why string) {
+	j.client.Send(protocol.ClawOut{N: j.n, Kind: protocol.ClawEnd, Text: why})
+}
+
+func (h *Hub) passClawOut(d *Dial, out protocol.ClawOut) {
+	for _, job := range d.clawJobs {
+		if job.n != out.N {
+			continue
+		}
+		if out.Index != 0 {
+			job.pieces++
+		}
+		if out.Index != 0 && out.Index != job.pieces {
+			job.fail("Part of the output was lost on the way from the dial. `agent-dial claw session show` has it all.")
+			h.StopClaw(job)
+			return
+		}
+		if job.client.Send(out); out.Kind == protocol.ClawEnd {
+			job.forget()
+		}
+		return
+	}
+}
+
+// failClawJobs ends the jobs of a dial that has gone or restarted.
+func (d *Dial) failClawJobs() {
+	for len(d.clawJobs) > 0 {
+		d.clawJobs[0].fail("The dial was unplugged or restarted before claw had finished.")
+		d.clawJobs[0].forget()
+	}
+}

@@ -11,8 +11,11 @@ import (
 // footprint is what something takes of a chip, in bytes. Initialised data and code that runs from RAM take both.
 type footprint struct{ flash, ram int64 }
 
-// padding is the owner of the bytes that the linker puts between sections.
-const padding = "(padding)"
+// These own the bytes that are no one component's.
+const (
+	padding      = "(padding)"
+	mergedString = "(strings)" // The linker pools string literals, and lists the pool under whichever came first.
+)
 
 // outputSections says where ESP-IDF's linker script puts each section that takes room. RTC memory is apart from the
 // internal RAM that the heap comes from, and the dummy sections only mirror others.
@@ -73,14 +76,17 @@ func parseMap(text string) []outputSection {
 			sections = append(sections, outputSection{span: at, name: entry[2]})
 		} else if size > 0 && len(sections) > 0 {
 			last := &sections[len(sections)-1]
-			last.inputs = append(last.inputs, inputSection{at, ownerOf(entry[5])})
+			last.inputs = append(last.inputs, inputSection{at, ownerOf(entry[2], entry[5])})
 		}
 	}
 	return sections
 }
 
 // ownerOf names the component in a path such as esp-idf/lvgl__lvgl/liblvgl__lvgl.a(lv_obj.c.obj).
-func ownerOf(file string) string {
+func ownerOf(section, file string) string {
+	if strings.Contains(section, ".str1.") {
+		return mergedString
+	}
 	match := archive.FindStringSubmatch(path.Base(strings.TrimSpace(file)))
 	if match == nil {
 		return "(other)"

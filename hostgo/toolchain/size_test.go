@@ -29,11 +29,12 @@ func TestSizeChargesEachByteToOneComponent(t *testing.T) {
 		out, err := reportOn(t, "", "\n", newline)
 		require.NoError(t, err)
 		assert.Equal(t, `Component                        Flash  Static RAM
-app                                832        4096
-lvgl                                32         256
+app                                768        4096
+lvgl                                 0         256
 freertos                           254         254
 c                                   32          32
 (padding)                            2           2
+(strings)                           96           0
 (other)                             16           0
 Total bytes                       1168        4640
 Static RAM is 148960 bytes under its budget of 150 KB.

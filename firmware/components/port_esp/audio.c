@@ -52,7 +52,7 @@ void audio_start(void) {
 }
 
 void audio_deliver(app_t *app) {
-    static int16_t block[BLOCK_SAMPLES];
+    int16_t block[BLOCK_SAMPLES];
     for (int i = 0; i < QUEUED_BLOCKS && !xStreamBufferIsEmpty(recorded); i++) {
         app_audio(app, block, xStreamBufferReceive(recorded, block, sizeof block, 0) / sizeof *block);
     }

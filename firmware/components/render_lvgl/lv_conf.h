@@ -3,7 +3,7 @@
 #define LV_CONF_H
 
 #define LV_COLOR_DEPTH 16
-#define LV_MEM_SIZE (32 * 1024U)
+#define LV_MEM_SIZE (28 * 1024U)
 
 // The default is an endless loop.
 #define LV_ASSERT_HANDLER_INCLUDE <stdlib.h>

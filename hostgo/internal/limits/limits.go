@@ -82,6 +82,10 @@ const (
 	IDBytes = 47
 	// Deepest nesting in a frame or an adapter line.
 	JSONDepth = 32
+	// How long a key is held before it repeats, where it types.
+	KeyDelay = 500 * time.Millisecond
+	// Time between a held key's repeats.
+	KeyRepeat = 70 * time.Millisecond
 	// Largest LOG payload.
 	LogLineBytes = 511
 	// Session or host name, in bytes.
@@ -146,4 +150,6 @@ const (
 	TopBandPx = 90
 	// Height of the top band on a tile.
 	TopBandTilePx = 44
+	// Longest prompt that can be typed on a dial's keyboard.
+	TypedBytes = 400
 )

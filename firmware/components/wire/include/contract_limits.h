@@ -116,6 +116,12 @@
 // Deepest nesting in a frame or an adapter line.
 #define LIMIT_JSON_DEPTH 32
 
+// How long a key is held before it repeats, where it types.
+#define LIMIT_KEY_DELAY_MS 500
+
+// Time between a held key's repeats.
+#define LIMIT_KEY_REPEAT_MS 70
+
 // Largest LOG payload.
 #define LIMIT_LOG_LINE_BYTES 511
 
@@ -211,3 +217,6 @@
 
 // Height of the top band on a tile.
 #define LIMIT_TOP_BAND_TILE_PX 44
+
+// Longest prompt that can be typed on a dial's keyboard.
+#define LIMIT_TYPED_BYTES 400

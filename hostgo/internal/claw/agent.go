@@ -45,8 +45,7 @@ type Options struct {
 // Agent is one running copy of the resident agent.
 type Agent struct {
 	options Options
-	claw    *C.claw_t
-	handle  cgo.Handle
+	port    *C.port_claw_t
 	names   [2]*C.char // the version and the hardware, which the C side points to
 	started time.Time
 	skew    atomic.Pointer[time.Duration] // of its clock from Go's; nil while the time is unknown
@@ -70,7 +69,7 @@ func New(options Options) *Agent {
 	}
 	a := &Agent{
 		options: options,
-		claw:    (*C.claw_t)(C.calloc(1, C.sizeof_claw_t)),
+		port:    (*C.port_claw_t)(C.calloc(1, C.sizeof_port_claw_t)),
 		names:   [2]*C.char{C.CString(cmp.Or(options.Version, "dev")), C.CString(cmp.Or(options.Hardware, "virtual"))},
 		started: time.Now(),
 		wakes:   make(chan struct{}, 1),
@@ -80,19 +79,19 @@ func New(options Options) *Agent {
 	if !options.NoClock {
 		a.skew.Store(new(time.Duration))
 	}
-	a.handle = cgo.NewHandle(a)
-	C.port_claw_init(a.claw, C.uintptr_t(a.handle), a.names[0], a.names[1], C.uint64_t(options.Board.Pins()))
+	a.port.handle = C.uintptr_t(cgo.NewHandle(a))
+	C.port_claw_init(a.port, a.names[0], a.names[1], C.uint64_t(options.Board.Pins()))
 	return a
 }
 
 // Attach makes the agent a source of a dial, until that reboots. The dial must not be used after Free.
-func (a *Agent) Attach(dial *device.Device) { C.claw_attach(a.claw, (*C.app_t)(dial.App())) }
+func (a *Agent) Attach(dial *device.Device) { C.claw_attach(&a.port.claw, (*C.app_t)(dial.App())) }
 
 // Start runs the agent's task.
 func (a *Agent) Start() {
 	go func() {
 		defer close(a.done)
-		C.claw_run(a.claw)
+		C.port_claw_run(a.port)
 	}()
 }
 
@@ -103,12 +102,12 @@ func (a *Agent) Changed() <-chan struct{} { return a.changed }
 func (a *Agent) Done() <-chan struct{} { return a.done }
 
 // Stop makes the agent's task end soon, even in the middle of a request.
-func (a *Agent) Stop() { C.claw_shut_down(a.claw) }
+func (a *Agent) Stop() { C.claw_shut_down(&a.port.claw) }
 
 // Free releases an agent whose task has ended or never began.
 func (a *Agent) Free() {
-	a.handle.Delete()
-	C.free(unsafe.Pointer(a.claw))
+	cgo.Handle(a.port.handle).Delete()
+	C.free(unsafe.Pointer(a.port))
 	C.free(unsafe.Pointer(a.names[0]))
 	C.free(unsafe.Pointer(a.names[1]))
 }

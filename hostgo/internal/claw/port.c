@@ -3,17 +3,25 @@
 #include "_cgo_export.h"
 
 // Go exports neither const nor a context that is a handle, so each callback passes through one of these.
-#define HANDLE ((uintptr_t)context)
+#define HANDLE (((port_claw_t *)context)->handle)
+
+// The deepest calls end in a read or a write, so that is where the stack is measured.
+static void measure_stack(port_claw_t *host) {
+    uint32_t used = (uint32_t)(host->stack_top - (uintptr_t)__builtin_frame_address(0));
+    host->stack_used = used > host->stack_used ? used : host->stack_used;
+}
 
 static claw_status_t on_open(void *context, const char *path, claw_mode_t mode, int *file) {
     return clawOpen(HANDLE, (char *)path, mode, file);
 }
 
 static claw_status_t on_read(void *context, int file, uint32_t offset, void *bytes, size_t *size) {
+    measure_stack(context);
     return clawRead(HANDLE, file, offset, bytes, size);
 }
 
 static claw_status_t on_write(void *context, int file, const void *bytes, size_t size) {
+    measure_stack(context);
     return clawWrite(HANDLE, file, (void *)bytes, size);
 }
 
@@ -83,6 +91,7 @@ static claw_status_t on_pulses(void *context, uint8_t pin, uint32_t start_us, ui
 
 static void on_health(void *context, claw_health_t *health) {
     clawHealth(HANDLE, health);
+    health->stack_used = ((port_claw_t *)context)->stack_used;
 }
 
 static void on_restart(void *context) {
@@ -125,9 +134,9 @@ static void on_wake_dial(void *context) {
     clawWakeDial(HANDLE);
 }
 
-void port_claw_init(claw_t *claw, uintptr_t handle, const char *version, const char *hardware, uint64_t pins) {
+void port_claw_init(port_claw_t *host, const char *version, const char *hardware, uint64_t pins) {
     const claw_port_t port = {
-        .context = (void *)handle,
+        .context = host,
         .version = version,
         .hardware = hardware,
         .pins = pins,
@@ -162,7 +171,12 @@ void port_claw_init(claw_t *claw, uintptr_t handle, const char *version, const c
         .wake = on_wake,
         .wake_dial = on_wake_dial,
     };
-    claw_init(claw, &port, NULL);
+    claw_init(&host->claw, &port, NULL);
+}
+
+void port_claw_run(port_claw_t *host) {
+    host->stack_top = (uintptr_t)__builtin_frame_address(0);
+    claw_run(&host->claw);
 }
 
 bool port_claw_cancelled(const claw_request_t *request) {

@@ -35,6 +35,9 @@ static void report_device(claw_t *claw, sink_t out) {
     if (health.stack_free != 0) {
         claw_print(out, "stack: %u bytes free at the lowest\n", (unsigned)health.stack_free);
     }
+    if (health.stack_used != 0) {
+        claw_print(out, "stack: %u bytes used at the most\n", (unsigned)health.stack_used);
+    }
     claw_print(out, "storage: %u of %u bytes used\n", (unsigned)health.storage_used, (unsigned)health.storage_size);
 }
 

@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     uint32_t heap_free, heap_lowest, heap_largest; // bytes; all zero where they mean nothing
     uint32_t stack_free;                           // the least that the agent's task has had; zero if unknown
+    uint32_t stack_used;                           // the most that it has used; zero if unknown
     uint32_t storage_used, storage_size;
     uint32_t uptime_s;
     int rssi; // dBm, or zero without Wi-Fi

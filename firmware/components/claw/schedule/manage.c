@@ -36,7 +36,7 @@ static void print_schedule(claw_t *claw, sink_t out, const schedule_t *schedule)
 // Returns how many schedules there are, and raises *last to the highest id.
 static int count_schedules(claw_t *claw, int64_t *last) {
     int count = 0;
-    for (schedule_t each = {0}; store_next(claw, &each); count++) {
+    for (schedule_t each = {0}; schedule_store_next(claw, &each); count++) {
         *last = each.id > *last ? each.id : *last;
     }
     return count;
@@ -64,7 +64,7 @@ bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
     schedule->since = at_time_of_day ? next_time_of_day(claw, now, schedule->minutes) : now + schedule->since;
 
     claw_status_t status = claw_table_set_number(claw, CLAW_STATE, LAST_ID_KEY, schedule->id);
-    status = status == CLAW_OK ? store_save(claw, schedule) : status;
+    status = status == CLAW_OK ? schedule_store_save(claw, schedule) : status;
     if (status != CLAW_OK) {
         claw_print(why, "The schedule was not saved: %s.", claw_status_text(status));
         return false;
@@ -76,7 +76,7 @@ bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
 
 bool schedule_delete(claw_t *claw, int64_t id, sink_t out, sink_t why) {
     schedule_t schedule;
-    if (!store_find(claw, id, &schedule)) {
+    if (!schedule_store_find(claw, id, &schedule)) {
         claw_print(why, "There is no schedule %lld. ", (long long)id);
         schedule_list(claw, why);
         return false;
@@ -87,7 +87,7 @@ bool schedule_delete(claw_t *claw, int64_t id, sink_t out, sink_t why) {
     if (claw_approve(claw, "Delete schedule", claw_trim(span_of(line)), why) != CLAW_OK) {
         return false;
     }
-    claw_status_t status = store_remove(claw, schedule.id);
+    claw_status_t status = schedule_store_remove(claw, schedule.id);
     if (status != CLAW_OK) {
         claw_print(why, "The schedule was not deleted: %s.", claw_status_text(status));
         return false;
@@ -98,7 +98,7 @@ bool schedule_delete(claw_t *claw, int64_t id, sink_t out, sink_t why) {
 
 void schedule_list(claw_t *claw, sink_t out) {
     bool any = false;
-    for (schedule_t each = {0}; store_next(claw, &each); any = true) {
+    for (schedule_t each = {0}; schedule_store_next(claw, &each); any = true) {
         print_schedule(claw, out, &each);
     }
     if (!any) {

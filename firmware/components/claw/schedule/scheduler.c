@@ -17,13 +17,13 @@ static const claw_text_t schedule_texts[] = {
 
 static claw_status_t store_firing(claw_t *claw, schedule_t *schedule, int64_t now) {
     if (schedule->kind == SCHEDULE_ONCE) {
-        return store_remove(claw, schedule->id);
+        return schedule_store_remove(claw, schedule->id);
     }
     // A period keeps its phase, however late this firing is.
     int64_t late =
         schedule->kind == SCHEDULE_PERIODIC ? (now - schedule->since) % ((int64_t)schedule->minutes * 60) : 0;
     schedule->since = now - late;
-    return store_save(claw, schedule);
+    return schedule_store_save(claw, schedule);
 }
 
 static void firing_begins(claw_t *claw, const claw_job_t *job) {
@@ -31,7 +31,7 @@ static void firing_begins(claw_t *claw, const claw_job_t *job) {
     int64_t now = clock_now(claw, (sink_t){0});
     schedule_t schedule;
     state->chat = 0;
-    if (now == 0 || !store_find(claw, job->address, &schedule)) {
+    if (now == 0 || !schedule_store_find(claw, job->address, &schedule)) {
         claw_stop(claw); // it was deleted while it waited
         return;
     }
@@ -111,7 +111,7 @@ static const claw_channel_t schedule_channel = {
 
 static bool queue_firing(claw_t *claw, int32_t id) {
     schedule_t schedule;
-    if (!store_find(claw, id, &schedule)) {
+    if (!schedule_store_find(claw, id, &schedule)) {
         return false;
     }
     char text[CLAW_ACTION_BYTES + 160];
@@ -128,11 +128,11 @@ static bool queue_firing(claw_t *claw, int32_t id) {
 static int32_t find_first_due(claw_t *claw, int64_t now) {
     int32_t first = 0;
     claw->schedule.next_due = INT64_MAX;
-    for (schedule_t each = {0}; store_next(claw, &each);) {
+    for (schedule_t each = {0}; schedule_store_next(claw, &each);) {
         // A clock that was once far ahead must not silence a schedule until it gets there again.
         if (each.kind != SCHEDULE_ONCE && each.since > now + DAY_SECONDS) {
             each.since = now;
-            store_save(claw, &each);
+            schedule_store_save(claw, &each);
         }
         int64_t due = schedule_due(claw, &each);
         if (due < claw->schedule.next_due) {

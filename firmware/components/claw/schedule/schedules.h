@@ -34,10 +34,10 @@ int64_t clock_now(claw_t *claw, sink_t why);
 // store.c
 
 // Replaces the schedule with the next, or returns false. Start with an id of zero.
-bool store_next(claw_t *claw, schedule_t *schedule);
-bool store_find(claw_t *claw, int64_t id, schedule_t *schedule);
-claw_status_t store_save(claw_t *claw, const schedule_t *schedule);
-claw_status_t store_remove(claw_t *claw, int32_t id);
+bool schedule_store_next(claw_t *claw, schedule_t *schedule);
+bool schedule_store_find(claw_t *claw, int64_t id, schedule_t *schedule);
+claw_status_t schedule_store_save(claw_t *claw, const schedule_t *schedule);
+claw_status_t schedule_store_remove(claw_t *claw, int32_t id);
 
 // manage.c. Those that return false have said why.
 

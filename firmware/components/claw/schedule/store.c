@@ -34,7 +34,7 @@ static bool parse_row(span_t row, schedule_t *schedule) {
     return true;
 }
 
-bool store_find(claw_t *claw, int64_t id, schedule_t *schedule) {
+bool schedule_store_find(claw_t *claw, int64_t id, schedule_t *schedule) {
     char key[CLAW_KEY_BYTES];
     char row[ROW_BYTES];
     schedule->id = (int32_t)id;
@@ -43,19 +43,19 @@ bool store_find(claw_t *claw, int64_t id, schedule_t *schedule) {
            parse_row(span_of(row), schedule);
 }
 
-bool store_next(claw_t *claw, schedule_t *schedule) {
+bool schedule_store_next(claw_t *claw, schedule_t *schedule) {
     char key[CLAW_KEY_BYTES];
     key_of(key, schedule->id);
     while (claw_table_next(claw, SCHEDULES_PATH, key)) {
         int64_t id = 0;
-        if (claw_parse_number(span_of(key), &id) && id > schedule->id && store_find(claw, id, schedule)) {
+        if (claw_parse_number(span_of(key), &id) && id > schedule->id && schedule_store_find(claw, id, schedule)) {
             return true;
         }
     }
     return false;
 }
 
-claw_status_t store_save(claw_t *claw, const schedule_t *schedule) {
+claw_status_t schedule_store_save(claw_t *claw, const schedule_t *schedule) {
     char key[CLAW_KEY_BYTES];
     char row[ROW_BYTES];
     claw_format(row, sizeof row, "%s %d %lld %lld %s %s", kind_names[schedule->kind], (int)schedule->minutes,
@@ -65,7 +65,7 @@ claw_status_t store_save(claw_t *claw, const schedule_t *schedule) {
     return claw_table_set(claw, SCHEDULES_PATH, key_of(key, schedule->id), row);
 }
 
-claw_status_t store_remove(claw_t *claw, int32_t id) {
+claw_status_t schedule_store_remove(claw_t *claw, int32_t id) {
     char key[CLAW_KEY_BYTES];
     claw->schedule.looked_at = 0;
     return claw_table_set(claw, SCHEDULES_PATH, key_of(key, id), NULL);

@@ -16,8 +16,8 @@ const claw_text_t claw_model_texts[] = {
     [CLAW_SAY_SERVER_SAID] = {"model.server_said", " The server said: %s"},
     [CLAW_SAY_WAIT] = {"model.wait", " It asks for a wait of %d s."},
     [CLAW_SAY_UNREACHABLE] = {"model.unreachable", "Cannot reach %s (%s). Check the network, and %s.base_url."},
-    [CLAW_SAY_UNTRUSTED] = {"model.untrusted", "Nothing was sent to %s (%s). Check %s.base_url, and whether this "
-                                               "network wants a sign-in."},
+    [CLAW_SAY_UNTRUSTED] = {"model.untrusted", "Nothing was sent to %s (%s). Check %s.base_url, the dial's clock, "
+                                               "and whether this network wants a sign-in."},
     [CLAW_SAY_TIMEOUT] = {"model.timeout", "%s was silent for %s. Ask again, or raise timeout_ms if %s is slow."},
     [CLAW_SAY_BROKEN] = {"model.broken", "The reply from %s broke off (%s), so none of its tools ran. Ask again, and "
                                          "if it keeps happening check the network and %s.base_url."},
@@ -147,6 +147,8 @@ static claw_failure_t diagnose_exchange(claw_t *claw, claw_status_t exchange) {
         failure = failure_of(exchange, CLAW_SAY_TIMEOUT, "");
         claw_format(failure.detail, sizeof failure.detail, "%d ms", (int)claw_config_number(claw, "timeout_ms"));
         return failure;
+    case CLAW_FULL:
+        return failure_of(CLAW_FAILED, CLAW_SAY_UNREACHABLE, "too little memory for a connection");
     default:
         return failure_of(CLAW_FAILED, CLAW_SAY_UNREACHABLE, claw_status_text(exchange));
     }

@@ -30,7 +30,7 @@ var clawCommands = []struct{ use, short string }{
 	{"models", "List the known models"},
 	{"session list | show [N] | new | use N | rm N", "Manage conversations"},
 	{"memory list | show NAME | rm NAME", "Manage long-term memory"},
-	{"cron [list | rm ID]", "Manage schedules"},
+	{"cron list | rm ID | every PERIOD ACTION | daily HH:MM ACTION | in DELAY ACTION | at HH:MM ACTION", "Manage schedules"},
 	{"text status | dump | show NAME | set NAME TEXT | reset NAME", "Replace the prompt and other texts; - reads stdin"},
 	{"stats", "Show memory, storage and usage"},
 }

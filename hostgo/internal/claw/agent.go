@@ -84,8 +84,10 @@ func New(options Options) *Agent {
 	return a
 }
 
+func (a *Agent) state() *C.claw_t { return &a.port.claw }
+
 // Attach makes the agent a source of a dial, until that reboots. The dial must not be used after Free.
-func (a *Agent) Attach(dial *device.Device) { C.claw_attach(&a.port.claw, (*C.app_t)(dial.App())) }
+func (a *Agent) Attach(dial *device.Device) { C.claw_attach(a.state(), (*C.app_t)(dial.App())) }
 
 // Start runs the agent's task.
 func (a *Agent) Start() {
@@ -102,7 +104,7 @@ func (a *Agent) Changed() <-chan struct{} { return a.changed }
 func (a *Agent) Done() <-chan struct{} { return a.done }
 
 // Stop makes the agent's task end soon, even in the middle of a request.
-func (a *Agent) Stop() { C.claw_shut_down(&a.port.claw) }
+func (a *Agent) Stop() { C.claw_shut_down(a.state()) }
 
 // Free releases an agent whose task has ended or never began.
 func (a *Agent) Free() {

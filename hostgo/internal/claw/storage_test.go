@@ -213,3 +213,16 @@ func TestRepeatedFailedStartsLeadToSafeMode(t *testing.T) {
 		}
 	})
 }
+
+func TestInSafeModeNothingRunsByItself(t *testing.T) {
+	withAgent(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
+		rig.Run("cron every 1m Crash the device")
+		for range 5 {
+			rig.Reboot()
+		}
+		time.Sleep(10 * time.Minute)
+		require.Empty(t, model.Requests())
+		rig.Reboot()
+		require.Len(t, model.Requests(), 1)
+	})
+}

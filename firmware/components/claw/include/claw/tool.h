@@ -11,11 +11,11 @@ typedef enum { CLAW_STRING, CLAW_INTEGER, CLAW_BOOLEAN } claw_type_t;
 
 typedef struct {
     const char *name;
-    claw_type_t type;
-    const char *about; // may be NULL
-    bool optional;
-    int32_t least, most; // an integer's range; for a string, most is its size in bytes, or 0 for any
+    const char *about;   // may be NULL
     const char *choices; // for a string, NULL or the allowed words: "periodic, daily, once"
+    claw_type_t type;
+    int32_t least, most; // an integer's range; for a string, most is its size in bytes, or 0 for any
+    bool optional;
 } claw_param_t;
 
 typedef struct claw_tool claw_tool_t;

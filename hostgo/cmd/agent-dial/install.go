@@ -26,7 +26,7 @@ func newInstallCommand() *cobra.Command {
 	return harnessCommand(installer.install, &cobra.Command{
 		Use:   "install [HARNESS...]",
 		Short: "Connect your coding agents to the dial",
-		Long: `Connect the coding agents that you name, or all that are found, by adding hooks to their settings.
+		Long: `Connect the coding agents that you name, or all that are found, by adding a plugin or hooks to each.
 Your own settings and hooks stay as they are. Run it again after updating agent-dial.`,
 		Example: `  agent-dial install
   agent-dial install claude --dry-run`,

@@ -14,7 +14,7 @@ func newUninstallCommand() *cobra.Command {
 	return harnessCommand(installer.uninstall, &cobra.Command{
 		Use:   "uninstall [HARNESS...]",
 		Short: "Disconnect your coding agents from the dial",
-		Long:  "Take the dial's hooks out of the settings of the coding agents that you name, or of all.",
+		Long:  "Take the dial's plugin or hooks out of the coding agents that you name, or of all.",
 		Example: `  agent-dial uninstall
   agent-dial uninstall claude --dry-run`,
 	})

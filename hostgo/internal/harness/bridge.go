@@ -3,7 +3,6 @@ package harness
 import (
 	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -27,7 +26,8 @@ type Bridge struct {
 	Order func(any)
 }
 
-// A Translator stands between one script and the hub. Its methods are never called at the same time.
+// A Translator stands between one script and the hub. Its methods are never called at the same time. If it is also an
+// io.Closer, it is closed when the script has gone.
 type Translator interface {
 	// FromScript takes one event, which is a JSON object.
 	FromScript(event []byte) error
@@ -51,10 +51,8 @@ func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io
 
 	for lines := bufio.NewReader(events); ; {
 		event, err := lines.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
+		if err != nil {
+			break
 		}
 		turn.Lock()
 		err = translator.FromScript(event)
@@ -63,4 +61,10 @@ func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io
 			fmt.Fprintf(faults, "agent-dial bridge %s: %v\n", h.Name(), err)
 		}
 	}
+	turn.Lock()
+	defer turn.Unlock()
+	if closer, ok := translator.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
 }

@@ -15,8 +15,8 @@ var Harnesses = []harness.Harness{
 	claude.Harness{},
 	codex.Harness{},
 	gemini.Harness{},
-	pi.Harness{},
-	opencode.Harness{},
+	pi.Harness,
+	opencode.Harness,
 }
 
 // Named returns the harness with this name, or nil.

@@ -14,6 +14,22 @@ import (
 // AGENT_DIAL_MODULE. The command hooks then stand back, all but the one that asks. They take over if it ever stops.
 const unlessModule = `[ "${AGENT_DIAL_MODULE:-none}" = "$CLAUDE_CODE_SESSION_ID" ] || `
 
+// noToolHooks names the variable that tells a hook that none runs before a tool.
+const noToolHooks = "AGENT_DIAL_NO_TOOL_HOOKS"
+
+// caps returns what works in this session. A run with no terminal ends with its turn, so it takes no prompt.
+func (h *hook) caps(headless bool) []string {
+	caps := []string{protocol.CapAnswer, protocol.CapApprove}
+	withModule := h.tell != nil || h.hasModule()
+	if withModule || os.Getenv(noToolHooks) == "" {
+		caps = append(caps, protocol.CapStop)
+	}
+	if withModule && !headless {
+		caps = append(caps, protocol.CapPrompt)
+	}
+	return caps
+}
+
 func (h *hook) hasModule() bool { return os.Getenv("AGENT_DIAL_MODULE") == h.SessionID }
 
 // isModules reports whether the plugin already covers an event, which hooks in a settings file would then double.
@@ -40,6 +56,9 @@ func (b bridge) FromScript(event []byte) error {
 	h.Title = cmp.Or(h.Title, b.titles[h.SessionID])
 	b.titles[h.SessionID] = h.Title
 	h.id, h.pid = harness.SessionID(name, h.SessionID), harnessPID(h.SessionID)
+	if h.Event == "SessionEnd" {
+		delete(b.titles, h.SessionID)
+	}
 	_, err := h.handle(context.Background(), h.Event)
 	return err
 }
@@ -51,4 +70,12 @@ func (b bridge) FromHub(m protocol.Message) {
 	case protocol.TurnSend:
 		b.Order(map[string]string{"do": "prompt", "text": m.Text})
 	}
+}
+
+// Close ends the sessions of a killed harness, whose process a hub on another computer cannot watch.
+func (b bridge) Close() error {
+	for session := range b.titles {
+		b.Tell(protocol.Bye{ID: harness.SessionID(name, session)})
+	}
+	return nil
 }

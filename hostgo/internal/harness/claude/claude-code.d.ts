@@ -24,12 +24,12 @@ declare module "claude-code" {
     "tool.check": { tool: string; input: unknown; tool_use_id?: string; agentId?: string };
     "tool.run": { tool_use_id: string };
   };
-  type Result = { result?: unknown };
+  type Result = { result?: unknown; decision?: string };
 
   type Hook<Event> = ($: EngineInterface, event: Event, next: (event: Event) => Promise<Result>) => Promise<Result>;
 
   export type On = {
     <Name extends keyof Events>(name: Name, hook: Hook<Events[Name]>): void;
-    <Name extends keyof Events>(name: Name, matcher: { tool: RegExp }, hook: Hook<Events[Name]>): void;
+    <Name extends keyof Events>(name: Name, matcher: Record<string, RegExp>, hook: Hook<Events[Name]>): void;
   };
 }

@@ -15,9 +15,6 @@ import (
 	"agentdial/hostgo/internal/redact"
 )
 
-// unwatchedLife is how long a silent session stays when its process is not known.
-const unwatchedLife = 2 * time.Hour
-
 // What hooks leave in the session's mailbox for later ones.
 const (
 	// noteStopped outlasts the turn, until the person's next prompt. Subagents run on after a turn, and the report of
@@ -111,14 +108,11 @@ func (h *hook) report(ctx context.Context, events ...protocol.Message) (err erro
 		ID: h.id, Harness: name, Name: redact.Text(h.Title), Notes: h.notes, At: h.at, PID: h.pid,
 		// The working folder follows every cd, which must not rename the tile.
 		Cwd:      cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd),
-		Caps:     []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop},
 		Headless: strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk"),
 	}
-	if (h.tell != nil || h.hasModule()) && !hello.Headless {
-		hello.Caps = append(hello.Caps, protocol.CapPrompt)
-	}
+	hello.Caps = h.caps(hello.Headless)
 	if h.pid == 0 {
-		hello.TTL = unwatchedLife.Seconds()
+		hello.TTL = harness.UnwatchedLife.Seconds()
 	} else if !hello.Headless {
 		hello.Watch = idleWatch(h.pid)
 	}

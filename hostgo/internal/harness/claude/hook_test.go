@@ -161,3 +161,21 @@ func TestWithNoHubOrDialARequestIsLeftToTheTerminal(t *testing.T) {
 	d.StartHub()
 	newSession(d, "a").tell("PermissionRequest.bash")
 }
+
+func TestTheBridgeSkipsBadEventsAndEndsItsSession(t *testing.T) {
+	s := newSession(harnesstest.NewDesk(t), "a")
+	bridge := s.Command("bridge", "claude")
+	bridge.Env = s.env
+	events, err := bridge.StdinPipe()
+	require.NoError(t, err)
+	run := dialtest.StartProcess(t, bridge)
+	_, prompt := s.payload("UserPromptSubmit.typed")
+	_, err = fmt.Fprintf(events, "not JSON\n%s\n", prompt)
+	require.NoError(t, err)
+	assert.Contains(t, s.AwaitTile("working").Caps, protocol.CapPrompt)
+
+	require.NoError(t, events.Close())
+	assert.Empty(t, printed(t, run))
+	assert.Contains(t, run.Stderr.String(), "invalid character")
+	s.AwaitSessions(0)
+}

@@ -8,6 +8,7 @@ let session = "";
 let turnId = "";
 /** The tools that run, each as the background task that it may end up as. */
 const running = new Set<Promise<string | undefined>>();
+const asked = new Set<string>();
 const stoppedTasks = new Set<string>();
 
 const ignore = () => undefined;
@@ -79,7 +80,7 @@ async function passOn<Event extends Payload, Result>(
 export function register(on: On) {
   on("classic.SessionStart", passOn);
   on("classic.UserPromptSubmit", passOn);
-  on("classic.PostToolBatch", passOn);
+  on("classic.PostToolUse", { tool_name: /^Web(Fetch|Search)$/ }, passOn);
   on("classic.Stop", passOn);
   on("classic.StopFailure", passOn);
   on("classic.Interrupt", passOn);
@@ -104,14 +105,21 @@ export function register(on: On) {
 
   on("tool.check", async ($, e, next) => {
     const { tool: tool_name, input: tool_input, agentId: agent_id, tool_use_id } = e;
-    if (tool_use_id) await tell($, { hook_event_name: "PreToolUse", tool_name, tool_input, agent_id, tool_use_id });
-    return next(e);
+    if (!tool_use_id) return next(e);
+    const told = tell($, { hook_event_name: "PreToolUse", tool_name, tool_input, agent_id, tool_use_id }).catch(ignore);
+    const verdict = await next(e);
+    if (verdict.decision === "ask") {
+      asked.add(tool_use_id);
+      await told; // The hook that asks looks for the call's id at the hub.
+    }
+    return verdict;
   });
 
   // A tool that starts was allowed, so its card closes. The web tools are left out, because a hook here would keep them
   // from moving to the background.
-  on("tool.run", { tool: /^(?!Web(Fetch|Search)$)/ }, async ($, e, next) => {
-    await tell($, { hook_event_name: "PostToolUse", tool_use_id: e.tool_use_id });
+  on("tool.run", { tool: /^(?!Web(Fetch|Search)$)/ }, ($, e, next) => {
+    const { tool_use_id } = e;
+    if (asked.delete(tool_use_id)) tell($, { hook_event_name: "PostToolUse", tool_use_id }).catch(ignore);
     const run = next(e);
     const task = run.then((ran) => (ran.result as { backgroundTaskId?: string } | undefined)?.backgroundTaskId, ignore);
     running.add(task);

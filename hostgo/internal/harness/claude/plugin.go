@@ -4,7 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/settings"
@@ -25,13 +25,7 @@ func plugin(dir home.Dir, release harness.Version) harness.Plugin {
 	var script []byte
 	if !release.Before(withModules) {
 		script, top["modules"] = harness.Script(module, dir), []string{"./module.ts"}
-		// Starting even a shell is most of a hook's cost, so those that only close a card sooner are not kept in reserve.
-		hooks = slices.DeleteFunc(hooks, func(hook settings.Hook) bool { return hook.Async })
-		for i, hook := range hooks {
-			if hook.Event != "PermissionRequest" {
-				hooks[i].Command = unlessModule + hook.Command
-			}
-		}
+		hooks = besideModule(hooks)
 	}
 	hooksFile, _, _ := settings.Editor{}.Add(indented(top), hooks) // It refuses only JSON of another shape.
 	manifest := map[string]any{"name": "agent-dial", "version": version.Release, "description": harness.Signature}
@@ -41,6 +35,21 @@ func plugin(dir home.Dir, release harness.Version) harness.Plugin {
 			".claude-plugin/plugin.json": indented(manifest), "hooks/hooks.json": hooksFile, "hooks/module.ts": script,
 		},
 	}
+}
+
+// besideModule keeps the hooks that run once a turn, in reserve, and the one that asks. Those that would run for each
+// tool go, because starting even a shell that does nothing is most of a hook's cost.
+func besideModule(hooks []settings.Hook) (kept []settings.Hook) {
+	for _, hook := range hooks {
+		if strings.Contains(hook.Event, "Tool") {
+			continue
+		}
+		if hook.Command = noToolHooks + "=1 " + hook.Command; hook.Event != "PermissionRequest" {
+			hook.Command = unlessModule + hook.Command
+		}
+		kept = append(kept, hook)
+	}
+	return kept
 }
 
 func indented(object map[string]any) []byte {

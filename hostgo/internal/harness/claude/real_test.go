@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -181,11 +182,25 @@ func TestRealStopAndPrompt(t *testing.T) {
 	assert.NoFileExists(t, c.File("unwanted"))
 }
 
-func TestRealWithoutTheModuleTheHooksStopAtTheNextTool(t *testing.T) {
+func TestRealAModuleThatDoesNotLoadLeavesApprovals(t *testing.T) {
 	c := newRealClaude(t)
-	// A module that names an event which the release lacks does not load at all.
+	// Naming one event that the release lacks is enough for that.
 	module := filepath.Join(c.Home, ".claude", pluginFolder, "hooks", "module.ts")
 	harnesstest.WriteFile(t, module, strings.Replace(harnesstest.ReadFile(t, module), "turn.start", "turn.unheard", 1), 0o600)
+	c.interact()
+	c.Prompt("carry-on", bash("touch wanted"))
+	assert.ElementsMatch(t, []string{"answer", "approve"}, c.AwaitTile("asking").Caps)
+	c.Allow("touch wanted")
+	c.AwaitRecap("carry-on")
+	assert.FileExists(t, c.File("wanted"))
+}
+
+func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
+	c := newRealClaude(t)
+	// With no version to go by, install writes the plugin of a release without modules.
+	install := c.Command("install", "claude")
+	install.Env = append(slices.Clone(c.Env), "PATH=")
+	require.NoError(t, install.Run())
 	c.interact()
 	held := func() (mockmodel.Reply, func()) {
 		gate, reply := make(chan struct{}), bash("touch unwanted")
@@ -286,4 +301,7 @@ func TestRealLifecycle(t *testing.T) {
 	c.Kill()
 	c.AwaitSessions(0)
 	c.AwaitRequests(0)
+
+	require.Equal(t, 0, c.Spawn("uninstall").Wait())
+	assert.NoDirExists(t, filepath.Join(c.Home, ".claude", "skills"))
 }

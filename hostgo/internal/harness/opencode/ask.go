@@ -62,7 +62,7 @@ func (in *instance) withdraw(id string) {
 func (in *instance) answer(m protocol.Answer) {
 	open, found := in.requests[m.RequestID]
 	if !found {
-		in.Tell(protocol.AnswerLate{ID: m.ID})
+		in.Tell(protocol.AnswerLate{ID: m.ID, RequestID: m.RequestID})
 		return
 	}
 	delete(in.requests, m.RequestID)
@@ -81,5 +81,5 @@ func (in *instance) answer(m protocol.Answer) {
 		body = map[string]any{"reply": "always"}
 	}
 	path := strings.Join([]string{"", kind, url.PathEscape(m.RequestID), "reply"}, "/")
-	in.Order(order{URL: path, Body: body, AnswerFor: open.root.id})
+	in.Order(order{URL: path, Body: body, Late: map[string]string{"sessionID": open.root.id, "requestID": m.RequestID}})
 }

@@ -14,6 +14,7 @@ import (
 // card returns the approval of a permission. A request names only what its rule matches, so the call that raised it
 // supplies the rest, such as a command's own folder.
 func (r request) card(c call, folder string) protocol.Question {
+	reason := r.reason(c)
 	if c.Tool == "" {
 		c = call{Tool: r.Permission, Args: r.Metadata}
 	}
@@ -34,7 +35,7 @@ func (r request) card(c call, folder string) protocol.Question {
 	default:
 		card = harness.Card("Use tool", rest.TakeRest(c.Tool), folder)
 	}
-	card.Notes = append(append(card.Notes, r.reason(c)...), rest.Notes()...)
+	card.Notes = append(append(card.Notes, reason...), rest.Notes()...)
 	card.Always, card.Preview = r.describeAlways(), harness.Activity(c.Tool, c.Args)
 	return card
 }

@@ -66,6 +66,6 @@ type request struct {
 type order struct {
 	URL  string `json:"url"`
 	Body any    `json:"body,omitempty"`
-	// AnswerFor is the session to name if OpenCode no longer wants this answer.
-	AnswerFor string `json:"answerFor,omitempty"`
+	// Late comes back as an event's properties if OpenCode no longer wants this answer.
+	Late map[string]string `json:"late,omitempty"`
 }

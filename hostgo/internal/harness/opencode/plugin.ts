@@ -1,7 +1,7 @@
 import { connect } from "../connect.ts";
 
 /** An order is a request to OpenCode's own server. */
-type Order = { url: string; body?: object; answerFor?: string };
+type Order = { url: string; body?: object; late?: object };
 type Event = { type: string; properties: { part?: { type: string; time?: { end?: number } } } };
 /** The client has no method for questions or a reply's message, hence its private transport. */
 type Client = { _client: { post(request: { url: string; body?: object }): Promise<{ error?: unknown }> } };
@@ -9,9 +9,9 @@ type Client = { _client: { post(request: { url: string; body?: object }): Promis
 const wanted = /^(session\.(created|updated|deleted|status|error)|(permission|question)\.\w+)$/;
 
 export const AgentDial = async ({ client, directory }: { client: Client; directory: string }) => {
-  const bridge = connect("opencode", async ({ url, body, answerFor }: Order) => {
+  const bridge = connect("opencode", async ({ url, body, late }: Order) => {
     const { error } = await client._client.post({ url, body });
-    if (error && answerFor) tell("late", { sessionID: answerFor });
+    if (error && late) tell("late", late);
   });
   const tell = (type: string, properties: object) => bridge.tell({ type, properties });
   tell("start", { directory, headless: process.argv[2] === "run" });

@@ -41,8 +41,7 @@ func (s *session) root() *session {
 	return s
 }
 
-// Translator implements harness.Bridged.
-func (Harness) Translator(to harness.Bridge) harness.Translator {
+func newInstance(to harness.Bridge) harness.Translator {
 	return &instance{Bridge: to, sessions: map[string]*session{}, requests: map[string]openRequest{}}
 }
 
@@ -89,7 +88,7 @@ func (in *instance) FromScript(line []byte) error {
 	case "permission.replied", "question.replied", "question.rejected":
 		in.withdraw(p.RequestID)
 	case "late":
-		in.Tell(protocol.AnswerLate{ID: s.root().tile})
+		in.Tell(protocol.AnswerLate{ID: s.root().tile, RequestID: p.RequestID})
 	}
 	return nil
 }

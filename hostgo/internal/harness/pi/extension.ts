@@ -23,7 +23,7 @@ export default function (pi: ExtensionAPI) {
   function obey(order: Order, ctx: ExtensionContext) {
     if (order.do === "stop") ctx.abort();
     else if (order.do === "prompt") pi.sendUserMessage(order.text, { deliverAs: "followUp" });
-    else if (order.do === "settle" && order.request !== asking?.request) tell({ type: "late" });
+    else if (order.do === "settle" && order.request !== asking?.request) tell({ ...order, type: "late" });
     else if (order.do === "settle") asking?.settle(order.refusal);
     else if (order.request === asking?.request && !ctx.hasUI) asking.settle(nobodyToAsk);
   }

@@ -55,9 +55,6 @@ type session struct {
 	last  message
 }
 
-// Translator implements harness.Bridged.
-func (Harness) Translator(to harness.Bridge) harness.Translator { return &session{Bridge: to} }
-
 func (s *session) FromScript(line []byte) error {
 	var e event
 	if err := json.Unmarshal(line, &e); err != nil {
@@ -80,7 +77,7 @@ func (s *session) FromScript(line []byte) error {
 	case "settled":
 		s.Tell(protocol.QuestionClose{ID: id, RequestID: e.Request})
 	case "late":
-		s.Tell(protocol.AnswerLate{ID: id})
+		s.Tell(protocol.AnswerLate{ID: id, RequestID: e.Request})
 	case "agent_end":
 		s.last = e.Message // pi may still retry.
 	case "agent_settled":

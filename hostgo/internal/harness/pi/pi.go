@@ -1,0 +1,21 @@
+// Package pi connects pi to the dial through an extension.
+package pi
+
+import (
+	_ "embed"
+
+	"agentdial/hostgo/internal/harness"
+)
+
+const name = "pi"
+
+//go:embed extension.ts
+var extension string
+
+// Harness is pi.
+var Harness = &harness.Scripted{
+	Program: name, Product: "pi", Hint: "pi asks for no approvals unless you start it with AGENT_DIAL_APPROVE=1.",
+	Config:  func() string { return harness.ConfigFolder("PI_CODING_AGENT_DIR", ".pi/agent") },
+	Scripts: "extensions", Source: extension,
+	NewTranslator: func(to harness.Bridge) harness.Translator { return &session{Bridge: to} },
+}

@@ -25,7 +25,8 @@ string(REGEX REPLACE ".*\"(.*)\"" "\\1" PROJECT_VER "${release}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_file}")
 
 # Components name folders and not files, so a new source has to make CMake look again.
-file(GLOB sources CONFIGURE_DEPENDS components/*/*.c)
+# Every component inherits the variable, so it must not have a name that they use, such as `sources`.
+file(GLOB agent_dial_sources CONFIGURE_DEPENDS components/*/*.c components/*/*/*.c)
 
 set(COMPONENTS main)
 include($ENV{IDF_PATH}/tools/cmake/project.cmake)

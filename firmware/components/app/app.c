@@ -24,7 +24,9 @@ void app_attach(app_t *app, uint8_t source, const app_source_t *table) {
 
 void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now) {
     advance(app, now);
-    app->received_at = now;
+    if (size > 0) {
+        app->received_at = now;
+    }
     frame_decode(&app->decoder, bytes, size, link_on_frame, app);
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/firmware/components/claw"
+	"agentdial/firmware/components/shell"
 )
 
 var update = flag.Bool("update", false, "rewrite the cgo binding's units from the sources")
@@ -47,13 +48,18 @@ func TestTheBindingCompilesEverySource(t *testing.T) {
 }
 
 func TestTheAgentsBindingCompilesEverySource(t *testing.T) {
-	folders, err := claw.Portable.ReadDir(".")
-	require.NoError(t, err)
-	require.NotEmpty(t, folders)
-	for _, folder := range folders {
-		name := folder.Name()
-		t.Run(name, func(t *testing.T) {
-			checkUnit(t, "../hostgo/internal/claw/unit_"+name+".c", claw.Portable, name, "claw/"+name)
-		})
+	for component, wing := range map[string]struct {
+		sources fs.ReadDirFS
+		prefix  string
+	}{"claw": {claw.Portable, "unit_"}, "shell": {shell.Portable, "unit_shell_"}} {
+		folders, err := wing.sources.ReadDir(".")
+		require.NoError(t, err)
+		require.NotEmpty(t, folders)
+		for _, folder := range folders {
+			name := folder.Name()
+			t.Run(component+"/"+name, func(t *testing.T) {
+				checkUnit(t, "../hostgo/internal/claw/"+wing.prefix+name+".c", wing.sources, name, component+"/"+name)
+			})
+		}
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
+const dialFlagUsage = "which of several dials: its `port`, MAC address or \"virtual\""
+
 // clawConsole sends jobs to the resident agent and shows what comes back.
 type clawConsole struct {
 	cmd     *cobra.Command
@@ -54,7 +56,7 @@ func newClawCommand() *cobra.Command {
 			return console.command(cmd.Context(), args)
 		},
 	}
-	root.PersistentFlags().StringVar(&console.dial, "dial", "", "which of several dials: its `port`, MAC address or \"virtual\"")
+	root.PersistentFlags().StringVar(&console.dial, "dial", "", dialFlagUsage)
 	root.PersistentFlags().BoolVarP(&console.verbose, "verbose", "v", false, "name each tool on stderr as it runs")
 	root.Flags().SetInterspersed(false)
 
@@ -148,6 +150,11 @@ func (c *clawConsole) run(ctx context.Context, kind protocol.ClawKind, text stri
 	output := clawOutput{console: c, stdout: c.cmd.OutOrStdout()}
 	err = hub.Claw(ctx, protocol.ClawJob{Kind: kind, Text: text, Dial: c.dial}, output.show)
 	output.endLine()
+	return dialError(ctx, err)
+}
+
+// dialError gives the end of a request to a dial its words and its exit code.
+func dialError(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 		return nil

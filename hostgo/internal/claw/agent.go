@@ -8,10 +8,12 @@ package claw
 #cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/scene/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/app/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/claw/include
+#cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/shell/include
 
 #include <stdlib.h>
 
 #include "port.h"
+#include "shell_port.h"
 */
 import "C"
 
@@ -40,12 +42,15 @@ type Options struct {
 	Hardware string            // "virtual" if empty
 	// NoClock makes the time unknown until a hub says it, as on a board with no network.
 	NoClock bool
+	// ArenaBytes is the size of the shell's arena, which has a usual one if this is zero.
+	ArenaBytes int
 }
 
 // Agent is one running copy of the resident agent.
 type Agent struct {
 	options Options
 	port    *C.port_claw_t
+	shell   *C.port_shell_t
 	names   [2]*C.char // the version and the hardware, which the C side points to
 	started time.Time
 	skew    atomic.Pointer[time.Duration] // of its clock from Go's; nil while the time is unknown
@@ -70,6 +75,7 @@ func New(options Options) *Agent {
 	a := &Agent{
 		options: options,
 		port:    (*C.port_claw_t)(C.calloc(1, C.sizeof_port_claw_t)),
+		shell:   (*C.port_shell_t)(C.calloc(1, C.sizeof_port_shell_t)),
 		names:   [2]*C.char{C.CString(cmp.Or(options.Version, "dev")), C.CString(cmp.Or(options.Hardware, "virtual"))},
 		started: time.Now(),
 		wakes:   make(chan struct{}, 1),
@@ -81,6 +87,7 @@ func New(options Options) *Agent {
 	}
 	a.port.handle = C.uintptr_t(cgo.NewHandle(a))
 	C.port_claw_init(a.port, a.names[0], a.names[1], C.uint64_t(options.Board.Pins()))
+	C.port_shell_init(a.shell, a.state(), C.size_t(cmp.Or(options.ArenaBytes, usualArenaBytes)))
 	return a
 }
 
@@ -110,6 +117,7 @@ func (a *Agent) Stop() { C.claw_shut_down(a.state()) }
 func (a *Agent) Free() {
 	cgo.Handle(a.port.handle).Delete()
 	C.free(unsafe.Pointer(a.port))
+	C.free(unsafe.Pointer(a.shell))
 	C.free(unsafe.Pointer(a.names[0]))
 	C.free(unsafe.Pointer(a.names[1]))
 }

@@ -1,6 +1,7 @@
 #include "port.h"
 
 #include "_cgo_export.h"
+#include "shell_port.h"
 
 // Go exports neither const nor a context that is a handle, so each callback passes through one of these.
 #define HANDLE (((port_claw_t *)context)->handle)
@@ -171,7 +172,7 @@ void port_claw_init(port_claw_t *host, const char *version, const char *hardware
         .wake = on_wake,
         .wake_dial = on_wake_dial,
     };
-    claw_init(&host->claw, &port, NULL);
+    claw_init(&host->claw, &port, port_shell_parts);
 }
 
 void port_claw_run(port_claw_t *host) {

@@ -106,6 +106,9 @@ func clawHTTPRespond(handle C.uintptr_t, out *C.claw_response_t) C.claw_status_t
 		putText(out.retry_after[:], e.response.Header.Get("Retry-After"))
 		putText(out.retry_after_ms[:], e.response.Header.Get("Retry-After-Ms"))
 		putText(out.should_retry[:], e.response.Header.Get("X-Should-Retry"))
+		if e.asked.location != nil {
+			putText(unsafe.Slice(e.asked.location, e.asked.location_bytes), e.response.Header.Get("Location"))
+		}
 	}
 	return status
 }

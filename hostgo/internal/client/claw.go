@@ -26,7 +26,7 @@ func (c Client) Claw(ctx context.Context, job protocol.ClawJob, show func(protoc
 	if _, err := job.Requests(0); err != nil {
 		return err
 	}
-	s, err := c.startClaw(ctx, job)
+	s, err := c.reachDial(ctx, job)
 	if err != nil {
 		return err
 	}
@@ -51,12 +51,13 @@ func (c Client) Claw(ctx context.Context, job protocol.ClawJob, show func(protoc
 	}
 }
 
-func (c Client) startClaw(ctx context.Context, job protocol.ClawJob) (*stream, error) {
+// reachDial makes a request that needs a dial on a cable.
+func (c Client) reachDial(ctx context.Context, first protocol.Message) (*stream, error) {
 	if c.Spawn != "" {
 		c.retire(ctx)
 	}
 	for deadline := time.Now().Add(dialWait); ; time.Sleep(dialRetry) {
-		s, _, err := request[protocol.OK](ctx, c, job)
+		s, _, err := request[protocol.OK](ctx, c, first)
 		if refusal, ok := errors.AsType[protocol.Error](err); !ok || refusal.Message != protocol.ClawNoDial {
 			return s, err
 		}

@@ -54,7 +54,7 @@ func inspect(source string) error {
 func TestPortableCodeFitsABoard(t *testing.T) {
 	t.Parallel()
 	require.NoError(t, copySources())
-	sources := append(glob("*/*.c"), glob("claw/*/*.c")...)
+	sources := append(glob("*/*.c"), glob("*/*/*.c")...)
 	require.Contains(t, sources, filepath.Join("wire", "frame.c"))
 	for _, source := range sources {
 		if filepath.Dir(source) != "driver" {

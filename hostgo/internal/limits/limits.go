@@ -50,10 +50,24 @@ const (
 	DeviceJSONBytes = 2047
 	// How long an open request waits for a dial to come back.
 	DialReturn = 20000 * time.Millisecond
+	// Largest body of a request to the exchange.
+	ExchangeBodyBytes = 12288
+	// Wi-Fi clients that a dial serves at once.
+	ExchangeClients = 3
+	// Longest name of a Wi-Fi client.
+	ExchangeNameBytes = 63
+	// TCP port on which a board serves the exchange.
+	ExchangePort = 47838
+	// Requests that a dial holds for Wi-Fi clients that are not hubs.
+	ExchangeRequests = 8
+	// Longest that the exchange holds a reply back for want of a command.
+	ExchangeWait = 10000 * time.Millisecond
 	// Largest frame payload.
 	FramePayloadBytes = 8192
 	// Quiet after which a partial frame is abandoned.
 	FrameQuiet = 250 * time.Millisecond
+	// A dial abandons a partial frame after this long, even while bytes arrive.
+	FrameStuck = 2000 * time.Millisecond
 	// Time between a dial's greetings once it is welcomed.
 	GreetLinked = 15000 * time.Millisecond
 	// Time between a dial's greetings until it is welcomed.
@@ -98,6 +112,8 @@ const (
 	Notes = 64
 	// Options in one question.
 	Options = 6
+	// Length of the mark by which a dial knows one hub on both of its links.
+	OwnerBytes = 16
 	// Computers that a dial stays paired with.
 	Pairings = 4
 	// Largest PCM payload.
@@ -128,8 +144,12 @@ const (
 	Routing = 60000 * time.Millisecond
 	// Sessions on a dial at once.
 	Sessions = 16
+	// Longest line of the shell.
+	ShellLineBytes = 511
 	// Idle time after which the panel sleeps.
 	Sleep = 300000 * time.Millisecond
+	// Longest name of a Wi-Fi network.
+	SsidBytes = 32
 	// Least travel of a swipe.
 	SwipePx = 55
 	// Longest voice take.
@@ -152,4 +172,6 @@ const (
 	TopBandTilePx = 44
 	// Longest prompt that can be typed on a dial's keyboard.
 	TypedBytes = 400
+	// Longest Wi-Fi password.
+	WifiPassBytes = 64
 )

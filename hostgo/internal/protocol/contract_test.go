@@ -28,6 +28,9 @@ func shape(t reflect.Type) any {
 	case reflect.Pointer:
 		return shape(t.Elem())
 	case reflect.Slice:
+		if t.Elem().Kind() == reflect.Uint8 {
+			return "base64"
+		}
 		return []any{shape(t.Elem())}
 	case reflect.Map:
 		return map[string]any{"*": shape(t.Elem())}

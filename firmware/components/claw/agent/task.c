@@ -65,15 +65,14 @@ static void write_to_channel(void *context, const void *bytes, size_t size) {
 }
 
 // Returns NULL, or what went wrong.
-static const char *perform_job(claw_t *claw, const claw_job_t *job) {
+static const char *perform_job(claw_t *claw, const claw_job_t *job, sink_t out) {
     claw_buffer_t failure = claw_buffer(claw->agent.failure, sizeof claw->agent.failure);
-    sink_t out = {write_to_channel, claw};
     sink_t why = claw_buffer_sink(&failure);
     bool turn = job->kind == CLAW_PROMPT;
     if (turn) {
         claw_face_begin(claw, job->channel->cable);
     }
-    bool done = turn ? claw_turn(claw, out, why) : claw_command_run(claw, job->text, out, why);
+    bool done = !claw_stopped(claw) && (turn ? claw_turn(claw, out, why) : claw_command_run(claw, job->text, out, why));
     bool stopped = !done && claw_stopped(claw);
     if (stopped || (!done && failure.size == 0)) {
         failure = claw_buffer(failure.bytes, failure.capacity);
@@ -87,11 +86,22 @@ static const char *perform_job(claw_t *claw, const claw_job_t *job) {
     return done ? NULL : failure.bytes;
 }
 
+const char *claw_converse(claw_t *claw, span_t text, sink_t out) {
+    claw_job_t *job = &claw->agent.job;
+    claw_job_t outer = *job;
+    job->kind = CLAW_PROMPT;
+    job->text = text;
+    claw->agent.lent_pins = 0;
+    const char *failure = perform_job(claw, job, out);
+    *job = outer;
+    return failure;
+}
+
 static void run_job(claw_t *claw, const claw_job_t *job) {
     if (job->channel->begin != NULL) {
         job->channel->begin(claw, job);
     }
-    const char *failure = perform_job(claw, job);
+    const char *failure = perform_job(claw, job, (sink_t){write_to_channel, claw});
     if (job->channel->end != NULL) {
         job->channel->end(claw, job, failure);
     }

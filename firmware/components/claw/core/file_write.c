@@ -9,7 +9,7 @@ static void draft_path(char out[CLAW_NAME_BYTES], const char *path, unsigned dra
     claw_format(out, CLAW_NAME_BYTES, "/%.*s/" CLAW_DRAFT "%u", (int)strcspn(path + 1, "/"), path + 1, draft);
 }
 
-static claw_status_t make_parents(claw_t *claw, const char *path) {
+claw_status_t claw_make_parents(claw_t *claw, const char *path) {
     char folder[CLAW_PATH_BYTES];
     claw_status_t status = CLAW_OK;
     for (const char *end = strchr(path + 1, '/'); end != NULL && status == CLAW_OK; end = strchr(end + 1, '/')) {
@@ -23,7 +23,7 @@ static void open_writer(claw_t *claw, claw_writer_t *writer, const char *path, c
     int file = -1;
     claw_status_t status = claw->port.open(claw->port.context, path, mode, &file);
     if (status == CLAW_ABSENT) {
-        status = make_parents(claw, path);
+        status = claw_make_parents(claw, path);
         status = status == CLAW_OK ? claw->port.open(claw->port.context, path, mode, &file) : status;
     }
     *writer = (claw_writer_t){.claw = claw, .file = status == CLAW_OK ? file : -1, .status = status};
@@ -84,10 +84,10 @@ sink_t claw_writer_sink(claw_writer_t *writer) {
     return (sink_t){write_buffered, writer};
 }
 
-static claw_status_t move_into_place(claw_t *claw, const char *from, const char *to) {
+claw_status_t claw_rename(claw_t *claw, const char *from, const char *to) {
     claw_status_t status = claw->port.rename(claw->port.context, from, to);
     if (status == CLAW_ABSENT) {
-        status = make_parents(claw, to);
+        status = claw_make_parents(claw, to);
         status = status == CLAW_OK ? claw->port.rename(claw->port.context, from, to) : status;
     }
     return status;
@@ -115,7 +115,7 @@ claw_status_t claw_commit(claw_writer_t *writer) {
     if (writer->replaces != NULL) {
         char name[CLAW_NAME_BYTES];
         draft_path(name, writer->replaces, writer->draft);
-        writer->status = writer->status == CLAW_OK ? move_into_place(claw, name, writer->replaces) : writer->status;
+        writer->status = writer->status == CLAW_OK ? claw_rename(claw, name, writer->replaces) : writer->status;
         if (writer->status != CLAW_OK) {
             claw_remove(claw, name);
         }

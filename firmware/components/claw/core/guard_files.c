@@ -3,6 +3,7 @@
 
 #include "claw/guard.h"
 #include "claw/question.h"
+#include "claw/state.h"
 
 #define PREVIEW_BYTES 2048
 
@@ -75,16 +76,34 @@ claw_status_t claw_user_open(claw_t *claw, claw_file_t *file, span_t path, sink_
     return status == CLAW_OK ? explain_file(claw_open(claw, file, clean), "read", clean, why) : status;
 }
 
+// Cleans the path of something new.
+static claw_status_t find_place(claw_t *claw, span_t path, char clean[CLAW_PATH_BYTES], sink_t why) {
+    claw_entry_t entry;
+    claw_status_t status = claw_user_path(path, clean, why);
+    if (status == CLAW_OK && is_within(clean, CLAW_USER_CARD) && claw_stat(claw, CLAW_USER_CARD, &entry) != CLAW_OK) {
+        claw_print(why, "There is no card. Use a path in " CLAW_USER_HOME ".");
+        return CLAW_ABSENT;
+    }
+    return status;
+}
+
+claw_status_t claw_user_make_folder(claw_t *claw, span_t path, sink_t why) {
+    char clean[CLAW_PATH_BYTES];
+    claw_status_t status = find_place(claw, path, clean, why);
+    if (status != CLAW_OK) {
+        return status;
+    }
+    status = claw_make_parents(claw, clean);
+    return explain_file(status == CLAW_OK ? claw->port.make_folder(claw->port.context, clean) : status, "make", clean,
+                        why);
+}
+
 claw_status_t claw_user_change(claw_t *claw, claw_change_t *change, span_t path, bool append, sink_t why) {
-    claw_status_t status = claw_user_path(path, change->path, why);
+    claw_status_t status = find_place(claw, path, change->path, why);
     if (status != CLAW_OK) {
         return status;
     }
     claw_entry_t entry = {0};
-    if (is_within(change->path, CLAW_USER_CARD) && claw_stat(claw, CLAW_USER_CARD, &entry) != CLAW_OK) {
-        claw_print(why, "There is no card. Use a path in " CLAW_USER_HOME ".");
-        return CLAW_ABSENT;
-    }
     bool exists = claw_stat(claw, change->path, &entry) == CLAW_OK;
     if (exists && entry.folder) {
         return explain_file(CLAW_INVALID, "write", change->path, why);
@@ -152,17 +171,77 @@ claw_status_t claw_user_commit(claw_change_t *change, sink_t why) {
     return explain_file(claw_commit(&change->writer), "write", change->path, why);
 }
 
+// Cleans the path of something that is to leave its place, which a volume's own folder cannot.
+static claw_status_t find_leaver(claw_t *claw, span_t path, const char *verb, char clean[CLAW_PATH_BYTES], bool *folder,
+                                 sink_t why) {
+    claw_entry_t entry = {0};
+    claw_status_t status = claw_user_path(path, clean, why);
+    if (status == CLAW_OK) {
+        status = explain_file(strchr(clean + 1, '/') == NULL ? CLAW_FORBIDDEN : claw_stat(claw, clean, &entry), verb,
+                              clean, why);
+    }
+    *folder = entry.folder;
+    return status;
+}
+
 claw_status_t claw_user_remove(claw_t *claw, span_t path, sink_t why) {
     char clean[CLAW_PATH_BYTES];
+    bool folder = false;
+    claw_status_t status = find_leaver(claw, path, "remove", clean, &folder, why);
+    status = status == CLAW_OK && !folder ? claw_approve(claw, "Remove file", span_of(clean), why) : status;
+    return status == CLAW_OK ? explain_file(claw_remove(claw, clean), "remove", clean, why) : status;
+}
+
+// Goes down to the first thing that holds nothing, removes it, and goes on from its folder.
+static claw_status_t remove_tree(claw_t *claw, char path[CLAW_PATH_BYTES]) {
+    size_t root_size = strlen(path);
+    claw_status_t status = CLAW_OK;
+    for (bool folder = true; status == CLAW_OK && strlen(path) >= root_size;) {
+        claw_entry_t entry = {0};
+        size_t size = strlen(path);
+        if (folder && claw_next_entry(claw, path, &entry)) {
+            status = claw_format(path + size, CLAW_PATH_BYTES - size, "/%s", entry.name) ? CLAW_OK : CLAW_TOO_BIG;
+            folder = entry.folder;
+            continue;
+        }
+        status = claw_stopped(claw) ? CLAW_STOPPED : claw_remove(claw, path);
+        if (status == CLAW_OK) {
+            *strrchr(path, '/') = '\0';
+        }
+        folder = true;
+    }
+    return status;
+}
+
+claw_status_t claw_user_remove_all(claw_t *claw, span_t path, sink_t why) {
+    char clean[CLAW_PATH_BYTES];
+    bool folder = false;
+    claw_status_t status = find_leaver(claw, path, "remove", clean, &folder, why);
+    if (status != CLAW_OK || !folder) {
+        return status == CLAW_OK ? claw_user_remove(claw, path, why) : status;
+    }
+    status = claw_approve(claw, "Remove folder and all in it", span_of(clean), why);
+    return status == CLAW_OK ? explain_file(remove_tree(claw, clean), "remove", clean, why) : status;
+}
+
+claw_status_t claw_user_move(claw_t *claw, span_t from, span_t to, sink_t why) {
+    char source[CLAW_PATH_BYTES];
+    char target[CLAW_PATH_BYTES];
     claw_entry_t entry;
-    claw_status_t status = claw_user_path(path, clean, why);
-    status = status == CLAW_OK ? explain_file(claw_stat(claw, clean, &entry), "remove", clean, why) : status;
+    bool folder = false;
+    claw_status_t status = find_leaver(claw, from, "move", source, &folder, why);
+    status = status == CLAW_OK ? find_place(claw, to, target, why) : status;
     if (status != CLAW_OK) {
         return status;
     }
-    if (strchr(clean + 1, '/') == NULL) {
-        return explain_file(CLAW_FORBIDDEN, "remove", clean, why);
+    bool replaces = claw_stat(claw, target, &entry) == CLAW_OK;
+    if (is_within(target, source) || (replaces && (folder || entry.folder))) {
+        return explain_file(CLAW_INVALID, "write", target, why);
     }
-    status = entry.folder ? CLAW_OK : claw_approve(claw, "Remove file", span_of(clean), why);
-    return status == CLAW_OK ? explain_file(claw_remove(claw, clean), "remove", clean, why) : status;
+    claw_card_t card;
+    claw_card_begin(claw, &card);
+    claw_print(claw_card_add(&card, CARD_TITLE), "%s", replaces ? "Move and overwrite" : "Move");
+    claw_print(claw_card_add(&card, CARD_BODY), "%s\nto %s", source, target);
+    status = claw_card_approve(&card, why);
+    return status == CLAW_OK ? explain_file(claw_rename(claw, source, target), "move", source, why) : status;
 }

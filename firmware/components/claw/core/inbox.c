@@ -53,7 +53,7 @@ static claw_status_t add_job(claw_inbox_t *inbox, const claw_job_t *job) {
         return CLAW_FULL;
     }
     claw_queued_t *queued = &inbox->jobs[inbox->count++];
-    *queued = (claw_queued_t){.job = *job, .missing = (uint16_t)job->text.size};
+    *queued = (claw_queued_t){.job = *job, .missing = (uint16_t)job->text.size, .number = ++inbox->posted};
     queued->job.text.bytes = NULL;
     return CLAW_OK;
 }
@@ -138,6 +138,26 @@ bool claw_inbox_cancel(claw_t *claw, const claw_channel_t *channel, int64_t addr
     return waits;
 }
 
+bool claw_inbox_peek(claw_t *claw, size_t index, claw_queued_t *queued) {
+    claw_lock(claw);
+    bool there = index < claw->shared.inbox.count;
+    *queued = claw->shared.inbox.jobs[there ? index : 0];
+    claw_unlock(claw);
+    return there;
+}
+
+bool claw_inbox_stop_waiting(claw_t *claw, int64_t number) {
+    claw_inbox_t *inbox = &claw->shared.inbox;
+    bool found = false;
+    claw_lock(claw);
+    for (size_t i = inbox->running; i < inbox->count && !found; i++) {
+        found = inbox->jobs[i].number == number;
+        inbox->jobs[i].stopped = inbox->jobs[i].stopped || found;
+    }
+    claw_unlock(claw);
+    return found;
+}
+
 static bool first_is_whole(const claw_inbox_t *inbox) {
     return inbox->count > 0 && inbox->jobs[0].missing == 0;
 }
@@ -148,6 +168,7 @@ bool claw_inbox_take(claw_t *claw, claw_job_t *job) {
     bool taken = first_is_whole(inbox) && !inbox->closing;
     if (taken) {
         inbox->running = true;
+        inbox->stopped = inbox->jobs[0].stopped;
         *job = inbox->jobs[0].job;
         job->text.bytes = inbox->texts;
     }

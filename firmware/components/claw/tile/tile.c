@@ -85,6 +85,14 @@ static void sync_turn(claw_t *claw, app_t *app) {
     claw->tile.change = face->change;
 }
 
+static uint32_t tick_parts(claw_t *claw, app_t *app, uint32_t next) {
+    CLAW_EACH_PART(claw, part) {
+        uint32_t due = part->tick != NULL ? part->tick(claw, app) : next;
+        next = due < next ? due : next;
+    }
+    return next;
+}
+
 static uint32_t poll_tile(void *context, app_t *app) {
     claw_t *claw = context;
     claw_face_t *face = &claw->shared.face;
@@ -114,7 +122,7 @@ static uint32_t poll_tile(void *context, app_t *app) {
         claw_inbox_drop_partial(claw);
     }
     // The dial gives up on a source that is silent.
-    return next > 0 ? next : claw->tile.linked ? LIMIT_PING_MS : UINT32_MAX;
+    return tick_parts(claw, app, next > 0 ? next : claw->tile.linked ? LIMIT_PING_MS : UINT32_MAX);
 }
 
 // Only the turn that the person saw is stopped, and not one that has begun since.
@@ -135,6 +143,12 @@ static void perform_effect(void *context, app_t *app, const effect_t *effect) {
         claw_tile_answer(context, effect);
     } else if (effect->kind == EFFECT_STOP) {
         stop_turn(context);
+    } else if (effect->kind == EFFECT_PROMPT) {
+        const dial_draft_t *draft = &app->dial.draft;
+        claw_job_t job = {.channel = &voice_channel, .kind = CLAW_PROMPT, .text = {draft->text, draft->sent}};
+        if (claw_post(context, &job) != CLAW_OK) {
+            dial_toast(&app->dial, span_of("claw is busy. Try again soon"));
+        }
     }
 }
 
@@ -165,6 +179,11 @@ static bool overhear(void *context, app_t *app, const message_t *message) {
         claw->tile.dismissed = false;
     } else if (span_is(message->t, "voice.transcript") && span_is(message->id, CLAW_SESSION_ID)) {
         hear_words(claw, app, message->text);
+    }
+    CLAW_EACH_PART(claw, part) {
+        if (part->overhear != NULL && part->overhear(claw, app, message)) {
+            return true;
+        }
     }
     return claw_console_receive(claw, app, message);
 }

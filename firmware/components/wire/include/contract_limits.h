@@ -68,11 +68,32 @@
 // How long an open request waits for a dial to come back.
 #define LIMIT_DIAL_RETURN_MS 20000
 
+// Largest body of a request to the exchange.
+#define LIMIT_EXCHANGE_BODY_BYTES 12288
+
+// Wi-Fi clients that a dial serves at once.
+#define LIMIT_EXCHANGE_CLIENTS 3
+
+// Longest name of a Wi-Fi client.
+#define LIMIT_EXCHANGE_NAME_BYTES 63
+
+// TCP port on which a board serves the exchange.
+#define LIMIT_EXCHANGE_PORT 47838
+
+// Requests that a dial holds for Wi-Fi clients that are not hubs.
+#define LIMIT_EXCHANGE_REQUESTS 8
+
+// Longest that the exchange holds a reply back for want of a command.
+#define LIMIT_EXCHANGE_WAIT_MS 10000
+
 // Largest frame payload.
 #define LIMIT_FRAME_PAYLOAD_BYTES 8192
 
 // Quiet after which a partial frame is abandoned.
 #define LIMIT_FRAME_QUIET_MS 250
+
+// A dial abandons a partial frame after this long, even while bytes arrive.
+#define LIMIT_FRAME_STUCK_MS 2000
 
 // Time between a dial's greetings once it is welcomed.
 #define LIMIT_GREET_LINKED_MS 15000
@@ -140,6 +161,9 @@
 // Options in one question.
 #define LIMIT_OPTIONS 6
 
+// Length of the mark by which a dial knows one hub on both of its links.
+#define LIMIT_OWNER_BYTES 16
+
 // Computers that a dial stays paired with.
 #define LIMIT_PAIRINGS 4
 
@@ -185,8 +209,14 @@
 // Sessions on a dial at once.
 #define LIMIT_SESSIONS 16
 
+// Longest line of the shell.
+#define LIMIT_SHELL_LINE_BYTES 511
+
 // Idle time after which the panel sleeps.
 #define LIMIT_SLEEP_MS 300000
+
+// Longest name of a Wi-Fi network.
+#define LIMIT_SSID_BYTES 32
 
 // Least travel of a swipe.
 #define LIMIT_SWIPE_PX 55
@@ -220,3 +250,6 @@
 
 // Longest prompt that can be typed on a dial's keyboard.
 #define LIMIT_TYPED_BYTES 400
+
+// Longest Wi-Fi password.
+#define LIMIT_WIFI_PASS_BYTES 64

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -186,6 +187,14 @@ func (m *MemoryFiles) Truncate(name string, size int64) error {
 // Rename implements claw.Files.
 func (m *MemoryFiles) Rename(from, to string) error {
 	defer m.lock()()
+	if m.folders[from] {
+		err := m.place(to)
+		if err == nil {
+			moveKeys(m.files, from, to)
+			moveKeys(m.folders, from, to)
+		}
+		return err
+	}
 	err := m.find(from)
 	if err == nil {
 		err = m.place(to)
@@ -195,6 +204,16 @@ func (m *MemoryFiles) Rename(from, to string) error {
 		delete(m.files, from)
 	}
 	return err
+}
+
+// moveKeys renames a path and all below it.
+func moveKeys[V any](paths map[string]V, from, to string) {
+	for name, value := range maps.Clone(paths) {
+		if strings.HasPrefix(name+"/", from+"/") {
+			paths[to+name[len(from):]] = value
+			delete(paths, name)
+		}
+	}
 }
 
 // Remove implements claw.Files.

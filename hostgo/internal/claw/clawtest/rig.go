@@ -23,6 +23,7 @@ import (
 
 	"agentdial/hostgo/internal/claw"
 	"agentdial/hostgo/internal/claw/modeltest"
+	"agentdial/hostgo/internal/device"
 	"agentdial/hostgo/internal/frame"
 	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/limits"
@@ -40,17 +41,25 @@ type Rig struct {
 	Dial  *sim.Dial
 
 	t       testing.TB
+	board   scene.Board
 	options claw.Options
 	link    *io.PipeWriter
 	decoder frame.Decoder
 
-	mu   sync.Mutex
-	jobs []*Job // by number
+	mu     sync.Mutex
+	jobs   []*Job       // by number
+	shells []*ShellLink // likewise
 }
 
 // Start starts a dial. Its Files must be a *MemoryFiles, or nil for empty ones. With no HTTP it has a modeltest.Model
 // with no script, so no test reaches the network.
 func Start(t testing.TB, options claw.Options) *Rig {
+	t.Helper()
+	return StartAs(t, scene.Stopwatch, options)
+}
+
+// StartAs starts a dial that is a certain board.
+func StartAs(t testing.TB, board scene.Board, options claw.Options) *Rig {
 	t.Helper()
 	if options.Files == nil {
 		options.Files = NewFiles()
@@ -58,7 +67,7 @@ func Start(t testing.TB, options claw.Options) *Rig {
 	if options.HTTP == nil {
 		options.HTTP = modeltest.New(t)
 	}
-	r := &Rig{t: t, options: options, Files: options.Files.(*MemoryFiles)}
+	r := &Rig{t: t, board: board, options: options, Files: options.Files.(*MemoryFiles)}
 	r.boot()
 	t.Cleanup(r.Close)
 	return r
@@ -74,7 +83,7 @@ func Configured(t testing.TB, options claw.Options) *Rig {
 
 func (r *Rig) boot() {
 	r.options.Files = r.Files
-	r.Dial, r.decoder = sim.New(sim.Options{Claw: new(r.options)}), frame.Decoder{}
+	r.Dial, r.decoder = sim.New(sim.Options{Port: device.Options{Board: r.board}, Claw: new(r.options)}), frame.Decoder{}
 	in, link := io.Pipe()
 	r.link = link
 	go r.Dial.Serve(in, (*collector)(r)) //nolint:errcheck // Neither end fails.
@@ -194,6 +203,12 @@ func (c *collector) Write(output []byte) (int, error) {
 		m, _ := protocol.FromDial.Decode(sent.Payload) // Log lines and diagnostics are of no interest.
 		if out, ok := m.(protocol.ClawOut); ok && int(out.N) < len(c.jobs) {
 			c.jobs[out.N].take(out)
+		}
+		if out, ok := m.(protocol.ShellOut); ok {
+			select {
+			case c.shells[out.N].outs <- out:
+			default: // Nobody listens any more.
+			}
 		}
 	}
 	return len(output), nil

@@ -68,6 +68,10 @@ claw_status_t claw_unescape(claw_file_t file, claw_extent_t extent, sink_t sink)
 claw_status_t claw_stat(claw_t *claw, const char *path, claw_entry_t *entry);
 claw_status_t claw_remove(claw_t *claw, const char *path);
 
+// Each makes the folders that are missing above the path that is to be.
+claw_status_t claw_make_parents(claw_t *claw, const char *path);
+claw_status_t claw_rename(claw_t *claw, const char *from, const char *to);
+
 // Removes the files in a folder, and the drafts that a power cut left there.
 void claw_empty_folder(claw_t *claw, const char *folder);
 void claw_remove_drafts(claw_t *claw, const char *root);

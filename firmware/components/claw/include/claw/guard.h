@@ -30,6 +30,15 @@ claw_status_t claw_user_commit(claw_change_t *change, sink_t why);
 // Removes a file, after asking, or an empty folder.
 claw_status_t claw_user_remove(claw_t *claw, span_t path, sink_t why);
 
+// Removes a file, or a folder and all that it holds, after asking once.
+claw_status_t claw_user_remove_all(claw_t *claw, span_t path, sink_t why);
+
+// Makes a folder, and any above it.
+claw_status_t claw_user_make_folder(claw_t *claw, span_t path, sink_t why);
+
+// Renames a file or a folder within one volume. It always asks, since what is moved away can be replaced unasked.
+claw_status_t claw_user_move(claw_t *claw, span_t from, span_t to, sink_t why);
+
 // Returns a bit for each pin that the board leaves free and the setting "pins" allows.
 uint64_t claw_user_pins(claw_t *claw);
 

@@ -1,7 +1,7 @@
 // The queue's other doors: for the agent's task, which empties it, and for the link, whose texts come in parts.
 #pragma once
 
-#include "claw/job.h"
+#include "claw/state.h"
 
 void claw_lock(claw_t *claw);
 void claw_unlock(claw_t *claw);
@@ -18,6 +18,13 @@ void claw_inbox_drop_partial(claw_t *claw);
 
 // Stops a job if it runs, and drops it if it waits. Returns true if it was dropped, so that its channel hears no end.
 bool claw_inbox_cancel(claw_t *claw, const claw_channel_t *channel, int64_t address);
+
+// Copies a job's place in the queue, without its text. Returns false past the last.
+bool claw_inbox_peek(claw_t *claw, size_t index, claw_queued_t *queued);
+
+// Makes a job that waits end as soon as its turn comes, so that its channel hears of it. Returns false if there is
+// none.
+bool claw_inbox_stop_waiting(claw_t *claw, int64_t number);
 
 // Starts the oldest job, which keeps its place until claw_inbox_finish. Returns false if there is none.
 bool claw_inbox_take(claw_t *claw, claw_job_t *job);

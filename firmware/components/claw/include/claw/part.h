@@ -1,6 +1,7 @@
 // A part adds tools, settings, texts, commands and background work. The agent knows them only through this table.
 #pragma once
 
+#include "app_source.h"
 #include "claw/config.h"
 #include "claw/job.h"
 #include "claw/text.h"
@@ -35,6 +36,10 @@ typedef struct {
     // Spends the time in which there is no job, blocking for up to about ms or until claw_has_job holds. Returns false
     // at once if it has no use for it.
     bool (*idle)(claw_t *claw, uint32_t ms);
+
+    // These two alone run on the dial's task, as those of an app_source_t do, and in safe mode too.
+    bool (*overhear)(claw_t *claw, app_t *app, const message_t *message); // from the USB link only
+    uint32_t (*tick)(claw_t *claw, app_t *app);
 } claw_part_t;
 
 // The parts that every resident agent has. It ends with NULL.
@@ -48,6 +53,9 @@ const claw_part_t *claw_part(const claw_t *claw, size_t index);
 
 // Runs a command line. Returns false after saying why.
 bool claw_command_run(claw_t *claw, span_t line, sink_t out, sink_t why);
+
+// Runs a turn inside the running job, whose rights its tools do not get. Returns NULL, or what went wrong.
+const char *claw_converse(claw_t *claw, span_t text, sink_t out);
 
 // Says how a command is used, and returns false.
 bool claw_usage(claw_t *claw, const char *command, sink_t why);

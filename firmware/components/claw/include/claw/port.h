@@ -43,6 +43,8 @@ typedef struct {
     uint32_t body_size;
     uint32_t timeout_ms; // the longest silence, not the whole exchange
     claw_cancel_t cancel;
+    char *location; // NULL, or takes the response's Location header, cut to location_bytes with its terminator
+    size_t location_bytes;
 } claw_request_t;
 
 // An absent header is empty, and a long one is cut.
@@ -88,7 +90,7 @@ typedef struct {
     claw_status_t (*write)(void *context, int file, const void *bytes, size_t size);
     claw_status_t (*close)(void *context, int file);
     claw_status_t (*truncate)(void *context, const char *path, uint32_t size);
-    claw_status_t (*rename)(void *context, const char *from, const char *to); // replaces a file at to
+    claw_status_t (*rename)(void *context, const char *from, const char *to); // replaces a file; moves a folder too
     claw_status_t (*remove)(void *context, const char *path);                 // a file or an empty folder
     claw_status_t (*make_folder)(void *context, const char *path);            // CLAW_OK if it is there
     claw_status_t (*stat)(void *context, const char *path, claw_entry_t *entry);

@@ -13,11 +13,14 @@
 typedef struct {
     claw_job_t job;   // its text has only a size: the texts lie in order in the inbox, each with a terminator
     uint16_t missing; // bytes of it that are still on their way
+    uint16_t number;  // by which a person can name it
+    bool stopped;     // before it began
 } claw_queued_t;
 
 typedef struct {
     claw_queued_t jobs[CLAW_JOBS];
     char texts[CLAW_INBOX_BYTES];
+    uint16_t posted;
     uint8_t count;
     bool running; // the first job
     bool stopped;
@@ -31,9 +34,9 @@ typedef struct {
     bool present;
     bool quiet; // the person has the answer before them already
     claw_phase_t phase;
-    uint32_t turn;   // counts turns
-    uint32_t change; // counts changes to all of the above and the line
-    char line[LIMIT_RECAP_BYTES + 1]; // the activity, the answer or the failure
+    uint32_t turn;                      // counts turns
+    uint32_t change;                    // counts changes to all of the above and the line
+    char line[LIMIT_RECAP_BYTES + 1];   // the activity, the answer or the failure
     char notice[LIMIT_TOAST_BYTES + 1]; // emptied once it is shown
 } claw_face_t;
 
@@ -111,6 +114,7 @@ typedef struct {
 struct claw {
     claw_port_t port;
     const claw_part_t *const *more_parts;
+    void *more; // their state
     claw_shared_t shared;
     claw_tile_t tile;
     claw_agent_t agent;

@@ -25,6 +25,8 @@ typedef struct {
     shell_scope_t *scope;       // the working folder and the variables
     shell_terminal_t *terminal; // NULL if nobody is there
     bool on_screen;             // out is that terminal's screen
+    bool explaining;            // a line of shell_why is open
+    bool answered_no;           // its status is an answer, as grep's is, and no failure
 } shell_call_t;
 
 // One registry feeds `help`, completion and the agent's prompt.
@@ -67,6 +69,10 @@ int shell_explain(shell_call_t *call);
 
 // Makes a path absolute, from the working folder, for the claw_user_ calls. Returns false after saying why to err.
 bool shell_path(shell_call_t *call, const char *word, char path[CLAW_PATH_BYTES]);
+
+// Checks a URL, and asks before a script or the model reaches a host that the setting "web.trusted" does not list.
+// Returns false after saying why to err.
+bool shell_may_fetch(shell_call_t *call, const char *url);
 
 // Reads standard input. Returns zero at its end, or once interrupted.
 size_t shell_read(shell_call_t *call, void *bytes, size_t capacity);

@@ -14,8 +14,16 @@ typedef struct {
     size_t unused; // set by inflate: how much of the last read lay past the stream's end
 } shell_codec_t;
 
+// A radio. Each call returns false after saying why.
+typedef struct {
+    bool (*scan)(void *context, sink_t out, sink_t why); // writes a line for each network
+    bool (*connect)(void *context, const char *ssid, const char *password, sink_t why); // and remembers it
+    bool (*disconnect)(void *context, bool forget, sink_t why);
+} shell_wifi_t;
+
 typedef struct {
     void *context;
+    const shell_wifi_t *wifi; // NULL without a radio
 
     // The arena. On a board it comes out of what the radio and TLS leave, so its size changes.
     size_t (*arena_room)(void *context);

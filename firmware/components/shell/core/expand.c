@@ -1,0 +1,151 @@
+// Turns a word as it was written into arguments. What a variable or a pattern gives is never split or read again, so
+// no file's name can become an operator.
+#include <string.h>
+
+#include "core.h"
+
+typedef struct {
+    claw_buffer_t text;
+    bool quoted;
+    bool wild; // it has a * or a ? that is not quoted
+    bool tame; // it has one that is
+} expansion_t;
+
+static void add_text(expansion_t *word, span_t text, bool quoted) {
+    bool special = memchr(text.bytes, '*', text.size) != NULL || memchr(text.bytes, '?', text.size) != NULL;
+    word->wild = word->wild || (special && !quoted);
+    word->tame = word->tame || (special && quoted);
+    claw_put(claw_buffer_sink(&word->text), text);
+}
+
+// Adds the value of the variable whose $ is at the start, and returns how many bytes name it.
+static size_t add_variable(expansion_t *word, const shell_call_t *base, const char *at) {
+    bool braced = at[1] == '{';
+    const char *name = at + 1 + braced;
+    size_t size = 1;
+    const char *value = NULL;
+    if (*name == '?' || *name == '#') {
+        int arguments = base->argc > 0 ? base->argc - 1 : 0;
+        claw_print(claw_buffer_sink(&word->text), "%d", *name == '?' ? base->scope->status : arguments);
+    } else if (*name >= '0' && *name <= '9') {
+        value = *name - '0' < base->argc ? base->argv[*name - '0'] : NULL;
+    } else {
+        size = shell_name_size(name);
+        value = size > 0 ? shell_variable(base->scope, (span_t){name, size}) : "$";
+    }
+    add_text(word, span_of(value != NULL ? value : ""), true);
+    return size + (braced ? 3 : 1);
+}
+
+static void unquote(expansion_t *word, const shell_call_t *base, span_t raw) {
+    const char *at = raw.bytes;
+    if (*at == '~' && (raw.size == 1 || at[1] == '/')) {
+        add_text(word, span_of(CLAW_USER_HOME), true);
+        at++;
+    }
+    for (char quote = '\0'; at < raw.bytes + raw.size;) {
+        if (*at == '\\' && (quote == '\0' || (quote == '"' && strchr("$`\"\\", at[1]) != NULL))) {
+            add_text(word, (span_t){at + 1, 1}, true);
+            at += 2;
+        } else if (*at == '$' && quote != '\'') {
+            at += add_variable(word, base, at);
+        } else if (*at == quote || (quote == '\0' && (*at == '\'' || *at == '"'))) {
+            quote = (char)(*at++ ^ quote);
+            word->quoted = true;
+        } else {
+            add_text(word, (span_t){at++, 1}, quote != '\0');
+        }
+    }
+}
+
+static bool refuse_words(shell_frame_t *frame) {
+    shell_fail(&frame->call, "too many arguments: there is room for %d words in %d bytes", SHELL_WORDS - 1,
+               SHELL_WORD_BYTES);
+    return false;
+}
+
+static claw_buffer_t free_bytes(shell_t *shell) {
+    return claw_buffer(shell->word_bytes + shell->word_size, sizeof shell->word_bytes - shell->word_size);
+}
+
+// A byte is always left over, which the next word's buffer needs.
+static bool keep_word(shell_frame_t *frame, const claw_buffer_t *text) {
+    shell_t *shell = frame->base.shell;
+    if (text->cut || text->size + 1 == text->capacity || shell->word_count == SHELL_WORDS) {
+        return refuse_words(frame);
+    }
+    shell->words[shell->word_count++] = text->bytes;
+    shell->word_size += text->size + 1;
+    return true;
+}
+
+bool shell_end_words(shell_frame_t *frame) {
+    shell_t *shell = frame->base.shell;
+    if (shell->word_count == SHELL_WORDS) {
+        return refuse_words(frame);
+    }
+    shell->words[shell->word_count++] = NULL;
+    return true;
+}
+
+static size_t character_size(const char *text) {
+    uint32_t code = 0;
+    return utf8_decode(span_of(text), &code);
+}
+
+bool shell_glob(const char *pattern, const char *name) {
+    const char *after_star = NULL;
+    const char *tried = NULL; // where that star's match ends
+    while (*name != '\0') {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            tried = name;
+        } else if (*pattern == '?' || *pattern == *name) {
+            name += *pattern++ == '?' ? character_size(name) : 1;
+        } else if (after_star != NULL) {
+            pattern = after_star;
+            name = tried += character_size(tried);
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
+}
+
+// Adds the files that match in the word's last name. With none, the word stands as it is.
+static bool add_matches(shell_frame_t *frame, const claw_buffer_t *word) {
+    shell_t *shell = frame->base.shell;
+    char pattern[CLAW_PATH_BYTES];
+    char folder[CLAW_PATH_BYTES];
+    char stem[CLAW_PATH_BYTES];
+    size_t before = shell->word_count;
+    if (word->cut || !claw_format(pattern, sizeof pattern, "%s", word->bytes)) {
+        return keep_word(frame, word);
+    }
+    const char *name = strrchr(pattern, '/') != NULL ? strrchr(pattern, '/') + 1 : pattern;
+    claw_format(stem, sizeof stem, "%.*s", (int)(name - pattern), pattern);
+    shell_call_t quiet = frame->base;
+    quiet.err = (sink_t){0};
+    bool reachable = shell_path(&quiet, stem[0] != '\0' ? stem : ".", folder);
+    for (claw_entry_t entry = {0}; reachable && claw_next_entry(shell->claw, folder, &entry);) {
+        if (shell_glob(name, entry.name) && (entry.name[0] != '.' || name[0] == '.')) {
+            // A name that starts with a dash must not become an option.
+            claw_buffer_t match = free_bytes(shell);
+            claw_print(claw_buffer_sink(&match), "%s%s", stem[0] == '\0' && entry.name[0] == '-' ? "./" : stem,
+                       entry.name);
+            if (!keep_word(frame, &match)) {
+                return false;
+            }
+        }
+    }
+    return shell->word_count > before || keep_word(frame, word);
+}
+
+bool shell_expand(shell_frame_t *frame, span_t raw, bool patterns) {
+    expansion_t word = {.text = free_bytes(frame->base.shell)};
+    unquote(&word, &frame->base, raw);
+    if (word.text.size == 0 && !word.quoted && !word.text.cut && patterns) {
+        return true;
+    }
+    return patterns && word.wild && !word.tame ? add_matches(frame, &word.text) : keep_word(frame, &word.text);
+}

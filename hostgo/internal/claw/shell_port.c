@@ -1,0 +1,55 @@
+#include "shell_port.h"
+
+#include <stdlib.h>
+
+#include "_cgo_export.h"
+
+// Go's codec needs none of the arena. It leases this much so that it is refused when a board's would be.
+#define CODEC_BYTES ((size_t)40 * 1024)
+
+const claw_part_t *const port_shell_parts[] = {&shell_part, &screen_part, NULL};
+
+static size_t arena_room(void *context) {
+    return ((port_shell_t *)context)->arena_bytes;
+}
+
+static void *arena_take(void *context, size_t size) {
+    return malloc(size);
+}
+
+static void arena_give(void *context, void *bytes) {
+    free(bytes);
+}
+
+static claw_status_t on_deflate(void *context, shell_codec_t *codec) {
+    return shellDeflate(codec);
+}
+
+static claw_status_t on_inflate(void *context, shell_codec_t *codec) {
+    return shellInflate(codec);
+}
+
+void port_shell_init(port_shell_t *port, claw_t *claw, size_t arena_bytes) {
+    const shell_port_t callbacks = {
+        .context = port,
+        .arena_room = arena_room,
+        .arena_take = arena_take,
+        .arena_give = arena_give,
+        .deflate_bytes = CODEC_BYTES,
+        .inflate_bytes = CODEC_BYTES,
+        .deflate = on_deflate,
+        .inflate = on_inflate,
+    };
+    port->arena_bytes = arena_bytes;
+    port->wings[0] = (shell_wing_t){screen_commands, &port->screen};
+    shell_init(&port->shell, claw, &callbacks, port->wings);
+    screen_init(&port->screen, &port->shell, &port->console);
+}
+
+size_t port_codec_read(shell_codec_t *codec, void *bytes, size_t capacity) {
+    return codec->read(codec->context, bytes, capacity);
+}
+
+void port_codec_write(shell_codec_t *codec, const void *bytes, size_t size) {
+    claw_put(codec->out, (span_t){bytes, size});
+}

@@ -1,0 +1,13 @@
+// Compiles the shell/core component as one unit. `go test ./firmware -update` writes this file.
+#include "shell/core/arena.c"
+#include "shell/core/call.c"
+#include "shell/core/expand.c"
+#include "shell/core/lexer.c"
+#include "shell/core/part.c"
+#include "shell/core/registry.c"
+#include "shell/core/run.c"
+#include "shell/core/scope.c"
+#include "shell/core/script.c"
+#include "shell/core/startup.c"
+#include "shell/core/streams.c"
+#include "shell/core/web.c"

@@ -1,0 +1,53 @@
+package shell
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"strings"
+)
+
+// Quote makes any text one word of a line.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// sum describes content as the shell's crc32 does.
+func sum(content []byte) string {
+	return fmt.Sprintf("%08x %d", crc32.ChecksumIEEE(content), len(content))
+}
+
+// carry runs a line for a transfer. If it fails, the error is what it said.
+func carry(ctx context.Context, link Link, line string, in io.Reader) ([]byte, error) {
+	var out, complaint bytes.Buffer
+	status, err := Run(ctx, link, line, Streams{In: in, Out: &out, Err: &complaint})
+	if err == nil && status != 0 {
+		_, why, _ := strings.Cut(complaint.String(), ": ") // after the command's name
+		if why == "" {
+			why = "stopped on the dial"
+		}
+		err = errors.New(strings.TrimSpace(why))
+	}
+	return out.Bytes(), err
+}
+
+// Push stores a file on the dial, whole or not at all. If to is a folder, it goes in there under this name.
+func Push(ctx context.Context, link Link, content []byte, name, to string) error {
+	_, err := carry(ctx, link, fmt.Sprintf("receive %s %s %s", sum(content), Quote(name), Quote(to)), bytes.NewReader(content))
+	return err
+}
+
+// Pull returns a file of the dial's, checked against the sum that the dial read. One line does both, so nothing can
+// change the file in between.
+func Pull(ctx context.Context, link Link, from string) ([]byte, error) {
+	out, err := carry(ctx, link, fmt.Sprintf("crc32 < %[1]s && cat < %[1]s", Quote(from)), nil)
+	if err != nil {
+		return nil, err
+	}
+	announced, content, _ := bytes.Cut(out, []byte(" -\n"))
+	if string(announced) != sum(content) {
+		return nil, errors.New("the file was damaged on the way from the dial: try again")
+	}
+	return content, nil
+}

@@ -27,7 +27,7 @@ import (
 const toolCall = `{"session_id":"9514a8e3-6e91-423b-8a09-38ce630f4bf3","cwd":"/src/app","hook_event_name":"PreToolUse",` +
 	`"tool_name":"Bash","tool_input":{"command":"go test ./...","description":"Run the tests"},"tool_use_id":"toolu_01"}`
 
-// installedHook installs the hooks in a scratch folder and returns the command line of PreToolUse.
+// installedHook installs the hooks of a release without modules, and returns the command line of PreToolUse.
 func installedHook(b *testing.B, rig *dialtest.Rig) string {
 	config := b.TempDir()
 	rig.Env = append(rig.Env, "CLAUDE_CONFIG_DIR="+config, "CLAUDE_PID="+strconv.Itoa(os.Getpid()))
@@ -36,7 +36,7 @@ func installedHook(b *testing.B, rig *dialtest.Rig) string {
 	out, err := install.CombinedOutput()
 	require.NoError(b, err, string(out))
 
-	text, err := os.ReadFile(filepath.Join(config, "settings.json"))
+	text, err := os.ReadFile(filepath.Join(config, "skills", "agent-dial", "hooks", "hooks.json"))
 	require.NoError(b, err)
 	var settings struct {
 		Hooks map[string][]struct{ Hooks []struct{ Command string } }

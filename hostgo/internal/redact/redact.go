@@ -16,13 +16,18 @@ const (
 )
 
 const (
-	// A value is quoted, perhaps with the closing quote cut off, or runs to the next space or quote.
-	value = `(\\"[^"]*"?|\$?"(?:[^"\\]|\\.)*"?|\$?'[^']*'?|(?:\\ |[^\s"'])+)`
+	// This is how a shell writes an apostrophe inside single quotes.
+	apostrophe = `(?:'\\''|'"'"')`
+	// A value is quoted, perhaps inside other quotes or with the closing one cut off, or runs to the next space or quote.
+	value = `(\\"[^"]*"?|` + apostrophe + `[^']*|\$?"(?:[^"\\]|\\.)*"?|\$?'(?:[^']|` + apostrophe + `)*'?|(?:\\ |[^\s"'])+)`
+	// A command may go on in the next line.
+	gap      = `(?:[ \t]|\\\r?\n)+`
+	userFlag = `(?:^|\s)(?:-[a-zA-Z]*u|--(?:proxy-)?user)(?:=|` + gap + `)?`
 	// A name may go on after its telling word (DB_PASSWORD_2, secretKey), but not into another word (author).
-	name = `(?i:token|secret|pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|(?:api|access|private|secret)[_-]?key|_key|` +
+	name = `(?i:token|secret|pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|(?:api|access|private|secret)[ _-]?key|_key|` +
 		`credential|auth)(?i:s)?(?:[_\d-][\w-]*|[A-Z][a-z]\w*)?`
-	assign = `\\?["']?[ \t]*(?::=|=>|[:=])\s*`
-	scheme = `(?i:(?:bearer|basic|token)[ \t]+)?`
+	assign = `\\?["']?\]?[ \t]*(?::=|=>|[:=])\s*`
+	scheme = `(?i:(?:bearer|basic|token)` + gap + `)?`
 )
 
 var nameHints = []string{"token", "secret", "pass", "pwd", "key", "credential", "auth"}
@@ -43,15 +48,23 @@ var rules = []*rule{
 	{hints: []string{"private key"}, pattern: `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$))`},
 	{hints: []string{"authorization"}, pattern: `(?i:authorization)` + assign + `["']?` + scheme + value},
 	{hints: []string{"cookie"}, pattern: `(?i:cookie):[ \t]*([^\s"'=]+=[^"'\n]*)`},
-	{hints: []string{"bearer"}, pattern: `\b(?i:bearer)[ \t]+` + value, harmless: followsBearerInProse},
+	{hints: []string{"bearer"}, pattern: `\b(?i:bearer)` + gap + value, harmless: followsBearerInProse},
 	{hints: []string{"basic"}, pattern: `\b(?i:basic)[ \t]+([\w+/]+=*)`, harmless: isNoLogin},
 	{hints: []string{"://"}, pattern: `://[^\s:/"']*:([^\s/"']+)@`},
-	{hints: []string{"-u", "curl"}, pattern: `(?:^|\s)(?:-[a-zA-Z]*u|--(?:proxy-)?user)[ =]*[^\s:"'=]+:` + value},
-	{hints: []string{"-u"}, pattern: `(?:^|\s)(?:-u|--(?:proxy-)?user)[ =]*["'][^\s:"']*:([^"']+)`},
+	// A password may hold a slash, unless what comes before it is a port.
+	{hints: []string{"://"}, pattern: `://[^\s:/"']*:(\d*[^\s/"'@\d][^\s"'@]*)@`},
+	// Some services take a key as the user, with no password.
+	{hints: []string{"://"}, pattern: `://([\w-]{20,}):?@`},
+	{hints: []string{"-u", "curl"}, pattern: userFlag + `["']?([^\s:"']+):["']?(?:\s|$)`},
+	{hints: []string{"-u", "curl"}, pattern: userFlag + `(?:"[^\s:"]*"|'[^\s:']*'|[^\s:"'=]*):` + value},
+	{hints: []string{"-u", "curl"}, pattern: userFlag + `["'][^\s:"']*:([^"']+)`},
 	{hints: []string{"mysql", "mariadb"}, pattern: `\b(?:mysql|mariadb)[\w-]*(?: [^\s|;&]+){0,12}? -p` + value},
 	{hints: []string{"sshpass", "login"}, pattern: `\b(?:sshpass|login)(?: [^\s|;&]+){0,4}? -p ?` + value},
 	{hints: nameHints, pattern: name + assign + scheme + value},
-	{hints: nameHints, pattern: `(?:^|\s)--?(?:[\w-]*?)` + name + `[ \t]+` + value, harmless: isFlag},
+	{hints: nameHints, pattern: `(?:^|\s)--?(?:[\w-]*?)` + name + gap + value, harmless: isFlag},
+	{hints: []string{" set "}, pattern: `\bconfig(?:ure)? set \S*?` + name + gap + value},
+	{hints: []string{"pass=", "key=", "sig=", "signature="}, pattern: `(?i:\bpass|[?&](?:key|sig|[\w-]*signature))=` + value},
+	{hints: []string{"hooks.slack.com"}, pattern: `hooks\.slack\.com/services/([\w/]+)`},
 	{
 		hints: []string{"sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-",
 			"xox", "akia", "asia", "aiza", "npm_", "hf_", "pypi-", "eyj", ":aa"},

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/harness"
@@ -25,6 +26,30 @@ type askFlags struct {
 	sessionFlags
 	multi, approve, json bool
 	timeout              span
+	help                 heldHelp
+}
+
+// heldHelp is a help flag that cobra does not act on. Its help exits 0, which a script would take for an Allow in
+// `agent-dial ask --approve shutdown -h now && shutdown -h now`.
+type heldHelp struct{ given bool }
+
+func (*heldHelp) String() string { return "false" }
+
+func (*heldHelp) Type() string { return "bool" }
+
+func (h *heldHelp) Set(string) error {
+	h.given = true
+	return nil
+}
+
+func (f *askFlags) checkArgs(cmd *cobra.Command, args []string) error {
+	switch {
+	case !f.help.given:
+		return cobra.MinimumNArgs(1)(cmd, args)
+	case len(args) > 0 || f.approve:
+		return errors.New("nothing was asked, as -h and --help stand alone; quote the whole command, or put -- before it")
+	}
+	return pflag.ErrHelp
 }
 
 func newAskCommand() *cobra.Command {
@@ -38,7 +63,7 @@ Exit codes: 0 answered, 1 denied (--approve), 2 usage, 3 no dial, 4 unanswered.`
 		Example: `  agent-dial ask "Deploy where?" staging production
   agent-dial ask --multi "Run which checks?" lint unit e2e
   agent-dial ask --approve --timeout 5m "terraform apply" && terraform apply`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              f.checkArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0], args[1:]) },
 	}
@@ -47,7 +72,9 @@ Exit codes: 0 answered, 1 denied (--approve), 2 usage, 3 no dial, 4 unanswered.`
 	cmd.Flags().BoolVar(&f.approve, "approve", false, "show QUESTION as a command to Allow or Deny")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the outcome as JSON, whatever it is")
 	cmd.Flags().Var(&f.timeout, "timeout", "give up after this long, such as 30 or 5m (default: never)")
+	cmd.Flags().VarPF(&f.help, "help", "h", "help for ask").NoOptDefVal = "true"
 	cmd.MarkFlagsMutuallyExclusive("multi", "approve")
+	cmd.SetFlagErrorFunc(explainDash)
 	return cmd
 }
 

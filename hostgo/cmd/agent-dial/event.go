@@ -63,6 +63,7 @@ func newEventCommand() *cobra.Command {
 	}
 	session.add(cmd, "one for this folder")
 	cmd.Flags().Var(&ttl, "ttl", "how long the tile stays after this event, such as 30 or 5m")
+	cmd.SetFlagErrorFunc(explainDash)
 	return cmd
 }
 

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
@@ -38,6 +39,14 @@ func (s *span) Set(text string) error {
 	}
 	*s = span(d)
 	return nil
+}
+
+// explainDash is for commands that take a person's text, which may look like a flag.
+func explainDash(_ *cobra.Command, err error) error {
+	if _, isKnownFlag := errors.AsType[*pflag.InvalidValueError](err); isKnownFlag {
+		return err
+	}
+	return fmt.Errorf("%w; put -- before text that starts with a dash", err)
 }
 
 // sessionFlags name the session that a script appears as.

@@ -23,6 +23,7 @@ const (
 	// grace is how long a stopped command has to end before the next, harder signal.
 	grace   = 3 * time.Second
 	endPoll = 20 * time.Millisecond
+	shell   = "/bin/sh"
 )
 
 // The exit codes that a shell gives.
@@ -45,10 +46,9 @@ type Job struct {
 // to end has ended the command, it ends this process too, so that the caller sees the same.
 func (j Job) Run() (code int, err error) {
 	signals := listen()
-	cmd := exec.Command(j.Args[0], j.Args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	// This comes before any hub is started, which would keep inherited descriptors from the command.
-	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+	cmd, err := start(j.Args[0], j.Args[1:]...)
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 		return notFound, err
 	} else if err != nil {
 		return cannotRun, err
@@ -77,6 +77,17 @@ func (j Job) Run() (code int, err error) {
 		return bySignal + int(status.Signal()), nil
 	}
 	return status.ExitStatus(), nil
+}
+
+// start gives a script with no #! line to sh, as shells and execvp do.
+func start(program string, args ...string) (*exec.Cmd, error) {
+	cmd := exec.Command(program, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	err := cmd.Start()
+	if errors.Is(err, syscall.ENOEXEC) && program != shell {
+		return start(shell, append([]string{cmd.Path}, args...)...)
+	}
+	return cmd, err
 }
 
 // supervise waits for the command, and after a stop for its children too.

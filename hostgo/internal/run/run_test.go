@@ -87,6 +87,15 @@ func TestEverythingPassesThroughWithNoHub(t *testing.T) {
 	assert.Equal(t, 2, rig.Spawn("run").Wait())
 }
 
+func TestAScriptNeedsNoInterpreterLine(t *testing.T) {
+	rig := withoutHub(t)
+	script := filepath.Join(t.TempDir(), "script")
+	harnesstest.WriteFile(t, script, `printf %s "$1"; exit 5`, 0o700)
+	job := rig.Spawn("run", "--", script, "two words")
+	assert.Equal(t, 5, job.Wait())
+	assert.Equal(t, "two words", job.Stdout.String())
+}
+
 func TestSignalsPassBothWays(t *testing.T) {
 	rig := withoutHub(t)
 	for _, s := range []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGUSR1} {

@@ -7,10 +7,14 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/process"
 	"agentdial/hostgo/internal/protocol"
 )
 
-const reconnectGap = 100 * time.Millisecond
+const (
+	reconnectGap = 100 * time.Millisecond
+	harnessPoll  = 500 * time.Millisecond
+)
 
 // Conn is an adapter's connection to the hub, for one goroutine. Once a context has ended one of its calls, it is
 // good only for closing.
@@ -56,8 +60,11 @@ type Outcome struct {
 
 // Ask puts a request to the person and waits until it ends or the context does. It fills in the session's id, and a
 // RequestID if there is none; the detail and diff may be of any size. With no dial it returns at once. If the hub
-// dies, it asks the next one, and gives the dial limits.DialReturn to come back. An error is never a decision.
+// dies, it asks the next one, and gives the dial limits.DialReturn to come back. It is cancelled if the session's
+// process ends. An error is never a decision.
 func (c *Conn) Ask(ctx context.Context, q protocol.Question) (Outcome, error) {
+	ctx, cancel := whileRunning(ctx, c.hello.PID)
+	defer cancel()
 	q = q.Bounded()
 	q.ID, q.Wait = c.hello.ID, new(int64(0))
 	if q.RequestID == "" {
@@ -80,6 +87,23 @@ func (c *Conn) Ask(ctx context.Context, q protocol.Question) (Outcome, error) {
 		}
 		q.Wait = new(max(time.Until(giveUp).Milliseconds(), 0))
 	}
+}
+
+// whileRunning returns a context that ends with a process, if that runs now. A hook outlives a killed harness, and its
+// hub cannot always tell: it may be on another computer, or have started since.
+func whileRunning(ctx context.Context, pid int) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	if harness, running := process.Find(pid); running {
+		go func() {
+			defer cancel()
+			for Pause(ctx, harnessPoll) {
+				if !harness.Running() {
+					return
+				}
+			}
+		}()
+	}
+	return ctx, cancel
 }
 
 func (c *Conn) askOnce(ctx context.Context, q protocol.Question) (Outcome, error) {

@@ -5,6 +5,7 @@ package claude_test
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -140,6 +141,17 @@ func TestACardGoesWithItsTurnOrHook(t *testing.T) {
 		assert.Empty(t, printed(t, hook))
 		s.AwaitRequests(0)
 	}
+}
+
+func TestACardGoesWithAHarnessThatTheHubCannotSee(t *testing.T) {
+	d := harnesstest.NewDesk(t)
+	socket := filepath.Join(d.Spawn("share", "box").FirstLine(), "hub.sock")
+	s := newSession(d, "a", "AGENT_DIAL_SOCKET="+socket)
+	hook := s.request("make a")
+	s.AwaitRequests(1)
+	s.process.Kill()
+	assert.Empty(t, printed(t, hook))
+	s.AwaitRequests(0)
 }
 
 func TestADismissedRequestDoesNotHideAnothers(t *testing.T) {

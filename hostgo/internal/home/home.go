@@ -2,10 +2,12 @@
 package home
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // socketPathBytes is the longest path of a Unix socket on macOS, the least of the supported systems.
@@ -16,13 +18,14 @@ type Dir string
 
 // FromEnv returns the folder that AGENT_DIAL_HOME names, or ~/.agent-dial. It creates nothing.
 func FromEnv() (Dir, error) {
-	path := os.Getenv("AGENT_DIAL_HOME")
-	if path == "" {
+	path := cmp.Or(os.Getenv("AGENT_DIAL_HOME"), "~/.agent-dial")
+	// No shell expands a ~ in a harness's settings, and each project would get a hub in a folder of that name.
+	if inside, found := strings.CutPrefix(path, "~/"); found {
 		user, err := os.UserHomeDir()
 		if err != nil {
 			return "", fmt.Errorf("%w; set AGENT_DIAL_HOME to a folder for the hub", err)
 		}
-		path = filepath.Join(user, ".agent-dial")
+		path = filepath.Join(user, inside)
 	}
 	path, err := filepath.Abs(path)
 	return Dir(path), err

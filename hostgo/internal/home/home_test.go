@@ -26,6 +26,16 @@ func TestTheFolderAndTheTokenArePrivate(t *testing.T) {
 	require.Equal(t, fs.FileMode(0o600), mode(t, dir.Path("device.json")))
 }
 
+func TestATildeIsTheHomeFolder(t *testing.T) {
+	t.Setenv("HOME", "/home/dev")
+	for given, want := range map[string]Dir{"": "/home/dev/.agent-dial", "~/dial": "/home/dev/dial", "/srv/~/a": "/srv/~/a"} {
+		t.Setenv("AGENT_DIAL_HOME", given)
+		dir, err := FromEnv()
+		require.NoError(t, err)
+		require.Equal(t, want, dir)
+	}
+}
+
 func TestASharedFolderIsLeftAlone(t *testing.T) {
 	dir := Dir(t.TempDir())
 	require.NoError(t, os.Chmod(string(dir), fs.ModeSticky|0o777))

@@ -36,9 +36,9 @@ func (s suggestion) place() string {
 	case "session":
 		return "Until this session ends"
 	case "localSettings":
-		return "Saved in this project's .claude/settings.local.json"
+		return "Saved in .claude/settings.local.json for this project"
 	case "projectSettings":
-		return "Saved in this project's shared .claude/settings.json"
+		return "Saved in .claude/settings.json, which this project shares"
 	case "userSettings":
 		return "Saved for all projects in " + harness.ShortPath(filepath.Join(configFolder(), "settings.json"))
 	}

@@ -21,7 +21,7 @@ func decode(t *testing.T, data []byte) *payload {
 }
 
 func TestCardsOfCapturedRequests(t *testing.T) {
-	const local = "\nSaved in this project's .claude/settings.local.json"
+	const local = "\nSaved in .claude/settings.local.json for this project"
 	approval := protocol.Approval
 	for name, want := range map[string]protocol.Question{
 		"bash": {Questions: approval("Run command"), Detail: "touch build.log", Folder: "~/project", Preview: "$ touch build.log"},

@@ -18,6 +18,19 @@ endif()
 # Each build folder has its own configuration, so that boards can be built side by side.
 set(SDKCONFIG "${CMAKE_BINARY_DIR}/sdkconfig")
 
+# The radio changes the defaults of other components, so turning it on or off starts the configuration afresh.
+option(RADIO "Build with Wi-Fi" OFF)
+if(RADIO)
+    list(APPEND SDKCONFIG_DEFAULTS sdkconfig.defaults.radio)
+    set(radio_component port_wifi)
+endif()
+if(EXISTS "${SDKCONFIG}")
+    file(STRINGS "${SDKCONFIG}" radio_was_on REGEX "^CONFIG_AGENT_DIAL_RADIO=y")
+    if((RADIO AND NOT radio_was_on) OR (radio_was_on AND NOT RADIO))
+        file(RENAME "${SDKCONFIG}" "${SDKCONFIG}.before")
+    endif()
+endif()
+
 # The firmware and the hub are released together, under one version.
 set(version_file "${CMAKE_CURRENT_LIST_DIR}/../hostgo/internal/version/version.go")
 file(STRINGS "${version_file}" release REGEX "^var Release = ")
@@ -28,7 +41,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_file}"
 # Every component inherits the variable, so it must not have a name that they use, such as `sources`.
 file(GLOB agent_dial_sources CONFIGURE_DEPENDS components/*/*.c components/*/*/*.c)
 
-set(COMPONENTS main)
+set(COMPONENTS main ${radio_component})
 include($ENV{IDF_PATH}/tools/cmake/project.cmake)
 idf_build_set_property(BOARD ${BOARD})
 idf_build_set_property(DEPENDENCIES_LOCK "${CMAKE_BINARY_DIR}/dependencies.lock")

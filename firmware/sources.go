@@ -9,5 +9,5 @@ import "embed"
 
 // Portable holds the components that the virtual dial links.
 //
-//go:embed components/wire components/dial components/scene components/app
+//go:embed components/wire components/dial components/scene components/app components/exchange
 var Portable embed.FS

@@ -24,7 +24,7 @@ const (
 var ErrNoIDF = errors.New("idf.py is not on PATH; install ESP-IDF v5.5.5 and source its export.sh, as docs/firmware.md describes")
 
 // BuildFirmware builds a board's image with ESP-IDF and returns the folder that holds it: build/BOARD, or BOARD
-// under the folder that AGENT_DIAL_BUILD_DIR names.
+// under the folder that AGENT_DIAL_BUILD_DIR names. With AGENT_DIAL_RADIO=1 it has Wi-Fi.
 func BuildFirmware(root, board string) (string, error) {
 	project := filepath.Join(root, "firmware")
 	if err := checkBoard(project, board); err != nil {
@@ -40,7 +40,8 @@ func BuildFirmware(root, board string) (string, error) {
 	if err := dropStaleConfig(project, dir); err != nil {
 		return "", err
 	}
-	if err := commandIn(project, "idf.py", "-B", dir, "-DBOARD="+board, "build").Run(); err != nil {
+	radio := "-DRADIO=" + cmp.Or(os.Getenv("AGENT_DIAL_RADIO"), "0")
+	if err := commandIn(project, "idf.py", "-B", dir, "-DBOARD="+board, radio, "build").Run(); err != nil {
 		return "", fmt.Errorf("the %s image did not build: %w", board, err)
 	}
 	return dir, nil

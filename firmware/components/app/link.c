@@ -1,20 +1,24 @@
 // The USB link: greetings, pings, and sorting what arrives.
 #include <string.h>
 
+#include "crc.h"
 #include "parts.h"
 
 bool app_is_linked(const app_t *app) {
     return app->dial.sources[DIAL_SOURCE_USB].connected;
 }
 
-static void put_reserved(json_writer_t *json, const app_t *app) {
-    if (app->dial.sources[DIAL_SOURCE_RESIDENT].connected) {
-        json_put_number(json, "reserved", 1);
+static const uint8_t usb_source = DIAL_SOURCE_USB;
+
+static void put_reserved(json_writer_t *json, const app_t *app, uint8_t source) {
+    int reserved = dial_reserved(&app->dial, source);
+    if (reserved > 0) {
+        json_put_number(json, "reserved", reserved);
     }
 }
 
-static void compose_hello(json_writer_t *json, const app_t *app, const void *subject) {
-    (void)subject;
+void compose_hello(json_writer_t *json, const app_t *app, const void *subject) {
+    uint8_t source = *(const uint8_t *)subject;
     char key[LIMIT_PAIRINGS * (LIMIT_CLIENT_BYTES + 1)];
     size_t size = 0;
     for (size_t i = 0; i < LIMIT_PAIRINGS; i++) {
@@ -32,19 +36,47 @@ static void compose_hello(json_writer_t *json, const app_t *app, const void *sub
     json_put_number(json, "proto", LIMIT_PROTO);
     json_put_string(json, "hw", app->port.hardware);
     json_put_string(json, "mac", app->port.mac);
-    json_put_bool(json, "wifi", false);
-    json_put_string(json, "ip", "");
+    json_put_bool(json, "wifi", app->ip[0] != '\0');
+    json_put_string(json, "ip", app->ip);
     json_put_bool(json, "paired", size > 0);
     json_put_string(json, "key", key);
-    json_put_bool(json, "linked", app_is_linked(app));
-    json_put_number(json, "window", app->port.window);
-    put_reserved(json, app);
+    json_put_bool(json, "linked", app->dial.sources[source].connected);
+    json_put_number(json, "window", source == DIAL_SOURCE_USB ? app->port.window : 0);
+    put_reserved(json, app, source);
 }
 
-static void compose_pong(json_writer_t *json, const app_t *app, const void *subject) {
-    (void)subject;
-    json_put_number(json, "digest", dial_digest(&app->dial, DIAL_SOURCE_USB));
-    put_reserved(json, app);
+// Writes what the digest leaves out: the done rows, and what the person did that the hub has yet to confirm.
+static void put_unconfirmed(json_writer_t *json, const dial_t *dial, uint8_t source) {
+    const dial_session_t *end = dial->sessions + dial->count;
+    uint32_t done = 0;
+    json_begin_array(json, "seen");
+    for (const dial_session_t *session = dial->sessions; session < end; session++) {
+        if (session->source == source && session->row == DIAL_ROW_DONE) {
+            done += crc32_update(CRC32_START, session->id, strlen(session->id));
+        } else if (session->source == source && session->seen) {
+            json_put_string(json, NULL, session->id);
+        }
+    }
+    json_end_array(json);
+    json_put_number(json, "done", done);
+
+    json_begin_array(json, "stops");
+    for (const dial_session_t *session = dial->sessions; session < end; session++) {
+        if (session->source == source && session->stopping) {
+            json_begin_object(json, NULL);
+            json_put_string(json, "id", session->id);
+            json_put_number(json, "age", dial->now - session->stopped_at);
+            json_end_object(json);
+        }
+    }
+    json_end_array(json);
+}
+
+void compose_pong(json_writer_t *json, const app_t *app, const void *subject) {
+    uint8_t source = *(const uint8_t *)subject;
+    json_put_number(json, "digest", dial_digest(&app->dial, source));
+    put_unconfirmed(json, &app->dial, source);
+    put_reserved(json, app, source);
 }
 
 static void compose_synced(json_writer_t *json, const app_t *app, const void *subject) {
@@ -54,8 +86,10 @@ static void compose_synced(json_writer_t *json, const app_t *app, const void *su
 
 static void greet(app_t *app) {
     app->greeted = true;
+    app->greetings++;
+    app->reserved = (uint8_t)dial_reserved(&app->dial, DIAL_SOURCE_USB);
     app->greeted_at = app->dial.now;
-    send_message(app, "hello", compose_hello, NULL);
+    send_message(app, "hello", compose_hello, &usb_source);
 }
 
 static dial_receipt_t share_message(app_t *app, const message_t *message) {
@@ -77,7 +111,7 @@ static dial_receipt_t sort_message(app_t *app, const message_t *message) {
     dial_hear(&app->dial, DIAL_SOURCE_USB);
     if (span_is(t, "ping")) {
         if (app_is_linked(app)) {
-            send_message(app, "pong", compose_pong, NULL);
+            send_message(app, "pong", compose_pong, &usb_source);
         } else {
             greet(app);
         }
@@ -117,14 +151,25 @@ void link_on_frame(void *context, uint8_t type, uint8_t *payload, size_t size) {
     perform_effects(app);
 }
 
-uint32_t link_poll(app_t *app) {
-    // Only a tick judges the link quiet. Bytes that are handed over late may have waited while the dial was drawing.
-    if (app->dial.now - app->received_at >= LIMIT_FRAME_QUIET_MS) {
+// Only a tick judges the link quiet. Bytes that are handed over late may have waited while the dial was drawing.
+static void abandon_stale_frame(app_t *app) {
+    uint32_t now = app->dial.now;
+    if (app->decoder.frames != app->frames_judged) {
+        app->frames_judged = app->decoder.frames;
+        app->flowed_at = now;
+    }
+    // A spoilt length swallows the frames after it, and a steady trickle of those is never quiet.
+    if (now - app->received_at >= LIMIT_FRAME_QUIET_MS || now - app->flowed_at >= LIMIT_FRAME_STUCK_MS) {
         frame_abandon(&app->decoder, link_on_frame, app);
     }
+}
+
+uint32_t link_poll(app_t *app) {
+    abandon_stale_frame(app);
     uint32_t now = app->dial.now;
     uint32_t interval = app_is_linked(app) ? LIMIT_GREET_LINKED_MS : LIMIT_GREET_MS;
-    if (!app->greeted || now - app->greeted_at >= interval) {
+    bool room_changed = app_is_linked(app) && app->reserved != dial_reserved(&app->dial, DIAL_SOURCE_USB);
+    if (!app->greeted || room_changed || now - app->greeted_at >= interval) {
         greet(app);
     }
     uint32_t until_greeting = interval - (now - app->greeted_at);

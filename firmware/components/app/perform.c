@@ -7,8 +7,12 @@ static const char *const effect_names[] = {
     [EFFECT_FOCUS] = "focus",           [EFFECT_OPEN_QUESTION] = "agent.open", [EFFECT_OPEN_ROW] = "agent.open",
     [EFFECT_ANSWER] = "answer",         [EFFECT_STOP] = "turn.stop",           [EFFECT_VOICE_BEGIN] = "voice.begin",
     [EFFECT_VOICE_END] = "voice.end",   [EFFECT_VOICE_ABORT] = "voice.abort",  [EFFECT_CARD_GET] = "card.get",
-    [EFFECT_CARD_TOUCH] = "card.touch", [EFFECT_LIST] = "agents.list",
+    [EFFECT_CARD_TOUCH] = "card.touch", [EFFECT_LIST] = "agents.list", [EFFECT_PROMPT] = "turn.send",
 };
+
+const char *effect_name(effect_kind_t kind) {
+    return effect_names[kind];
+}
 
 static void compose_answer(json_writer_t *json, const effect_t *answer) {
     static const char *const decisions[] = {[DECISION_ALLOW] = "allow",
@@ -35,7 +39,7 @@ static void compose_answer(json_writer_t *json, const effect_t *answer) {
     json_end_array(json);
 }
 
-static void compose_effect(json_writer_t *json, const app_t *app, const void *subject) {
+void compose_effect(json_writer_t *json, const app_t *app, const void *subject) {
     const effect_t *effect = subject;
     if (effect->id[0] != '\0') {
         json_put_string(json, "id", effect->id);
@@ -65,13 +69,19 @@ static void compose_effect(json_writer_t *json, const app_t *app, const void *su
     case EFFECT_CARD_TOUCH:
         json_put_string(json, "requestId", effect->request_id);
         break;
+    case EFFECT_PROMPT: {
+        sink_t text = json_begin_string(json, "text");
+        text.write(text.context, app->dial.draft.text, app->dial.draft.sent);
+        json_end_string(json);
+        break;
+    }
     default:
         break;
     }
 }
 
 static void perform_message(app_t *app, const effect_t *effect) {
-    const char *name = effect_names[effect->kind];
+    const char *name = effect_name(effect->kind);
     const app_source_t *source = &app->sources[effect->source];
     if (source->perform != NULL) {
         source->perform(source->context, app, effect);
@@ -117,4 +127,10 @@ void perform_effects(app_t *app) {
         app->listening = recording;
         app->port.listen(app->port.context, recording);
     }
+}
+
+dial_receipt_t app_obey(app_t *app, uint8_t source, const message_t *message) {
+    dial_receipt_t receipt = dial_receive(&app->dial, source, message);
+    perform_effects(app);
+    return receipt;
 }

@@ -29,6 +29,9 @@ static const field_t message_fields[] = {
     FIELD("app", TEXT, app),
     FIELD("client", TEXT, client),
     FIELD("token", TEXT, token),
+    FIELD("owner", TEXT, owner),
+    FIELD("ssid", TEXT, ssid),
+    FIELD("pass", TEXT, pass),
     FIELD("act", TEXT, act),
     FIELD("type", TEXT, act),
     FIELD("button", TEXT, button),
@@ -42,10 +45,13 @@ static const field_t message_fields[] = {
     FIELD("n", NUMBER, n),
     FIELD("x", NUMBER, x),
     FIELD("y", NUMBER, y),
+    FIELD("code", NUMBER, code),
+    FIELD("modifiers", NUMBER, modifiers),
     FIELD("time", NUMBER, time),
     FIELD("working", FLAG, working),
     FIELD("asking", FLAG, asking),
     FIELD("quiet", FLAG, quiet),
+    FIELD("fresh", FLAG, fresh),
     FIELD("stop", FLAG, stop),
     FIELD("prompt", FLAG, prompt),
     FIELD("down", FLAG, down),
@@ -167,6 +173,7 @@ static bool read_member(parser_t *parser, message_t *message, span_t key, json_t
         return true;
     }
     if (span_is(key, "caps")) {
+        message->has_caps = true;
         return value.kind == JSON_ARRAY && read_caps(parser, message);
     }
     if (span_is(key, "rows")) {

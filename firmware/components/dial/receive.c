@@ -54,7 +54,7 @@ static heard_t recognise(span_t t) {
     return (heard_t)heard;
 }
 
-static bool is_id(span_t id) {
+bool dial_is_id(span_t id) {
     for (size_t i = 0; i < id.size; i++) {
         if (id.bytes[i] < ' ' || id.bytes[i] > '~') {
             return false;
@@ -91,7 +91,7 @@ static dial_receipt_t receive_for_session(dial_t *dial, heard_t heard, int index
         turn_summarize(dial, index, message);
         break;
     case HEARD_QUESTION:
-        return is_id(message->request_id) && request_arrive(dial, index, message) ? DIAL_TAKEN : DIAL_REFUSED;
+        return dial_is_id(message->request_id) && request_arrive(dial, index, message) ? DIAL_TAKEN : DIAL_REFUSED;
     case HEARD_CLOSE:
         if (message->request_id.size == 0 || span_is(message->request_id, session->request.id)) {
             request_close(dial, index);
@@ -157,7 +157,7 @@ dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *messa
     if (heard == HEARD_WELCOME) {
         return receive_welcome(dial, source, message);
     }
-    if (heard >= HEARD_AGENT && !is_id(message->id)) {
+    if (heard >= HEARD_AGENT && !dial_is_id(message->id)) {
         return DIAL_REFUSED;
     }
     if (!dial->sources[source].connected) {

@@ -42,6 +42,7 @@ void turn_restore(dial_t *dial, int index, const message_t *message);
 
 void row_file(dial_t *dial, dial_session_t *session, dial_row_t row);
 void row_clear_done(dial_session_t *session);
+void row_visit(dial_session_t *session);
 void row_replace_done(dial_t *dial, uint8_t source, const message_t *message);
 void row_open(dial_t *dial, int index);
 
@@ -59,16 +60,21 @@ void request_answer(dial_t *dial, decision_t decision);
 
 void approval_restart_guard(dial_t *dial);
 void approval_obey(dial_t *dial, dial_control_t control);
-void approval_turn_page(dial_t *dial, int step);
 void approval_back(dial_t *dial);
 void approval_report_touch(dial_t *dial);
 
 // voice.c
 
+#define VOICE_NEEDS_CABLE "Voice needs the USB cable"
+
 void voice_begin(dial_t *dial);
 void voice_end(dial_t *dial);
 void voice_abort(dial_t *dial);
 void voice_transcribed(dial_t *dial, int index, span_t text);
+
+// typing.c
+
+void typing_begin(dial_t *dial);
 
 // calibrating.c
 

@@ -3,6 +3,9 @@
 
 #include "reducer.h"
 
+// A source can add this many sessions before the others have made more room.
+#define SPARE_PLACES 2
+
 void session_announce(dial_t *dial, uint8_t source, const message_t *message) {
     dial_source_t *from = &dial->sources[source];
     from->listed++;
@@ -12,6 +15,7 @@ void session_announce(dial_t *dial, uint8_t source, const message_t *message) {
             from->overflowed = true;
             return;
         }
+        from->overflowed = from->overflowed && from->listing;
         index = dial->count++;
         memset(&dial->sessions[index], 0, sizeof dial->sessions[index]);
     }
@@ -98,4 +102,46 @@ void dial_lose_source(dial_t *dial, uint8_t source) {
     } else if (cable && dial->screen == DIAL_VOICE) {
         screen_show_tile(dial); // whoever a take is for, it travels by the cable
     }
+}
+
+void dial_move_source(dial_t *dial, uint8_t from, uint8_t to) {
+    for (int i = dial->count - 1; i >= 0; i--) {
+        if (dial->sessions[i].source == to && dial_find(dial, from, span_of(dial->sessions[i].id)) != DIAL_NONE) {
+            session_remove(dial, i);
+        }
+    }
+    for (int i = 0; i < dial->count; i++) {
+        if (dial->sessions[i].source == from) {
+            dial->sessions[i].source = to;
+        }
+    }
+    dial->sources[from] = (dial_source_t){0};
+    if (from == DIAL_SOURCE_USB && dial->screen == DIAL_VOICE) {
+        screen_show_tile(dial);
+        dial_toast(dial, span_of(VOICE_NEEDS_CABLE));
+    }
+}
+
+int dial_count(const dial_t *dial, uint8_t source) {
+    int count = 0;
+    for (int i = 0; i < dial->count; i++) {
+        count += dial->sessions[i].source == source;
+    }
+    return count;
+}
+
+int dial_reserved(const dial_t *dial, uint8_t source) {
+    int reserved = dial->sources[DIAL_SOURCE_RESIDENT].connected;
+    int sharers = 1;
+    for (uint8_t other = 0; other < DIAL_SOURCE_RESIDENT; other++) {
+        sharers += other != source && dial->sources[other].connected;
+    }
+    int share = (LIMIT_SESSIONS - reserved + sharers - 1) / sharers;
+    for (uint8_t other = 0; other < DIAL_SOURCE_RESIDENT; other++) {
+        if (other != source && dial->sources[other].connected) {
+            int wanted = dial_count(dial, other) + SPARE_PLACES;
+            reserved += dial->sources[other].overflowed || wanted > share ? share : wanted;
+        }
+    }
+    return reserved;
 }

@@ -21,6 +21,10 @@ bool dial_is_connected(const dial_t *dial) {
     return false;
 }
 
+bool dial_is_wifi(uint8_t source) {
+    return source >= DIAL_SOURCE_WIFI && source < DIAL_SOURCE_RESIDENT;
+}
+
 int dial_find(const dial_t *dial, uint8_t source, span_t id) {
     for (int i = 0; i < dial->count; i++) {
         if (dial->sessions[i].source == source && span_is(id, dial->sessions[i].id)) {
@@ -32,6 +36,16 @@ int dial_find(const dial_t *dial, uint8_t source, span_t id) {
 
 span_t dial_card_text(const dial_t *dial) {
     return (span_t){dial->card.text, dial->card.ready ? dial->card.size : 0};
+}
+
+bool dial_may_be_covered(const dial_t *dial) {
+    bool waits = dial->screen == DIAL_QUESTION || dial->screen == DIAL_CONFIRM || dial->screen == DIAL_VOICE;
+    return !waits && dial->calibration.stage == CALIBRATION_OFF;
+}
+
+const dial_session_t *dial_draft_target(const dial_t *dial) {
+    int index = dial_find(dial, dial->draft.source, span_of(dial->draft.id));
+    return index == DIAL_NONE ? NULL : &dial->sessions[index];
 }
 
 const char *dial_language_code(uint8_t language) {

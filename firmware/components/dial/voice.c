@@ -1,9 +1,27 @@
 // A voice take: recording, then routing. Its messages go to the USB hub, which has the transcriber.
 #include "reducer.h"
 
+// A take can reach only the computer on the cable, so a session from Wi-Fi cannot have one.
+static bool lacks_cable(const dial_t *dial) {
+    const dial_session_t *session = dial_focused(dial);
+    if (dial->sources[DIAL_SOURCE_USB].connected) {
+        return dial->screen == DIAL_AGENT && session != NULL && dial_is_wifi(session->source);
+    }
+    for (uint8_t source = DIAL_SOURCE_WIFI; dial_is_wifi(source); source++) {
+        if (dial->sources[source].connected) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void voice_begin(dial_t *dial) {
     const dial_session_t *session = dial_focused(dial);
     bool routed = dial->screen == DIAL_OVERVIEW;
+    if (lacks_cable(dial)) {
+        dial_toast(dial, span_of(VOICE_NEEDS_CABLE));
+        return;
+    }
     if (!dial->sources[DIAL_SOURCE_USB].connected) {
         dial_toast(dial, span_of("Not connected"));
         return;

@@ -3,6 +3,7 @@
 
 #include "board.h"
 #include "port.h"
+#include "port_claw.h"
 #include "port_parts.h"
 
 #define LOAD_REPORT_MS 60000
@@ -23,6 +24,9 @@ static void report(uint32_t now) {
     if (newly_welcomed) {
         evidence_of_hardware();
     }
+    if (newly_welcomed && radio != NULL) {
+        radio->report();
+    }
     if (newly_welcomed || (app_is_linked(&app) && now - reported_at >= LOAD_REPORT_MS)) {
         evidence_of_load(&port);
         reported_at = now;
@@ -30,10 +34,28 @@ static void report(uint32_t now) {
     newly_welcomed = false;
 }
 
+#if CONFIG_AGENT_DIAL_CLAW
+static uint32_t read_millis(void *context) {
+    (void)context;
+    return platform_now_ms();
+}
+
+static void wake_dial(void *context) {
+    (void)context;
+    task_wake(TASK_DIAL, 0);
+}
+#endif
+
 static void run_dial(void) {
     platform_usb_start(xTaskGetCurrentTaskHandle());
     uint32_t now = platform_now_ms();
     app_init(&app, &port, now);
+#if CONFIG_AGENT_DIAL_CLAW
+    port_claw_start(&app, &(port_claw_options_t){FIRMWARE_VERSION, read_millis, wake_dial});
+#endif
+    if (radio != NULL) {
+        radio->attach(&app);
+    }
     input_start();
     for (;;) {
         // Sound comes before the pusher that ends its take, and input before the messages that change what it hit.
@@ -43,6 +65,8 @@ static void run_dial(void) {
         now = platform_now_ms();
         uint32_t due_ms = app_tick(&app, now);
         app_tick_took(&app, platform_now_ms() - now);
+        uint32_t radio_ms = radio != NULL ? radio->deliver() : due_ms;
+        due_ms = radio_ms < due_ms ? radio_ms : due_ms;
         report(now);
 
         // Drawing has used up some of the wait. A tick's sleep leaves time for the idle task, which is watched too.
@@ -76,6 +100,9 @@ void port_start(void) {
     store_start();
     panel_start(&port);
     evidence_of_hardware();
+    if (radio != NULL) {
+        radio->start(&port);
+    }
     logs_leave_console();
     audio_start();
     task_start(TASK_DIAL, run_dial);

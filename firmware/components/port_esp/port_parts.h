@@ -39,7 +39,7 @@ void audio_listen(void *context, bool on);
 
 // panel.c
 
-// Starts the renderer, and sets the port's callbacks for the panel.
+// Starts the renderer, and sets the port's form and its callbacks for the panel.
 void panel_start(app_port_t *port);
 
 // store.c
@@ -50,6 +50,19 @@ bool store_save(void *context, const char *key, const void *value, size_t size);
 
 // Says what is wrong with NVS, or returns NULL.
 const char *store_fault(void);
+
+// radio.c
+
+// These are port_wifi.h's functions.
+typedef struct {
+    void (*start)(const app_port_t *port);
+    void (*attach)(app_t *app);
+    uint32_t (*deliver)(void);
+    void (*report)(void);
+} radio_t;
+
+// NULL in a build without the radio.
+extern const radio_t *const radio;
 
 // logs.c
 

@@ -53,28 +53,36 @@ func newForgetCommand() *cobra.Command {
 	}
 }
 
+func hasBoard(dials []protocol.DialStatus) bool {
+	return slices.ContainsFunc(dials, func(d protocol.DialStatus) bool { return d.Link == protocol.LinkUSB && d.MAC != "" })
+}
+
+// awaitBoard returns a hub that has heard a board on USB.
+func awaitBoard(ctx context.Context) (client.Client, error) {
+	hub, err := client.FromEnv()
+	if err != nil {
+		return hub, err
+	}
+	if err := hub.Do(ctx, protocol.PortsRescan{}); err != nil {
+		return hub, err
+	}
+	noBoard := exitError{exitNoDial, errors.New("no dial is attached over USB; plug it in, and see 'agent-dial status'")}
+	return hub, awaitDials(ctx, hub, hasBoard, noBoard)
+}
+
 // provision sends a request to the board, and waits until its greeting shows the result.
 func provision(cmd *cobra.Command, request protocol.Message, wantPaired bool, success string, failure error) error {
 	ctx := cmd.Context()
-	hub, err := client.FromEnv()
+	hub, err := awaitBoard(ctx)
 	if err != nil {
-		return err
-	}
-	if err := hub.Do(ctx, protocol.PortsRescan{}); err != nil {
-		return err
-	}
-	hasBoard := func(dials []protocol.DialStatus) bool {
-		return slices.ContainsFunc(dials, func(d protocol.DialStatus) bool { return d.Link == protocol.LinkUSB && d.MAC != "" })
-	}
-	noBoard := exitError{exitNoDial, errors.New("no dial is attached over USB; plug it in, and see 'agent-dial status'")}
-	if err := awaitDials(ctx, hub, hasBoard, noBoard); err != nil {
 		return err
 	}
 	if err := hub.Do(ctx, request); err != nil {
 		return err
 	}
 	done := func(dials []protocol.DialStatus) bool {
-		return hasBoard(dials) && wantPaired == slices.ContainsFunc(dials, func(d protocol.DialStatus) bool { return d.Paired })
+		paired := func(d protocol.DialStatus) bool { return d.Link == protocol.LinkUSB && d.Paired }
+		return hasBoard(dials) && wantPaired == slices.ContainsFunc(dials, paired)
 	}
 	if err := awaitDials(ctx, hub, done, failure); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -17,6 +18,9 @@ import (
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/device"
 	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/lua"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/scene"
 	"agentdial/hostgo/internal/sim"
 	"agentdial/hostgo/internal/sim/demo"
 	"agentdial/hostgo/internal/sim/page"
@@ -31,16 +35,32 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	// Two agents in one folder would fire each schedule twice and spoil each other's files.
 	agentLock := flock.New(hub.Home.Path("claw.lock"))
 	defer agentLock.Close()
-	dial, err := startDial(cmd, hub.Home, flags, agentLock)
+	radio, err := openRadio(hub.Home, flags.wifi)
+	if err != nil {
+		return err
+	}
+	dial, err := startDial(cmd, hub.Home, flags, agentLock, radio)
 	if err != nil {
 		return err
 	}
 	defer dial.Close()
+	if radio != nil {
+		stopServing, err := serveRadio(dial, radio, hub.Home)
+		if err != nil {
+			return err
+		}
+		defer stopServing()
+	}
 	if flags.stdio {
 		return serveStdio(cmd, dial)
 	}
 
-	link, err := hub.Attach(cmd.Context())
+	var link io.ReadWriteCloser
+	if radio != nil {
+		err = hub.Do(cmd.Context(), protocol.PortsRescan{})
+	} else {
+		link, err = hub.Attach(cmd.Context())
+	}
 	if errors.Is(err, client.ErrNoHub) && hub.Spawn == "" {
 		cmd.PrintErrln("Waiting for a hub. Start one with `agent-dial hub`.")
 	} else if err != nil {
@@ -50,7 +70,9 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stop()
-	running.Go(func() { dial.StayAttached(ctx, link, hub.Attach) })
+	if radio == nil {
+		running.Go(func() { dial.StayAttached(ctx, link, hub.Attach) })
+	}
 
 	if !flags.headless {
 		server, err := servePage(cmd, dial, hub.Home, flags)
@@ -67,11 +89,17 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	return nil
 }
 
-func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, agentLock *flock.Flock) (*sim.Dial, error) {
-	options := sim.Options{Port: device.Options{Version: version.Release, Flash: device.FolderFlash(folder.Path("flash"))}}
+func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, agentLock *flock.Flock, radio *sim.Radio) (*sim.Dial, error) {
+	board, err := scene.ParseBoard(flags.board)
+	if err != nil {
+		return nil, usageErrorf("--board: %w", err)
+	}
+	options := sim.Options{Port: device.Options{Board: board, Version: version.Release, Flash: device.FolderFlash(folder.Path("flash"))}}
+	if radio != nil {
+		options.Port.Radio = &radio.Radio
+	}
 	options.LiveMic = flags.mic == "" && !flags.headless && !flags.stdio
 	if flags.mic != "" {
-		var err error
 		if options.Mic, err = sim.ReadWAV(flags.mic); err != nil {
 			return nil, usageErrorf("--mic: %w", err)
 		}
@@ -83,7 +111,7 @@ func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, agentLock *f
 	case err != nil:
 		return nil, err
 	case held:
-		options.Claw = &claw.Options{Version: version.Release, Files: claw.FolderFiles(filepath.Join(folder.Path("flash"), "files"))}
+		options.Claw = &claw.Options{Version: version.Release, Wing: lua.Wing(), Files: claw.FolderFiles(filepath.Join(folder.Path("flash"), "files"))}
 	case !flags.stdio:
 		cmd.PrintErrln("Another virtual dial is running claw, so this one goes without.")
 	}
@@ -108,7 +136,7 @@ func servePage(cmd *cobra.Command, dial *sim.Dial, folder home.Dir, flags simFla
 		return nil, err
 	}
 	command := page.Command(executable, string(folder))
-	server, err := page.Start(dial, page.Options{Port: int(flags.port), Command: command, Demo: flags.demo})
+	server, err := page.Start(dial, page.Options{Port: int(flags.port), Command: command, Demo: flags.demo, Board: scene.Board(flags.board)})
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -79,7 +80,13 @@ func printDials(table io.Writer, status protocol.Status) {
 		if d.Paired {
 			pairing = "paired"
 		}
+		if d.Link == protocol.LinkWiFi {
+			d.Port = "Wi-Fi " + d.Port
+		}
 		fmt.Fprintf(table, "  %s\t%s\tfirmware %s\t%s\n", cmp.Or(d.Port, d.Link), d.Hardware, d.Firmware, pairing)
+		if n := d.Network; n.State != "" {
+			fmt.Fprintln(table, "    Wi-Fi:", strings.TrimSpace(fmt.Sprint(n.State, " ", n.SSID, " ", n.IP)))
+		}
 	}
 	for _, port := range status.Ports {
 		fmt.Fprintf(table, "  %s is not in use: %s\n", port.Port, port.Problem)

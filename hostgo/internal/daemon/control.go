@@ -41,6 +41,8 @@ func (d *daemon) serveControl(conn net.Conn) {
 		d.monitor(conn)
 	case protocol.ClawJob:
 		d.serveClaw(conn, reader, request)
+	case protocol.ShellAttach:
+		d.serveShell(conn, reader, request)
 	case protocol.Tunnel:
 		d.scopes.serveTunnel(conn, request, reply)
 	case protocol.Quit:
@@ -56,6 +58,9 @@ func (d *daemon) carryOut(request protocol.Message) (err error) {
 	switch request := request.(type) {
 	case protocol.PortsRescan:
 		d.ports.scan()
+		d.radio.scan(true)
+	case protocol.WiFi:
+		d.do(func(h *hub.Hub) { err = h.JoinNetwork(request) })
 	case protocol.Share:
 		err = d.scopes.scanFor(request.Name)
 	case protocol.BoardPair:
@@ -78,7 +83,7 @@ func result(err error) protocol.Message {
 func (d *daemon) status() protocol.Status {
 	var status protocol.Status
 	d.do(func(h *hub.Hub) { status = h.Status() })
-	status.PID, status.Ports = os.Getpid(), d.ports.problems()
+	status.PID, status.Ports = os.Getpid(), append(d.ports.problems(), d.radio.problems(status.Dials)...)
 	status.Transcriber = speech.Overridden()
 	if until := d.Home.PausedUntil(); time.Now().Before(until) {
 		status.PausedUntil = until

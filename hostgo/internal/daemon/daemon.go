@@ -41,6 +41,7 @@ type daemon struct {
 	stop    context.CancelFunc
 	tasks   sync.WaitGroup
 	ports   *ports
+	radio   *radio
 	sockets *sockets
 	scopes  *scopes
 
@@ -60,18 +61,20 @@ func Run(ctx context.Context, config Config) error {
 	}
 	d := &daemon{Config: config, sockets: sockets, timer: time.NewTimer(limits.HubIdle), monitors: map[*outbox]bool{}}
 	d.ctx, d.stop = context.WithCancel(ctx)
-	d.ports, d.scopes = newPorts(d), newScopes(d)
+	d.ports, d.scopes, d.radio = newPorts(d), newScopes(d), &radio{daemon: d}
 	host, _ := os.Hostname() // A dial does without.
 	d.hub = hub.New(hub.Env{
 		Now: time.Now, Host: host, Build: config.Build, Random: random, FindProcess: process.Find, Store: config.Home,
-		Transcribe: d.transcribe, Record: d.record,
+		Transcribe: d.transcribe, Record: d.record, Keep: d.keep,
 	})
+	d.do(func(h *hub.Hub) { h.Restore(d.Home.Sessions()) })
 	d.Log.Info("hub started", "version", config.Build.Release, "pid", os.Getpid(), "home", config.Home)
 
 	if err := speech.Sweep(d.Home); err != nil {
 		d.Log.Warn("old audio could not be deleted", "error", err)
 	}
 	d.ports.scan() // The first request must find the ports open.
+	d.radio.scan(true)
 	for name, err := range d.scopes.scan() {
 		d.Log.Warn("a share has no socket", "share", name, "error", err)
 	}
@@ -97,6 +100,20 @@ func random(bytes int) string {
 func (d *daemon) record(decision record.Decision) {
 	if err := record.Append(d.Home, decision); err != nil {
 		d.Log.Warn("a decision was not recorded", "error", err)
+	}
+}
+
+func (d *daemon) keep(id string, saved *home.Session) {
+	var err error
+	switch {
+	case d.ctx.Err() != nil: // The connections of a hub that is leaving close, but their adapters tell the next.
+	case saved == nil:
+		err = d.Home.DropSession(id)
+	default:
+		err = d.Home.SaveSession(id, *saved)
+	}
+	if err != nil {
+		d.Log.Warn("a session may not outlast this hub", "error", err)
 	}
 }
 
@@ -142,6 +159,7 @@ func (d *daemon) patrol() {
 		case <-ticker.C:
 		}
 		d.ports.scan()
+		d.radio.scan(false)
 		if !d.sockets.reachable() {
 			d.Log.Warn("the hub's sockets were deleted")
 			d.stop()

@@ -10,16 +10,24 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
-// dialPeer joins one link, serial or local, to the state machine.
+// dialPeer joins one link, of any kind, to the state machine.
 type dialPeer struct {
-	*link.Conn
+	hub.Link
 	daemon *daemon
 	dial   *hub.Dial
 	name   string
+	carry  func() // It returns when the link has ended.
 }
 
 func (d *daemon) attach(conn *link.Conn, socket hub.Socket) *dialPeer {
-	p := &dialPeer{Conn: conn, daemon: d, name: cmp.Or(socket.Port, endVirtual)}
+	p := d.attachLink(conn, cmp.Or(socket.Port, endVirtual), socket)
+	p.carry = func() { conn.Run(p) }
+	return p
+}
+
+// attachLink leaves it to the caller to set carry.
+func (d *daemon) attachLink(conn hub.Link, name string, socket hub.Socket) *dialPeer {
+	p := &dialPeer{Link: conn, daemon: d, name: name}
 	d.do(func(h *hub.Hub) { p.dial = h.Attach(p, socket) })
 	return p
 }
@@ -27,7 +35,7 @@ func (d *daemon) attach(conn *link.Conn, socket hub.Socket) *dialPeer {
 // run carries the link until it ends, and reports whether there was a dial on it.
 func (p *dialPeer) run() (heard bool) {
 	defer context.AfterFunc(p.daemon.ctx, p.Close)()
-	p.Run(p)
+	p.carry()
 	p.daemon.do(func(h *hub.Hub) {
 		heard = p.dial.Heard()
 		h.Detach(p.dial)
@@ -43,7 +51,7 @@ func (p *dialPeer) Send(m protocol.Message) bool {
 		return true // The connections of a hub that is leaving close, but its sessions have not ended.
 	}
 	p.daemon.trace(endHub, p.name, m)
-	return p.Conn.Send(m)
+	return p.Link.Send(m)
 }
 
 func (p *dialPeer) Message(m protocol.Message) {

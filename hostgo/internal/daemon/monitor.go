@@ -16,6 +16,7 @@ const (
 	endHub     = "hub"
 	endAdapter = "adapter"
 	endVirtual = "virtual"
+	endWiFi    = "wifi"
 )
 
 func (d *daemon) monitor(conn net.Conn) {

@@ -121,8 +121,10 @@ func (p *ports) open(id link.Port, state *port) {
 	peer, ended := p.daemon.attach(link.New(stream), socket), make(chan struct{})
 	*state = port{peer: peer, ended: ended, trusted: socket.Trusted}
 	p.daemon.tasks.Go(func() {
-		state.heard = peer.run()
+		heard := peer.run()
+		state.heard = heard
 		close(ended)
+		p.daemon.radio.scan(heard) // The dial keeps its sessions only so long.
 	})
 }
 

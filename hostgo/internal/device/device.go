@@ -7,6 +7,7 @@ package device
 #cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/dial/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/scene/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/app/include
+#cgo CPPFLAGS: -I${SRCDIR}/../../../firmware/components/exchange/include
 
 #include <stdlib.h>
 
@@ -22,10 +23,14 @@ import (
 
 	_ "agentdial/firmware" // An edit to the C sources must rebuild this package.
 	"agentdial/hostgo/internal/gesture"
+	"agentdial/hostgo/internal/scene"
 )
 
 // StateBytes is the size of the firmware's whole state on this machine.
 const StateBytes = int(C.sizeof_app_t)
+
+// VirtualMAC is a locally administered address.
+const VirtualMAC = "02:00:00:00:00:01"
 
 // Button is one of the two pushers.
 type Button int
@@ -45,13 +50,17 @@ const (
 	CueQuestion Cue = C.APP_CUE_QUESTION
 )
 
+var forms = map[scene.Board]C.dial_form_t{scene.Cardputer: C.DIAL_FORM_KEYBOARD, scene.StickS3: C.DIAL_FORM_BUTTONS}
+
 // Options describes the port to the firmware. The zero value works.
 type Options struct {
+	Board    scene.Board
 	Version  string // "dev" if empty
 	Hardware string // "virtual" if empty
-	MAC      string // a fixed, locally administered address if empty
+	MAC      string // VirtualMAC if empty
 	Window   uint16 // bytes that the link can hold unread; 0 if it has back-pressure
 	Flash    Flash  // an empty MemoryFlash if nil
+	Radio    *Radio // none if nil
 }
 
 // Device is one running copy of the firmware. Use it from one goroutine at a time. Times are milliseconds that may
@@ -70,9 +79,14 @@ func New(options Options, now uint32) *Device {
 	*port = C.port_t{
 		version:  C.CString(cmp.Or(options.Version, "dev")),
 		hardware: C.CString(cmp.Or(options.Hardware, "virtual")),
-		mac:      C.CString(cmp.Or(options.MAC, "02:00:00:00:00:01")),
+		mac:      C.CString(cmp.Or(options.MAC, VirtualMAC)),
+		form:     forms[options.Board],
 		window:   C.uint16_t(options.Window),
 		flash:    C.uintptr_t(cgo.NewHandle(options.Flash)),
+	}
+	if radio := options.Radio; radio != nil {
+		port.exchange = (*C.exchange_t)(C.malloc(C.sizeof_exchange_t))
+		port.certificate, port.ip, port.tcp_port = C.CString(radio.Certificate), C.CString(radio.IP), C.uint16_t(radio.Port)
 	}
 	d := &Device{port}
 	runtime.AddCleanup(d, free, port)
@@ -82,9 +96,10 @@ func New(options Options, now uint32) *Device {
 
 func free(port *C.port_t) {
 	cgo.Handle(port.flash).Delete()
-	for _, text := range []*C.char{port.version, port.hardware, port.mac} {
+	for _, text := range []*C.char{port.version, port.hardware, port.mac, port.certificate, port.ip} {
 		C.free(unsafe.Pointer(text))
 	}
+	C.free(unsafe.Pointer(port.exchange))
 	C.free(unsafe.Pointer(port.output))
 	C.free(unsafe.Pointer(port))
 }
@@ -115,6 +130,13 @@ func (d *Device) Button(button Button, down bool, now uint32) {
 	C.app_button(d.app(), C.app_button_t(button), C.bool(down), C.uint32_t(now))
 }
 
+// Key presses or releases a key.
+func (d *Device) Key(key gesture.Key, down bool, now uint32) {
+	defer runtime.KeepAlive(d)
+	change := C.board_key_t{code: C.uint8_t(key.Code()), modifiers: C.uint8_t(key.Modifiers()), down: C.bool(down)}
+	C.app_key(d.app(), change, C.uint32_t(now))
+}
+
 // Move gives the firmware one step of a gesture. The caller keeps the step's time.
 func (d *Device) Move(step gesture.Step, now uint32) {
 	switch step.Part {
@@ -124,10 +146,12 @@ func (d *Device) Move(step gesture.Step, now uint32) {
 		d.Button(Left, step.Down, now)
 	case gesture.RightPusher:
 		d.Button(Right, step.Down, now)
+	case gesture.Keyboard:
+		d.Key(step.Key, step.Down, now)
 	}
 }
 
-// Release makes the firmware forget the finger and the pushers, with no tap, swipe or click.
+// Release makes the firmware forget the finger, the pushers and the keys, with no tap, swipe or click.
 func (d *Device) Release() {
 	defer runtime.KeepAlive(d)
 	C.app_release(d.app())
@@ -148,7 +172,7 @@ func (d *Device) Battery(percent int, charging bool) {
 // Tick runs the timers and presents the scene if it changed. It returns the milliseconds within which to call again.
 func (d *Device) Tick(now uint32) uint32 {
 	defer runtime.KeepAlive(d)
-	return uint32(C.app_tick(d.app(), C.uint32_t(now)))
+	return uint32(C.port_tick(d.port, C.uint32_t(now)))
 }
 
 // Drain appends to buffer the bytes that the firmware has sent since the last call.
@@ -180,29 +204,6 @@ func (d *Device) Light() int {
 func (d *Device) Listening() bool {
 	defer runtime.KeepAlive(d)
 	return bool(d.port.machine.listening)
-}
-
-// Snapshot is a Device's memory, scene, light and microphone at one moment. It leaves out the flash.
-type Snapshot struct {
-	of      *Device
-	machine C.port_machine_t
-}
-
-// Snapshot overwrites into with the present state, so that a search can reuse its snapshots.
-func (d *Device) Snapshot(into *Snapshot) {
-	into.of, into.machine = d, d.port.machine
-}
-
-// Restore returns to a snapshot, and drops output and cues that were not collected. The firmware's state names its
-// port, so only the Device that took a snapshot can restore it.
-func (d *Device) Restore(from *Snapshot) {
-	if from.of != d {
-		panic("device: restoring another device's snapshot")
-	}
-	defer runtime.KeepAlive(d)
-	d.port.machine = from.machine
-	d.port.output_size, d.port.cue_count = 0, 0
-	d.port.presented++
 }
 
 // App returns the firmware's app_t, for another package's C code to attach to. It is good while the Device is.

@@ -56,12 +56,37 @@ static bool port_save(void *context, const char *key, const void *value, size_t 
     return flashSave(port->flash, (char *)key, (void *)value, size);
 }
 
+// Every network takes a virtual dial, so the password is not kept.
+static bool port_join(void *context, const char *ssid, const char *pass) {
+    port_t *port = context;
+    utf8_copy(port->joining, sizeof port->joining, span_of(ssid));
+    return true;
+}
+
+uint32_t port_tick(port_t *port, uint32_t now) {
+    if (port->joining[0] != '\0') {
+        exchange_network(port->exchange, EXCHANGE_JOINED, port->joining, port->ip);
+        port->joining[0] = '\0';
+    }
+    return app_tick(&port->machine.app, now);
+}
+
+static void port_append(void *end, const void *bytes, size_t size) {
+    memcpy(*(char **)end, bytes, size);
+    *(char **)end += size;
+}
+
+void port_reply(port_t *port, exchange_call_t *call, char *out) {
+    exchange_reply(port->exchange, call, (sink_t){port_append, (void *)&out});
+}
+
 void port_boot(port_t *port, uint32_t now) {
     const app_port_t callbacks = {
         .context = port,
         .version = port->version,
         .hardware = port->hardware,
         .mac = port->mac,
+        .form = port->form,
         .window = port->window,
         .send = port_send,
         .present = port_present,
@@ -73,4 +98,16 @@ void port_boot(port_t *port, uint32_t now) {
     };
     memset(&port->machine, 0, sizeof port->machine);
     app_init(&port->machine.app, &callbacks, now);
+    port->boots++;
+    if (port->exchange != NULL) {
+        exchange_attach(port->exchange, &port->machine.app,
+                        &(exchange_port_t){port, port->certificate, port->tcp_port, port_join});
+        exchange_network(port->exchange, EXCHANGE_JOINED, "virtual", port->ip);
+    }
+}
+
+void port_paint(const scene_surface_t *surface, uint16_t *pixels) {
+    for (int i = 0; i < surface->width * surface->height; i++) {
+        pixels[i] = scene_surface_pixel(surface, i % surface->width, i / surface->width);
+    }
 }

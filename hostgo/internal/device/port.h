@@ -3,8 +3,9 @@
 #pragma once
 
 #include "app.h"
+#include "exchange.h"
 
-// The firmware and the peripherals that it has set. A copy is a snapshot.
+// The firmware and the peripherals that it has set.
 typedef struct {
     app_t app;
     scene_t scene;        // as last presented
@@ -25,9 +26,25 @@ typedef struct {
     char *version;
     char *hardware;
     char *mac;
+    dial_form_t form;
     uint16_t window;
     uintptr_t flash; // a cgo.Handle
+    uint32_t boots;
+
+    exchange_t *exchange; // NULL with no radio
+    char *certificate;
+    char *ip;
+    uint16_t tcp_port;
+    char joining[LIMIT_SSID_BYTES + 1]; // a network that the next tick joins
 } port_t;
 
 // Starts the firmware with its memory and peripherals cleared.
 void port_boot(port_t *port, uint32_t now);
+
+// Writes all of a surface's pixels, so that Go need not call C for each.
+void port_paint(const scene_surface_t *surface, uint16_t *pixels);
+
+uint32_t port_tick(port_t *port, uint32_t now);
+
+// Writes a reply where there is room for it.
+void port_reply(port_t *port, exchange_call_t *call, char *out);

@@ -16,13 +16,28 @@ import (
 // StartWithBoard is Start with the dial on a serial port, as a board on USB is.
 func StartWithBoard(t testing.TB) (*Rig, *Dial) {
 	t.Helper()
-	rig := New(t)
-	rig.Env = append(rig.Env, "AGENT_DIAL_PORT="+rig.port())
+	rig := NewWithPort(t)
 	dial := rig.NewDial()
 	dial.PlugIn()
 	rig.StartHub()
 	dial.WaitConnected()
 	return rig, dial
+}
+
+// NewWithPort is New with a serial port, for PlugIn.
+func NewWithPort(t testing.TB) *Rig {
+	t.Helper()
+	rig := New(t)
+	rig.Env = append(rig.Env, "AGENT_DIAL_PORT="+rig.port())
+	return rig
+}
+
+// CarryTo unplugs the dial and plugs it into another rig from NewWithPort.
+func (d *Dial) CarryTo(rig *Rig) {
+	d.t.Helper()
+	d.Unplug()
+	d.rig = rig
+	d.PlugIn()
 }
 
 // port is a link to the pty of the dial that is plugged in.

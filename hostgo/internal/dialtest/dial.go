@@ -26,6 +26,9 @@ type Dial struct {
 	process *Process
 	cable   cable
 	unplug  func()
+	// These differ for a dial on Wi-Fi.
+	reboot func()
+	play   func([]gesture.Step)
 }
 
 // NewDial starts a dial that is plugged into nothing, with further flags for sim, such as --mic.
@@ -33,6 +36,10 @@ func (r *Rig) NewDial(flags ...string) *Dial {
 	r.t.Helper()
 	d := &Dial{t: r.t, rig: r, folder: r.t.TempDir(), flags: flags, unplug: func() {}}
 	d.cable.replies = make(chan []byte, 1)
+	d.play, d.reboot = d.inject, func() {
+		d.process.Kill()
+		d.boot()
+	}
 	d.boot()
 	return d
 }
@@ -61,8 +68,7 @@ func (d *Dial) boot() {
 // Reboot restarts the firmware, which keeps its flash and stays plugged in.
 func (d *Dial) Reboot() {
 	d.t.Helper()
-	d.process.Kill()
-	d.boot()
+	d.reboot()
 }
 
 // Attach connects the dial to the control socket of the rig's hub, and of any later one, and waits for the welcome.
@@ -80,6 +86,23 @@ func (d *Dial) Attach() {
 
 // Unplug disconnects the dial from the hub. The firmware runs on.
 func (d *Dial) Unplug() { d.unplug() }
+
+// Rewire passes all later frames between hub and dial through a wire. The test's diagnostics are spared.
+func (d *Dial) Rewire(wire Wire) {
+	d.cable.mu.Lock()
+	defer d.cable.mu.Unlock()
+	d.cable.wire = wire
+}
+
+// Hold stops the dial from reading its cable while the test does something.
+func (d *Dial) Hold(while func()) {
+	d.cable.held.Lock()
+	defer d.cable.held.Unlock()
+	while()
+}
+
+// PID returns the firmware's process.
+func (d *Dial) PID() int { return d.process.command.Process.Pid }
 
 // plug runs a connection until Unplug or the test's end.
 func (d *Dial) plug(connection func(plugged context.Context)) {
@@ -106,13 +129,24 @@ func (d *Dial) carry(plugged context.Context, hub io.ReadWriteCloser) {
 // Diag sends a diagnostic that has a reply, such as diag.dump, and decodes that.
 func (d *Dial) Diag(name string, reply any) {
 	d.t.Helper()
+	d.exchange(jsonf(`{"t":%q}`, name), reply)
+}
+
+// Act performs a scenario's action, such as "answer", which skips the guard. The id may be empty.
+func (d *Dial) Act(action, id string) {
+	d.t.Helper()
+	d.exchange(jsonf(`{"t":"diag.act","act":{"type":%q,"id":%q}}`, action, id), new(struct{}))
+}
+
+func (d *Dial) exchange(request frame.Frame, reply any) {
+	d.t.Helper()
 	d.cable.asked.Store(true)
-	d.cable.toFirmware(jsonf(`{"t":%q}`, name))
+	d.cable.toFirmware(request)
 	select {
 	case payload := <-d.cable.replies:
 		require.NoError(d.t, json.Unmarshal(payload, reply))
 	case <-time.After(Patience):
-		d.t.Fatalf("the dial did not answer %s", name)
+		d.t.Fatalf("the dial did not answer %s", request.Payload)
 	}
 }
 
@@ -187,9 +221,14 @@ func (d *Dial) Tap(label string) {
 // Play makes gestures, such as gesture.Right() or gesture.Back(), and returns once the firmware has taken them.
 func (d *Dial) Play(gestures ...gesture.Gesture) {
 	d.t.Helper()
+	d.play(slices.Concat(gestures...))
+}
+
+func (d *Dial) inject(steps []gesture.Step) {
+	d.t.Helper()
 	// Steps with no time between them go in one write, so that a stall cannot part the two pushers of a chord.
 	var batch []frame.Frame
-	for _, step := range slices.Concat(gestures...) {
+	for _, step := range steps {
 		if step.After > 0 {
 			d.deliver(batch)
 			batch = nil

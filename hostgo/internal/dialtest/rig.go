@@ -89,6 +89,9 @@ func (r *Rig) StartHub() {
 // KillHub ends the hub that StartHub ran, as a crash would.
 func (r *Rig) KillHub() { r.hub.Kill() }
 
+// HubLog returns what the hub that StartHub ran has logged.
+func (r *Rig) HubLog() string { return r.hub.Stderr.String() }
+
 // WaitStatus waits until the hub's status is as wanted, and returns it.
 func (r *Rig) WaitStatus(what string, wanted func(protocol.Status) bool) protocol.Status {
 	r.t.Helper()
@@ -101,6 +104,14 @@ func (r *Rig) WaitStatus(what string, wanted func(protocol.Status) bool) protoco
 		r.t.Fatalf("waited in vain for %s; the status is %+v, error %v", what, status, err)
 	}
 	return status
+}
+
+// WaitLink waits until the hub has one dial, which has greeted it on a link such as protocol.LinkUSB.
+func (r *Rig) WaitLink(link string) protocol.DialStatus {
+	r.t.Helper()
+	return r.WaitStatus("a dial on "+link, func(s protocol.Status) bool {
+		return len(s.Dials) == 1 && s.Dials[0].Link == link && s.Dials[0].MAC != ""
+	}).Dials[0]
 }
 
 // poll reports whether a condition came true within Patience.

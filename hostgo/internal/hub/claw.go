@@ -29,7 +29,7 @@ func (h *Hub) dialForClaw(name string) (*Dial, error) {
 	var found *Dial
 	var names []string
 	for _, d := range h.dials {
-		if d.greeting.Linked && !d.behind && (name == "" || name == d.name() || name == d.greeting.MAC) {
+		if d.socket.WiFi == "" && d.greeting.Linked && !d.behind && (name == "" || name == d.name() || name == d.greeting.MAC) {
 			found, names = d, append(names, d.name())
 		}
 	}
@@ -42,11 +42,16 @@ func (h *Hub) dialForClaw(name string) (*Dial, error) {
 	return nil, fmt.Errorf("several dials are attached: choose one with --dial (%s)", strings.Join(names, ", "))
 }
 
+// newRequestNumber does not count from the start, since a dial may still be answering an earlier hub's request.
+func (h *Hub) newRequestNumber() uint32 {
+	n, _ := strconv.ParseUint(h.env.Random(4), 16, 32) // Four bytes always fit.
+	return uint32(n)
+}
+
 // StartClaw sends a job to a dial. The client gets an OK, and then the job's output up to its end.
 func (h *Hub) StartClaw(job protocol.ClawJob, client Peer) (*ClawJob, error) {
-	// A dial may still be sending the output of an earlier hub's job, so the numbers do not start afresh.
-	n, _ := strconv.ParseUint(h.env.Random(4), 16, 32) // Four bytes always fit.
-	requests, err := job.Requests(uint32(n))
+	n := h.newRequestNumber()
+	requests, err := job.Requests(n)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +59,7 @@ func (h *Hub) StartClaw(job protocol.ClawJob, client Peer) (*ClawJob, error) {
 	if err != nil {
 		return nil, err
 	}
-	started := &ClawJob{dial: d, n: uint32(n), client: client}
+	started := &ClawJob{dial: d, n: n, client: client}
 	d.clawJobs = append(d.clawJobs, started)
 	client.Send(protocol.OK{})
 	h.send(d, requests...)

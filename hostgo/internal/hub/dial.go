@@ -25,8 +25,10 @@ type Link interface {
 
 // Socket describes where a link is plugged in.
 type Socket struct {
-	// Port is the serial port, or empty for a local dial.
+	// Port is the serial port, or empty for a dial that is local or on Wi-Fi.
 	Port string
+	// WiFi is the MAC address of the paired dial, if the link is to that over Wi-Fi.
+	WiFi string
 	// Trusted means that it may be written to before it greets.
 	Trusted bool
 	// Listen is how long it has to be heard from.
@@ -39,15 +41,19 @@ type Dial struct {
 	socket   Socket
 	greeting protocol.Greeting
 	pairing
+	radio
 
-	heard    bool // It has shown itself to be a dial.
-	deadline time.Time
-	nextPing time.Time
-	pinged   uint32            // the digest in the last ping
-	offered  map[string]string // the request id in each session's last header
-	take     *take             // what it records, or waits for
-	clawJobs []*ClawJob
-	reserved int // places that it keeps for its own agent
+	heard      bool // It has shown itself to be a dial.
+	attachedAt time.Time
+	deadline   time.Time
+	nextPing   time.Time
+	pingedAt   time.Time
+	pinged     uint32            // the digest in the last ping
+	offered    map[string]string // the request id in each session's last header
+	take       *take             // what it records, or waits for
+	clawJobs   []*ClawJob
+	shells     []*Shell
+	reserved   int // places that it keeps for other sources
 
 	welcomed                 bool
 	behind                   bool // It gets nothing until the present.
@@ -60,7 +66,8 @@ func (d *Dial) Heard() bool { return d.heard }
 
 // Attach returns the handle for a new link.
 func (h *Hub) Attach(link Link, socket Socket) *Dial {
-	d := &Dial{link: link, socket: socket, offered: map[string]string{}, deadline: h.env.Now().Add(socket.Listen)}
+	d := &Dial{link: link, socket: socket, offered: map[string]string{}, attachedAt: h.env.Now()}
+	d.deadline = d.attachedAt.Add(socket.Listen)
 	h.dials = append(h.dials, d)
 	h.tickBy(d.deadline)
 	if socket.Trusted {
@@ -75,6 +82,7 @@ func (h *Hub) Attach(link Link, socket Socket) *Dial {
 func (h *Hub) Detach(d *Dial) {
 	h.dials, d.take = without(h.dials, d), nil
 	d.failClawJobs()
+	d.failShells()
 	h.reserve(d, 0)
 	if !d.heard {
 		return
@@ -121,12 +129,16 @@ func (h *Hub) FromDial(d *Dial, m protocol.Message) {
 	case protocol.Greeting:
 		h.greeted(d, m)
 	case protocol.Pong:
-		d.owesPresent = d.owesPresent || m.Digest != d.pinged && m.Digest != h.digest()
+		h.heal(d, m)
 		h.reserve(d, m.Reserved)
 	case protocol.AgentsList:
 		d.owesPresent = true
+	case protocol.WiFiState:
+		h.noteNetwork(d, m)
 	case protocol.ClawOut:
 		h.passClawOut(d, m)
+	case protocol.ShellOut:
+		h.passShellOut(d, m)
 	case protocol.VoiceBegin:
 		h.beginTake(d, m)
 	case protocol.VoiceEnd:
@@ -150,6 +162,10 @@ func (h *Hub) fromPerson(d *Dial, m protocol.Message) {
 		onShown(m.ID, h.seen)
 	case protocol.AgentOpen:
 		onShown(m.ID, h.seen)
+	case protocol.TurnSend:
+		if h.validIDs(m.ID) {
+			h.sendTyped(d, m)
+		}
 	case protocol.TurnStop:
 		if s := h.sessions[m.ID]; s != nil {
 			h.stop(d, s)
@@ -183,8 +199,9 @@ func (h *Hub) greeted(d *Dial, m protocol.Greeting) {
 	h.reserve(d, m.Reserved)
 	d.link.SetWindow(m.Window)
 	if !m.Linked {
-		d.take = nil // It has restarted.
+		d.take, d.asked = nil, 0 // It has restarted.
 		d.failClawJobs()
+		d.failShells()
 	}
 	if !m.Linked || !d.welcomed {
 		d.owesWelcome, d.owesPresent = true, true
@@ -192,10 +209,12 @@ func (h *Hub) greeted(d *Dial, m protocol.Greeting) {
 	if d.socket.Port != "" {
 		h.reviewPairing(d)
 	}
+	h.preferCable()
 }
 
 func (h *Hub) ping(d *Dial) {
-	d.pinged, d.nextPing = h.digest(), h.env.Now().Add(limits.Ping)
+	d.pinged, d.pingedAt = h.digest(), h.env.Now()
+	d.nextPing = d.pingedAt.Add(limits.Ping)
 	h.send(d, protocol.Ping{Digest: d.pinged})
 }
 

@@ -3,7 +3,6 @@ package hub
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,9 +10,6 @@ import (
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
 )
-
-// exchangePort is where a board listens on Wi-Fi.
-const exchangePort = 47838
 
 // ErrNoBoard means that a request needs a board on USB.
 var ErrNoBoard = errors.New("no dial is attached over USB")
@@ -37,7 +33,8 @@ func (h *Hub) reviewPairing(d *Dial) {
 	}
 	record, err := h.env.Store.Device()
 	same, forgotten := record.ID == d.greeting.MAC, record.Token == ""
-	d.paired = err == nil && same && !forgotten && d.knows(record.Client)
+	otherKey := record.Cert != "" && d.network.Cert != "" && record.Cert != d.network.Cert
+	d.paired = err == nil && same && !forgotten && !otherKey && d.knows(record.Client)
 	vacant := record.ID == "" || same != forgotten
 	if err == nil && vacant && !d.greeting.Paired && !d.tried {
 		h.offerPairing(d, record)
@@ -45,13 +42,12 @@ func (h *Hub) reviewPairing(d *Dial) {
 }
 
 func (h *Hub) offerPairing(d *Dial, old home.Device) {
-	digits := strings.ToLower(strings.ReplaceAll(d.greeting.MAC, ":", ""))
 	d.tried, d.pending = true, &home.Device{
 		ID:     d.greeting.MAC,
 		Client: cmp.Or(old.Client, h.env.Random(limits.ClientBytes/2)),
 		IP:     d.greeting.IP,
-		Host:   fmt.Sprintf("%s-%s.local", protocol.Product, digits[max(len(digits)-4, 0):]),
-		Port:   exchangePort,
+		Host:   protocol.HostName(d.greeting.MAC),
+		Port:   limits.ExchangePort,
 		Token:  h.env.Random(limits.TokenBytes / 2),
 	}
 	h.send(d, protocol.Pair{Client: d.pending.Client, Token: d.pending.Token})

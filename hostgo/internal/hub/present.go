@@ -65,7 +65,7 @@ func (h *Hub) welcome(d *Dial) {
 		h.tickBy(d.nextPing)
 	}
 	host := protocol.Host{Name: protocol.Name.Cut(h.env.Host)}
-	h.send(d, protocol.Welcome{Proto: limits.Proto, App: protocol.Product, Host: host, Time: h.env.Now().Unix()})
+	h.send(d, protocol.Welcome{Proto: limits.Proto, App: protocol.Product, Host: host, Time: h.env.Now().Unix(), Owner: h.owner()})
 }
 
 func (h *Hub) sendPresent(d *Dial) {

@@ -69,6 +69,9 @@ func (s *session) displaces(shown *session) bool {
 
 // publish finds a session's place after a change, and sends the dials its news if it was or now is on them.
 func (h *Hub) publish(s *session, news ...protocol.Message) {
+	if s.kept != nil {
+		h.save(s)
+	}
 	s.claim = s.currentClaim()
 	switch {
 	case s.shown:
@@ -87,7 +90,7 @@ func (h *Hub) publish(s *session, news ...protocol.Message) {
 
 // reserve leaves a dial the places that it asks for, so that no session of this hub's is dropped for want of room.
 func (h *Hub) reserve(d *Dial, places int) {
-	if places = min(max(places, 0), limits.Sessions/2); places != d.reserved {
+	if places = min(max(places, 0), limits.Sessions-1); places != d.reserved {
 		d.reserved = places
 		h.rebalance()
 	}

@@ -29,13 +29,15 @@ func (h *Hub) Status() protocol.Status {
 }
 
 func (d *Dial) status() protocol.DialStatus {
-	link := protocol.LinkUSB
-	if d.socket.Port == "" {
+	cut := protocol.Name.Cut
+	link, port, paired := protocol.LinkUSB, d.socket.Port, d.paired
+	if d.socket.WiFi != "" {
+		link, port, paired = protocol.LinkWiFi, cut(d.greeting.IP), true
+	} else if port == "" {
 		link = protocol.LinkLocal
 	}
-	cut := protocol.Name.Cut
 	return protocol.DialStatus{
-		Link: link, Port: d.socket.Port, Paired: d.paired, Corrupt: d.link.Corrupt(),
+		Link: link, Port: port, Paired: paired, Corrupt: d.link.Corrupt(), Network: d.networkStatus(),
 		Hardware: cut(d.greeting.Hardware), Firmware: cut(d.greeting.Firmware), MAC: cut(d.greeting.MAC),
 	}
 }

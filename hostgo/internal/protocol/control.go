@@ -10,9 +10,9 @@ import (
 var (
 	FromControl = Vocabulary{
 		StatusGet{}, Attach{}, Monitor{}, Toast{}, BoardPair{}, BoardForget{}, PortsRescan{}, Quit{},
-		Share{}, Tunnel{}, ClawJob{},
+		Share{}, Tunnel{}, ClawJob{}, ShellAttach{}, ShellIn{}, WiFi{},
 	}
-	ToControl = Vocabulary{OK{}, Status{}, Traffic{}, Error{}, ClawOut{}}
+	ToControl = Vocabulary{OK{}, Status{}, Traffic{}, Error{}, ClawOut{}, ShellOut{}}
 )
 
 // StatusGet asks for a Status.
@@ -83,17 +83,20 @@ func NoStatus() Status {
 const (
 	LinkUSB   = "usb"
 	LinkLocal = "local"
+	LinkWiFi  = "wifi"
 )
 
 // DialStatus describes an attached dial.
 type DialStatus struct {
 	Link     string `json:"link"`
-	Port     string `json:"port,omitempty"`
+	Port     string `json:"port,omitempty"` // the serial port, or the address on Wi-Fi
 	Hardware string `json:"hw"`
 	Firmware string `json:"fw"`
 	MAC      string `json:"mac"`
 	Paired   bool   `json:"paired"` // with this computer
 	Corrupt  int    `json:"corrupt"`
+	// Network is set for a board on USB that has a radio.
+	Network NetworkStatus `json:"network,omitzero"`
 }
 
 // PortStatus describes a serial port that the hub is not using.

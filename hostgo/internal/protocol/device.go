@@ -9,11 +9,11 @@ var (
 		Welcome{}, Ping{}, Sync{}, AgentsBegin{}, Agent{}, AgentState{}, AgentsEnd{}, AgentGone{}, Focus{},
 		TurnStarted{}, TurnDone{}, TurnError{}, Summary{}, Header{}, QuestionClose{}, CardPart{},
 		NotifReplace{}, NotifSeen{}, VoiceTranscript{}, VoiceError{}, Toast{}, Pair{}, Forget{},
-		ClawRequest{}, ClawStop{},
+		ClawRequest{}, ClawStop{}, ShellIn{}, WiFi{},
 	}
 	FromDial = Vocabulary{
 		Greeting{}, Pong{}, Synced{}, AgentsList{}, Focus{}, AgentOpen{}, CardGet{}, CardTouch{}, Choice{},
-		TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, ClawOut{},
+		TurnSend{}, TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, ClawOut{}, ShellOut{}, WiFiState{},
 	}
 )
 
@@ -23,6 +23,8 @@ type Welcome struct {
 	App   string `json:"app"`
 	Host  Host   `json:"host"`
 	Time  int64  `json:"time,omitempty"` // seconds since 1970
+	// Owner is the same on both links of one computer to its paired dial.
+	Owner string `json:"owner,omitempty"`
 }
 
 // Host describes the hub's computer.
@@ -38,7 +40,18 @@ type Ping struct {
 // Pong carries the digest of what the dial holds.
 type Pong struct {
 	Digest   uint32 `json:"digest"`
-	Reserved int    `json:"reserved,omitempty"` // places for sessions that the dial keeps for its own agent
+	Reserved int    `json:"reserved,omitempty"` // places that the dial keeps for other sources of sessions
+	// Done is the sum of RowDigest over the done rows.
+	Done uint32 `json:"done"`
+	// Seen and Stops repeat what the person did, until the hub confirms it.
+	Seen  []string `json:"seen,omitempty"`
+	Stops []Stop   `json:"stops,omitempty"`
+}
+
+// Stop is a turn that the person stopped.
+type Stop struct {
+	ID  string `json:"id"`
+	Age uint32 `json:"age"` // milliseconds
 }
 
 // Sync asks for a Synced, which shows that the dial has read all that came before.

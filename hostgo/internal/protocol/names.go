@@ -53,6 +53,8 @@ func (Forget) Type() string          { return "forget" }
 func (ClawRequest) Type() string     { return "claw.request" }
 func (ClawStop) Type() string        { return "claw.stop" }
 func (ClawOut) Type() string         { return "claw.out" }
+func (ShellIn) Type() string         { return "shell.in" }
+func (ShellOut) Type() string        { return "shell.out" }
 func (Greeting) Type() string        { return "hello" }
 
 // The names on the control socket.
@@ -66,6 +68,7 @@ func (PortsRescan) Type() string { return "rescan" }
 func (Share) Type() string       { return "share" }
 func (Tunnel) Type() string      { return "tunnel" }
 func (ClawJob) Type() string     { return "claw" }
+func (ShellAttach) Type() string { return "shell" }
 func (Quit) Type() string        { return "quit" }
 func (OK) Type() string          { return "ok" }
 func (Traffic) Type() string     { return "traffic" }

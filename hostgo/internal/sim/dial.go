@@ -61,6 +61,7 @@ type Dial struct {
 	state     State
 	presented uint32
 	changed   chan struct{}
+	ticked    chan struct{} // closed by the next tick; nil unless a reply waits for that
 }
 
 // New starts a Dial, unplugged.
@@ -125,6 +126,10 @@ func (d *Dial) tick() {
 	d.timer.Reset(max(wait, time.Millisecond))
 	d.link.queue(d.device.Drain(nil))
 	d.publish()
+	if d.ticked != nil {
+		close(d.ticked)
+		d.ticked = nil
+	}
 }
 
 func (d *Dial) publish() {

@@ -28,3 +28,12 @@ typedef void (*compose_t)(json_writer_t *json, const app_t *app, const void *sub
 
 // Sends a message over the USB link.
 void send_message(app_t *app, const char *t, compose_t compose, const void *subject);
+
+// These write the fields of what a hub is sent on any link. The subject of the first two is its source, a uint8_t.
+void compose_hello(json_writer_t *json, const app_t *app, const void *subject);
+void compose_pong(json_writer_t *json, const app_t *app, const void *subject);
+void compose_effect(json_writer_t *json, const app_t *app, const void *subject);
+const char *effect_name(effect_kind_t kind);
+
+// Passes a message to the dial and carries out its effects at once. A perform callback must not call it.
+dial_receipt_t app_obey(app_t *app, uint8_t source, const message_t *message);

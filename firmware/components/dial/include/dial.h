@@ -33,6 +33,17 @@ dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *messa
 // Sums up a source's sessions, as docs/device-link.md defines.
 uint32_t dial_digest(const dial_t *dial, uint8_t source);
 
+// Returns how many places a source must leave to the others. A source may claim an equal share, and until it does is
+// left only a little room to grow.
+int dial_reserved(const dial_t *dial, uint8_t source);
+int dial_count(const dial_t *dial, uint8_t source);
+
+// Gives a source's sessions to another as they stand, with any open card, and disconnects it.
+void dial_move_source(dial_t *dial, uint8_t from, uint8_t to);
+
+// Reports whether a text can be the id of a session or a request.
+bool dial_is_id(span_t id);
+
 // Returns the index of a source's session, or DIAL_NONE.
 int dial_find(const dial_t *dial, uint8_t source, span_t id);
 
@@ -72,6 +83,35 @@ void dial_obey_control(dial_t *dial, dial_control_t control);
 
 // Answers the open request with Allow or with every first option, unread. Only diagnostics may.
 void dial_answer_unread(dial_t *dial);
+
+// Keys and buttons without touch. The app reads them, since it takes the scene to say what the next control is.
+
+// Begins a press. It counts if dial_admit holds when it takes effect.
+dial_origin_t dial_begin(dial_t *dial, bool injected);
+bool dial_admit(dial_t *dial, const dial_origin_t *origin);
+
+// Makes input that has already begun stop counting.
+void dial_interrupt(dial_t *dial);
+
+// Moves the highlight. With no control it goes back to where the screen starts it.
+void dial_point(dial_t *dial, dial_control_t control);
+void dial_turn_page(dial_t *dial, int step);
+
+// Notes whether keys now make text for someone other than the draft. On a card, what was so before it came stands.
+void dial_note_typing(dial_t *dial, bool elsewhere);
+
+// Drops a key that was typed where it cannot be taken.
+void dial_miss_key(dial_t *dial);
+
+// Frees the keys. A card's guard starts again.
+void dial_resume_keys(dial_t *dial);
+
+// These work on the open draft. Closing keeps its text for that session.
+void dial_draft_add(dial_t *dial, char letter);
+void dial_draft_erase(dial_t *dial, size_t letters);
+void dial_draft_recall(dial_t *dial);
+void dial_draft_close(dial_t *dial);
+void dial_draft_send(dial_t *dial);
 
 // The glass.
 

@@ -15,9 +15,16 @@
 #define DIAL_WIDTH 468
 #define DIAL_HEIGHT 466
 
+// What a person holds. The last two have the compact panel, and no touch.
+typedef enum { DIAL_FORM_ROUND, DIAL_FORM_KEYBOARD, DIAL_FORM_BUTTONS } dial_form_t;
+
+#define DIAL_COMPACT_WIDTH 240
+#define DIAL_COMPACT_HEIGHT 135
+
 // Sessions come from sources. Each source sees and loses only its own.
-#define DIAL_SOURCES 4
+#define DIAL_SOURCES (LIMIT_EXCHANGE_CLIENTS + 2)
 #define DIAL_SOURCE_USB 0
+#define DIAL_SOURCE_WIFI 1                      // the first of LIMIT_EXCHANGE_CLIENTS
 #define DIAL_SOURCE_RESIDENT (DIAL_SOURCES - 1) // lives on the device itself
 
 // A session index that names no session.
@@ -48,6 +55,8 @@ typedef enum {
     DIAL_TAP_NEXT,      // tile
     DIAL_TAP_REVIEW,    // tile that is asking: open its request
     DIAL_TAP_STOP,      // working tile: as Back
+    DIAL_TAP_TYPE,      // tile: open the draft
+    DIAL_TAP_OVERVIEW,  // tile
     DIAL_TAP_CLOSE,     // any screen's close pill, No or Back button: as Back
     DIAL_TAP_YES,       // confirm
     DIAL_TAP_ROW,       // drawer; the argument is the session's index
@@ -89,6 +98,7 @@ typedef struct {
     char recap[LIMIT_RECAP_BYTES + 1];
     dial_request_t request;
     uint32_t turn_began;
+    uint32_t stopped_at;
     uint32_t row_filed;
     uint32_t row_order; // larger is newer
     uint8_t row;        // dial_row_t
@@ -96,6 +106,9 @@ typedef struct {
     uint8_t caps;
     bool working;
     bool listed; // named by the roster that is arriving
+    // What the person did and the hub has yet to confirm. Every pong repeats it, in case a frame was lost.
+    bool stopping; // stopped the turn, at stopped_at
+    bool seen;     // saw the recap, which so needs no row
 } dial_session_t;
 
 // How much there is of the screen on show. Only layout can tell, so the scene reports it.
@@ -168,8 +181,34 @@ typedef struct {
     bool injected; // of the gesture that is being obeyed
 } dial_input_t;
 
+// The control that keys or buttons have moved the highlight to. It lapses with its view.
+typedef struct {
+    dial_control_t control;
+    uint32_t view;
+    bool injected;
+} dial_cursor_t;
+
+// A card takes keys only while they are free, so nobody can answer one by typing on.
+typedef enum {
+    DIAL_KEYS_FREE,
+    DIAL_KEYS_TYPING, // they make text, or did when the card came
+    DIAL_KEYS_MISSED, // some typing was dropped, and so is all that follows until the person says that they know
+} dial_keys_t;
+
+// A prompt that is being typed, in ASCII.
+typedef struct {
+    char text[LIMIT_TYPED_BYTES];
+    uint16_t size;
+    uint16_t sent; // the size of the last prompt, which is still in text until something else is typed
+    char id[LIMIT_ID_BYTES + 1];
+    uint8_t source;
+    bool open;
+} dial_draft_t;
+
 // What the port says about the device.
 typedef struct {
+    dial_form_t form;
+    char guest[12]; // what the switch key goes to; empty if nothing
     char version[32];
     int8_t battery; // percent, or -1 with no battery
     bool charging;
@@ -193,6 +232,9 @@ typedef struct {
     dial_control_t pressed; // the control under the finger
     dial_card_t card;
     dial_voice_t voice;
+    dial_cursor_t cursor;
+    dial_keys_t keys;
+    dial_draft_t draft;
     calibration_t calibration; // a page of Settings, unless it is off
 
     char toast[LIMIT_TOAST_BYTES + 1]; // empty when there is none
@@ -216,6 +258,8 @@ bool dial_is_asking(const dial_session_t *session);
 // Reports whether any source is connected.
 bool dial_is_connected(const dial_t *dial);
 
+bool dial_is_wifi(uint8_t source);
+
 // Lists the indexes of the sessions that have a drawer row, newest first, and returns how many.
 int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]);
 
@@ -225,6 +269,12 @@ span_t dial_card_text(const dial_t *dial);
 // Reports whether the open card has this control. It is the one rule for both drawing a control and obeying it.
 // A control that is offered works once card.armed is set.
 bool dial_card_offers(const dial_t *dial, dial_tap_t tap);
+
+// Reports whether the screen may be covered by the draft or a guest. One that waits for the person never is.
+bool dial_may_be_covered(const dial_t *dial);
+
+// Returns the session that the draft is for, or NULL once it has left.
+const dial_session_t *dial_draft_target(const dial_t *dial);
 
 // Returns "en", "vi", "es", "fr", "ja" or "it".
 const char *dial_language_code(uint8_t language);

@@ -19,10 +19,12 @@ typedef struct {
     span_t name, harness;
     span_t text, recap, message;
     span_t kind;
-    span_t app, client, token;
+    span_t app, client, token, owner;
+    span_t ssid, pass;
     span_t act, button;
-    int64_t proto, total, elapsed, size, crc, more, offset, n, x, y, time;
-    bool working, asking, quiet, stop, prompt, down;
+    int64_t proto, total, elapsed, size, crc, more, offset, n, x, y, code, modifiers, time;
+    bool working, asking, quiet, fresh, stop, prompt, down;
+    bool has_caps;
     uint8_t caps;
     uint8_t row_count;
     message_row_t rows[LIMIT_SESSIONS];

@@ -1,0 +1,32 @@
+// The exchange's port to ESP-IDF: the station, mDNS, the dial's certificate and the HTTPS server.
+#pragma once
+
+#include "app.h"
+
+typedef struct {
+    void (*wake_dial)(void);
+    void (*log)(const char *format, ...);
+} port_wifi_host_t;
+
+// Starts the radio and the server. NVS must be up. On the first boot this makes a key, which needs 6 KB of stack.
+// If anything fails, the dial goes on over USB and port_wifi_report says why.
+void port_wifi_start(const app_port_t *port, port_wifi_host_t host);
+
+// These two suit any task that may block.
+
+// Stores a network and starts to join it. An empty name forgets the stored one.
+bool port_wifi_join(const char *ssid, const char *pass);
+
+// Names each network in reach, which takes seconds. Returns false if the radio is busy joining one.
+bool port_wifi_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder);
+
+// The rest is for the dial task.
+
+// Call it after app_init.
+void port_wifi_attach(app_t *app);
+
+// Call it after app_tick. Returns the milliseconds within which to tick and call it again.
+uint32_t port_wifi_deliver(void);
+
+// Logs an AD_WIFI line.
+void port_wifi_report(void);

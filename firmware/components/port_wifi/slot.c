@@ -1,0 +1,52 @@
+// The stored network. It lies where other firmware for these boards keeps it, beside keys that are not ours.
+#include <stdatomic.h>
+
+#include "nvs.h"
+#include "wifi_parts.h"
+
+#define SLOT "day22"
+
+static atomic_uint_least32_t choice;
+
+static void read_text(nvs_handle_t handle, const char *key, char *text, size_t capacity) {
+    if (nvs_get_str(handle, key, text, &capacity) != ESP_OK) {
+        text[0] = '\0';
+    }
+}
+
+uint32_t slot_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS_BYTES + 1]) {
+    uint32_t loaded = choice;
+    nvs_handle_t handle;
+    ssid[0] = pass[0] = '\0';
+    if (nvs_open(SLOT, NVS_READONLY, &handle) == ESP_OK) {
+        read_text(handle, "ssid", ssid, LIMIT_SSID_BYTES + 1);
+        read_text(handle, "pass", pass, LIMIT_WIFI_PASS_BYTES + 1);
+        nvs_close(handle);
+    }
+    return loaded;
+}
+
+static bool erase(nvs_handle_t handle, const char *key) {
+    esp_err_t error = nvs_erase_key(handle, key);
+    return error == ESP_OK || error == ESP_ERR_NVS_NOT_FOUND;
+}
+
+// The name goes first and comes back last, so that a power cut cannot leave one network with another's password.
+bool slot_save(const char *ssid, const char *pass) {
+    nvs_handle_t handle;
+    if (nvs_open(SLOT, NVS_READWRITE, &handle) != ESP_OK) {
+        return false;
+    }
+    bool saved = erase(handle, "ssid") && erase(handle, "pass");
+    if (ssid[0] != '\0') {
+        saved = saved && nvs_set_str(handle, "pass", pass) == ESP_OK && nvs_set_str(handle, "ssid", ssid) == ESP_OK;
+    }
+    saved = saved && nvs_commit(handle) == ESP_OK;
+    nvs_close(handle);
+    choice += saved;
+    return saved;
+}
+
+uint32_t slot_choice(void) {
+    return choice;
+}

@@ -1,0 +1,119 @@
+// The exchange on the dial task, and how other tasks reach it there.
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "esp_event.h"
+#include "freertos/FreeRTOS.h"
+#include "freertos/queue.h"
+#include "freertos/semphr.h"
+#include "port_wifi.h"
+#include "wifi_parts.h"
+
+typedef struct {
+    void (*run)(exchange_t *exchange, void *subject);
+    void *subject;
+} job_t;
+
+static exchange_t exchange;
+static port_wifi_host_t host;
+static identity_t identity;
+static esp_err_t fault;
+
+static QueueHandle_t latest_news;
+static wifi_news_t news;
+static _Atomic(const job_t *) waiting_job;
+static SemaphoreHandle_t job_done;
+
+void wifi_tell(const wifi_news_t *fresh) {
+    xQueueOverwrite(latest_news, fresh);
+    host.wake_dial();
+}
+
+void wifi_on_dial(void (*run)(exchange_t *exchange, void *subject), void *subject) {
+    const job_t job = {run, subject};
+    waiting_job = &job;
+    host.wake_dial();
+    xSemaphoreTake(job_done, portMAX_DELAY);
+}
+
+static esp_err_t start_parts(const app_port_t *port) {
+    const char *mac = port->mac;
+    char name[sizeof "agent-dial-eeff"];
+    char host_name[sizeof name + sizeof ".local"];
+    (void)snprintf(name, sizeof name, "agent-dial-%.2s%.2s", mac + sizeof "aa:bb:cc:dd", mac + sizeof "aa:bb:cc:dd:ee");
+    (void)snprintf(host_name, sizeof host_name, "%s.local", name);
+
+    esp_err_t error = esp_event_loop_create_default();
+    if (error == ESP_OK || error == ESP_ERR_INVALID_STATE) { // The latter means that there is one.
+        error = station_start(name);
+    }
+    if (error == ESP_OK) {
+        error = identity_get(port, host_name, &identity);
+    }
+    if (error == ESP_OK) {
+        error = server_start(&identity, LIMIT_EXCHANGE_PORT);
+    }
+    return error == ESP_OK ? station_advertise(name) : error;
+}
+
+void port_wifi_start(const app_port_t *port, port_wifi_host_t callbacks) {
+    host = callbacks;
+    latest_news = xQueueCreate(1, sizeof(wifi_news_t));
+    job_done = xSemaphoreCreateBinary();
+    configASSERT(latest_news != NULL && job_done != NULL);
+    fault = start_parts(port);
+}
+
+bool port_wifi_join(const char *ssid, const char *pass) {
+    bool saved = slot_save(ssid, pass);
+    if (saved) {
+        station_rejoin();
+    }
+    return saved;
+}
+
+static bool join(void *context, const char *ssid, const char *pass) {
+    (void)context;
+    return port_wifi_join(ssid, pass);
+}
+
+void port_wifi_attach(app_t *app) {
+    if (identity.certificate != NULL) {
+        exchange_attach(&exchange, app, &(exchange_port_t){NULL, identity.certificate, LIMIT_EXCHANGE_PORT, join});
+    }
+}
+
+void port_wifi_report(void) {
+    if (fault != ESP_OK) {
+        host.log("AD_WIFI failed: %s", esp_err_to_name(fault));
+    } else {
+        host.log("AD_WIFI %s ip=%s reason=%d", exchange_network_name(news.network), news.ip, news.reason);
+    }
+}
+
+// News of a network that has since been replaced would pass for the new one's.
+static bool deliver_news(void) {
+    wifi_news_t fresh;
+    if (xQueueReceive(latest_news, &fresh, 0) != pdTRUE || fresh.choice != slot_choice()) {
+        return false;
+    }
+    bool differs = fresh.network != news.network || fresh.reason != news.reason || fresh.choice != news.choice;
+    news = fresh;
+    exchange_network(&exchange, news.network, news.ssid, news.ip);
+    if (differs) {
+        port_wifi_report();
+    }
+    return true;
+}
+
+uint32_t port_wifi_deliver(void) {
+    if (identity.certificate == NULL) {
+        return UINT32_MAX;
+    }
+    const job_t *job = atomic_exchange(&waiting_job, NULL);
+    if (job != NULL) {
+        job->run(&exchange, job->subject);
+        xSemaphoreGive(job_done);
+    }
+    return deliver_news() || job != NULL ? 0 : server_tend(&exchange);
+}

@@ -1,0 +1,54 @@
+// What the port's files share.
+#pragma once
+
+#include "esp_err.h"
+#include "exchange.h"
+
+// wifi.c
+
+typedef struct {
+    exchange_network_t network;
+    uint32_t choice; // of the network that this is about
+    int reason;      // the driver's, for the last disconnection
+    char ssid[LIMIT_SSID_BYTES + 1];
+    char ip[sizeof "255.255.255.255"];
+} wifi_news_t;
+
+// Passes the state of the station to the dial task. Any task may call it.
+void wifi_tell(const wifi_news_t *news);
+
+// Runs a job on the dial task, and waits for it. Only the server's task may call it.
+void wifi_on_dial(void (*job)(exchange_t *exchange, void *subject), void *subject);
+
+// slot.c
+
+// Reads the stored network, and which choice since the boot that is. Both texts are empty if there is none.
+uint32_t slot_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS_BYTES + 1]);
+bool slot_save(const char *ssid, const char *pass);
+uint32_t slot_choice(void);
+
+// identity.c
+
+// Both are PEM, and stay in place.
+typedef struct {
+    const char *certificate, *key;
+} identity_t;
+
+// Loads the dial's identity, or makes and stores one for this host name.
+esp_err_t identity_get(const app_port_t *port, const char *host, identity_t *identity);
+
+// server.c
+
+esp_err_t server_start(const identity_t *identity, uint16_t port);
+
+// For the dial task: has the replies that are due sent. Returns the milliseconds until the next one is.
+uint32_t server_tend(const exchange_t *exchange);
+
+// esp32s3/station.c, linux/station.c
+
+// Joins the stored network, and stays on it. Random numbers are fit for a key from now until station_advertise.
+esp_err_t station_start(const char *name);
+esp_err_t station_advertise(const char *name);
+
+// Leaves the present network for the one that is now stored.
+void station_rejoin(void);

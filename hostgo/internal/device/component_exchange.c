@@ -1,0 +1,11 @@
+// Compiles the exchange component as one unit. `go test ./firmware -update` writes this file.
+#include "exchange/adapter.c"
+#include "exchange/call.c"
+#include "exchange/clients.c"
+#include "exchange/commands.c"
+#include "exchange/exchange.c"
+#include "exchange/hub.c"
+#include "exchange/network.c"
+#include "exchange/question.c"
+#include "exchange/requests.c"
+#include "exchange/value.c"

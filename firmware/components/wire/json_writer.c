@@ -22,8 +22,8 @@ static void put_escape(json_writer_t *writer, uint32_t code) {
 static void put_escaped(json_writer_t *writer, span_t text) {
     size_t written = 0;
     for (size_t at = 0; at < text.size;) {
-        uint32_t code = 0;
-        size_t size = utf8_decode((span_t){text.bytes + at, text.size - at}, &code);
+        uint32_t code = (uint8_t)text.bytes[at];
+        size_t size = code < 0x80 ? 1 : utf8_decode((span_t){text.bytes + at, text.size - at}, &code);
         if (code < ' ' || code == '"' || code == '\\' || code == UTF8_REPLACEMENT) {
             put_raw(writer, (span_t){text.bytes + written, at - written});
             put_escape(writer, code);

@@ -184,7 +184,10 @@ static const claw_setting_t model_settings[] = {
 };
 
 static const claw_command_t model_commands[] = {
-    {.name = "models", .usage = "[json | set JSON | reset]", .help = "list models", .run = claw_catalogue_command},
+    {.name = "models",
+     .usage = "[json | set JSON | reset]",
+     .help = "Lists the models, or replaces the catalogue.",
+     .run = claw_catalogue_command},
     {0},
 };
 

@@ -10,13 +10,13 @@ enum { CLAW_NODE_NONE, CLAW_NODE_ROOT, CLAW_NODE_ERROR, CLAW_NODE_DETAILS, CLAW_
 // Says what a member of a node is. The key of an array's elements is empty.
 struct claw_route {
     uint8_t parent;
-    const char *key;
+    char key[CLAW_ROUTE_KEY_BYTES];
     uint8_t node;
     uint8_t slot;
 };
 
 struct claw_dialect {
-    const claw_route_t *routes; // ends with one that has no key
+    const claw_route_t *routes; // ends with one that has no parent
     uint8_t proof;              // a node that only this dialect has
     bool has_end_marker;
     // Follows the value of each node, unless that is null.

@@ -54,7 +54,7 @@ void claw_echo(claw_echo_t *echo, json_token_t token) {
 }
 
 static const claw_route_t *route_among(const claw_route_t *routes, uint8_t parent, const char *key) {
-    for (const claw_route_t *route = routes; route->key != NULL; route++) {
+    for (const claw_route_t *route = routes; route->parent != CLAW_NODE_NONE; route++) {
         if (route->parent == parent && route->key[0] == key[0] && strcmp(route->key, key) == 0) {
             return route;
         }

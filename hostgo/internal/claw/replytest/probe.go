@@ -3,7 +3,7 @@
 //
 // The fuzz target's seeds run with the other tests. To go on from there:
 //
-//	go test ./hostgo/internal/claw/replytest -run '^$' -fuzz FuzzReply
+//	go test ./hostgo/internal/claw/replytest -run '^$' -fuzz FuzzReply -fuzzminimizetime 0
 package replytest
 
 import (

@@ -7,6 +7,7 @@
 
 #define CLAW_REPLY_PARTS 64 // calls, runs of text and blocks of thinking in one reply
 #define CLAW_ROUTE_DEPTH 12 // of the deepest member that means something
+#define CLAW_ROUTE_KEY_BYTES 24
 
 // Bytes that are only ever added to. The newest stay in RAM, so an ordinary reply never reaches storage.
 typedef struct {
@@ -78,7 +79,7 @@ typedef struct {
     const claw_route_t *route; // of the value that comes next or is being read; NULL if it means nothing
     claw_echo_t echo;
     claw_buffer_t word;
-    char key[24];
+    char key[CLAW_ROUTE_KEY_BYTES];
     uint8_t key_size;
     uint8_t nodes[CLAW_ROUTE_DEPTH]; // of the open containers that mean something
     uint8_t depth;

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/firmware/components/claw"
+	"agentdial/firmware/components/script"
 	"agentdial/firmware/components/shell"
 )
 
@@ -51,14 +52,18 @@ func TestTheAgentsBindingCompilesEverySource(t *testing.T) {
 	for component, wing := range map[string]struct {
 		sources fs.ReadDirFS
 		prefix  string
-	}{"claw": {claw.Portable, "unit_"}, "shell": {shell.Portable, "unit_shell_"}} {
+	}{
+		"claw":   {claw.Portable, "claw/unit_"},
+		"shell":  {shell.Portable, "claw/unit_shell_"},
+		"script": {script.Portable, "lua/interpreter/unit_"},
+	} {
 		folders, err := wing.sources.ReadDir(".")
 		require.NoError(t, err)
 		require.NotEmpty(t, folders)
 		for _, folder := range folders {
 			name := folder.Name()
 			t.Run(component+"/"+name, func(t *testing.T) {
-				checkUnit(t, "../hostgo/internal/claw/"+wing.prefix+name+".c", wing.sources, name, component+"/"+name)
+				checkUnit(t, "../hostgo/internal/"+wing.prefix+name+".c", wing.sources, name, component+"/"+name)
 			})
 		}
 	}

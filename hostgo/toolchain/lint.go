@@ -16,6 +16,7 @@ func Lint(root string) error {
 		needProgram("clang-format", "install your system's clang-format package"),
 		needProgram("clang-tidy", "install your system's clang-tidy package"),
 		needProgram("npm", "install Node.js, then run npm ci in hostgo"),
+		needLua(),
 	); err != nil {
 		return err
 	}
@@ -40,7 +41,7 @@ func Lint(root string) error {
 func lintGo(root string) error {
 	return errors.Join(
 		commandIn(root, "go", "mod", "tidy", "-diff").Run(),
-		commandIn(root, "golangci-lint", "run", "--allow-serial-runners").Run(),
+		commandIn(root, "golangci-lint", "run", "--allow-serial-runners", "--build-tags=mage,lua").Run(),
 	)
 }
 
@@ -74,6 +75,11 @@ func lintC(root string) error {
 	}
 	tidy := append([]string{"--quiet"}, selfContainedC(files, includes)...)
 	tidy = append(tidy, "--", "-std=c11", "-fno-caret-diagnostics")
+	lua, err := luaFlags()
+	if err != nil {
+		return err
+	}
+	tidy = append(tidy, lua...)
 	for _, dir := range includes {
 		tidy = append(tidy, "-I"+dir)
 	}

@@ -14,7 +14,7 @@ const leftOutMark = "left out: "
 
 // Test runs every test, and names those that were left out for want of an optional program.
 func Test(root string) error {
-	cmd := commandIn(root, "go", "test", "-json", "-count=1", "-timeout=14m", "./...")
+	cmd := commandIn(root, "go", "test", "-json", "-count=1", "-timeout=14m", "-tags="+luaTag(), "./...")
 	cmd.Stdout = nil
 	events, err := cmd.StdoutPipe()
 	if err != nil {

@@ -44,6 +44,8 @@ type Options struct {
 	NoClock bool
 	// ArenaBytes is the size of the shell's arena, which has a usual one if this is zero.
 	ArenaBytes int
+	// Wing is Lua, or all zeroes.
+	Wing Wing
 }
 
 // Agent is one running copy of the resident agent.
@@ -51,7 +53,8 @@ type Agent struct {
 	options Options
 	port    *C.port_claw_t
 	shell   *C.port_shell_t
-	names   [2]*C.char // the version and the hardware, which the C side points to
+	wing    unsafe.Pointer // the wing's context
+	names   [2]*C.char     // the version and the hardware, which the C side points to
 	started time.Time
 	skew    atomic.Pointer[time.Duration] // of its clock from Go's; nil while the time is unknown
 
@@ -88,6 +91,7 @@ func New(options Options) *Agent {
 	a.port.handle = C.uintptr_t(cgo.NewHandle(a))
 	C.port_claw_init(a.port, a.names[0], a.names[1], C.uint64_t(options.Board.Pins()))
 	C.port_shell_init(a.shell, a.state(), C.size_t(cmp.Or(options.ArenaBytes, usualArenaBytes)))
+	a.addWing(options.Wing)
 	return a
 }
 
@@ -117,6 +121,7 @@ func (a *Agent) Stop() { C.claw_shut_down(a.state()) }
 func (a *Agent) Free() {
 	cgo.Handle(a.port.handle).Delete()
 	C.free(unsafe.Pointer(a.port))
+	C.free(a.wing)
 	C.free(unsafe.Pointer(a.shell))
 	C.free(unsafe.Pointer(a.names[0]))
 	C.free(unsafe.Pointer(a.names[1]))

@@ -1,6 +1,7 @@
 #include "shell_port.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "_cgo_export.h"
 
@@ -44,6 +45,14 @@ void port_shell_init(port_shell_t *port, claw_t *claw, size_t arena_bytes) {
     port->wings[0] = (shell_wing_t){screen_commands, &port->screen};
     shell_init(&port->shell, claw, &callbacks, port->wings);
     screen_init(&port->screen, &port->shell, &port->console);
+}
+
+void port_shell_add_wing(port_shell_t *port, shell_wing_t wing, const claw_part_t *part) {
+    _Static_assert(sizeof port->parts > sizeof port_shell_parts, "there is room for one more part");
+    memcpy(port->parts, port_shell_parts, sizeof port_shell_parts);
+    port->parts[sizeof port_shell_parts / sizeof(void *) - 1] = part;
+    port->shell.claw->more_parts = port->parts;
+    port->wings[1] = wing;
 }
 
 size_t port_codec_read(shell_codec_t *codec, void *bytes, size_t capacity) {

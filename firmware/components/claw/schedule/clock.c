@@ -40,6 +40,19 @@ void clock_print(claw_t *claw, sink_t out, int64_t utc) {
                local.second / 3600, local.second / 60 % 60, zone.names[season]);
 }
 
+struct tm claw_local_time(claw_t *claw, int64_t utc) {
+    zone_t zone;
+    clock_zone(claw, &zone);
+    civil_t local = zone_civil(utc + zone.offsets[zone_season(&zone, utc)]);
+    return (struct tm){.tm_year = local.year - 1900,
+                       .tm_mon = local.month - 1,
+                       .tm_mday = local.day,
+                       .tm_wday = local.weekday,
+                       .tm_hour = local.second / 3600,
+                       .tm_min = local.second / 60 % 60,
+                       .tm_sec = local.second % 60};
+}
+
 int64_t clock_now(claw_t *claw, sink_t why) {
     int64_t now = claw->port.utc(claw->port.context);
     if (now == 0) {

@@ -1,0 +1,2 @@
+dependencies:
+  espressif/lua: "==5.5.0"

@@ -1,0 +1,16 @@
+// Lua, as a wing of the shell and a part of the resident agent. docs/lua.md describes it.
+#pragma once
+
+#include "claw/part.h"
+#include "shell/command.h"
+
+typedef struct {
+    // How much of the C stack a script's nested calls may take, on top of what the agent's task needs without Lua.
+    size_t nesting_bytes;
+    bool (*set_led)(uint8_t red, uint8_t green, uint8_t blue); // NULL without an LED
+    bool beeping;                                              // under the agent's lock; starts as false
+} script_t;
+
+// Name the commands in a shell_wing_t whose context is a script_t, and the part among claw_init's more_parts.
+extern const shell_command_t script_commands[];
+extern const claw_part_t script_part;

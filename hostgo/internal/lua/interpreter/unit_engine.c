@@ -1,0 +1,10 @@
+// Compiles the script/engine component as one unit. `go test ./firmware -update` writes this file.
+#include "script/engine/budget.c"
+#include "script/engine/command.c"
+#include "script/engine/heap.c"
+#include "script/engine/library.c"
+#include "script/engine/load.c"
+#include "script/engine/part.c"
+#include "script/engine/pattern.c"
+#include "script/engine/values.c"
+#include "script/engine/vm.c"

@@ -41,8 +41,10 @@ func Restore(file string) error {
 	return toolchain.Workshop(".", "restore", toolchain.DefaultBoard, file)
 }
 
-// CaptureScreens saves every screen in build/screens: PNG from a board or the linux build, or else SVG.
-func CaptureScreens() error { return toolchain.Workshop(".", "captureScreens", toolchain.DefaultBoard) }
+// CaptureScreens saves every screen of a -board in build/screens: PNG from a board or the linux build, or else SVG.
+func CaptureScreens(board *string) error {
+	return toolchain.Workshop(".", "captureScreens", boardOrDefault(board))
+}
 
 // CheckDevice compares a board or the linux build with the reference, frame by frame, and checks what drawing costs.
 func CheckDevice() error { return toolchain.Workshop(".", "checkDevice", toolchain.DefaultBoard) }
@@ -65,6 +67,9 @@ func Package() error {
 	}
 	return err
 }
+
+// Soak runs the hub and the firmware under faults, and checks every state of three sessions. It takes ten minutes.
+func Soak() error { return toolchain.Soak(".") }
 
 // Bench measures speed and memory, and fails past a budget. It needs curl.
 func Bench() error { return toolchain.Bench(".") }

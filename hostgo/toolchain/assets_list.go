@@ -53,6 +53,12 @@ var faces = []face{
 	{"title", geistMedium, 38, 48, textRanges},
 	{"numerals", geistMedium, 64, 72, numeralRanges},
 	{"mono", geistMono, 22, 27, textRanges},
+	// The compact layout's.
+	{"label", geistMedium, 12, 14, textRanges},
+	{"text", geistRegular, 14, 16, textRanges},
+	{"bold", geistMedium, 14, 16, textRanges},
+	{"name", geistMedium, 20, 24, textRanges},
+	{"code", geistMono, 13, 15, textRanges},
 }
 
 // Baseline returns the distance from the top of a line that centres Geist's capitals, which are 0.71 em high.
@@ -91,4 +97,22 @@ var icons = []icon{
 	{"terminal", "square-terminal", 56},
 	{"tick", "check", 24},
 	{"unplugged", "unplug", 56},
+	// The compact layout's.
+	{"mini_battery", "battery-full", 16},
+	{"mini_battery_half", "battery-medium", 16},
+	{"mini_battery_low", "battery-low", 16},
+	{"mini_bell", "bell", 12},
+	{"mini_brightness", "sun", 16},
+	{"mini_charging", "battery-charging", 16},
+	{"mini_close", "x", 12},
+	{"mini_folder", "folder", 12},
+	{"mini_inbox", "inbox", 28},
+	{"mini_language", "languages", 16},
+	{"mini_muted", "volume-x", 16},
+	{"mini_sound", "volume-2", 16},
+	{"mini_sparkle", "sparkle", 18},
+	{"mini_sparkle_large", "sparkle", 24},
+	{"mini_terminal", "square-terminal", 24},
+	{"mini_tick", "check", 14},
+	{"mini_unplugged", "unplug", 24},
 }

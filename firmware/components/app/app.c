@@ -14,6 +14,7 @@ void app_init(app_t *app, const app_port_t *port, uint32_t now) {
     memset(app, 0, sizeof *app);
     app->port = copy;
     dial_init(&app->dial, now);
+    app->dial.device.form = copy.form;
     utf8_copy(app->dial.device.version, sizeof app->dial.device.version, span_of(copy.version));
     storage_load(app);
 }
@@ -26,6 +27,9 @@ void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now) {
     advance(app, now);
     if (size > 0) {
         app->received_at = now;
+        if (app->decoder.held_size == 0) {
+            app->flowed_at = now;
+        }
     }
     frame_decode(&app->decoder, bytes, size, link_on_frame, app);
 }
@@ -40,11 +44,19 @@ void app_touch(app_t *app, int x, int y, bool down, uint32_t now) {
 void app_button(app_t *app, app_button_t button, bool down, uint32_t now) {
     advance(app, now);
     app->report = (app_report_t){0};
-    dial_push(&app->dial, button == APP_BUTTON_B, down, false);
+    glass_push(app, button == APP_BUTTON_B, down, false);
+    perform_effects(app);
+}
+
+void app_key(app_t *app, board_key_t key, uint32_t now) {
+    advance(app, now);
+    app->report = (app_report_t){0};
+    keys_take(app, key, false);
     perform_effects(app);
 }
 
 void app_release(app_t *app) {
+    app->held = (app_held_t){0};
     dial_release(&app->dial);
 }
 
@@ -90,6 +102,8 @@ static uint32_t poll_sources(app_t *app) {
 uint32_t app_tick(app_t *app, uint32_t now) {
     advance(app, now);
     uint32_t next = link_poll(app);
+    next = sooner(next, keys_poll(app));
+    perform_effects(app);
     next = sooner(next, poll_sources(app));
     glass_refresh(app);
     // A slider is saved once, when the finger lifts.

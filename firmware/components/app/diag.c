@@ -89,8 +89,24 @@ static void compose_counters(json_writer_t *json, const app_t *app, const void *
     json_put_number(json, "refused", app->refused);
 }
 
+static void compose_grid(json_writer_t *json, const scene_surface_t *grid) {
+    int columns = grid->width / SCENE_CELL_W;
+    sink_t text = json_begin_string(json, "text");
+    for (int i = 0; i < columns * (grid->height / SCENE_CELL_H); i++) {
+        text.write(text.context, &grid->cells[i].letter, 1);
+        if (i % columns == columns - 1) {
+            text.write(text.context, "\n", 1);
+        }
+    }
+    json_end_string(json);
+}
+
 static void compose_scene(json_writer_t *json, const app_t *app, const void *subject) {
-    static const char *const kinds[] = {[SCENE_BOX] = "box", [SCENE_TEXT] = "text", [SCENE_ICON] = "icon"};
+    static const char *const kinds[] = {[SCENE_BOX] = "box",
+                                        [SCENE_TEXT] = "text",
+                                        [SCENE_ICON] = "icon",
+                                        [SCENE_GRID] = "grid",
+                                        [SCENE_BITMAP] = "bitmap"};
     (void)subject;
     json_put_string(json, "screen", glass_screen_name(app->dial.screen));
     json_begin_array(json, "nodes");
@@ -105,6 +121,12 @@ static void compose_scene(json_writer_t *json, const app_t *app, const void *sub
         json_put_number(json, "h", rect.h);
         if (node->kind == SCENE_TEXT) {
             json_put_string(json, "text", scene_text(&app->scene, node));
+        }
+        if (node->kind == SCENE_GRID) {
+            compose_grid(json, &app->scene.surface);
+        }
+        if (node == scene_highlighted(&app->scene)) {
+            json_put_bool(json, "highlighted", true);
         }
         if (node->tap != DIAL_TAP_NONE) {
             json_put_string(json, "tap", scene_text(&app->scene, node));
@@ -121,6 +143,10 @@ static void reset_dial(app_t *app) {
     dial_device_t device = dial->device;
     touch_map_t map = dial->touch_map;
     uint32_t view = dial->view;
+    if (app->covered) {
+        app->guest.toggle(app->guest.context);
+    }
+    app->held = (app_held_t){0};
     dial_init(dial, dial->now);
     dial->view = view + 1;
     dial->settings = settings;
@@ -137,6 +163,15 @@ static dial_receipt_t inject_input(app_t *app, const message_t *message) {
         glass_touch(app, (int16_t)message->x, (int16_t)message->y, message->down, true);
         return DIAL_TAKEN;
     }
+    if (span_is(message->t, "diag.key")) {
+        if (message->code < 1 || message->code > BOARD_KEY_RIGHT || (uint64_t)message->modifiers > UINT8_MAX) {
+            return DIAL_REFUSED;
+        }
+        glass_refresh(app);
+        app->report = (app_report_t){0};
+        keys_take(app, (board_key_t){(uint8_t)message->code, (uint8_t)message->modifiers, message->down}, true);
+        return DIAL_TAKEN;
+    }
     if (!span_is(message->t, "diag.button")) {
         return DIAL_UNKNOWN;
     }
@@ -144,7 +179,7 @@ static dial_receipt_t inject_input(app_t *app, const message_t *message) {
         return DIAL_REFUSED;
     }
     app->report = (app_report_t){0};
-    dial_push(&app->dial, span_is(message->button, "b"), message->down, true);
+    glass_push(app, span_is(message->button, "b"), message->down, true);
     return DIAL_TAKEN;
 }
 

@@ -14,6 +14,7 @@ static uint32_t scene_checksum(const scene_t *scene) {
     uint32_t crc = crc32_update(CRC32_START, scene->text, scene->text_size);
     crc = crc32_update(crc, &scene->background, sizeof scene->background);
     crc = crc32_update(crc, &scene->clip, sizeof scene->clip);
+    crc = crc32_update(crc, &scene->surface.revision, sizeof scene->surface.revision);
     for (size_t i = 0; i < scene->count; i++) {
         // Padding at a node's end holds anything.
         crc = crc32_update(crc, &scene->nodes[i], offsetof(scene_node_t, clipped) + sizeof(bool));
@@ -21,12 +22,22 @@ static uint32_t scene_checksum(const scene_t *scene) {
     return crc;
 }
 
-static void present_scene(app_t *app) {
+static void build_scene(app_t *app) {
     dial_t *dial = &app->dial;
+    const scene_surface_t *surface = guest_settle(app).surface;
+    if (surface != NULL) {
+        scene_build_surface(&app->scene, dial, surface);
+        return;
+    }
     scene_build(&app->scene, dial);
     if (!app->scene.overflowed && dial_measured(dial, app->scene.extent)) {
         scene_build(&app->scene, dial);
     }
+}
+
+static void present_scene(app_t *app) {
+    dial_t *dial = &app->dial;
+    build_scene(app);
     // A new view is presented whatever its checksum, so that no collision can leave an old card on the glass.
     uint32_t crc = scene_checksum(&app->scene);
     if (crc != app->scene_crc || dial->view != dial->shown_view || !app->drawn) {
@@ -72,5 +83,21 @@ void glass_touch(app_t *app, int x, int y, bool down, bool injected) {
     if (touch.control.tap == DIAL_TAP_SLIDER || app->dial.pressed.tap == DIAL_TAP_SLIDER) {
         touch.control = (dial_control_t){DIAL_TAP_SLIDER, scene_slider_percent(touch.x)};
     }
+    bool dismissed = down && !app->dial.input.finger.down && guest_dismiss(app);
     dial_touch(&app->dial, touch);
+    if (dismissed) {
+        dial_interrupt(&app->dial);
+    }
+}
+
+void glass_push(app_t *app, bool b, bool down, bool injected) {
+    if (app->dial.device.form != DIAL_FORM_ROUND) {
+        keys_push(app, b, down, injected);
+        return;
+    }
+    bool dismissed = down && guest_dismiss(app);
+    dial_push(&app->dial, b, down, injected);
+    if (dismissed) {
+        dial_interrupt(&app->dial);
+    }
 }

@@ -23,6 +23,44 @@ void glass_refresh(app_t *app);
 void glass_touch(app_t *app, int x, int y, bool down, bool injected);
 const char *glass_screen_name(dial_screen_t screen);
 
+// Takes a change of a pusher or a button.
+void glass_push(app_t *app, bool b, bool down, bool injected);
+
+// guest.c
+
+// Returns what the guest may show now, which is nothing while the dial needs the glass.
+app_guest_view_t guest_view(const app_t *app);
+
+// Tells the dial what it must know of the guest, and returns guest_view.
+app_guest_view_t guest_settle(app_t *app);
+
+// Sends away a guest that covers the glass and takes no keys. Returns whether there was one.
+bool guest_dismiss(app_t *app);
+
+// keys.c
+
+void keys_take(app_t *app, board_key_t key, bool injected);
+void keys_push(app_t *app, bool b, bool down, bool injected);
+
+// Repeats a key or ends a hold when due. Returns the milliseconds until it next has to.
+uint32_t keys_poll(app_t *app);
+
+// steer.c
+
+typedef enum {
+    STEER_UP,
+    STEER_DOWN,
+    STEER_LEFT,
+    STEER_RIGHT,
+    STEER_ENTER,
+    STEER_BACK,
+    STEER_NEXT,  // of two buttons, the one that moves
+    STEER_PRESS, // and the other
+} steer_t;
+
+// Obeys a key or button, if its press still counts.
+void steer(app_t *app, steer_t way, const dial_origin_t *origin);
+
 // link.c
 
 void link_on_frame(void *context, uint8_t type, uint8_t *payload, size_t size);

@@ -32,11 +32,12 @@ static bool is_adv;
 static tca8418_t adv_keys;
 static int32_t pdm_offset;
 
-const board_info_t board_info = {
+board_info_t board_info = {
     .hardware = "m5stack-cardputer",
     .width = ST7789_WIDTH,
     .height = ST7789_HEIGHT,
     .has_keyboard = true,
+    .free_pins = 1ULL << 1 | 1ULL << 2, // Grove
     .set_led = led_set,
     .mount_card = microsd_mount,
 };

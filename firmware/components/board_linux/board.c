@@ -1,10 +1,23 @@
-// A board with no glass, for ESP-IDF's linux target. It has the Stopwatch's panel, whose pixels go nowhere, and no
-// other part. Diagnostics supply its input and take its screenshots.
+// A board with no glass, for ESP-IDF's linux target. It has a panel, whose pixels go nowhere, and no other part.
+// Diagnostics supply its input and take its screenshots.
 #include "board.h"
 
-const board_info_t board_info = {.hardware = "linux", .width = 468, .height = 466};
+#include <stdlib.h>
+#include <string.h>
 
+board_info_t board_info = {.hardware = "linux", .width = 468, .height = 466};
+
+static bool compact;
+
+// It stands in for the board that AGENT_DIAL_BOARD names, or else for the Stopwatch.
 void board_start(void) {
+    const char *name = getenv("AGENT_DIAL_BOARD");
+    board_info.has_keyboard = name != NULL && strcmp(name, "cardputer") == 0;
+    compact = board_info.has_keyboard || (name != NULL && strcmp(name, "sticks3") == 0);
+    if (compact) {
+        board_info.width = 240;
+        board_info.height = 135;
+    }
 }
 
 void board_report(board_reporter_t report) {
@@ -15,7 +28,7 @@ void board_report(board_reporter_t report) {
 bool board_draw(int x, int y, int width, int height, const void *pixels) {
     (void)pixels;
     bool inside = x >= 0 && y >= 0 && x + width <= board_info.width && y + height <= board_info.height;
-    return inside && (x | y | width | height) % 2 == 0;
+    return inside && (compact || (x | y | width | height) % 2 == 0);
 }
 
 bool board_draw_wait(void) {

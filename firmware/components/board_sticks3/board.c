@@ -28,7 +28,12 @@ static const sound_pins_t sound_pins = {
 
 static sticks3_t stick;
 
-const board_info_t board_info = {.hardware = "m5stack-sticks3", .width = ST7789_WIDTH, .height = ST7789_HEIGHT};
+board_info_t board_info = {
+    .hardware = "m5stack-sticks3",
+    .width = ST7789_WIDTH,
+    .height = ST7789_HEIGHT,
+    .free_pins = 1ULL << 9 | 1ULL << 10, // Grove
+};
 
 void board_start(void) {
     pin_pull_up(PIN_BUTTON_A);

@@ -75,7 +75,7 @@ void dial_drawing_took(dial_t *dial, uint32_t ms) {
     }
 }
 
-void approval_turn_page(dial_t *dial, int step) {
+void dial_turn_page(dial_t *dial, int step) {
     dial_card_t *card = &dial->card;
     int page = card->page + step;
     if (card->shown && page >= 0 && page < dial->extent.pages) {
@@ -109,6 +109,7 @@ static void finish_question(dial_t *dial) {
         return;
     }
     dial->card.question++;
+    dial->card.page = 0;
     dial->scroll = 0;
     approval_restart_guard(dial);
 }
@@ -132,7 +133,7 @@ void approval_obey(dial_t *dial, dial_control_t control) {
     }
     switch (control.tap) {
     case DIAL_TAP_MORE:
-        approval_turn_page(dial, 1);
+        dial_turn_page(dial, 1);
         break;
     case DIAL_TAP_ALLOW:
         if (dial->card.shown) {

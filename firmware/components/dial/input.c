@@ -11,14 +11,14 @@ bool dial_attend(dial_t *dial) {
     return was_awake;
 }
 
-static dial_origin_t begin_gesture(dial_t *dial) {
-    bool counts = dial_attend(dial) && (dial->screen != DIAL_QUESTION || dial->card.armed);
+dial_origin_t dial_begin(dial_t *dial, bool injected) {
+    bool was_awake = dial_attend(dial);
+    bool ready = dial->screen != DIAL_QUESTION || (dial->card.armed && dial->keys == DIAL_KEYS_FREE);
     approval_report_touch(dial);
-    return (dial_origin_t){.view = dial->view, .counts = counts};
+    return (dial_origin_t){.view = dial->view, .counts = was_awake && ready, .injected = injected};
 }
 
-// Reports whether a gesture still counts, and readies the dial to obey it.
-static bool admit_gesture(dial_t *dial, const dial_origin_t *origin) {
+bool dial_admit(dial_t *dial, const dial_origin_t *origin) {
     dial->input.injected = origin->injected;
     return origin->counts && origin->view == dial->view;
 }
@@ -29,7 +29,7 @@ static void obey_push(dial_t *dial, push_t push) {
     const dial_origin_t *origin = &dial->input.push;
     if (push == PUSH_BACK && origin->at_boot && !origin->injected) {
         calibrating_begin(dial); // for a panel so far out that Settings cannot be reached
-    } else if (push != PUSH_NONE && admit_gesture(dial, origin)) {
+    } else if (push != PUSH_NONE && dial_admit(dial, origin)) {
         dial_obey_gesture(dial, gestures[push]);
     }
 }
@@ -41,7 +41,7 @@ void input_poll(dial_t *dial) {
 void dial_push(dial_t *dial, bool right, bool down, bool injected) {
     dial_input_t *input = &dial->input;
     if (down && pushers_idle(&input->pushers)) {
-        input->push = begin_gesture(dial);
+        input->push = dial_begin(dial, injected);
         input->push.at_boot = dial->now - dial->device.booted_at < BOOT_MS && !dial_is_connected(dial);
     }
     input->push.injected = input->push.injected || injected;
@@ -57,7 +57,7 @@ static void obey_swipe(dial_t *dial, finger_gesture_t swipe) {
     int start_y = dial->input.finger.start_y;
     int top_band = dial->screen == DIAL_AGENT ? LIMIT_TOP_BAND_TILE_PX : LIMIT_TOP_BAND_PX;
     if (dial->screen == DIAL_QUESTION) {
-        approval_turn_page(dial, onward ? 1 : -1);
+        dial_turn_page(dial, onward ? 1 : -1);
     } else if (dial->screen == DIAL_AGENT && sideways) {
         dial_obey_gesture(dial, onward ? DIAL_RIGHT : DIAL_LEFT);
     } else if (swipe == FINGER_SWIPE_DOWN && start_y < top_band) {
@@ -93,7 +93,7 @@ void dial_touch(dial_t *dial, dial_touch_t touch) {
     }
     finger_gesture_t gesture = finger_sample(&input->finger, touch.x, touch.y, touch.down, dial->now);
     if (gesture == FINGER_DOWN) {
-        input->touch = begin_gesture(dial);
+        input->touch = dial_begin(dial, touch.injected);
         input->touch.counts = input->touch.counts && dial->shown_view == dial->view;
         dial->pressed = input->touch.counts ? touch.control : (dial_control_t){0};
     } else if (dial->awake) {
@@ -101,7 +101,7 @@ void dial_touch(dial_t *dial, dial_touch_t touch) {
         approval_report_touch(dial);
     }
     input->touch.injected = input->touch.injected || touch.injected;
-    bool counts = admit_gesture(dial, &input->touch);
+    bool counts = dial_admit(dial, &input->touch);
     if (counts && calibrating_takes_input(dial)) {
         calibrating_touch(dial, touch.raw, touch.down);
     } else if (counts) {
@@ -116,4 +116,14 @@ void dial_release(dial_t *dial) {
     dial->input = (dial_input_t){0};
     dial->calibration.down = false;
     dial->pressed = (dial_control_t){0};
+}
+
+void dial_interrupt(dial_t *dial) {
+    screen_renew(dial);
+}
+
+// The view is renewed, so that a control can be pressed only once its highlight has been drawn.
+void dial_point(dial_t *dial, dial_control_t control) {
+    screen_renew(dial);
+    dial->cursor = (dial_cursor_t){control, dial->view, dial->input.injected};
 }

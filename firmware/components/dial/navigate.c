@@ -10,7 +10,7 @@ static void go_to_tile(dial_t *dial, int step) {
     }
     screen_focus(dial, (dial->focus + step + dial->count) % dial->count);
     screen_show(dial, DIAL_AGENT);
-    row_clear_done(&dial->sessions[dial->focus]);
+    row_visit(&dial->sessions[dial->focus]);
     effect_send(dial, EFFECT_FOCUS, dial_focused(dial));
 }
 
@@ -27,8 +27,11 @@ static void offer_stop(dial_t *dial) {
 }
 
 static void stop_turn(dial_t *dial) {
-    effect_send(dial, EFFECT_STOP, dial_focused(dial));
-    turn_end(&dial->sessions[dial->focus]);
+    dial_session_t *session = &dial->sessions[dial->focus];
+    effect_send(dial, EFFECT_STOP, session);
+    turn_end(session);
+    session->stopping = true;
+    session->stopped_at = dial->now;
     screen_show_tile(dial);
 }
 
@@ -50,7 +53,7 @@ static void step_sideways(dial_t *dial, int step) {
     } else if (dial->dimmer) {
         set_brightness(dial, dial->settings.brightness + 10 * step);
     } else if (dial->screen == DIAL_QUESTION && dial->extent.pages > 1) {
-        approval_turn_page(dial, step);
+        dial_turn_page(dial, step);
     } else {
         screen_scroll(dial, step * SCROLL_STEP_PX);
     }
@@ -134,6 +137,12 @@ static void obey_at_home(dial_t *dial, dial_tap_t tap) {
         break;
     case DIAL_TAP_STOP:
         offer_stop(dial);
+        break;
+    case DIAL_TAP_TYPE:
+        typing_begin(dial);
+        break;
+    case DIAL_TAP_OVERVIEW:
+        screen_show(dial, DIAL_OVERVIEW);
         break;
     default:
         break;

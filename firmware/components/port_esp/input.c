@@ -1,4 +1,4 @@
-// The input task, which samples the finger, the pushers and the battery.
+// The input task, which samples the finger, the pushers, the keys and the battery.
 #include "freertos/FreeRTOS.h"
 #include "freertos/queue.h"
 #include "port_parts.h"
@@ -50,6 +50,9 @@ static void apply(app_t *app, change_t change, uint32_t at) {
         break;
     case CHANGE_PUSHER:
         app_button(app, change.pusher == 0 ? APP_BUTTON_A : APP_BUTTON_B, change.down, at);
+        break;
+    case CHANGE_KEY:
+        app_key(app, change.key, at);
         break;
     case CHANGE_RELEASE:
         app_release(app);

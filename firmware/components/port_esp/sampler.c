@@ -35,4 +35,7 @@ void sampler_feed(sampler_t *sampler, board_input_t input, change_post_t post) {
             follow(sampler, &sampler->pushers[i], push, false, post);
         }
     }
+    if (!sampler->lost && input.key.code != BOARD_KEY_NONE) {
+        sampler->lost = !post((change_t){.kind = CHANGE_KEY, .key = input.key});
+    }
 }

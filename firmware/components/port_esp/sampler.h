@@ -3,13 +3,14 @@
 
 #include "board.h"
 
-typedef enum { CHANGE_TOUCH, CHANGE_PUSHER, CHANGE_RELEASE } change_kind_t;
+typedef enum { CHANGE_TOUCH, CHANGE_PUSHER, CHANGE_KEY, CHANGE_RELEASE } change_kind_t;
 
 typedef struct {
     change_kind_t kind; // CHANGE_RELEASE lets go of everything, without a gesture
     int16_t x, y;
     uint8_t pusher;
     bool down;
+    board_key_t key;
 } change_t;
 
 // Passes a change on, or returns false if there is no room for it.

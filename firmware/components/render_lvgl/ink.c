@@ -68,10 +68,10 @@ static void extend_bounds(void *context, uint32_t id, scene_rect_t place) {
 
 scene_rect_t ink_bounds(const scene_t *scene, const scene_node_t *node) {
     scene_rect_t ink = {0};
-    if (node->kind == SCENE_BOX) {
-        ink = node->rect;
-    } else {
+    if (node->kind == SCENE_TEXT || node->kind == SCENE_ICON) {
         ink_glyphs(scene, node, extend_bounds, &ink);
+    } else {
+        ink = node->rect;
     }
     scene_rect_t clip = node->clipped ? scene->clip : ink;
     return between(most(ink.x, clip.x), most(ink.y, clip.y), least(ink.x + ink.w, clip.x + clip.w),
@@ -99,6 +99,19 @@ static void report_nodes(const scene_t *scene, size_t from, size_t to, ink_chang
     }
 }
 
+// A surface says which of its rows its last change touched. If more changes than one were missed, it is all drawn.
+static void report_surface(const scene_surface_t *was, const scene_surface_t *is, const scene_node_t *node,
+                           ink_change_handler_t handler, void *context) {
+    scene_rect_t area = node->rect;
+    if (is->revision == was->revision + 1) {
+        int scale = node->style;
+        area = between(area.x, area.y + is->changed_from * scale, area.x + area.w, area.y + is->changed_to * scale);
+    }
+    if (is->revision != was->revision && area.w > 0) {
+        handler(context, area);
+    }
+}
+
 // Nodes are paired in order, so those that stay also keep their places above and below each other.
 void ink_changes(const scene_t *before, const scene_t *after, ink_change_handler_t handler, void *context) {
     size_t unpaired = 0;
@@ -112,6 +125,9 @@ void ink_changes(const scene_t *before, const scene_t *after, ink_change_handler
         } else {
             report_nodes(before, unpaired, twin, handler, context);
             unpaired = twin + 1;
+            if (after->nodes[i].kind == SCENE_GRID || after->nodes[i].kind == SCENE_BITMAP) {
+                report_surface(&before->surface, &after->surface, &after->nodes[i], handler, context);
+            }
         }
     }
     report_nodes(before, unpaired, before->count, handler, context);

@@ -83,12 +83,35 @@ static void draw_box(lv_layer_t *layer, const scene_node_t *node) {
     lv_draw_rect(layer, &box, &area);
 }
 
+// LVGL would need a decoded copy of it, so its pixels go straight into the strip, once what lies below has.
+static void draw_surface(lv_layer_t *layer, const scene_node_t *node) {
+    lv_area_t whole = area_of(node->rect);
+    lv_area_t area;
+    if (!lv_area_intersect(&area, &whole, &layer->_clip_area)) {
+        return;
+    }
+    while (layer->draw_task_head != NULL) {
+        lv_draw_dispatch();
+    }
+    for (int y = area.y1; y <= area.y2; y++) {
+        uint16_t *pixel = lv_draw_layer_go_to_xy(layer, area.x1 - layer->buf_area.x1, y - layer->buf_area.y1);
+        for (int x = area.x1; x <= area.x2; x++) {
+            *pixel++ = scene_surface_pixel(&shown.surface, (x - whole.x1) / node->style, (y - whole.y1) / node->style);
+        }
+    }
+}
+
 // An object covers its node's ink inside the clip, and LVGL lets it draw nowhere else.
 static void on_node_event(const lv_obj_class_t *class, lv_event_t *event) {
+    static void (*const painters[])(lv_layer_t *, const scene_node_t *) = {[SCENE_BOX] = draw_box,
+                                                                           [SCENE_TEXT] = draw_glyphs,
+                                                                           [SCENE_ICON] = draw_glyphs,
+                                                                           [SCENE_GRID] = draw_surface,
+                                                                           [SCENE_BITMAP] = draw_surface};
     (void)class;
     if (lv_event_get_code(event) == LV_EVENT_DRAW_MAIN) {
         const scene_node_t *node = lv_obj_get_user_data(lv_event_get_current_target_obj(event));
-        (node->kind == SCENE_BOX ? draw_box : draw_glyphs)(lv_event_get_layer(event), node);
+        painters[node->kind](lv_event_get_layer(event), node);
     } else if (lv_event_get_code(event) == LV_EVENT_COVER_CHECK) {
         lv_event_set_cover_res(event, LV_COVER_RES_NOT_COVER);
     }

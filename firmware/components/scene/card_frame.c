@@ -53,12 +53,8 @@ static int draw_heading_note(canvas_t *canvas, const phrase_t *note, int x, uint
 }
 
 static void draw_asker(canvas_t *canvas, const dial_session_t *session, position_t position) {
-    phrase_t place = {""};
+    phrase_t place = fact_position("  ", position);
     phrase_t queue = {""};
-    if (position.count > 1) {
-        phrase_t index = phrase_number("  ", position.index + 1, "/");
-        place = phrase_number(index.text, position.count, "");
-    }
     if (session->request.more > 0) {
         queue = phrase_number("  +", session->request.more, "");
     }

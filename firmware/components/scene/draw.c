@@ -88,6 +88,11 @@ void draw_centred(canvas_t *canvas, const char *text, scene_font_t font, rect_t 
     draw_text(canvas, span_of(text), font, x, rect.y + (rect.h - scene_faces[font].height) / 2, color);
 }
 
+void draw_surface(canvas_t *canvas, const scene_surface_t *surface, rect_t rect) {
+    canvas->scene->surface = *surface;
+    add_node(canvas, surface->cells != NULL ? SCENE_GRID : SCENE_BITMAP, rect, rect.w / surface->width, COLOR_BLACK);
+}
+
 void draw_control(canvas_t *canvas, scene_node_t *box, dial_control_t control, span_t label) {
     box->tap = (uint8_t)control.tap;
     box->argument = control.argument;

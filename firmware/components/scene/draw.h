@@ -15,6 +15,8 @@ typedef struct {
     const dial_t *dial;
     bool clipping;          // whether new nodes are clipped
     int splits;             // how many more lines may take three nodes, to colour only their odd characters
+    dial_control_t cursor;  // the control to highlight, in the compact layout
+    bool first_leads;       // there is none, and so it is the first that is drawn
     scene_node_t discarded; // stands in for a node that was left out
 } canvas_t;
 
@@ -41,6 +43,9 @@ int draw_text(canvas_t *canvas, span_t text, scene_font_t font, int x, int y, ui
 
 // Centres text as it stands in a rectangle.
 void draw_centred(canvas_t *canvas, const char *text, scene_font_t font, rect_t rect, uint32_t color);
+
+// Adds a surface, enlarged to fill a rectangle.
+void draw_surface(canvas_t *canvas, const scene_surface_t *surface, rect_t rect);
 
 // Makes a box an enabled control, which lightens under the finger.
 void draw_control(canvas_t *canvas, scene_node_t *box, dial_control_t control, span_t label);

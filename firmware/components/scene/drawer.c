@@ -28,31 +28,15 @@ static int slide_left(canvas_t *canvas, int distance) {
     return distance * left * left / (SLIDE_MS * SLIDE_MS);
 }
 
-static span_t row_body(const dial_session_t *session) {
-    bool asks = session->row == DIAL_ROW_QUESTION;
-    const char *text = asks ? session->request.preview : session->recap;
-    const char *otherwise = asks ? "Waiting for you" : "Done";
-    return span_of(text[0] != '\0' ? text : otherwise);
-}
-
 static int row_height(const dial_session_t *session) {
-    return 2 * ROW_PADDING + ROW_HEAD + text_height(row_body(session), &row_body_style, ROW_LINES);
+    return 2 * ROW_PADDING + ROW_HEAD + text_height(fact_row_text(session), &row_body_style, ROW_LINES);
 }
 
-static void draw_age(canvas_t *canvas, uint32_t age, int y) {
-    static const struct {
-        uint32_t ms;
-        const char *name;
-    } units[] = {{1000, "s"}, {60000, "m"}, {3600000, "h"}, {86400000, "d"}};
-    size_t unit = sizeof units / sizeof units[0] - 1;
-    while (unit > 0 && age < units[unit].ms) {
-        unit--;
-    }
-    phrase_t phrase = phrase_number("", age / units[unit].ms, units[unit].name);
-    int x = COLUMN_X + COLUMN_W - ROW_INDENT - glyph_measure(span_of(phrase.text), FONT_SMALL);
-    draw_text(canvas, span_of(phrase.text), FONT_SMALL, x, y, COLOR_MUTED);
+static void draw_age(canvas_t *canvas, const dial_session_t *session, int y) {
     if (draw_rows_shown(canvas, y, scene_faces[FONT_SMALL].height) > 0) {
-        draw_every(canvas, age, units[unit].ms);
+        phrase_t age = fact_row_age(canvas, session);
+        int x = COLUMN_X + COLUMN_W - ROW_INDENT - glyph_measure(span_of(age.text), FONT_SMALL);
+        draw_text(canvas, span_of(age.text), FONT_SMALL, x, y, COLOR_MUTED);
     }
 }
 
@@ -70,8 +54,8 @@ static void draw_row(canvas_t *canvas, uint8_t index, rect_t rect) {
                          false};
     draw_box(canvas, (rect_t){rect.x + ROW_INDENT, y + 10, 8, 8}, ROUND, color);
     text_draw_name(canvas, session->name, &name, y);
-    draw_age(canvas, canvas->dial->now - session->row_filed, y);
-    text_draw_cut(canvas, row_body(session), &row_body_style, y + ROW_HEAD, ROW_LINES);
+    draw_age(canvas, session, y);
+    text_draw_cut(canvas, fact_row_text(session), &row_body_style, y + ROW_HEAD, ROW_LINES);
 }
 
 static void draw_rows(canvas_t *canvas, const uint8_t *rows, int count) {

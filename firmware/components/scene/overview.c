@@ -3,21 +3,9 @@
 #include "text.h"
 #include "widgets.h"
 
-#define BATTERY_LOW 20
-#define BATTERY_HALF 60
-
-static scene_icon_t battery_icon(const dial_device_t *device) {
-    if (device->charging) {
-        return ICON_CHARGING;
-    }
-    if (device->battery <= BATTERY_LOW) {
-        return ICON_BATTERY_LOW;
-    }
-    return device->battery <= BATTERY_HALF ? ICON_BATTERY_HALF : ICON_BATTERY;
-}
-
 static void draw_battery(canvas_t *canvas, const dial_device_t *device) {
-    scene_icon_t icon = battery_icon(device);
+    static const scene_icon_t icons[] = {ICON_BATTERY, ICON_BATTERY_HALF, ICON_BATTERY_LOW, ICON_CHARGING};
+    scene_icon_t icon = icons[fact_battery(device)];
     uint32_t color = icon == ICON_BATTERY_LOW ? COLOR_RED : COLOR_MUTED;
     phrase_t percent = phrase_number("", (uint32_t)device->battery, "%");
     int x = MIDDLE_X - (30 + glyph_measure(span_of(percent.text), FONT_SMALL)) / 2;
@@ -49,30 +37,24 @@ static void draw_session_count(canvas_t *canvas, int count) {
 
 static void draw_sessions(canvas_t *canvas) {
     const dial_t *dial = canvas->dial;
-    uint32_t working = 0;
-    uint32_t waiting = 0;
-    for (int i = 0; i < dial->count; i++) {
-        bool asking = dial_is_asking(&dial->sessions[i]);
-        waiting += asking;
-        working += dial->sessions[i].working && !asking;
-    }
+    tally_t tally = fact_tally(dial);
     scene_node_t *area = draw_box(canvas, rect_centred(100, 352, 196), 40, COLOR_BLACK);
     draw_control(canvas, area, (dial_control_t){DIAL_TAP_TILE, 0}, span_of("Next"));
     draw_session_count(canvas, dial->count);
 
     rect_t line = rect_centred(198, 0, 34);
-    if (working > 0 || waiting == 0) {
-        phrase_t busy = phrase_number("", working, " working");
-        draw_centred(canvas, working > 0 ? busy.text : "All idle", FONT_BODY, line,
-                     working > 0 ? COLOR_WORKING : COLOR_MUTED);
+    if (tally.working > 0 || tally.waiting == 0) {
+        phrase_t busy = phrase_number("", tally.working, " working");
+        draw_centred(canvas, tally.working > 0 ? busy.text : "All idle", FONT_BODY, line,
+                     tally.working > 0 ? COLOR_WORKING : COLOR_MUTED);
         line.y += line.h;
     }
-    if (waiting > 0) {
-        phrase_t asking = phrase_number("", waiting, " waiting for you");
+    if (tally.waiting > 0) {
+        phrase_t asking = phrase_number("", tally.waiting, " waiting for you");
         draw_centred(canvas, asking.text, FONT_BODY, line, COLOR_YELLOW);
         line.y += line.h;
     }
-    widget_session_dots(canvas, line.y + 14, DIAL_NONE);
+    widget_session_dots(canvas, MIDDLE_X, line.y + 14, 8, DIAL_NONE);
 }
 
 static void draw_inbox_button(canvas_t *canvas) {

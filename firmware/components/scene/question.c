@@ -106,11 +106,8 @@ static int lay_question(canvas_t *canvas, span_t card, const card_question_t *qu
 
 position_t screen_question(canvas_t *canvas) {
     span_t card = dial_card_text(canvas->dial);
-    position_t position = {canvas->dial->card.question, 0};
+    position_t position = fact_question(canvas->dial);
     card_question_t question;
-    while (card_question(card, position.count, &question)) {
-        position.count++;
-    }
     if (card_question(card, position.index, &question)) {
         int height = lay_question(NULL, card, &question, 0);
         int top = widget_column_begin(canvas, height);

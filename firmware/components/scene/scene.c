@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "compact.h"
 #include "screens.h"
 
 static void draw_screen(canvas_t *canvas) {
@@ -35,16 +36,35 @@ static void draw_screen(canvas_t *canvas) {
     }
 }
 
-void scene_build(scene_t *scene, const dial_t *dial) {
+static canvas_t start_scene(scene_t *scene, const dial_t *dial) {
     memset(scene, 0, sizeof *scene);
     scene->text_size = 1; // Nodes with no text share the empty string at the start.
     scene->next_frame_ms = SCENE_STILL;
-    canvas_t canvas = {.scene = scene, .dial = dial};
-    draw_screen(&canvas);
-    // A card shows a toast in its heading, where it covers nothing.
+    return (canvas_t){.scene = scene, .dial = dial};
+}
+
+// A card shows a toast in its heading, where it covers nothing.
+static void finish_scene(canvas_t *canvas) {
+    const dial_t *dial = canvas->dial;
     if (dial->toast[0] != '\0' && dial->screen != DIAL_QUESTION) {
-        screen_toast(&canvas);
+        (dial->device.form == DIAL_FORM_ROUND ? screen_toast : compact_toast)(canvas);
     }
+}
+
+void scene_build(scene_t *scene, const dial_t *dial) {
+    canvas_t canvas = start_scene(scene, dial);
+    (dial->device.form == DIAL_FORM_ROUND ? draw_screen : compact_screen)(&canvas);
+    finish_scene(&canvas);
+}
+
+void scene_build_surface(scene_t *scene, const dial_t *dial, const scene_surface_t *surface) {
+    canvas_t canvas = start_scene(scene, dial);
+    screen_surface(&canvas, surface);
+    finish_scene(&canvas);
+}
+
+const scene_node_t *scene_highlighted(const scene_t *scene) {
+    return scene->highlight > 0 ? &scene->nodes[scene->highlight - 1] : NULL;
 }
 
 const char *scene_text(const scene_t *scene, const scene_node_t *node) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw.h"
+#include "facts.h"
 
 void screen_overview(canvas_t *canvas);
 void screen_tile(canvas_t *canvas);
@@ -12,14 +13,10 @@ void screen_settings(canvas_t *canvas);
 void screen_brightness(canvas_t *canvas);
 void screen_calibration(canvas_t *canvas);
 void screen_toast(canvas_t *canvas);
+void screen_surface(canvas_t *canvas, const scene_surface_t *surface);
 
 // Draws the focused session's request: its heading and controls, around one of the two below.
 void screen_card(canvas_t *canvas);
-
-// Which of several pages or questions is on show, counted from zero.
-typedef struct {
-    uint32_t index, count;
-} position_t;
 
 position_t screen_approval(canvas_t *canvas);
 position_t screen_question(canvas_t *canvas);

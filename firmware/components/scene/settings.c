@@ -6,13 +6,6 @@
 #define SETTING_H 55
 #define SETTING_PITCH 60
 
-typedef struct {
-    const char *name;
-    const char *value;
-    scene_icon_t icon;
-    dial_tap_t tap;
-} setting_t;
-
 static void draw_setting(canvas_t *canvas, const setting_t *setting, int y) {
     rect_t rect = {COLUMN_X, y, COLUMN_W, SETTING_H};
     widget_column_control(canvas, draw_box(canvas, rect, 22, COLOR_SHEET), rect, (dial_control_t){setting->tap, 0},
@@ -27,15 +20,12 @@ static void draw_setting(canvas_t *canvas, const setting_t *setting, int y) {
 }
 
 void screen_settings(canvas_t *canvas) {
-    // In the order of dial_language_code. The fonts have no kanji, so Japanese goes by its English name.
-    static const char *const languages[DIAL_LANGUAGES] = {"English",  "Tiếng Việt", "Español",
-                                                          "Français", "Japanese",   "Italiano"};
     const dial_settings_t *now = &canvas->dial->settings;
     phrase_t brightness = phrase_number("", now->brightness, "%");
     const setting_t settings[] = {
         {"Brightness", brightness.text, ICON_BRIGHTNESS, DIAL_TAP_DIMMER},
         {"Mute", now->muted ? "On" : "Off", now->muted ? ICON_MUTED : ICON_SOUND, DIAL_TAP_MUTE},
-        {"Language", languages[now->language], ICON_LANGUAGE, DIAL_TAP_LANGUAGE},
+        {"Language", fact_language(canvas->dial), ICON_LANGUAGE, DIAL_TAP_LANGUAGE},
         {"Swipe", now->swipe_reversed ? "Reversed" : "Natural", ICON_SWIPE, DIAL_TAP_SWIPE},
         {"Calibrate touch", "", ICON_CALIBRATE, DIAL_TAP_CALIBRATE},
     };

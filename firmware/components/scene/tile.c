@@ -5,15 +5,6 @@
 
 #define NAME_W 372
 #define BODY_Y 180
-#define VERB_MS 6000u
-#define SECOND_MS 1000u
-#define MINUTE_MS 60000u
-#define HOUR_MS 3600000u
-
-static const char *const verbs[] = {
-    "Working…",   "Brewing…",   "Cooking…",     "Churning…",  "Frosting…", "Simmering…",  "Tinkering…",
-    "Conjuring…", "Composing…", "Percolating…", "Wrangling…", "Hatching…", "Concocting…", "Puttering…",
-};
 
 static void draw_inbox_pill(canvas_t *canvas) {
     uint32_t count = widget_inbox_count(canvas->dial);
@@ -37,32 +28,15 @@ static void draw_identity(canvas_t *canvas, const dial_session_t *session) {
     text_draw_name(canvas, session->name, &name, large ? 117 : 124);
 }
 
-static phrase_t two_units(uint32_t whole, const char *unit, uint32_t part, const char *part_unit) {
-    phrase_t start = phrase_number("", whole, unit);
-    phrase_t tens = phrase_number(start.text, part / 10, "");
-    return phrase_number(tens.text, part % 10, part_unit);
-}
-
-static phrase_t elapsed_phrase(uint32_t ms) {
-    if (ms >= HOUR_MS) {
-        return two_units(ms / HOUR_MS, "h ", ms / MINUTE_MS % 60, "m");
-    }
-    if (ms >= MINUTE_MS) {
-        return two_units(ms / MINUTE_MS, "m ", ms / SECOND_MS % 60, "s");
-    }
-    return phrase_number("", ms / SECOND_MS, "s");
-}
-
 // The line is centred for the time at which its verb appeared, so a tick moves nothing but the time.
 static void draw_progress(canvas_t *canvas, const dial_session_t *session) {
     uint32_t elapsed = canvas->dial->now - session->turn_began;
-    span_t verb = span_of(verbs[elapsed / VERB_MS % (sizeof verbs / sizeof verbs[0])]);
-    phrase_t at_first = elapsed_phrase(elapsed - elapsed % VERB_MS);
-    phrase_t at_present = elapsed_phrase(elapsed);
+    span_t verb = fact_verb(canvas, elapsed);
+    phrase_t at_first = fact_elapsed(elapsed - elapsed % FACT_VERB_MS);
+    phrase_t at_present = fact_elapsed(elapsed);
     int width = glyph_measure(verb, FONT_STRONG) + 8 + glyph_measure(span_of(at_first.text), FONT_STRONG);
     int x = draw_text(canvas, verb, FONT_STRONG, MIDDLE_X - width / 2, BODY_Y, COLOR_WORKING);
     draw_text(canvas, span_of(at_present.text), FONT_STRONG, x + 8, BODY_Y, COLOR_WORKING);
-    draw_every(canvas, elapsed, elapsed < HOUR_MS ? SECOND_MS : VERB_MS);
 }
 
 static void draw_detail(canvas_t *canvas, const char *text) {
@@ -116,7 +90,7 @@ void screen_tile(canvas_t *canvas) {
     if (dial->count > 1) {
         widget_icon_button(canvas, &previous, (rect_t){80, 322, 80, 80}, ICON_PREVIOUS, true);
         widget_icon_button(canvas, &next, (rect_t){308, 322, 80, 80}, ICON_NEXT, true);
-        widget_session_dots(canvas, 70, dial->focus);
+        widget_session_dots(canvas, MIDDLE_X, 70, 8, dial->focus);
     }
     if (session->caps & DIAL_CAN_PROMPT) {
         widget_voice_button(canvas, (rect_t){194, 353, 80, 80}, !dial_is_asking(session));

@@ -7,7 +7,6 @@
 #define BAR_FRAME_MS 40u
 #define BAR_QUIET_PERCENT 25
 #define SPARKLES 3
-#define SPARKLE_PITCH 66
 #define SPARKLE_MS 300u
 
 // Returns a sine between 35 and 100 percent, by Bhaskara's approximation.
@@ -19,23 +18,27 @@ static int sway(uint32_t degrees) {
 }
 
 // The bars sway even in silence, to show that the dial is listening, and grow with the microphone's level.
-static void draw_bars(canvas_t *canvas, uint32_t elapsed) {
+void widget_voice_bars(canvas_t *canvas, int middle_x, int middle_y, int percent) {
     static const uint8_t heights[BARS] = {16, 52, 79, 121, 79, 52, 16};
+    uint32_t elapsed = canvas->dial->now - canvas->dial->voice.since;
     int loudness = BAR_QUIET_PERCENT + (100 - BAR_QUIET_PERCENT) * canvas->dial->voice.level / UINT8_MAX;
     for (int i = 0; i < BARS; i++) {
         int height = heights[i] * loudness * sway(elapsed / BAR_FRAME_MS * 12 + (uint32_t)i * 40) / 10000;
+        height = height * percent / 100;
         height = height > BAR_W ? height : BAR_W;
-        int x = MIDDLE_X + (i - BARS / 2) * 224 / 10;
-        draw_box(canvas, (rect_t){x - BAR_W / 2, MIDDLE_Y - height / 2, BAR_W, height}, ROUND, COLOR_WORKING);
+        int x = middle_x + (i - BARS / 2) * 224 * percent / 1000;
+        draw_box(canvas, (rect_t){x - BAR_W / 2, middle_y - height / 2, BAR_W, height}, ROUND, COLOR_WORKING);
     }
     draw_every(canvas, elapsed, BAR_FRAME_MS);
 }
 
-static void draw_sparkles(canvas_t *canvas, uint32_t elapsed, int y) {
+void widget_sparkles(canvas_t *canvas, int middle_x, int y, scene_icon_t resting, scene_icon_t lit) {
+    uint32_t elapsed = canvas->dial->now - canvas->dial->voice.since;
+    int pitch = scene_icon_sizes[resting] * 33 / 20;
     for (int i = 0; i < SPARKLES; i++) {
-        bool lit = elapsed / SPARKLE_MS % SPARKLES == (uint32_t)i;
-        draw_icon(canvas, lit ? ICON_SPARKLE_LARGE : ICON_SPARKLE, MIDDLE_X + (i - SPARKLES / 2) * SPARKLE_PITCH, y,
-                  lit ? COLOR_WORKING : COLOR_WHITE);
+        bool on = elapsed / SPARKLE_MS % SPARKLES == (uint32_t)i;
+        draw_icon(canvas, on ? lit : resting, middle_x + (i - SPARKLES / 2) * pitch, y,
+                  on ? COLOR_WORKING : COLOR_WHITE);
     }
     draw_every(canvas, elapsed, SPARKLE_MS);
 }
@@ -52,20 +55,19 @@ static void draw_caption(canvas_t *canvas, const char *caption, int y) {
 
 void screen_voice(canvas_t *canvas) {
     const dial_voice_t *voice = &canvas->dial->voice;
-    uint32_t elapsed = canvas->dial->now - voice->since;
     if (voice->phase == DIAL_VOICE_RECORDING) {
         widget_close(canvas, true);
         draw_caption(canvas, voice->routed ? "Listening" : "Speaking to", 92);
-        draw_bars(canvas, elapsed);
+        widget_voice_bars(canvas, MIDDLE_X, MIDDLE_Y, 100);
         draw_centred(canvas, "Tap to send", FONT_BODY, rect_centred(340, 0, 32), COLOR_MUTED);
     } else if (voice->transcript[0] == '\0') {
         draw_caption(canvas, voice->routed ? "Sending" : "Sending to", 92);
-        draw_sparkles(canvas, elapsed, MIDDLE_Y);
+        widget_sparkles(canvas, MIDDLE_X, MIDDLE_Y, ICON_SPARKLE, ICON_SPARKLE_LARGE);
     } else {
         text_style_t style = text_centred(FONT_BODY, 380, COLOR_TEXT);
         span_t transcript = span_of(voice->transcript);
         draw_caption(canvas, "Sending to", 92);
         text_draw_cut(canvas, transcript, &style, 246 - text_height(transcript, &style, 5) / 2, 5);
-        draw_sparkles(canvas, elapsed, 370);
+        widget_sparkles(canvas, MIDDLE_X, 370, ICON_SPARKLE, ICON_SPARKLE_LARGE);
     }
 }

@@ -3,9 +3,6 @@
 #include "text.h"
 
 #define DIMMED_PERCENT 55
-#define DOT 8
-#define DOT_MARKED 20
-#define DOT_GAP 8
 #define THUMB_TRACK 140
 #define THUMB_LEAST 20
 #define LEAST_TAPPABLE 40
@@ -61,14 +58,14 @@ static uint32_t dot_color(const dial_session_t *session, bool marked) {
     return marked ? COLOR_TEXT : COLOR_INACTIVE;
 }
 
-void widget_session_dots(canvas_t *canvas, int y, int marked) {
+void widget_session_dots(canvas_t *canvas, int middle, int y, int size, int marked) {
     const dial_t *dial = canvas->dial;
-    int width = dial->count * (DOT + DOT_GAP) - DOT_GAP + (marked == DIAL_NONE ? 0 : DOT_MARKED - DOT);
-    int x = MIDDLE_X - width / 2;
+    int longer = size * 3 / 2;
+    int x = middle - ((2 * dial->count - 1) * size + (marked == DIAL_NONE ? 0 : longer)) / 2;
     for (int i = 0; i < dial->count; i++) {
-        rect_t dot = {x, y, i == marked ? DOT_MARKED : DOT, DOT};
+        rect_t dot = {x, y, size + (i == marked ? longer : 0), size};
         draw_box(canvas, dot, ROUND, dot_color(&dial->sessions[i], i == marked));
-        x += dot.w + DOT_GAP;
+        x += dot.w + size;
     }
 }
 

@@ -23,6 +23,13 @@ typedef struct {
     uint32_t ink;
 } button_t;
 
+typedef struct {
+    const char *name;
+    const char *value;
+    scene_icon_t icon;
+    dial_tap_t tap;
+} setting_t;
+
 // Draws a pill with its label. A disabled one is dimmed and is no control.
 void widget_button(canvas_t *canvas, const button_t *button, rect_t rect, scene_font_t font, bool enabled);
 
@@ -37,7 +44,13 @@ void widget_close(canvas_t *canvas, bool enabled);
 void widget_heading(canvas_t *canvas, const char *text);
 
 // Draws one dot a session, coloured by its state. The marked one, if any, is drawn long.
-void widget_session_dots(canvas_t *canvas, int y, int marked);
+void widget_session_dots(canvas_t *canvas, int middle, int y, int size, int marked);
+
+// Draws the bars of a recording around a point, at a percentage of their full size.
+void widget_voice_bars(canvas_t *canvas, int middle_x, int middle_y, int percent);
+
+// Draws the sparkles of a take that is on its way. The icons are the resting one and the lit one.
+void widget_sparkles(canvas_t *canvas, int middle_x, int y, scene_icon_t resting, scene_icon_t lit);
 
 // Returns how many rows the drawer holds.
 uint32_t widget_inbox_count(const dial_t *dial);

@@ -9,17 +9,19 @@ import (
 	"agentdial/hostgo/internal/scene"
 )
 
-// Firmware is the C firmware, linked into this process, as a byte stream that is also a [Clock] and a [Rewinder].
+// Firmware is the C firmware, linked into this process, as a byte stream that is also a [Clock] and an [Opener].
 type Firmware struct {
 	device *device.Device
 	now    uint32
 	unread bytes.Buffer
-	mark   device.Snapshot
 }
 
-// NewFirmware starts the firmware.
-func NewFirmware() *Firmware {
-	return &Firmware{device: device.New(device.Options{}, 0)}
+// NewFirmware starts the Stopwatch's firmware.
+func NewFirmware() *Firmware { return NewFirmwareOf(scene.Stopwatch) }
+
+// NewFirmwareOf starts a board's firmware.
+func NewFirmwareOf(board scene.Board) *Firmware {
+	return &Firmware{device: device.New(device.Options{Board: board}, 0)}
 }
 
 // Write returns when the firmware has dealt with the bytes and presented its scene.
@@ -38,9 +40,3 @@ func (f *Firmware) Scene() scene.Scene { return f.device.Scene() }
 
 // SetClock implements [Clock].
 func (f *Firmware) SetClock(now uint32) { f.now = now }
-
-// Mark implements [Rewinder].
-func (f *Firmware) Mark() { f.device.Snapshot(&f.mark) }
-
-// Rewind implements [Rewinder].
-func (f *Firmware) Rewind() { f.device.Restore(&f.mark) }

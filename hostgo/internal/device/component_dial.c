@@ -20,4 +20,5 @@
 #include "dial/touch_map.c"
 #include "dial/touch_record.c"
 #include "dial/turns.c"
+#include "dial/typing.c"
 #include "dial/voice.c"

@@ -9,8 +9,9 @@ import "runtime"
 type Status struct {
 	Connected bool
 	Sessions  int
-	Asking    int // sessions that wait for an answer
-	Done      int // sessions whose recap waits in the drawer
+	Asking    int  // sessions that wait for an answer
+	Done      int  // sessions whose recap waits in the drawer
+	Typing    bool // Keys make text, or are paused because a card came while they did.
 
 	// View changes whenever input that has already begun must stop counting.
 	View uint32
@@ -25,6 +26,7 @@ func (d *Device) Status() Status {
 	status := Status{
 		Connected:  bool(C.dial_is_connected(dial)),
 		Sessions:   int(dial.count),
+		Typing:     dial.keys != C.DIAL_KEYS_FREE,
 		View:       uint32(dial.view),
 		GuardBegan: uint32(dial.card.appeared),
 	}

@@ -13,11 +13,12 @@ import (
 // Part is what a step moves.
 type Part string
 
-// The finger on the glass, and the pushers under the names that diag.button gives them.
+// The finger on the glass, the pushers or buttons under the names that diag.button gives them, and the keys.
 const (
 	Finger      Part = "finger"
 	LeftPusher  Part = "a"
 	RightPusher Part = "b"
+	Keyboard    Part = "key"
 )
 
 // Step is one sample.
@@ -26,10 +27,14 @@ type Step struct {
 	Part  Part
 	Down  bool
 	X, Y  int // of the finger, in panel pixels
+	Key   Key
 }
 
 // Diagnostic returns the JSON that injects the step over the device link.
 func (s Step) Diagnostic() []byte {
+	if s.Part == Keyboard {
+		return fmt.Appendf(nil, `{"t":"diag.key","code":%d,"modifiers":%d,"down":%t}`, s.Key.Code(), s.Key.Modifiers(), s.Down)
+	}
 	if s.Part == Finger {
 		return fmt.Appendf(nil, `{"t":"diag.touch","x":%d,"y":%d,"down":%t}`, s.X, s.Y, s.Down)
 	}

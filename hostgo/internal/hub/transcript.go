@@ -48,7 +48,7 @@ func (h *Hub) Transcribed(sound Recording, words, fault string) {
 		h.conclude(t, toastNoWords)
 	case strings.HasPrefix(t.target, residentPrefix):
 		h.returnToResident(t)
-	case t.broken || s == nil || !s.can(protocol.CapPrompt) || len(s.adapters) == 0:
+	case t.broken || s == nil || !s.takesPrompts():
 		h.keep(t, toastNoAgent)
 	default:
 		h.prompt(t, s)
@@ -59,9 +59,7 @@ func (h *Hub) Transcribed(sound Recording, words, fault string) {
 func (t *take) onGlass() bool { return t.dial.take == t }
 
 func (h *Hub) prompt(t *take, s *session) {
-	for a := range s.adapters {
-		a.peer.Send(protocol.TurnSend{ID: s.agent.ID, Text: t.words})
-	}
+	s.sendPrompt(t.words)
 	shown := protocol.ToastText.Cut(t.words)
 	if !t.onGlass() || !s.shown {
 		h.conclude(t, "Sent to "+s.agent.Name+": "+shown)

@@ -23,7 +23,11 @@ func command(detail string) protocol.Question {
 
 // pageNodes returns what lies between the heading and the controls.
 func pageNodes(glass scene.Scene) []scene.Node {
-	return slices.DeleteFunc(slices.Clone(glass.Nodes), func(n scene.Node) bool { return n.Y < 80 || n.Y+n.H > 320 })
+	top, bottom := 80, 320
+	if glass.Compact {
+		top, bottom = 18, 114
+	}
+	return slices.DeleteFunc(slices.Clone(glass.Nodes), func(n scene.Node) bool { return n.Y < top || n.Y+n.H > bottom })
 }
 
 // places holds where each control has been.
@@ -51,12 +55,16 @@ func readPages(t *testing.T, dial *devicetest.Dial, agree string, seen places) (
 			require.True(t, offered, "the last page has no %s: %v", agree, glass)
 			return before, after
 		}
-		dial.Tap("More")
+		dial.Choose("More")
 		wait(dial)
 	}
 }
 
 func TestAllowComesOnlyAfterEveryByte(t *testing.T) {
+	eachBoard(t, allBoards, allowComesOnlyAfterEveryByte)
+}
+
+func allowComesOnlyAfterEveryByte(t *testing.T, board scene.Board) {
 	seen := places{}
 	eachSeed(t, 60, func(t *testing.T, random *rand.Rand) {
 		title := awkward(random, 80)
@@ -67,12 +75,12 @@ func TestAllowComesOnlyAfterEveryByte(t *testing.T) {
 		if random.IntN(2) == 0 {
 			question.Diff = "+" + strings.ReplaceAll(awkward(random, 200), "\n", "\n-")
 		}
-		dial := asking(t, protocol.Prefix(awkward(random, 100), limits.NameBytes), question)
+		dial := askingOn(t, board, protocol.Prefix(awkward(random, 100), limits.NameBytes), question)
 		before, after := readPages(t, dial, "Allow", seen)
 		require.Equal(t, title+question.Folder+strings.Join(question.Notes, "")+question.Detail, before)
 		require.Equal(t, question.Diff, after)
 
-		dial.Tap("Always")
+		dial.Choose("Always")
 		wait(dial)
 		before, after = readPages(t, dial, "Yes", seen)
 		require.Equal(t, "Always allow this?"+question.Always, before)
@@ -93,8 +101,10 @@ func TestAllowComesOnlyAfterEveryByte(t *testing.T) {
 func TestTheLongestCommandIsShownWhole(t *testing.T) {
 	for _, piece := range []string{"echo ok; ", "ị", "a\x01a \n"} {
 		detail := protocol.Prefix(strings.Repeat(piece, limits.DetailBytes), limits.DetailBytes)
-		before, _ := readPages(t, asking(t, "a", command(detail)), "Allow", places{})
-		require.Equal(t, "Run command"+detail, before)
+		for _, board := range allBoards[:2] {
+			before, _ := readPages(t, askingOn(t, board, "a", command(detail)), "Allow", places{})
+			require.Equal(t, "Run command"+detail, before)
+		}
 	}
 }
 
@@ -102,8 +112,10 @@ func TestManyRecordsDoNotOverflowAPage(t *testing.T) {
 	question := command("ls")
 	question.Notes = slices.Repeat([]string{"a\x01a  "}, 40)
 	question.Folder = strings.Repeat("aéa \n", 20)
-	before, _ := readPages(t, asking(t, "a", question), "Allow", places{})
-	require.Equal(t, "Run command"+question.Folder+strings.Join(question.Notes, "")+"ls", before)
+	for _, board := range allBoards {
+		before, _ := readPages(t, askingOn(t, board, "a", question), "Allow", places{})
+		require.Equal(t, "Run command"+question.Folder+strings.Join(question.Notes, "")+"ls", before)
+	}
 }
 
 func TestAShortCommandAndItsFolderFitOnePage(t *testing.T) {

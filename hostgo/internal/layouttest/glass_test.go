@@ -25,6 +25,11 @@ const (
 	orange     = scene.Color(0xFF8A4C)
 )
 
+var (
+	allBoards     = []scene.Board{scene.Stopwatch, scene.Cardputer, scene.StickS3}
+	compactBoards = allBoards[1:]
+)
+
 var everything = []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop, protocol.CapPrompt}
 
 // Each piece strains something: wrapping, the node count, the text buffer, JSON escaping or spelling.
@@ -54,10 +59,22 @@ func eachSeed(t *testing.T, seeds uint64, property func(*testing.T, *rand.Rand))
 	}
 }
 
-// asking returns a dial that shows a request whose controls work.
+// eachBoard runs a test on some boards.
+func eachBoard(t *testing.T, boards []scene.Board, test func(*testing.T, scene.Board)) {
+	for _, board := range boards {
+		t.Run(string(board), func(t *testing.T) { test(t, board) })
+	}
+}
+
+// asking returns a round dial that shows a request whose controls work.
 func asking(t *testing.T, name string, question protocol.Question) *devicetest.Dial {
 	t.Helper()
-	dial := devicetest.Connected(t)
+	return askingOn(t, scene.Stopwatch, name, question)
+}
+
+func askingOn(t *testing.T, board scene.Board, name string, question protocol.Question) *devicetest.Dial {
+	t.Helper()
+	dial := devicetest.ConnectedAs(t, board)
 	dial.Send(protocol.Agent{ID: session, Name: name, Harness: "claude", Caps: everything})
 	question.ID, question.RequestID = session, "r"
 	dial.Ask(question)
@@ -71,7 +88,10 @@ func wait(dial *devicetest.Dial) {
 	dial.Advance(limits.Guard)
 }
 
-func isSafe(r scene.Rect, inset int) bool {
+func isSafe(glass scene.Scene, r scene.Rect, inset int) bool {
+	if glass.Compact {
+		return r.Intersect(scene.Rect{W: scene.CompactWidth, H: scene.CompactHeight}) == r
+	}
 	dx := max(scene.Width/2-r.X, r.X+r.W-scene.Width/2) - inset
 	dy := max(scene.Height/2-r.Y, r.Y+r.H-scene.Height/2) - inset
 	return math.Hypot(float64(dx), float64(dy)) <= safeRadius
@@ -87,11 +107,11 @@ func look(t *testing.T, dial *devicetest.Dial) scene.Scene {
 			require.True(t, node.X >= glass.Clip.X && node.X+node.W <= glass.Clip.X+glass.Clip.W, "cut at the side: %+v", node)
 			node.Rect = node.Intersect(glass.Clip)
 		}
-		require.True(t, node.Kind == scene.Box || isSafe(node.Rect, 0), "off the glass: %+v", node)
+		require.True(t, node.Kind == scene.Box && !glass.Compact || isSafe(glass, node.Rect, 0), "off the glass: %+v", node)
 	}
 	controls := glass.Controls()
 	for i, control := range controls {
-		require.True(t, isSafe(control.Rect, 3), "off the glass: %+v", control)
+		require.True(t, isSafe(glass, control.Rect, 3), "off the glass: %+v", control)
 		for _, other := range controls[:i] {
 			require.Zero(t, control.Intersect(other.Rect), "%q overlaps %q", control.Tap, other.Tap)
 		}

@@ -33,12 +33,17 @@ func onTile(t *testing.T, name string, state protocol.AgentState) *devicetest.Di
 
 // Whatever a scene will do by itself, it asks to be redrawn for in time.
 func TestNoSampleChangesBeforeItSaysSo(t *testing.T) {
-	for _, sample := range gallery.Samples {
+	eachBoard(t, allBoards, noSampleChangesBeforeItSaysSo)
+}
+
+func noSampleChangesBeforeItSaysSo(t *testing.T, board scene.Board) {
+	for _, sample := range gallery.Of(board) {
 		t.Run(sample.Name, func(t *testing.T) {
-			dial := devicetest.New(t, device.Options{Version: strings.Repeat("W", 31)})
+			dial := devicetest.New(t, device.Options{Board: board, Version: strings.Repeat("W", 31)})
 			dial.Battery(100, true)
 			sample.Show(dial)
 			dial.Advance(0)
+			require.True(t, dial.Scene().Shows(sample.Shows), dial.Scene())
 			for range 6 {
 				glass := look(t, dial)
 				dial.Now += dial.Tick(dial.Now) - 1

@@ -6,14 +6,18 @@ package scene
 
 import (
 	"fmt"
+	"image"
+	"image/color"
 	"slices"
 	"strings"
 )
 
-// The panel's size in pixels.
+// The size in pixels of the round panel, and of the compact one.
 const (
-	Width  = 468
-	Height = 466
+	Width         = 468
+	Height        = 466
+	CompactWidth  = 240
+	CompactHeight = 135
 )
 
 // Kind says how a node is drawn.
@@ -24,6 +28,9 @@ const (
 	Box  Kind = "box"
 	Text Kind = "text"
 	Icon Kind = "icon"
+	// Grid and Bitmap are a guest's, and a scene has at most one of them.
+	Grid   Kind = "grid"
+	Bitmap Kind = "bitmap"
 )
 
 // Color is an opaque 0xRRGGBB.
@@ -31,6 +38,12 @@ type Color uint32
 
 // String returns the colour as CSS writes it.
 func (c Color) String() string { return fmt.Sprintf("#%06x", uint32(c)) }
+
+// RGB565 returns the colour of a panel's pixel.
+func RGB565(pixel uint16) color.RGBA {
+	r, g, b := uint8(pixel>>11), uint8(pixel>>5&0x3F), uint8(pixel&0x1F)
+	return color.RGBA{r<<3 | r>>2, g<<2 | g>>4, b<<3 | b>>2, 0xFF}
+}
 
 // Rect is a rectangle in panel pixels.
 type Rect struct {
@@ -57,8 +70,10 @@ func (r Rect) Intersect(other Rect) Rect {
 type Node struct {
 	Rect
 	Kind Kind   `json:"kind"`
-	Text string `json:"text,omitempty"` // of a line of text
+	Text string `json:"text,omitempty"` // of a line of text, or a grid's rows with a line break after each
 	Tap  string `json:"tap,omitempty"`  // the label of an enabled control
+
+	Highlighted bool `json:"highlighted,omitempty"` // It is the control that Enter would press.
 
 	Color   Color `json:"-"`
 	Edge    Color `json:"-"` // of a box's 1 px edge; the same as Color for none
@@ -71,16 +86,18 @@ type Scene struct {
 	Screen string `json:"screen"`
 	Nodes  []Node `json:"nodes"`
 
-	Background Color `json:"-"`
-	Clip       Rect  `json:"-"`
-	Overflowed bool  `json:"-"` // something did not fit into the firmware's fixed buffers
+	Compact    bool        `json:"-"`
+	Surface    *image.RGBA `json:"-"` // the pixels of the grid or bitmap, before it is enlarged
+	Background Color       `json:"-"`
+	Clip       Rect        `json:"-"`
+	Overflowed bool        `json:"-"` // something did not fit into the firmware's fixed buffers
 }
 
 // Texts returns the lines of text in drawing order.
 func (s Scene) Texts() []string {
 	var lines []string
 	for _, node := range s.Nodes {
-		if node.Kind == Text {
+		if node.Kind == Text || node.Kind == Grid {
 			lines = append(lines, node.Text)
 		}
 	}
@@ -114,6 +131,14 @@ func (s Scene) Control(label string) (Node, bool) {
 		return controls[i], true
 	}
 	return Node{}, false
+}
+
+// Highlight returns the label of the highlighted control, or nothing.
+func (s Scene) Highlight() string {
+	if i := slices.IndexFunc(s.Nodes, func(node Node) bool { return node.Highlighted }); i >= 0 {
+		return s.Nodes[i].Tap
+	}
+	return ""
 }
 
 // Labels returns the labels of the enabled controls.

@@ -63,6 +63,19 @@ func (d *Dial) Play(steps gesture.Gesture, seen Seen) {
 	}
 }
 
+// Type presses and releases a key at once, since a stall could stretch it into a repeat. One that cannot work a card
+// is taken however far the page lags: the firmware must hear of every letter, if only to drop it.
+func (d *Dial) Type(key gesture.Key, seen Seen) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.tick()
+	if d.state.Scene.Screen != "question" || d.state.Typing || !key.Steers() || d.admit(d.Hand(), seen) {
+		for _, step := range gesture.Press(key) {
+			d.move(step)
+		}
+	}
+}
+
 // play makes the first step now, and each of the others when it is due.
 func (d *Dial) play(hand *Hand, steps gesture.Gesture) {
 	for i, step := range steps {
@@ -94,6 +107,9 @@ func (d *Dial) admit(hand *Hand, seen Seen) bool {
 }
 
 func (d *Dial) move(step gesture.Step) {
+	if step.Part == gesture.Finger && d.state.Scene.Compact {
+		return // That panel has no touch.
+	}
 	if step.Down {
 		d.held[step.Part] = true
 	} else {

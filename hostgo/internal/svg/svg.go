@@ -3,10 +3,13 @@
 package svg
 
 import (
+	"bytes"
 	"embed"
 	"encoding/base64"
 	"encoding/xml"
 	"fmt"
+	"image"
+	"image/png"
 	"io/fs"
 	"regexp"
 	"strings"
@@ -20,11 +23,11 @@ var embedded embed.FS
 // Fonts holds fonts.css, the web fonts that it names by relative URL, and the licences of the fonts and icons.
 var Fonts = must(fs.Sub(embedded, "fonts"))
 
-// Face returns the round glass as one svg element, for a page that links fonts.css. It has only presentation
+// Face returns the glass as one svg element, for a page that links fonts.css. It has only presentation
 // attributes, so a strict content security policy admits it. An enabled control has its label in data-tap.
 func Face(s scene.Scene) string { return draw(s, "") }
 
-// Document returns the round glass as a file that needs no other.
+// Document returns the glass as a file that needs no other.
 func Document(s scene.Scene) string { return draw(s, "<style>"+inlinedFonts()+"</style>") }
 
 func inlinedFonts() string {
@@ -42,36 +45,54 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// outline returns the panel's size, and the element of its glass without its end.
+func outline(s scene.Scene) (width, height int, glass string) {
+	if s.Compact {
+		return scene.CompactWidth, scene.CompactHeight, fmt.Sprintf(`<rect width="%d" height="%d"`, scene.CompactWidth, scene.CompactHeight)
+	}
+	return scene.Width, scene.Height, fmt.Sprintf(`<circle cx="%d" cy="%d" r="%[2]d"`, scene.Width/2, scene.Height/2)
+}
+
 func draw(s scene.Scene, head string) string {
 	out := &strings.Builder{}
+	width, height, glass := outline(s)
 	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" text-rendering="geometricPrecision">%s`,
-		scene.Width, scene.Height, head)
-	glass := fmt.Sprintf(`cx="%d" cy="%d" r="%[2]d"`, scene.Width/2, scene.Height/2)
-	fmt.Fprintf(out, `<clipPath id="glass"><circle %s/></clipPath>`, glass)
+		width, height, head)
+	fmt.Fprintf(out, `<clipPath id="glass">%s/></clipPath>`, glass)
 	// The id names the rectangle, so that several faces can share a page.
 	clip := fmt.Sprintf("clip-%d-%d-%d-%d", s.Clip.X, s.Clip.Y, s.Clip.W, s.Clip.H)
 	fmt.Fprintf(out, `<clipPath id="%s"><rect %s/></clipPath>`, clip, place(s.Clip, 0))
-	fmt.Fprintf(out, `<circle %s fill="%s"/><g clip-path="url(#glass)">`, glass, s.Background)
+	fmt.Fprintf(out, `%s fill="%s"/><g clip-path="url(#glass)">`, glass, s.Background)
 	for _, node := range s.Nodes {
 		if node.Clipped {
-			fmt.Fprintf(out, `<g clip-path="url(#%s)">%s</g>`, clip, element(node))
+			fmt.Fprintf(out, `<g clip-path="url(#%s)">%s</g>`, clip, element(s, node))
 		} else {
-			out.WriteString(element(node))
+			out.WriteString(element(s, node))
 		}
 	}
 	out.WriteString("</g></svg>")
 	return out.String()
 }
 
-func element(node scene.Node) string {
+func element(s scene.Scene, node scene.Node) string {
 	switch node.Kind {
 	case scene.Text:
 		return line(node)
 	case scene.Icon:
 		return icon(node)
+	case scene.Grid, scene.Bitmap:
+		return surface(node, s.Surface)
 	default:
 		return box(node)
 	}
+}
+
+// surface gives a grid's letters as a description too, for those who cannot see the picture.
+func surface(node scene.Node, pixels image.Image) string {
+	var file bytes.Buffer
+	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, pixels) // A buffer takes every write.
+	return fmt.Sprintf(`<image %s image-rendering="pixelated" href="data:image/png;base64,%s"><desc>%s</desc></image>`,
+		place(node.Rect, 0), base64.StdEncoding.EncodeToString(file.Bytes()), escape(node.Text))
 }
 
 func box(node scene.Node) string {

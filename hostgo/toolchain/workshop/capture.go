@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"agentdial/hostgo/internal/gallery"
+	"agentdial/hostgo/internal/scene"
 	"agentdial/hostgo/toolchain"
 )
 
@@ -18,14 +19,18 @@ import (
 type files map[string][]byte
 
 func (w *workshop) captureScreens(ctx context.Context) error {
+	board, err := scene.ParseBoard(w.board)
+	if err != nil {
+		return err
+	}
 	var made files
-	err := w.withFirmware(ctx, func(d *dial) (err error) {
+	err = w.withFirmware(ctx, func(d *dial) (err error) {
 		made, err = w.photograph(d)
 		return err
 	})
 	if errors.Is(err, toolchain.ErrNoIDF) {
 		w.say("Source: the scene, as SVG. LVGL's own frames need a board or ESP-IDF.")
-		made, err = drawScenes()
+		made, err = drawScenes(board)
 	}
 	if err != nil {
 		return err
@@ -40,18 +45,23 @@ func (w *workshop) captureScreens(ctx context.Context) error {
 			return err
 		}
 	}
-	w.say("Wrote %d screens and a contact sheet to %s.", len(gallery.Samples), dir)
+	w.say("Wrote %d screens and a contact sheet to %s.", len(made)-1, dir)
 	return nil
 }
 
 func (w *workshop) photograph(d *dial) (files, error) {
-	if _, err := d.measure(); errors.Is(err, errNoReply) {
+	board := scene.Board(w.board)
+	switch panel, err := d.measure(); {
+	case errors.Is(err, errNoReply):
 		return nil, errors.New("this dial does not draw with LVGL; with AGENT_DIAL_PORT=none another source is used")
+	case err == nil && board.Compact() != (panel.W == scene.CompactWidth):
+		return nil, fmt.Errorf("this dial is no %s; name its board with -board, or set AGENT_DIAL_PORT=none", board)
 	}
+	samples := slices.Concat(gallery.Of(board), gallery.OfShell(board))
 	made := files{}
 	var shots []shot
-	for i, sample := range gallery.Samples {
-		w.say("%2d/%d %s", i+1, len(gallery.Samples), sample.Name)
+	for i, sample := range samples {
+		w.say("%2d/%d %s", i+1, len(samples), sample.Name)
 		if err := d.show(sample); err != nil {
 			return nil, err
 		}
@@ -77,9 +87,7 @@ func (d *dial) shoot() (*image.RGBA, error) {
 	}
 	frame := image.NewRGBA(image.Rect(0, 0, end.W, end.H))
 	for i := range end.W * end.H {
-		pixel := binary.LittleEndian.Uint16(d.pixels[2*i:])
-		r, g, b := uint8(pixel>>11), uint8(pixel>>5&0x3F), uint8(pixel&0x1F)
-		frame.SetRGBA(i%end.W, i/end.W, color.RGBA{r<<3 | r>>2, g<<2 | g>>4, b<<3 | b>>2, 0xFF})
+		frame.SetRGBA(i%end.W, i/end.W, scene.RGB565(binary.LittleEndian.Uint16(d.pixels[2*i:])))
 	}
 	return frame, nil
 }

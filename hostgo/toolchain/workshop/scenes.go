@@ -8,19 +8,21 @@ import (
 
 	"agentdial/hostgo/internal/checker"
 	"agentdial/hostgo/internal/gallery"
+	"agentdial/hostgo/internal/scene"
 	"agentdial/hostgo/internal/svg"
 )
 
 const sheetHead = `<!doctype html><meta charset="utf-8"><title>Agent Dial's screens</title><style>
 body { display: flex; flex-wrap: wrap; background: #16161c; color: #eaeaf0; font: 16px/2 sans-serif; text-align: center }
 img { display: block; width: 468px; border: 8px solid #4c4c4c; border-radius: 50% }
+.compact img { width: 480px; border-radius: 8px }
 figure { margin: 8px }
 </style>
 `
 
 // linkedDial returns the firmware in this process, on a clock that costs no waiting.
-func linkedDial() (*dial, *checker.Firmware) {
-	firmware := checker.NewFirmware()
+func linkedDial(board scene.Board) (*dial, *checker.Firmware) {
+	firmware := checker.NewFirmwareOf(board)
 	const tick = 10 * time.Millisecond
 	var now time.Duration
 	return &dial{stream: firmware, pass: func(length time.Duration) error {
@@ -33,10 +35,13 @@ func linkedDial() (*dial, *checker.Firmware) {
 	}}, firmware
 }
 
-func drawScenes() (files, error) {
-	d, firmware := linkedDial()
+func drawScenes(board scene.Board) (files, error) {
+	d, firmware := linkedDial(board)
 	made, sheet := files{}, []byte(sheetHead)
-	for _, sample := range gallery.Samples {
+	if board.Compact() {
+		sheet = append(sheet, `<body class="compact">`...)
+	}
+	for _, sample := range gallery.Of(board) {
 		if err := d.show(sample); err != nil {
 			return nil, err
 		}

@@ -2,8 +2,12 @@
 
 package main
 
-import "errors"
+import (
+	"errors"
 
-func drawScenes() (files, error) {
+	"agentdial/hostgo/internal/scene"
+)
+
+func drawScenes(scene.Board) (files, error) {
 	return nil, errors.New("scenes come from the firmware's own C; install a C compiler")
 }

@@ -19,6 +19,7 @@ import (
 
 	"agentdial/hostgo/internal/frame"
 	"agentdial/hostgo/internal/gallery"
+	"agentdial/hostgo/toolchain"
 )
 
 // painter adds a renderer's diagnostics to the linked firmware, which draws no pixels.
@@ -32,7 +33,7 @@ type painter struct {
 }
 
 func newPainter() (*dial, *painter) {
-	d, firmware := linkedDial()
+	d, firmware := linkedDial(toolchain.DefaultBoard)
 	p := &painter{ReadWriter: firmware, display: display{W: 40, H: 40, Pool: 1000, PoolPeak: 850}, tick: 96}
 	d.stream = p
 	return d, p
@@ -91,7 +92,7 @@ func TestEveryScreenBecomesAPNG(t *testing.T) {
 }
 
 func TestAScreenThatDoesNotComeUpIsAnError(t *testing.T) {
-	d, _ := linkedDial()
+	d, _ := linkedDial(toolchain.DefaultBoard)
 	require.ErrorContains(t, d.show(gallery.Sample{Name: "sample", Shows: "absent"}), `sample: the dial does not show "absent"`)
 }
 

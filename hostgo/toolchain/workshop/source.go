@@ -50,7 +50,7 @@ func (w *workshop) withLinuxBuild(ctx context.Context, work func(*dial) error) e
 	defer stop()
 	command := exec.CommandContext(running, filepath.Join(dir, "agent-dial.elf"))
 	// Its settings must not be those of a flash file that the user keeps.
-	command.Env = []string{}
+	command.Env = []string{"AGENT_DIAL_BOARD=" + w.board}
 	command.Stderr = w.out
 	console, err := command.StdoutPipe()
 	if err != nil {

@@ -16,10 +16,13 @@ void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now);
 // or lifting.
 void app_touch(app_t *app, int x, int y, bool down, uint32_t now);
 
-// Takes a debounced change of a pusher. A is on the left.
+// Takes a debounced change of a pusher. On the round dial, A is on the left.
 void app_button(app_t *app, app_button_t button, bool down, uint32_t now);
 
-// Lets go of the finger and both pushers without a gesture, for when the port has lost track of them.
+// Takes a debounced change of a key.
+void app_key(app_t *app, board_key_t key, uint32_t now);
+
+// Lets go of the finger, both pushers and every key without a gesture, for when the port has lost track of them.
 void app_release(app_t *app);
 
 // Takes microphone samples, which are dropped unless a take is being recorded.

@@ -26,7 +26,8 @@ typedef struct {
     const char *version;  // of the firmware
     const char *hardware; // such as "m5stack-stopwatch" or "virtual"
     const char *mac;      // "aa:bb:cc:dd:ee:ff"
-    uint16_t window;      // bytes that the link can hold unread; 0 if it has back-pressure
+    dial_form_t form;
+    uint16_t window; // bytes that the link can hold unread; 0 if it has back-pressure
 
     // Sends bytes to the hub, or drops them if nobody reads. A frame may take several calls.
     void (*send)(void *context, const void *bytes, size_t size);

@@ -14,6 +14,7 @@ typedef struct {
     const char *hardware; // for hello, such as "m5stack-stopwatch"
     uint16_t width, height;
     bool has_touch, has_keyboard;
+    uint64_t free_pins; // a bit for each GPIO that only goes to a connector
 
     // What only some boards have is NULL on the others. Any one task may call each, and false means that it failed.
     bool (*read_clock)(uint32_t *unix_seconds); // also false if the clock has lost the time
@@ -22,7 +23,8 @@ typedef struct {
     bool (*mount_card)(const char *path); // mounts a FAT microSD card there, once; it never formats one
 } board_info_t;
 
-extern const board_info_t board_info;
+// Only board_start may change it.
+extern board_info_t board_info;
 
 // Powers up every part, leaving the panel black and asleep. It is called once, before anything else here.
 void board_start(void);

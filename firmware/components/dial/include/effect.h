@@ -19,6 +19,7 @@ typedef enum {
     EFFECT_CARD_GET,
     EFFECT_CARD_TOUCH,
     EFFECT_LIST,
+    EFFECT_PROMPT, // its text is the first draft.sent bytes of the draft
 } effect_kind_t;
 
 typedef enum { DECISION_ALLOW, DECISION_ALWAYS, DECISION_DENY, DECISION_TERMINAL, DECISION_PICK } decision_t;

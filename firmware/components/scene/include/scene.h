@@ -7,6 +7,7 @@
 
 #include "dial_state.h"
 #include "scene_assets.h"
+#include "scene_surface.h"
 
 #define SCENE_NODES 56
 #define SCENE_TEXT_BYTES 1792
@@ -14,7 +15,7 @@
 // The value of next_frame_ms when nothing moves.
 #define SCENE_STILL UINT32_MAX
 
-typedef enum { SCENE_BOX, SCENE_TEXT, SCENE_ICON } scene_kind_t;
+typedef enum { SCENE_BOX, SCENE_TEXT, SCENE_ICON, SCENE_GRID, SCENE_BITMAP } scene_kind_t;
 
 typedef struct {
     int16_t x, y, w, h;
@@ -27,7 +28,7 @@ typedef struct {
     uint32_t edge;     // of a box's 1 px edge; the same as color for none
     uint16_t text;     // for scene_text: a line's text, or a control's label
     uint8_t kind;      // scene_kind_t
-    uint8_t style;     // a box's corner radius, a line's scene_font_t or an icon's scene_icon_t
+    uint8_t style;     // a box's corner radius, a line's scene_font_t, an icon's scene_icon_t or a surface's scale
     uint8_t tap;       // dial_tap_t; DIAL_TAP_NONE unless this is an enabled control
     uint8_t argument;
     bool clipped; // drawn and touched only inside the scene's clip
@@ -38,6 +39,8 @@ typedef struct {
     char text[SCENE_TEXT_BYTES];
     uint16_t count;
     uint16_t text_size;
+    uint8_t highlight;       // one more than the index of the control that Enter would press; zero for none
+    scene_surface_t surface; // of the one grid or bitmap, if there is one
     uint32_t background;
     scene_rect_t clip;
     dial_extent_t extent;
@@ -47,6 +50,12 @@ typedef struct {
 
 // Lays out the state as it is at dial->now.
 void scene_build(scene_t *scene, const dial_t *dial);
+
+// Lays out a guest's surface in place of the dial's own screen, under any toast.
+void scene_build_surface(scene_t *scene, const dial_t *dial, const scene_surface_t *surface);
+
+// Returns the highlighted control, or NULL.
+const scene_node_t *scene_highlighted(const scene_t *scene);
 
 // Returns a node's text or label; "" if it has none.
 const char *scene_text(const scene_t *scene, const scene_node_t *node);

@@ -12,6 +12,11 @@ typedef enum {
     FONT_TITLE, // Geist 500, 38 px
     FONT_NUMERALS, // Geist 500, 64 px
     FONT_MONO, // Geist Mono 400, 22 px
+    FONT_LABEL, // Geist 500, 12 px
+    FONT_TEXT, // Geist 400, 14 px
+    FONT_BOLD, // Geist 500, 14 px
+    FONT_NAME, // Geist 500, 20 px
+    FONT_CODE, // Geist Mono 400, 13 px
 } scene_font_t;
 
 typedef enum {
@@ -40,6 +45,23 @@ typedef enum {
     ICON_TERMINAL,
     ICON_TICK,
     ICON_UNPLUGGED,
+    ICON_MINI_BATTERY,
+    ICON_MINI_BATTERY_HALF,
+    ICON_MINI_BATTERY_LOW,
+    ICON_MINI_BELL,
+    ICON_MINI_BRIGHTNESS,
+    ICON_MINI_CHARGING,
+    ICON_MINI_CLOSE,
+    ICON_MINI_FOLDER,
+    ICON_MINI_INBOX,
+    ICON_MINI_LANGUAGE,
+    ICON_MINI_MUTED,
+    ICON_MINI_SOUND,
+    ICON_MINI_SPARKLE,
+    ICON_MINI_SPARKLE_LARGE,
+    ICON_MINI_TERMINAL,
+    ICON_MINI_TICK,
+    ICON_MINI_UNPLUGGED,
 } scene_icon_t;
 // clang-format on
 
@@ -62,3 +84,6 @@ typedef struct {
 extern const scene_glyph_run_t scene_glyph_runs[SCENE_GLYPH_RUNS]; // in rising order
 extern const scene_face_t scene_faces[];                           // by scene_font_t
 extern const uint8_t scene_icon_sizes[];                           // by scene_icon_t
+
+// The 6 by 8 font, from the space to DEL, which is a box. A row's highest bit is its leftmost pixel.
+extern const uint8_t scene_cell_font[96][8];

@@ -149,7 +149,7 @@ static bool has_room(shell_call_t *call, const char *path, int64_t size) {
     claw_health_t health = {0};
     call->claw->port.health(call->claw->port.context, &health);
     int64_t room = (int64_t)health.storage_size - health.storage_used;
-    if (size > room && strncmp(path, CLAW_USER_HOME, strlen(CLAW_USER_HOME)) == 0) {
+    if (size > room && !health.home_on_card && strncmp(path, CLAW_USER_HOME, strlen(CLAW_USER_HOME)) == 0) {
         shell_fail(call, "the file has %lld bytes, and the storage has room for %lld", (long long)size,
                    (long long)room);
         return false;

@@ -129,7 +129,8 @@ static int print_storage(shell_call_t *call) {
     call->claw->port.health(call->claw->port.context, &health);
     unsigned size = (unsigned)(health.storage_size / 1024);
     unsigned used = (unsigned)((health.storage_used + 1023) / 1024);
-    claw_print(call->out, CLAW_USER_HOME ": %u KB, %u used, %u free\n", size, used, size > used ? size - used : 0);
+    const char *name = health.home_on_card ? CLAW_USER_HOME " is the card\nflash" : CLAW_USER_HOME;
+    claw_print(call->out, "%s: %u KB, %u used, %u free\n", name, size, used, size > used ? size - used : 0);
     return SHELL_OK;
 }
 

@@ -15,6 +15,7 @@ import (
 	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/scene"
 )
 
 // Message is a JSON frame that the firmware sent.
@@ -23,7 +24,8 @@ type Message map[string]any
 // Dial is the firmware with a clock and the least that a hub must do. Each method leaves the scene up to date.
 type Dial struct {
 	*device.Device
-	Now uint32
+	Now   uint32
+	Board scene.Board
 
 	t       testing.TB
 	decoder frame.Decoder
@@ -33,14 +35,17 @@ type Dial struct {
 
 // New starts the firmware, not yet welcomed.
 func New(t testing.TB, options device.Options) *Dial {
-	d := &Dial{Device: device.New(options, 0), t: t, cards: map[string]protocol.Card{}}
+	d := &Dial{Device: device.New(options, 0), Board: options.Board, t: t, cards: map[string]protocol.Card{}}
 	d.settle()
 	return d
 }
 
-// Connected starts the firmware and welcomes it.
-func Connected(t testing.TB) *Dial {
-	d := New(t, device.Options{})
+// Connected starts the Stopwatch's firmware and welcomes it.
+func Connected(t testing.TB) *Dial { return ConnectedAs(t, scene.Stopwatch) }
+
+// ConnectedAs starts a board's firmware and welcomes it.
+func ConnectedAs(t testing.TB, board scene.Board) *Dial {
+	d := New(t, device.Options{Board: board})
 	d.Send(protocol.Welcome{Proto: limits.Proto, App: protocol.Product})
 	return d
 }

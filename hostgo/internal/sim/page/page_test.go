@@ -36,7 +36,7 @@ func TestInChromium(t *testing.T) {
 }
 
 func firstRun(p *tab) {
-	console := chromedp.Console(p.ctx)
+	requireQuiet := p.watchConsole()
 	p.do(chromedp.Reload())
 	p.waitFor(`document.querySelector("#connect").checkVisibility()`)
 	require.Equal(p.t, "Agent Dial", eval[string](p, "document.title"))
@@ -59,14 +59,7 @@ func firstRun(p *tab) {
 	require.Equal(p.t, "Yes", ask.FirstLine())
 	p.waitFor(`document.title == "Agent Dial"`)
 
-	p.run(`console.log("end")`)
-	for message, err := range console {
-		require.NoError(p.t, err)
-		if message.Text == "end" {
-			break
-		}
-		require.Contains(p.t, message.Text, "AudioContext", "the only complaint is that sound needs a gesture")
-	}
+	requireQuiet()
 
 	p.sim.Interrupt()
 	require.Zero(p.t, p.sim.Wait())

@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"agentdial/hostgo/internal/scene"
 	"agentdial/hostgo/internal/sim"
 	"agentdial/hostgo/internal/svg"
 )
@@ -29,6 +30,7 @@ type Options struct {
 	Port    int    // 0 for any free one
 	Command string // starts this program from a shell, for the page's advice
 	Demo    bool   // sample sessions are playing
+	Board   scene.Board
 }
 
 // Server serves one dial's page.
@@ -130,7 +132,7 @@ func (s *Server) checkSender(r *http.Request) error {
 func (s *Server) protect(header http.Header) {
 	// Safari does not count a socket as 'self'.
 	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "+
-		"img-src 'self'; connect-src ws://127.0.0.1:"+s.port+" ws://localhost:"+s.port+"; "+
+		"img-src 'self' data:; connect-src ws://127.0.0.1:"+s.port+" ws://localhost:"+s.port+"; "+
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	header.Set("X-Frame-Options", "DENY")
 	header.Set("X-Content-Type-Options", "nosniff")

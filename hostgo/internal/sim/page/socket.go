@@ -23,9 +23,10 @@ import (
 type (
 	// setup is the first message to a page.
 	setup struct {
-		Command string `json:"command"`
-		Demo    bool   `json:"demo"`
-		Beep    beep   `json:"beep"`
+		Command string      `json:"command"`
+		Demo    bool        `json:"demo"`
+		Board   scene.Board `json:"board"`
+		Beep    beep        `json:"beep"`
 	}
 
 	beep struct {
@@ -50,6 +51,7 @@ type (
 		Sessions  int          `json:"sessions"`
 		Asking    int          `json:"asking"`
 		Done      int          `json:"done"`
+		Typing    bool         `json:"typing"`
 		Record    bool         `json:"record"`
 	}
 
@@ -59,6 +61,7 @@ type (
 		Part   gesture.Part `json:"part"`
 		X      int16        `json:"x"`
 		Y      int16        `json:"y"`
+		Key    gesture.Key  `json:"key"`
 		Look   uint64       `json:"look"`
 		SeenMs uint32       `json:"seenMs"`
 	}
@@ -114,7 +117,7 @@ func (s *Server) deafen(hand *sim.Hand) {
 // show sends the newest state whenever the page can take one, so a slow page skips states and slows nobody else.
 func (s *Server) show(open context.Context, socket *websocket.Conn, hand *sim.Hand) {
 	tones := beep{limits.BeepHz, limits.BeepTones, limits.BeepTone.Seconds(), limits.BeepRest.Seconds()}
-	if wsjson.Write(open, socket, setup{s.options.Command, s.options.Demo, tones}) != nil {
+	if wsjson.Write(open, socket, setup{s.options.Command, s.options.Demo, s.options.Board, tones}) != nil {
 		return
 	}
 	for {
@@ -147,6 +150,7 @@ func pictureOf(state sim.State) picture {
 		Sessions:  state.Sessions,
 		Asking:    state.Asking,
 		Done:      state.Done,
+		Typing:    state.Typing,
 	}
 }
 
@@ -157,6 +161,9 @@ func (s *Server) obey(hand *sim.Hand, in input) {
 	case "press":
 		s.mayHaveSpoken(hand)
 		hand.Press(step, seen)
+	case "key":
+		s.mayHaveSpoken(hand)
+		s.dial.Type(in.Key, seen)
 	case "move", "lift":
 		hand.Continue(step)
 	case "release":
@@ -189,6 +196,8 @@ func gestureOf(in input) gesture.Gesture {
 		return gesture.Enter()
 	case "back":
 		return gesture.Back()
+	case "hold-b":
+		return gesture.HoldB()
 	case "scroll-up":
 		return gesture.Swipe(0, scrollPx)
 	case "scroll-down":

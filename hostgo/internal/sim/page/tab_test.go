@@ -160,3 +160,18 @@ func (p *tab) ask(command string) (decision func() string, withdraw func()) {
 	}()
 	return func() string { return <-decided }, cancel
 }
+
+// watchConsole returns a check that the page has complained of nothing since this call.
+func (p *tab) watchConsole() (requireQuiet func()) {
+	console := chromedp.Console(p.ctx)
+	return func() {
+		p.run(`console.log("end")`)
+		for message, err := range console {
+			require.NoError(p.t, err)
+			if message.Text == "end" {
+				break
+			}
+			require.Contains(p.t, message.Text, "AudioContext", "the only complaint is that sound needs a gesture")
+		}
+	}
+}

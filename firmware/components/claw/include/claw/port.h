@@ -64,6 +64,7 @@ typedef struct {
     uint32_t uptime_s;
     int rssi; // dBm, or zero without Wi-Fi
     bool online;
+    bool home_on_card; // the user's files are then not in the storage above
 } claw_health_t;
 
 // Writes, then reads after a repeated start. With nothing to write or read it only probes the address.

@@ -61,6 +61,11 @@ export function seenAt({ timeStamp }) {
   return { look: drawn.picture.look, seenMs: Math.min(Math.floor(timeStamp - drawn.guardSince), 2 ** 31) };
 }
 
+/** Reports whether keys make text on the screen on show. */
+export function typing() {
+  return drawn?.picture.typing ?? false;
+}
+
 /** Returns the name of the screen on show. */
 export function screen() {
   return drawn?.picture.screen;
@@ -83,7 +88,8 @@ function draw(picture) {
   face.replaceChildren(new DOMParser().parseFromString(picture.face, "image/svg+xml").documentElement);
   // A monitor is dimmer than the panel, so the lowest brightness is raised to stay legible.
   face.style.opacity = String(picture.light && 0.5 + picture.light / 200);
-  notice.textContent = picture.light ? "" : "Asleep. Touch to wake.";
+  const touch = document.body.dataset.board === "stopwatch";
+  notice.textContent = picture.light ? "" : `Asleep. ${touch ? "Touch" : "Press anything"} to wake.`;
   find("#left").classList.toggle("down", picture.left);
   find("#right").classList.toggle("down", picture.right);
 
@@ -91,7 +97,9 @@ function draw(picture) {
   const sameLook = drawn?.picture.look === picture.look ? drawn : undefined;
   const sameGuard =
     drawn?.picture.guard === picture.guard && drawn.picture.screen === picture.screen ? drawn : undefined;
-  if (!sameLook) {
+  if (!touch) {
+    find("#highlight").textContent = picture.controls.find((control) => control.highlighted)?.tap ?? "";
+  } else if (!sameLook) {
     placeControls(picture.controls, sameGuard !== undefined);
   }
   drawn = { picture, lookSince: sameLook?.lookSince ?? now, guardSince: sameGuard?.guardSince ?? now };

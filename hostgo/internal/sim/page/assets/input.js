@@ -8,8 +8,24 @@ import { send } from "./socket.js";
 /** How long the wheel must rest between two swipes. */
 const WHEEL_REST_MS = 150;
 
-/** @type {Record<string, Part>} */
-const PUSHER_KEYS = { ArrowLeft: "a", ArrowRight: "b" };
+/** @typedef {{pushers: Record<string, Part>, gestures(): Record<string, Gesture>}} Keymap */
+
+/** @type {Record<string, Keymap>} */
+const KEYMAPS = {
+  stopwatch: {
+    pushers: { ArrowLeft: "a", ArrowRight: "b" },
+    gestures: () => ({
+      Enter: "enter",
+      Escape: "back",
+      ArrowUp: hasEdges() ? "from-bottom" : "scroll-up",
+      ArrowDown: hasEdges() ? "from-top" : "scroll-down",
+    }),
+  },
+  sticks3: { pushers: { Enter: "a", ArrowRight: "b", ArrowDown: "b" }, gestures: () => ({ Escape: "hold-b" }) },
+};
+
+/** @type {Keymap} */
+let keymap;
 
 /**
  * Which pointer or key holds each part down.
@@ -19,14 +35,25 @@ const held = new Map();
 
 let wheelRestsUntil = 0;
 
-/** Starts passing input to the dial. */
-export function listen() {
-  followPointer(glass, "finger");
+/**
+ * Starts passing input to the dial. A board with a keyboard has no keymap, since its keys are its own.
+ * @param {string} board
+ */
+export function listen(board) {
   followPointer(find("#left"), "a");
   followPointer(find("#right"), "b");
-  glass.addEventListener("wheel", onWheel, { passive: false });
-  addEventListener("keydown", onKeyDown);
-  addEventListener("keyup", onKeyUp);
+  if (board === "stopwatch") {
+    followPointer(glass, "finger");
+    glass.addEventListener("wheel", onWheel, { passive: false });
+  } else {
+    find("#left").ariaLabel = board === "cardputer" ? "G0: terminal or dial" : "A: press";
+    find("#right").ariaLabel = "B: next";
+  }
+  if (KEYMAPS[board]) {
+    keymap = KEYMAPS[board];
+    addEventListener("keydown", onKeyDown);
+    addEventListener("keyup", onKeyUp);
+  }
   addEventListener("click", onClick);
   // After any of these, the end of a press may never be reported.
   for (const type of ["blur", "visibilitychange", "contextmenu"]) {
@@ -136,21 +163,14 @@ function onWheel(event) {
  */
 function actionOf(event) {
   const { key, target } = event;
-  const pusher = PUSHER_KEYS[key];
-  if (pusher) {
-    return () => press(event, pusher, key);
-  }
   if ((key === "Enter" || key === " ") && target instanceof HTMLButtonElement) {
     return target.closest(".dial") ? () => activate(event, target) : undefined;
   }
-  /** @type {Record<string, Gesture>} */
-  const gestures = {
-    Enter: "enter",
-    Escape: "back",
-    ArrowUp: hasEdges() ? "from-bottom" : "scroll-up",
-    ArrowDown: hasEdges() ? "from-top" : "scroll-down",
-  };
-  const gesture = gestures[key];
+  const pusher = keymap.pushers[key];
+  if (pusher) {
+    return () => press(event, pusher, key);
+  }
+  const gesture = keymap.gestures()[key];
   return gesture && (() => play(event, gesture));
 }
 
@@ -172,7 +192,7 @@ function onKeyDown(event) {
 
 /** @param {KeyboardEvent} event */
 function onKeyUp(event) {
-  const pusher = PUSHER_KEYS[event.key];
+  const pusher = keymap.pushers[event.key];
   if (pusher) {
     lift(pusher, event.key);
   } else if (actionOf(event)) {

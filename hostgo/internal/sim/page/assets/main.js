@@ -3,6 +3,7 @@
 /** @import { Setup } from "./socket.js" */
 import { blank, show } from "./glass.js";
 import { listen, release } from "./input.js";
+import { listenToKeyboard } from "./keyboard.js";
 import { record } from "./microphone.js";
 import { describe, describeStopped, fillCommands } from "./panel.js";
 import { connect } from "./socket.js";
@@ -14,12 +15,18 @@ let setup;
 /** Beeps from before this page connected are not played. */
 let beeps = Number.POSITIVE_INFINITY;
 
-listen();
 enableSound();
 // A browser hides text while its font loads, which could leave Allow on show without its command.
 await Promise.allSettled([...document.fonts].map((font) => font.load()));
 connect({
   setup(message) {
+    if (!document.body.dataset.board) {
+      document.body.dataset.board = message.board || "stopwatch";
+      listen(document.body.dataset.board);
+      if (message.board === "cardputer") {
+        listenToKeyboard();
+      }
+    }
     setup = message;
     fillCommands(setup);
   },

@@ -2,9 +2,9 @@
 
 /**
  * @typedef {{hz: number, tones: number, tone: number, rest: number}} Beep
- * @typedef {{command: string, demo: boolean, beep: Beep}} Setup
+ * @typedef {{command: string, demo: boolean, board: string, beep: Beep}} Setup
  * @typedef {{x: number, y: number}} Point
- * @typedef {Point & {w: number, h: number, tap: string}} Control
+ * @typedef {Point & {w: number, h: number, tap: string, highlighted?: boolean}} Control
  * @typedef {"finger" | "a" | "b"} Part
  *
  * @typedef {object} Picture
@@ -21,11 +21,12 @@
  * @property {number} sessions
  * @property {number} asking
  * @property {number} done
+ * @property {boolean} typing Whether keys make text.
  * @property {boolean} record Whether a take wants this page's microphone.
  *
- * @typedef {"tap" | "left" | "right" | "enter" | "back" | "scroll-up" | "scroll-down" | "from-top" | "from-bottom"} Gesture
+ * @typedef {"tap" | "left" | "right" | "enter" | "back" | "hold-b" | "scroll-up" | "scroll-down" | "from-top" | "from-bottom"} Gesture
  * @typedef {{look: number, seenMs: number}} Seen
- * @typedef {{act: "press" | "move" | "lift" | "release" | "deaf" | Gesture, part?: Part} & Partial<Point & Seen>} Input
+ * @typedef {{act: "press" | "move" | "lift" | "release" | "deaf" | "key" | Gesture, part?: Part, key?: number} & Partial<Point & Seen>} Input
  */
 
 /** @type {WebSocket | undefined} */

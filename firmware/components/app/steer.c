@@ -1,0 +1,118 @@
+// Moving the highlight over the controls of the scene on show, and pressing one. On a card, what turns pages never
+// presses, and what presses never turns a page.
+#include "parts.h"
+
+typedef enum { STOPS_OPTIONS = 1, STOPS_BUTTONS = 2, STOPS_ALL = 3 } stops_t;
+
+static bool is_stop(const scene_node_t *node, stops_t stops) {
+    if (node == NULL || node->tap == DIAL_TAP_NONE || node->tap == DIAL_TAP_MORE) {
+        return false;
+    }
+    return (stops & (node->tap == DIAL_TAP_OPTION ? STOPS_OPTIONS : STOPS_BUTTONS)) != 0;
+}
+
+static dial_control_t control_of(const scene_node_t *node) {
+    return (dial_control_t){(dial_tap_t)node->tap, node->argument};
+}
+
+// Moves to the next of some stops, or to the first if the highlight is on none. Returns false if there is none.
+static bool move_highlight(app_t *app, stops_t stops, int step) {
+    const scene_t *scene = &app->scene;
+    int at = step > 0 ? -1 : scene->count;
+    if (is_stop(scene_highlighted(scene), stops)) {
+        at = scene->highlight - 1;
+    }
+    for (at += step; at >= 0 && at < scene->count; at += step) {
+        if (is_stop(&scene->nodes[at], stops)) {
+            dial_point(&app->dial, control_of(&scene->nodes[at]));
+            return true;
+        }
+    }
+    return false;
+}
+
+static void point_at(dial_t *dial, dial_tap_t tap) {
+    dial_point(dial, (dial_control_t){tap, 0});
+}
+
+// Where Allow is not offered, the moves that would have allowed only close the card. Habit must not become a Deny.
+static void enter_buttons(dial_t *dial) {
+    if (dial_card_offers(dial, DIAL_TAP_ALLOW)) {
+        point_at(dial, DIAL_TAP_ALLOW);
+    } else {
+        point_at(dial, dial_card_offers(dial, DIAL_TAP_DONE) ? DIAL_TAP_DONE : DIAL_TAP_CLOSE);
+    }
+}
+
+// One button goes through every option and page, then the buttons, and then starts again.
+static void next_on_card(app_t *app) {
+    dial_t *dial = &app->dial;
+    bool more = dial_card_offers(dial, DIAL_TAP_MORE);
+    if (is_stop(scene_highlighted(&app->scene), STOPS_BUTTONS)) {
+        if (!move_highlight(app, STOPS_BUTTONS, 1)) {
+            point_at(dial, DIAL_TAP_NONE);
+            dial_turn_page(dial, more ? 0 : -dial->card.page);
+        }
+    } else if (!move_highlight(app, STOPS_OPTIONS, 1)) {
+        if (more) {
+            dial_turn_page(dial, 1);
+        } else {
+            enter_buttons(dial);
+        }
+    }
+}
+
+static void steer_card(app_t *app, steer_t way) {
+    dial_t *dial = &app->dial;
+    const scene_node_t *highlighted = scene_highlighted(&app->scene);
+    int step = way == STEER_UP || way == STEER_LEFT ? -1 : 1;
+    if (way == STEER_UP || way == STEER_DOWN) {
+        if ((way == STEER_UP && highlighted == NULL) || !move_highlight(app, STOPS_OPTIONS, step)) {
+            dial_turn_page(dial, step);
+        }
+    } else if (way == STEER_NEXT) {
+        next_on_card(app);
+    } else if (is_stop(highlighted, STOPS_BUTTONS)) {
+        move_highlight(app, STOPS_BUTTONS, step);
+    } else if (way == STEER_RIGHT) {
+        enter_buttons(dial);
+    } else if (way != STEER_ENTER) {
+        point_at(dial, DIAL_TAP_CLOSE); // This is also how two buttons reach Deny without reading on.
+    }
+}
+
+static void steer_elsewhere(app_t *app, steer_t way) {
+    dial_t *dial = &app->dial;
+    bool home = dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT;
+    if (home && (way == STEER_UP || way == STEER_DOWN)) {
+        dial_obey_gesture(dial, way == STEER_UP ? DIAL_LEFT : DIAL_RIGHT);
+    } else if (way == STEER_NEXT) {
+        // Past the last control comes the screen's own start, but for brightness, which starts at the present level.
+        if (!move_highlight(app, STOPS_ALL, 1)) {
+            dial_point(dial, (dial_control_t){dial->dimmer ? DIAL_TAP_SLIDER : DIAL_TAP_NONE, LIMIT_BRIGHTNESS_FLOOR});
+        }
+    } else if (way != STEER_ENTER && way != STEER_PRESS) {
+        move_highlight(app, STOPS_ALL, way == STEER_UP || way == STEER_LEFT ? -1 : 1);
+    }
+}
+
+void steer(app_t *app, steer_t way, const dial_origin_t *origin) {
+    dial_t *dial = &app->dial;
+    bool card = dial->screen == DIAL_QUESTION;
+    // Quick keys may outrun the panel. On a card they are dropped, and elsewhere the panel catches up.
+    if (!card && dial->shown_view != dial->view) {
+        glass_refresh(app);
+    }
+    if (!dial_admit(dial, origin) || dial->shown_view != dial->view) {
+        return;
+    }
+    const scene_node_t *highlighted = scene_highlighted(&app->scene);
+    if (way == STEER_BACK) {
+        dial_obey_gesture(dial, dial->screen == DIAL_AGENT ? DIAL_PULL_UP : DIAL_BACK);
+    } else if ((way == STEER_ENTER || way == STEER_PRESS) && highlighted != NULL) {
+        dial->input.injected = dial->input.injected || (card && dial->cursor.injected);
+        dial_obey_control(dial, control_of(highlighted));
+    } else {
+        (card ? steer_card : steer_elsewhere)(app, way);
+    }
+}

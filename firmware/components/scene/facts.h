@@ -1,0 +1,34 @@
+// What both layouts say about the state, apart from where they put it.
+#pragma once
+
+#include "draw.h"
+#include "phrase.h"
+
+#define FACT_VERB_MS 6000u
+
+// Which of several pages or questions is on show, counted from zero.
+typedef struct {
+    uint32_t index, count;
+} position_t;
+
+typedef struct {
+    uint32_t working, waiting;
+} tally_t;
+
+typedef enum { BATTERY_FULL, BATTERY_HALF, BATTERY_LOW, BATTERY_CHARGING } battery_level_t;
+
+tally_t fact_tally(const dial_t *dial);
+battery_level_t fact_battery(const dial_device_t *device);
+const char *fact_language(const dial_t *dial);
+position_t fact_question(const dial_t *dial);
+
+// Returns the verb for a turn that has run so long, and asks for the frame in which that or the time changes.
+span_t fact_verb(canvas_t *canvas, uint32_t elapsed);
+phrase_t fact_elapsed(uint32_t ms);
+
+// Returns the age of a session's row, and asks for the frame in which it changes.
+phrase_t fact_row_age(canvas_t *canvas, const dial_session_t *session);
+span_t fact_row_text(const dial_session_t *session);
+
+// Returns "2/3" after a prefix, or nothing if there is only one.
+phrase_t fact_position(const char *prefix, position_t position);

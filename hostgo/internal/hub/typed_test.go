@@ -1,0 +1,32 @@
+package hub
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/limits"
+	p "agentdial/hostgo/internal/protocol"
+)
+
+func TestATypedPromptReachesOnlyASessionThatTakesIt(t *testing.T) {
+	w, dial := start(t)
+	listener := w.connect(p.Hello{ID: "pi:a", Name: "shop", Caps: []string{p.CapPrompt}})
+	deaf := w.connect(p.Hello{ID: "pi:deaf"})
+	dial.take()
+
+	prompt := p.TurnSend{ID: "pi:a", Text: "Run the tests"}
+	dial.say(prompt)
+	require.Equal(t, []p.Message{prompt}, listener.take())
+	require.Equal(t, []p.Message{p.Toast{Text: "Sent to shop"}}, dial.take())
+
+	for _, id := range []string{"pi:deaf", "pi:gone"} {
+		dial.say(p.TurnSend{ID: id, Text: "Hello"})
+		require.Equal(t, []p.Message{p.Toast{Text: toastNoAgent}}, dial.take())
+	}
+	for _, text := range []string{"", "a\rb", "\x1b[201~", strings.Repeat("a", limits.TypedBytes+1)} {
+		dial.say(p.TurnSend{ID: "pi:a", Text: text})
+	}
+	require.Empty(t, append(listener.take(), deaf.take()...))
+}

@@ -24,20 +24,30 @@ static void show_settings(claw_t *claw, sink_t out) {
     }
 }
 
+static bool show_config(claw_t *claw, const char *name, sink_t out, sink_t why) {
+    if (!claw_config_sound(claw, why)) {
+        return false;
+    }
+    if (name[0] == '\0') {
+        show_settings(claw, out);
+        return true;
+    }
+    const claw_setting_t *setting = claw_setting(claw, name);
+    if (setting == NULL) {
+        claw_print(why, CLAW_NO_SETTING);
+        return false;
+    }
+    show_setting(claw, setting, out);
+    return true;
+}
+
 bool claw_config_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
     span_t verb = claw_word(&rest);
     char name[CLAW_KEY_BYTES];
     utf8_copy(name, sizeof name, claw_word(&rest));
     span_t given = claw_trim(rest);
     if (verb.size == 0 || span_is(verb, "show")) {
-        bool sound = claw_config_sound(claw, why);
-        const claw_setting_t *setting = name[0] != '\0' ? claw_setting(claw, name) : NULL;
-        if (sound && setting != NULL) {
-            show_setting(claw, setting, out);
-        } else if (sound) {
-            show_settings(claw, out);
-        }
-        return sound;
+        return show_config(claw, name, out, why);
     }
     bool sets = span_is(verb, "set") && given.size > 0;
     if (!sets && !(span_is(verb, "unset") && name[0] != '\0' && given.size == 0)) {
@@ -50,5 +60,9 @@ bool claw_config_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
         return false;
     }
     show_setting(claw, claw_setting(claw, name), out);
+    if (span_is(span_of(name), "backend")) {
+        show_config(claw, "model", out, why);
+        show_config(claw, "base_url", out, why);
+    }
     return true;
 }

@@ -167,7 +167,7 @@ static bool prepare(claw_t *claw, span_t text, sink_t why) {
         claw_print(why, "There is nothing to answer. Give some text.");
         return false;
     }
-    return claw_config_sound(claw, why) && claw_model_ready(claw, why) && claw_transcript_open(claw, why) &&
+    return claw_config_valid(claw, why) && claw_model_ready(claw, why) && claw_transcript_open(claw, why) &&
            claw_stored(claw, claw_session_tidy(claw), why) && claw_transcript_open(claw, why) &&
            claw_stored(claw, claw_transcript_add_user(claw, text), why);
 }
@@ -192,6 +192,8 @@ bool claw_turn(claw_t *claw, sink_t out, sink_t why) {
     if (!turn.replied) {
         claw_transcript_cut(claw, transcript->turn_offset);
         transcript->offset = replayed_from;
+    } else {
+        claw_config_proven(claw);
     }
     return round == ROUND_DONE;
 }

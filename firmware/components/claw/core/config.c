@@ -3,10 +3,16 @@
 #include <string.h>
 
 #include "claw/part.h"
+#include "claw/state.h"
 #include "claw/table.h"
 
 #define CONFIG_PATH CLAW_HOME "/config.json"
 #define KEYS_PATH CLAW_HOME "/keys.json"
+
+// People set these before `backend` as often as after it. Until it is clear whose they are, they are loose: stored
+// under the bare name, and good for whichever backend is the present one.
+static const char *const loose_names[] = {"model", "base_url"};
+#define LOOSE_COUNT (sizeof loose_names / sizeof loose_names[0])
 
 static const claw_setting_t *find_declared(claw_t *claw, const char *name) {
     CLAW_EACH_PART(claw, part) {
@@ -42,8 +48,24 @@ const claw_setting_t *claw_setting(claw_t *claw, const char *name) {
     return setting;
 }
 
+// Returns the bare name of the present backend's model or base_url, and NULL for any other setting.
+static const char *loose_name_of(claw_t *claw, const claw_setting_t *setting) {
+    const char *dot = setting != NULL ? strchr(setting->name, '.') : NULL;
+    for (size_t i = 0; dot != NULL && i < LOOSE_COUNT; i++) {
+        if (strcmp(dot + 1, loose_names[i]) == 0 && claw_setting(claw, loose_names[i]) == setting) {
+            return loose_names[i];
+        }
+    }
+    return NULL;
+}
+
 bool claw_config(claw_t *claw, const char *name, char *out, size_t capacity) {
-    return read_setting(claw, claw_setting(claw, name), out, capacity);
+    const claw_setting_t *setting = claw_setting(claw, name);
+    const char *loose = loose_name_of(claw, setting);
+    if (loose != NULL && claw_table_get(claw, CONFIG_PATH, loose, out, capacity) != CLAW_ABSENT) {
+        return out[0] != '\0';
+    }
+    return read_setting(claw, setting, out, capacity);
 }
 
 static bool read_in_range(const claw_setting_t *setting, const char *text, int64_t *number) {
@@ -113,20 +135,100 @@ static bool check_value(claw_t *claw, const claw_setting_t *setting, const char 
     return false;
 }
 
+// Checks a stored value as if it were being set. A name that no part declares may be another firmware's.
+static bool check_stored(claw_t *claw, const char *path, const char *name, sink_t why) {
+    const claw_setting_t *setting = claw_setting(claw, name);
+    char value[CLAW_VALUE_BYTES + UTF8_MAX_BYTES];
+    claw_buffer_t buffer = claw_buffer(value, sizeof value);
+    claw_table_copy(claw, path, name, claw_buffer_sink(&buffer));
+    if (setting == NULL || check_value(claw, setting, value, (sink_t){0})) {
+        return true;
+    }
+    claw_print(why, "%s has a bad %s, which `agent-dial claw config` can set or unset: ", path, name);
+    return check_value(claw, setting, value, why);
+}
+
+bool claw_config_valid(claw_t *claw, sink_t why) {
+    static const char *const paths[] = {CONFIG_PATH, KEYS_PATH};
+    bool valid = claw_config_sound(claw, why);
+    for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++) {
+        for (char name[CLAW_KEY_BYTES] = ""; valid && claw_table_next(claw, paths[i], name);) {
+            valid = check_stored(claw, paths[i], name, why);
+        }
+    }
+    return valid;
+}
+
+static claw_status_t store_own_value(claw_t *claw, const claw_setting_t *setting, const char *value) {
+    const char *loose = loose_name_of(claw, setting);
+    claw_status_t status = claw_table_set(claw, table_of(setting), setting->name, value);
+    return status == CLAW_OK && loose != NULL ? claw_table_set(claw, CONFIG_PATH, loose, NULL) : status;
+}
+
+// Makes the loose values the present backend's own.
+static claw_status_t bind_loose(claw_t *claw) {
+    claw_status_t status = CLAW_OK;
+    for (size_t i = 0; i < LOOSE_COUNT && status == CLAW_OK; i++) {
+        char value[CLAW_VALUE_BYTES];
+        const claw_setting_t *setting = claw_setting(claw, loose_names[i]);
+        if (setting != NULL && claw_table_get(claw, CONFIG_PATH, loose_names[i], value, sizeof value) == CLAW_OK) {
+            status = store_own_value(claw, setting, value);
+        }
+    }
+    return status;
+}
+
+void claw_config_proven(claw_t *claw) {
+    claw->agent.backend_chosen = false;
+    bind_loose(claw); // If that fails they stay in force, and the next reply tries again.
+}
+
+// Reports whether an endpoint is named as a backend's API names its own.
+static bool is_endpoint_of(const char *url, const char *backend) {
+    const char *mark = strcmp(backend, "gemini") == 0 ? "GenerateContent" : "/chat/completions";
+    return strstr(url, strcmp(backend, "anthropic") == 0 ? "/messages" : mark) != NULL;
+}
+
+// A server that was meant for the old backend must not get the new one's key.
+static bool loose_url_stays(claw_t *claw, const claw_setting_t *backend, const char *next) {
+    char url[CLAW_VALUE_BYTES];
+    char present[CLAW_KEY_BYTES];
+    claw_table_get(claw, CONFIG_PATH, "base_url", url, sizeof url);
+    read_setting(claw, backend, present, sizeof present);
+    return is_endpoint_of(url, present) && !is_endpoint_of(url, next != NULL ? next : backend->standard);
+}
+
+static claw_status_t store_backend(claw_t *claw, const claw_setting_t *backend, const char *value) {
+    claw_status_t status = loose_url_stays(claw, backend, value) ? bind_loose(claw) : CLAW_OK;
+    status = status == CLAW_OK ? store_own_value(claw, backend, value) : status;
+    claw->agent.backend_chosen = status == CLAW_OK;
+    return status == CLAW_OK ? bind_loose(claw) : status;
+}
+
+static claw_status_t store_value(claw_t *claw, const claw_setting_t *setting, const char *name, const char *value) {
+    if (strcmp(name, "backend") == 0) {
+        return store_backend(claw, setting, value);
+    }
+    const char *loose = loose_name_of(claw, setting);
+    if (value != NULL && loose != NULL && strcmp(name, loose) == 0 && !claw->agent.backend_chosen) {
+        return claw_table_set(claw, CONFIG_PATH, loose, value);
+    }
+    return store_own_value(claw, setting, value);
+}
+
 bool claw_config_set(claw_t *claw, const char *name, const char *value, sink_t why) {
     if (!claw_config_sound(claw, why)) {
         return false;
     }
     const claw_setting_t *setting = claw_setting(claw, name);
     if (setting == NULL) {
-        // The name is not repeated, since it may be a key that was typed in the wrong place.
-        claw_print(why, "There is no such setting. `agent-dial claw config show` lists them.");
+        claw_print(why, CLAW_NO_SETTING);
         return false;
     }
     if (value != NULL && !check_value(claw, setting, value, why)) {
         return false;
     }
-    claw_status_t status = claw_table_set(claw, table_of(setting), setting->name, value);
+    claw_status_t status = store_value(claw, setting, name, value);
     if (status != CLAW_OK) {
         claw_print(why, "Cannot store %s: %s.", setting->name, claw_status_text(status));
         return false;

@@ -6,6 +6,9 @@
 
 #define CLAW_VALUE_BYTES 256 // the longest value, with its terminator
 
+// The name is not repeated, since it may be a key that was typed in the wrong place.
+#define CLAW_NO_SETTING "There is no such setting. `agent-dial claw config show` lists them."
+
 typedef enum {
     CLAW_SETTING_TEXT,
     CLAW_SETTING_NUMBER, // from least to most
@@ -34,6 +37,12 @@ const claw_setting_t *claw_setting(claw_t *claw, const char *name);
 // Returns false, after saying why, if the stored settings cannot be read. Their standard values would be no substitute:
 // a key that is meant for one server could go to another.
 bool claw_config_sound(claw_t *claw, sink_t why);
+
+// Also returns false if a value that was edited by hand is one that claw_config_set would refuse.
+bool claw_config_valid(claw_t *claw, sink_t why);
+
+// Notes that the model has answered, so a bare model and base_url are the present backend's and follow no other.
+void claw_config_proven(claw_t *claw);
 
 // Checks and stores a value, then calls every part's configure. NULL restores the standard value. A name with no dot
 // that no part declares, such as "model", means the present backend's: "openai.model". Returns false after saying why.

@@ -102,10 +102,11 @@ typedef struct {
     char result[CLAW_RESULT_BYTES + 1];
     char failure[CLAW_FAILURE_BYTES];
     char recap[LIMIT_RECAP_BYTES + 1];
-    char chunk[512]; // of an HTTP body
-    uint8_t drafts;  // a bit for each replacement under way
-    uint32_t pieces; // of output that the running job has sent to the computer
-    bool lasted;     // this start no longer counts as a failed one
+    char chunk[512];     // of an HTTP body
+    uint8_t drafts;      // a bit for each replacement under way
+    uint32_t pieces;     // of output that the running job has sent to the computer
+    bool lasted;         // this start no longer counts as a failed one
+    bool backend_chosen; // and its model has not answered since
     bool started;
     bool safe_mode;
     bool restarting; // once the running job has ended

@@ -63,7 +63,6 @@ static esp_err_t on_event(esp_http_client_event_t *event) {
         {"Retry-After-Ms", http.response.retry_after_ms, sizeof http.response.retry_after_ms},
         {"X-Should-Retry", http.response.should_retry, sizeof http.response.should_retry},
         {"Location", http.request->location, http.request->location == NULL ? 0 : http.request->location_bytes},
-        {"Location", http.request->location, http.request->location_bytes},
     };
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {
         if (strcasecmp(event->header_key, kept[i].name) == 0) {

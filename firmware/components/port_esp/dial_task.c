@@ -69,7 +69,7 @@ static void run_dial(void) {
         due_ms = radio_ms < due_ms ? radio_ms : due_ms;
         report(now);
 
-        // Drawing has used up some of the wait. A tick's sleep leaves time for the idle task, which is watched too.
+        // Drawing has used up some of the wait. A tick's sleep leaves time for the tasks below this one.
         uint32_t spent_ms = platform_now_ms() - now;
         vTaskDelay(1);
         task_sleep(more || spent_ms >= due_ms ? 0 : due_ms - spent_ms);

@@ -10,6 +10,7 @@
 #include "esp_littlefs.h"
 #include "esp_log.h"
 #include "esp_netif.h"
+#include "esp_partition.h"
 #include "esp_system.h"
 #include "esp_timer.h"
 
@@ -50,10 +51,24 @@ void agent_platform_fill(claw_port_t *port) {
     port->restart = restart;
 }
 
+// LittleFS has its name at offset 8 of one of its first two blocks. A failed read counts as finding it.
+static bool may_hold_files(void) {
+    const esp_partition_t *partition =
+        esp_partition_find_first(ESP_PARTITION_TYPE_DATA, ESP_PARTITION_SUBTYPE_ANY, PARTITION);
+    for (size_t block = 0; partition != NULL && block < 2; block++) {
+        char name[8];
+        if (esp_partition_read(partition, block * partition->erase_size + 8, name, sizeof name) != ESP_OK ||
+            memcmp(name, "littlefs", sizeof name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void agent_platform_start(void) {
-    // LittleFS survives power cuts, so a partition that does not mount is new or was another firmware's.
+    // A mount also fails for want of memory, or on a later version's files, and neither may cost the user's data.
     const esp_vfs_littlefs_conf_t config = {
-        .base_path = MOUNT, .partition_label = PARTITION, .format_if_mount_failed = true};
+        .base_path = MOUNT, .partition_label = PARTITION, .format_if_mount_failed = !may_hold_files()};
     esp_err_t mounted = esp_vfs_littlefs_register(&config);
     if (mounted != ESP_OK) {
         ESP_LOGE(AGENT_LOG, "no storage: %s", esp_err_to_name(mounted));

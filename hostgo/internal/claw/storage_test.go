@@ -16,6 +16,7 @@ import (
 	"agentdial/hostgo/internal/claw"
 	"agentdial/hostgo/internal/claw/clawtest"
 	"agentdial/hostgo/internal/claw/modeltest"
+	"agentdial/hostgo/internal/protocol"
 )
 
 // requireJSONFiles checks every table, and every line of every transcript.
@@ -159,18 +160,44 @@ func TestFullStorageFailsWithACauseAndRecovers(t *testing.T) {
 	}
 }
 
-func TestLongConversationsCarryOnAndTheOldestMakeRoom(t *testing.T) {
+func TestLongConversationsCarryOnAndTheOldestGoOnlyWithConsent(t *testing.T) {
 	t.Parallel()
-	withAgent(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
-		rig.Files.Resize(1200 << 10)
-		rig.Set("context_budget", 50000)
-		for turn := range 70 {
-			model.Script(modeltest.Say(strings.Repeat("word ", 4000)))
-			require.Empty(t, rig.Ask(fmt.Sprint("Turn ", turn)).Failure)
-			require.Equal(t, fmt.Sprint("Turn ", max(0, turn-2)), newest(model).Messages[0].Text)
-		}
-		require.NotContains(t, rig.Files.All(), firstSession)
-	})
+	const card = "Remove old conversations"
+	for name, c := range map[string]struct {
+		tap     string
+		prune   bool
+		asked   []string
+		removed bool
+	}{
+		"allowed":      {tap: "Allow", asked: []string{card}, removed: true},
+		"denied":       {tap: "Deny", asked: []string{card}},
+		"nobody is in": {asked: []string{card}},
+		"it is set to": {prune: true, removed: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withAgent(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
+				rig.Files.Resize(1200 << 10)
+				rig.Files.Put(firstSession, strings.Repeat("old\n", 100<<10))
+				rig.Run("session new")
+				rig.Set("context_budget", 50000)
+				rig.Set("prune_sessions", c.prune)
+				const lastThatFits = 16
+				for turn := range lastThatFits + 1 {
+					model.Script(modeltest.Say(strings.Repeat("word ", 4000)))
+					require.Empty(t, rig.Ask(fmt.Sprint("Turn ", turn)).Asked, turn)
+				}
+				job := rig.Send(protocol.ClawPrompt, "One more")
+				if c.tap != "" {
+					rig.Tap(c.tap)
+				}
+				require.Equal(t, clawtest.Result{Text: modeltest.Finished, Asked: c.asked}, job.Wait())
+				require.Equal(t, fmt.Sprint("Turn ", lastThatFits-1), newest(model).Messages[0].Text)
+				require.Regexp(t, `(?m)^ +2 .*Turn 0\n\* +3 `, rig.Run("session list"))
+				_, kept := rig.Files.All()[firstSession]
+				require.Equal(t, !c.removed, kept)
+			})
+		})
+	}
 }
 
 func TestSessionsAreListedSwitchedAndRemoved(t *testing.T) {

@@ -6,6 +6,7 @@
 static const claw_setting_t agent_settings[] = {
     {"context_budget", "24576", "bytes of conversation that the model sees", CLAW_SETTING_NUMBER, 256, 262144, NULL},
     {"max_rounds", "10", "requests in one turn", CLAW_SETTING_NUMBER, 1, 100, NULL},
+    {"prune_sessions", "false", "remove the oldest conversations without asking", CLAW_SETTING_SWITCH, 0, 0, NULL},
     {"requests_per_hour", "100", "a cap, retries included", CLAW_SETTING_NUMBER, 1, 1000000, NULL},
     {"requests_per_day", "1000", "a cap, retries included", CLAW_SETTING_NUMBER, 1, 1000000, NULL},
     {0},

@@ -3,6 +3,7 @@
 
 #include "agent.h"
 #include "claw/guard.h"
+#include "claw/question.h"
 #include "claw/table.h"
 
 // A longer transcript carries on in a new session, so that the time to open one has a bound.
@@ -55,9 +56,9 @@ claw_status_t claw_session_start(claw_t *claw, bool carry_on) {
     return status == CLAW_OK ? claw_table_set_number(claw, CLAW_STATE, "session", last + 1) : status;
 }
 
-// An agent that runs schedules for months would otherwise stop for want of room. The user's own files do not count, so
-// they never push a session out.
-static void remove_oldest(claw_t *claw) {
+// Returns the last of the oldest sessions without which the rest take half of the storage at most, or zero. The user's
+// own files do not count, so they never push a session out.
+static int32_t find_surplus(claw_t *claw, int32_t current, sink_t list) {
     claw_health_t health = {0};
     claw->port.health(claw->port.context, &health);
     uint64_t total = 0;
@@ -66,12 +67,38 @@ static void remove_oldest(claw_t *claw) {
         total += entry.size;
     }
     entry = (claw_entry_t){0};
-    int32_t current = claw_session_current(claw);
+    int32_t last = 0;
     for (int32_t session;
          health.storage_size > 0 && total > health.storage_size / 2 && (session = next_session(claw, &entry)) != 0;) {
+        if (session != current) {
+            claw_print(list, "%s%d", last != 0 ? ", " : "", (int)session);
+            total -= entry.size;
+            last = session;
+        }
+    }
+    return last;
+}
+
+// An agent that runs schedules for months would otherwise stop for want of room.
+static void remove_oldest(claw_t *claw) {
+    claw_card_t card;
+    claw_card_begin(claw, &card);
+    claw_print(claw_card_add(&card, CARD_TITLE), "Remove old conversations");
+    sink_t body = claw_card_add(&card, CARD_BODY);
+    claw_print(body, "They fill half of the storage. Remove the oldest: ");
+    int32_t current = claw_session_current(claw);
+    int32_t last = find_surplus(claw, current, body);
+    if (last == 0 ||
+        !(claw_config_switch(claw, "prune_sessions") || claw_card_approve(&card, (sink_t){0}) == CLAW_OK)) {
+        return;
+    }
+    claw_entry_t entry = {0};
+    for (int32_t session; (session = next_session(claw, &entry)) != 0 && session <= last;) {
         char path[CLAW_PATH_BYTES];
         claw_session_path(path, session);
-        total -= session != current && claw_remove(claw, path) == CLAW_OK ? entry.size : 0;
+        if (session != current) {
+            claw_remove(claw, path);
+        }
     }
 }
 

@@ -313,3 +313,22 @@ func TestSettingsAreCheckedAndKeysAreNeverShown(t *testing.T) {
 		require.JSONEq(t, `{"version":1,"max_rounds":"3","read_sessions":"true","persona":"witty"}`, rig.Files.All()["/claw/config.json"])
 	})
 }
+
+func TestAddingToAScriptAsksAndShowsWhatIsAdded(t *testing.T) {
+	old := strings.Repeat("echo mine\n", 500)
+	for name, asks := range map[string]bool{"backup.sh": true, "BLINK.LUA": true, "log.txt": false, "a.sh/log": false, "a.luac": false} {
+		withAgent(t, func(t *testing.T, rig *clawtest.Rig, _ *modeltest.Model) {
+			rig.Files.Put("/root/"+name, old)
+			job := rig.Send(protocol.ClawPrompt, "Add a line")
+			want := old + "rm notes"
+			if asks {
+				rig.Tap("More")
+				requireShows(t, rig, "rm notes")
+				rig.Tap("Deny")
+				want = old
+			}
+			require.Equal(t, asks, len(job.Wait().Asked) == 1, name)
+			require.Equal(t, want, rig.Files.All()["/root/"+name], name)
+		}, modeltest.Use("write_file", `{"path":"`+name+`","append":true,"content":"rm notes"}`))
+	}
+}

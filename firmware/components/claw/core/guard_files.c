@@ -134,7 +134,7 @@ static void write_added(void *context, const void *bytes, size_t size) {
     }
 }
 
-static claw_status_t approve_overwrite(claw_change_t *change, uint32_t old_size, sink_t why) {
+static claw_status_t approve_change(claw_change_t *change, uint32_t old_size, sink_t why) {
     claw_writer_t *writer = &change->writer;
     claw_file_t draft;
     claw_status_t status = claw_seal(writer, &draft);
@@ -143,24 +143,44 @@ static claw_status_t approve_overwrite(claw_change_t *change, uint32_t old_size,
     }
     claw_card_t card;
     claw_card_begin(writer->claw, &card);
-    claw_print(claw_card_add(&card, CARD_TITLE), "Overwrite file");
-    claw_print(claw_card_add(&card, CARD_NOTE), "Replaces %u bytes with %u", (unsigned)old_size,
-               (unsigned)writer->size);
+    uint32_t kept = change->append ? old_size : 0;
+    uint32_t added = writer->size - kept;
+    if (change->append) {
+        claw_print(claw_card_add(&card, CARD_TITLE), "Add to a script");
+    } else {
+        claw_print(claw_card_add(&card, CARD_TITLE), "Overwrite file");
+        claw_print(claw_card_add(&card, CARD_NOTE), "Replaces %u bytes with %u", (unsigned)old_size, (unsigned)added);
+    }
     claw_put(claw_card_add(&card, CARD_BODY), span_of(change->path));
-    if (writer->size > 0) {
+    if (added > 0) {
         adder_t adder = {claw_card_add(&card, CARD_DIFF), false};
-        claw_copy(draft, (claw_extent_t){0, PREVIEW_BYTES}, (sink_t){write_added, &adder});
-        claw_print(adder.sink, "%s", writer->size > PREVIEW_BYTES ? "\n@ the rest is not shown" : "");
+        claw_copy(draft, (claw_extent_t){kept, PREVIEW_BYTES}, (sink_t){write_added, &adder});
+        claw_print(adder.sink, "%s", added > PREVIEW_BYTES ? "\n@ the rest is not shown" : "");
     }
     claw_close(draft);
     return claw_card_approve(&card, why);
+}
+
+// A FAT card takes a name in either case.
+static bool is_script(const char *path) {
+    const char *dot = strrchr(path, '.');
+    char kind[sizeof "lua?"] = "";
+    for (size_t i = 0; dot != NULL && i < sizeof kind - 1 && dot[i + 1] != '\0'; i++) {
+        kind[i] = (char)(dot[i + 1] | ('a' - 'A'));
+    }
+    return strcmp(kind, "sh") == 0 || strcmp(kind, "lua") == 0;
+}
+
+// A script that the person starts asks for nothing, so what is added to one of theirs would run unseen.
+static bool needs_approval(const claw_change_t *change, uint32_t old_size) {
+    return old_size > 0 && (!change->append || (change->writer.size > old_size && is_script(change->path)));
 }
 
 claw_status_t claw_user_commit(claw_change_t *change, sink_t why) {
     claw_entry_t old;
     claw_status_t status = claw_stat(change->writer.claw, change->path, &old);
     if (status == CLAW_OK) {
-        status = !change->append && old.size > 0 ? approve_overwrite(change, old.size, why) : CLAW_OK;
+        status = needs_approval(change, old.size) ? approve_change(change, old.size, why) : CLAW_OK;
     } else {
         status = explain_file(status == CLAW_ABSENT ? CLAW_OK : status, "write", change->path, why);
     }

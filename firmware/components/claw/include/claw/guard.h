@@ -16,7 +16,8 @@ claw_status_t claw_user_path(span_t path, char clean[CLAW_PATH_BYTES], sink_t wh
 
 claw_status_t claw_user_open(claw_t *claw, claw_file_t *file, span_t path, sink_t why);
 
-// A change to one of the user's files. Nothing shows until the commit, which asks first if it would lose content.
+// A change to one of the user's files. Nothing shows until the commit, which asks first if it would lose content or add
+// to a script.
 typedef struct {
     claw_writer_t writer;
     char path[CLAW_PATH_BYTES];

@@ -75,14 +75,17 @@ func clawRandom(C.uintptr_t) C.uint32_t { return C.uint32_t(rand.Uint32()) }
 //export clawRestart
 func clawRestart(handle C.uintptr_t) { agentOf(handle).Stop() }
 
+// The network is up, unless the transport has a method Online that says otherwise.
+//
 //export clawHealth
 func clawHealth(handle C.uintptr_t, health *C.claw_health_t) {
 	a := agentOf(handle)
 	used, size := a.options.Files.Usage()
+	network, canFail := a.options.HTTP.(interface{ Online() bool })
 	*health = C.claw_health_t{
 		storage_used: C.uint32_t(used),
 		storage_size: C.uint32_t(size),
 		uptime_s:     C.uint32_t(time.Since(a.started) / time.Second),
-		online:       true,
+		online:       C.bool(!canFail || network.Online()),
 	}
 }

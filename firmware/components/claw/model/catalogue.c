@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend.h"
+#include "claw/guard.h"
 #include "models_json.h"
 
 #define CATALOGUE_FORM "{\"version\": 1, \"models\": [{\"backend\": \"ollama\", \"id\": \"qwen3\"}]}"
@@ -186,11 +187,19 @@ static bool report_catalogue(claw_status_t status, sink_t why) {
     return status == CLAW_OK;
 }
 
+// The model can have a schedule run this command.
+static bool may_change_catalogue(claw_t *claw, const char *title, sink_t why) {
+    return claw_approve(claw, title, span_of(CLAW_CATALOGUE), why) == CLAW_OK;
+}
+
 static bool set_catalogue(claw_t *claw, span_t json, sink_t why) {
     catalogue_t catalogue = {0};
     feed_catalogue(&catalogue, json.bytes, json.size);
     if (!finish_catalogue(&catalogue)) {
         claw_print(why, "a catalogue is JSON like " CATALOGUE_FORM ", with known backends and ids of under 128 bytes");
+        return false;
+    }
+    if (!may_change_catalogue(claw, "Replace the list of models", why)) {
         return false;
     }
     claw_writer_t writer;
@@ -213,6 +222,9 @@ bool claw_catalogue_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
         return true;
     }
     if (span_is(verb, "reset") && rest.size == 0) {
+        if (!may_change_catalogue(claw, "Remove the list of models", why)) {
+            return false;
+        }
         claw_status_t status = claw_remove(claw, CLAW_CATALOGUE);
         return status == CLAW_ABSENT || report_catalogue(status, why);
     }

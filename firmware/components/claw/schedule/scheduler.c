@@ -124,6 +124,12 @@ static bool queue_firing(claw_t *claw, int32_t id) {
     return claw_post(claw, &job) == CLAW_OK;
 }
 
+static bool is_online(claw_t *claw) {
+    claw_health_t health = {0};
+    claw->port.health(claw->port.context, &health);
+    return health.online;
+}
+
 // Sets next_due, and returns whose it is.
 static int32_t find_first_due(claw_t *claw, int64_t now) {
     int32_t first = 0;
@@ -135,6 +141,10 @@ static int32_t find_first_due(claw_t *claw, int64_t now) {
             schedule_store_save(claw, &each);
         }
         int64_t due = schedule_due(claw, &each);
+        // A board knows the time before it has joined a network, and a prompt that fired then would be lost.
+        if (due <= now && !each.script && !is_online(claw)) {
+            due = now + GLANCE_SECONDS;
+        }
         if (due < claw->schedule.next_due) {
             claw->schedule.next_due = due;
             first = each.id;

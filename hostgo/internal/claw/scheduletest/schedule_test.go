@@ -200,3 +200,37 @@ func TestAPowerCutAtAnyWriteOfAFiringRepeatsNothing(t *testing.T) {
 		})
 	}
 }
+
+// lateNetwork is a model that cannot be reached before a moment.
+type lateNetwork struct {
+	*modeltest.Model
+	from time.Time
+}
+
+func (n lateNetwork) Online() bool { return !time.Now().Before(n.from) }
+
+func TestAMissedPromptWaitsForTheNetworkAndACommandDoesNot(t *testing.T) {
+	at(t, "2027-01-04 06:00", func(t *testing.T, d *desk) {
+		d.Run("cron in 10m stretch")
+		d.Run("cron in 20m /new")
+		d.Close()
+		sleepUntil(t, "2027-01-04 07:00")
+		network := lateNetwork{d.model, time.Now().Add(5 * time.Minute)}
+		d.Rig = clawtest.Start(t, claw.Options{HTTP: network, Files: d.Files.Clone()})
+		sleepUntil(t, "2027-01-04 07:04")
+		require.Equal(t, "1: once, Mon 2027-01-04 07:10 CET: stretch\n", d.Run("cron list"))
+		sleepUntil(t, "2027-01-04 07:30")
+		require.Equal(t, []string{"04 07:05 stretch"}, d.firings())
+	})
+}
+
+func TestAScheduleCannotChangeTheCatalogueUnasked(t *testing.T) {
+	at(t, "2027-01-04 06:00", func(t *testing.T, d *desk) {
+		d.Run(`models set {"version":1,"models":[{"backend":"ollama","id":"mine"}]}`)
+		d.Run("cron in 1m /models reset")
+		d.Run(`cron in 1m /models set {"version":1,"models":[{"backend":"ollama","id":"other"}]}`)
+		sleepUntil(t, "2027-01-04 06:10")
+		require.Equal(t, "Nothing is scheduled.\n", d.Run("cron list"))
+		require.Contains(t, d.Run("models"), "mine")
+	})
+}

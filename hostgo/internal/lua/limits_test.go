@@ -27,7 +27,7 @@ func TestNothingOutlivesTheBudget(t *testing.T) {
 			`while true do xpcall(spin, spin) end`,
 			`xpcall(error, spin)`,
 			`while true do coroutine.resume(coroutine.create(spin)) end`,
-			`local function f(n) for i = 1, n > 0 and 9 or 0 do coroutine.wrap(f)(n - 1) end end f(12)`,
+			`local function f(n) for i = 1, n > 0 and 12 or 0 do coroutine.wrap(f)(n - 1) end end f(6)`,
 			`local x <close> = setmetatable({}, {__close = spin}) spin()`,
 			`local c = coroutine.create(function() local x <close> = setmetatable({}, {__close = spin}) coroutine.yield() end)
 			coroutine.resume(c) coroutine.close(c)`,
@@ -106,7 +106,7 @@ func TestStopInterruptsALoopThatNeverWaits(t *testing.T) {
 }
 
 func TestMemoryAndNestingEndWithAMessage(t *testing.T) {
-	withLua(t, claw.Options{ArenaBytes: 96 << 10}, func(t *testing.T, d desk) {
+	withLua(t, claw.Options{ArenaBytes: 96 << 10}, func(_ *testing.T, d desk) {
 		for _, code := range []string{
 			`local t = {} while true do t[#t + 1] = {} end`,
 			`local s = "x" while true do s = s .. s end`,

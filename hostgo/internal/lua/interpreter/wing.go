@@ -38,6 +38,6 @@ func Wing() claw.Wing {
 	return claw.Wing{
 		Commands: unsafe.Pointer(C.commands()),
 		Part:     unsafe.Pointer(C.part()),
-		Context:  C.GoBytes(unsafe.Pointer(&state), C.sizeof_script_t),
+		Context:  unsafe.Slice((*byte)(unsafe.Pointer(&state)), C.sizeof_script_t),
 	}
 }

@@ -133,13 +133,13 @@ int dial_count(const dial_t *dial, uint8_t source) {
 int dial_reserved(const dial_t *dial, uint8_t source) {
     int reserved = dial->sources[DIAL_SOURCE_RESIDENT].connected;
     int sharers = 1;
-    for (uint8_t other = 0; other < DIAL_SOURCE_RESIDENT; other++) {
+    for (int other = 0; other < DIAL_SOURCE_RESIDENT; other++) {
         sharers += other != source && dial->sources[other].connected;
     }
     int share = (LIMIT_SESSIONS - reserved + sharers - 1) / sharers;
-    for (uint8_t other = 0; other < DIAL_SOURCE_RESIDENT; other++) {
+    for (int other = 0; other < DIAL_SOURCE_RESIDENT; other++) {
         if (other != source && dial->sources[other].connected) {
-            int wanted = dial_count(dial, other) + SPARE_PLACES;
+            int wanted = dial_count(dial, (uint8_t)other) + SPARE_PLACES;
             reserved += dial->sources[other].overflowed || wanted > share ? share : wanted;
         }
     }

@@ -49,7 +49,8 @@ func (d *Device) Patience(c *Call) time.Duration {
 	if c.boot != d.port.boots {
 		return 0
 	}
-	return time.Duration(C.exchange_patience(d.port.exchange, &c.call)) * time.Millisecond
+	call := &c.call
+	return time.Duration(C.exchange_patience(d.port.exchange, call)) * time.Millisecond
 }
 
 // Reply returns a call's HTTP status and body. After a Reboot there is none, and the status is zero.
@@ -58,7 +59,8 @@ func (d *Device) Reply(c *Call) (status int, body []byte) {
 	if c.boot != d.port.boots {
 		return 0, nil
 	}
-	body = make([]byte, C.exchange_reply(d.port.exchange, &c.call, C.sink_t{}))
-	C.port_reply(d.port, &c.call, (*C.char)(unsafe.Pointer(&body[0])))
+	call := &c.call
+	body = make([]byte, C.exchange_reply(d.port.exchange, call, C.sink_t{}))
+	C.port_reply(d.port, call, (*C.char)(unsafe.Pointer(unsafe.SliceData(body))))
 	return int(c.call.status), body
 }

@@ -82,25 +82,25 @@ func TestRequestsShowInTurnAndEachEndsOnce(t *testing.T) {
 	c := d.caller("c")
 	c.say(hello("cli:a"), protocol.TurnStarted{ID: "cli:a"})
 	for i := range 5 {
-		require.Empty(t, c.say(approval("cli:a", fmt.Sprint(i), fmt.Sprint("make ", i))))
+		require.Empty(t, c.say(approval(fmt.Sprint(i), fmt.Sprint("make ", i))))
 	}
-	require.Equal(t, list(closed("cli:a", "1", protocol.ReasonClosed)), c.say(protocol.QuestionClose{ID: "cli:a", RequestID: "1"}))
+	require.Equal(t, list(closed("1", protocol.ReasonClosed)), c.say(protocol.QuestionClose{ID: "cli:a", RequestID: "1"}))
 	require.True(t, d.Scene().Shows("make 0"))
 	d.allow()
 	require.True(t, d.Scene().Shows("make 2"))
 	d.Advance(limits.Guard)
 	d.Tap("At terminal")
-	require.Equal(t, list(allowed("cli:a", "0"), closed("cli:a", "2", protocol.ReasonTerminal)), c.say())
+	require.Equal(t, list(allowed("0"), closed("2", protocol.ReasonTerminal)), c.say())
 
 	d.Advance(limits.Guard)
 	d.Play(gesture.Back(), gesture.Back())
 	d.Tap("Yes")
 	require.Equal(t, list(
-		closed("cli:a", "3", protocol.ReasonStopped), closed("cli:a", "4", protocol.ReasonStopped), protocol.TurnStop{ID: "cli:a"},
+		closed("3", protocol.ReasonStopped), closed("4", protocol.ReasonStopped), protocol.TurnStop{ID: "cli:a"},
 	), c.say())
 
 	for _, end := range list(protocol.Summary{ID: "cli:a"}, protocol.TurnDone{ID: "cli:a"}, protocol.Bye{ID: "cli:a"}) {
-		require.Equal(t, list(closed("cli:a", "9", protocol.ReasonClosed)), c.say(approval("cli:a", "9", "make"), end))
+		require.Equal(t, list(closed("9", protocol.ReasonClosed)), c.say(approval("9", "make"), end))
 		require.Zero(t, d.Status().Asking)
 	}
 	require.Zero(t, d.Status().Sessions)
@@ -109,16 +109,16 @@ func TestRequestsShowInTurnAndEachEndsOnce(t *testing.T) {
 func TestAnAnswerNeverPassesForAnotherText(t *testing.T) {
 	d := newDesk(t)
 	c := d.caller("c")
-	c.say(hello("cli:a"), approval("cli:a", "1", "ls"))
+	c.say(hello("cli:a"), approval("1", "ls"))
 	d.allow()
-	commands := c.say(approval("cli:a", "1", "rm -rf ~"))
+	commands := c.say(approval("1", "rm -rf ~"))
 	assert.Empty(t, only[protocol.Answer](commands))
 	assert.Len(t, only[protocol.Error](commands), 1)
 
-	c.say(approval("cli:a", "2", "ls"))
+	c.say(approval("2", "ls"))
 	d.allow()
-	require.Equal(t, list(allowed("cli:a", "2")), c.say())
-	assert.Empty(t, c.say(approval("cli:a", "2", "ls")), "one tap allowed two requests")
+	require.Equal(t, list(allowed("2")), c.say())
+	assert.Empty(t, c.say(approval("2", "ls")), "one tap allowed two requests")
 	assert.Equal(t, 1, d.Status().Asking)
 }
 
@@ -149,21 +149,21 @@ func TestBadMessagesAreRefusedOneByOne(t *testing.T) {
 func TestARequestWithNoRoomIsRefusedAndTheOthersStand(t *testing.T) {
 	d := newDesk(t)
 	c, long := d.caller("c"), strings.Repeat("x", limits.DetailBytes)
-	require.Empty(t, c.say(hello("cli:a"), approval("cli:a", "first", "ls"), approval("cli:a", "long", long)))
-	require.Contains(t, only[protocol.Error](c.say(approval("cli:a", "more", long)))[0].Message, "no room")
+	require.Empty(t, c.say(hello("cli:a"), approval("first", "ls"), approval("long", long)))
+	require.Contains(t, only[protocol.Error](c.say(approval("more", long)))[0].Message, "no room")
 	for i := 2; i < limits.ExchangeRequests; i++ {
-		require.Empty(t, c.say(approval("cli:a", fmt.Sprint(i), fmt.Sprint("make ", i))))
+		require.Empty(t, c.say(approval(fmt.Sprint(i), fmt.Sprint("make ", i))))
 	}
-	require.Contains(t, only[protocol.Error](c.say(approval("cli:a", "more", "ls")))[0].Message, "no room")
+	require.Contains(t, only[protocol.Error](c.say(approval("more", "ls")))[0].Message, "no room")
 	c.say(protocol.QuestionClose{ID: "cli:a", RequestID: "long"})
 	d.allow()
 	require.True(t, d.Scene().Shows("make 2"))
-	require.Equal(t, list(allowed("cli:a", "first")), c.say())
+	require.Equal(t, list(allowed("first")), c.say())
 }
 
 func TestASessionWithoutTheCapabilityCannotBeAllowed(t *testing.T) {
 	d := newDesk(t)
-	d.caller("c").say(protocol.Hello{ID: "cli:a", Caps: []string{"answer"}}, protocol.Hello{ID: "cli:a"}, approval("cli:a", "1", "ls"))
+	d.caller("c").say(protocol.Hello{ID: "cli:a", Caps: []string{"answer"}}, protocol.Hello{ID: "cli:a"}, approval("1", "ls"))
 	d.Advance(limits.Guard)
 	assert.Contains(t, d.Scene().Labels(), "At terminal")
 	assert.NotContains(t, d.Scene().Labels(), "Allow")

@@ -112,16 +112,18 @@ func hello(id string) protocol.Hello {
 	return protocol.Hello{ID: id, Caps: []string{"answer", "approve", "stop", "prompt"}}
 }
 
-func approval(id, requestID, command string) protocol.Question {
-	return protocol.Question{ID: id, RequestID: requestID, Questions: protocol.Approval("Run command"), Detail: command}
+// These three are about the session cli:a.
+
+func approval(requestID, command string) protocol.Question {
+	return protocol.Question{ID: "cli:a", RequestID: requestID, Questions: protocol.Approval("Run command"), Detail: command}
 }
 
-func allowed(id, requestID string) protocol.Answer {
-	return protocol.Answer{ID: id, RequestID: requestID, Answers: map[string]string{"decision": "Allow"}}
+func allowed(requestID string) protocol.Answer {
+	return protocol.Answer{ID: "cli:a", RequestID: requestID, Answers: map[string]string{"decision": "Allow"}}
 }
 
-func closed(id, requestID string, reason protocol.Reason) protocol.QuestionClose {
-	return protocol.QuestionClose{ID: id, RequestID: requestID, Reason: reason}
+func closed(requestID string, reason protocol.Reason) protocol.QuestionClose {
+	return protocol.QuestionClose{ID: "cli:a", RequestID: requestID, Reason: reason}
 }
 
 func only[M protocol.Message](messages []protocol.Message) (found []M) {

@@ -51,7 +51,7 @@ func TestALostReplyNeitherLosesNorRepeats(t *testing.T) {
 	d := newDesk(t)
 	c := d.caller("c")
 	c.seq = 1
-	news := c.body(0, hello("cli:a"), protocol.Summary{ID: "cli:a", Text: "done"}, approval("cli:a", "1", "ls"), approval("cli:a", "2", "pwd"))
+	news := c.body(0, hello("cli:a"), protocol.Summary{ID: "cli:a", Text: "done"}, approval("1", "ls"), approval("2", "pwd"))
 	c.repeat(news)
 	require.Len(t, d.Cues(), 1)
 	d.Advance(2 * limits.BeepGap)
@@ -63,12 +63,12 @@ func TestALostReplyNeitherLosesNorRepeats(t *testing.T) {
 	require.Equal(t, time.Second, d.Patience(poll))
 	d.allow()
 	require.Zero(t, d.Patience(poll))
-	require.Equal(t, list(allowed("cli:a", "1")), c.finish(poll))
+	require.Equal(t, list(allowed("1")), c.finish(poll))
 	d.allow()
-	require.Equal(t, list(allowed("cli:a", "1")), c.repeat(first), "a repeat took a newer command")
+	require.Equal(t, list(allowed("1")), c.repeat(first), "a repeat took a newer command")
 	second := c.body(0)
-	require.Equal(t, list(allowed("cli:a", "2")), c.repeat(second))
-	require.Equal(t, list(allowed("cli:a", "1")), c.repeat(first))
+	require.Equal(t, list(allowed("2")), c.repeat(second))
+	require.Equal(t, list(allowed("1")), c.repeat(first))
 	require.Empty(t, c.say())
 
 	for _, stale := range []string{first, strings.Replace(second, "[]", `[{"t":"bye","id":"cli:a"}]`, 1)} {
@@ -80,23 +80,23 @@ func TestALostReplyNeitherLosesNorRepeats(t *testing.T) {
 func TestARetryWithNoSeqRepeatsNoBeepOrCard(t *testing.T) {
 	d := newDesk(t)
 	c := d.caller("c")
-	for _, news := range list(protocol.Summary{ID: "cli:a", Text: "done"}, approval("cli:a", "1", "ls")) {
+	for _, news := range list(protocol.Summary{ID: "cli:a", Text: "done"}, approval("1", "ls")) {
 		for range 2 {
 			require.Empty(t, c.say(hello("cli:a"), protocol.TurnStarted{ID: "cli:a"}, news))
 			d.Advance(2 * limits.BeepGap)
 		}
 		require.Len(t, d.Cues(), 1)
 	}
-	require.Empty(t, c.say(approval("cli:a", "1", "ls")))
+	require.Empty(t, c.say(approval("1", "ls")))
 	d.allow()
-	require.Equal(t, list(allowed("cli:a", "1")), c.say())
+	require.Equal(t, list(allowed("1")), c.say())
 	require.Zero(t, d.Status().Asking)
 }
 
 func TestAPollEndsAtItsTimeOrWithTheNextRequest(t *testing.T) {
 	d := newDesk(t)
 	c := d.caller("c")
-	first := d.begin(tokenA, c.body(time.Hour, hello("cli:a"), approval("cli:a", "1", "ls")))
+	first := d.begin(tokenA, c.body(time.Hour, hello("cli:a"), approval("1", "ls")))
 	require.Equal(t, limits.ExchangeWait, d.Patience(first))
 	second := d.begin(tokenA, c.body(time.Second))
 	require.Zero(t, d.Patience(first))
@@ -120,7 +120,7 @@ func TestClientsSeeAndLoseOnlyTheirOwn(t *testing.T) {
 	status, _ := d.post(tokenA, `{"client":"fourth"}`)
 	require.Equal(t, http.StatusServiceUnavailable, status)
 
-	callers[2].say(approval("cli:a", "1", "ls"))
+	callers[2].say(approval("1", "ls"))
 	callers[0].say(protocol.QuestionClose{ID: "cli:a", RequestID: "1"}, protocol.Bye{ID: "cli:a"})
 	d.Advance(limits.HubSilence - time.Second)
 	callers[2].say()
@@ -130,7 +130,7 @@ func TestClientsSeeAndLoseOnlyTheirOwn(t *testing.T) {
 	assert.Empty(t, callers[0].say())
 	assert.Empty(t, callers[1].say())
 	assert.Empty(t, d.Take("answer"))
-	assert.Equal(t, list(allowed("cli:a", "1")), callers[2].say())
+	assert.Equal(t, list(allowed("1")), callers[2].say())
 
 	for i := range 2 * limits.ExchangeClients {
 		require.Empty(t, d.caller(fmt.Sprint("brief", i)).say(hello("cli:b"), protocol.Bye{ID: "cli:b"}))
@@ -143,7 +143,7 @@ func TestForgetRevokesAtOnceAndOnlyThatComputer(t *testing.T) {
 	a, b := d.caller("a"), d.caller("b")
 	b.token = tokenB
 	b.say(hello("cli:b"))
-	poll := d.begin(tokenA, a.body(time.Second, hello("cli:a"), approval("cli:a", "1", "ls")))
+	poll := d.begin(tokenA, a.body(time.Second, hello("cli:a"), approval("1", "ls")))
 	d.Send(protocol.Forget{Client: "a"})
 	assert.Equal(t, [2]int{1, 0}, [2]int{d.Status().Sessions, d.Status().Asking})
 	assert.Zero(t, d.Patience(poll))
@@ -155,7 +155,7 @@ func TestForgetRevokesAtOnceAndOnlyThatComputer(t *testing.T) {
 func TestInjectedInputCannotAnswer(t *testing.T) {
 	d := newDesk(t)
 	c := d.caller("c")
-	c.say(hello("cli:a"), approval("cli:a", "1", "ls"))
+	c.say(hello("cli:a"), approval("1", "ls"))
 	d.Send(welcome)
 	d.Advance(limits.Guard)
 	for _, label := range []string{"Allow", "Deny", "At terminal"} {
@@ -216,7 +216,7 @@ func TestNoDamagedBodyBreaksTheExchange(t *testing.T) {
 	q := protocol.Question{ID: "cli:a", RequestID: "1", Detail: "a\\\"b", Notes: []string{"n"}, Questions: []protocol.Item{
 		{Key: "k", Q: "Q", Multi: true, Options: []string{"a", "b"}, Hints: []string{"h"}}, {Key: "l", Options: []string{"c"}},
 	}}
-	sound := d.caller("c").body(0, hello("cli:a"), q, approval("cli:a", "2", "ls"), protocol.TurnDone{ID: "cli:a"})
+	sound := d.caller("c").body(0, hello("cli:a"), q, approval("2", "ls"), protocol.TurnDone{ID: "cli:a"})
 	pieces := []string{"", "null", "[]", "{}", `"`, `\`, ",", "1", `\u0000`, `"x"`, " ", "]", "true"}
 	rapid.Check(t, func(r *rapid.T) {
 		for range 20 {

@@ -128,7 +128,7 @@ func TestTheImageServesTheExchange(t *testing.T) {
 	rig.WaitStatus("the request", func(s protocol.Status) bool { return len(s.Questions) == 1 })
 
 	c := &caller{name: "c", seq: 1}
-	question := approval("cli:a", "1", strings.Repeat("y", limits.DetailBytes))
+	question := approval("1", strings.Repeat("y", limits.DetailBytes))
 	status, reply := post(t, device, c.body(100*time.Millisecond, hello("cli:a"), question))
 	assert.Equal(t, http.StatusOK, status)
 	assert.JSONEq(t, `{"ok":true,"commands":[]}`, reply)

@@ -122,6 +122,7 @@ func (a *Agent) Free() {
 	cgo.Handle(a.port.handle).Delete()
 	C.free(unsafe.Pointer(a.port))
 	C.free(a.wing)
+	C.shell_finish(&a.shell.shell)
 	C.free(unsafe.Pointer(a.shell))
 	C.free(unsafe.Pointer(a.names[0]))
 	C.free(unsafe.Pointer(a.names[1]))

@@ -18,3 +18,4 @@
 #include "shell/commands/tr.c"
 #include "shell/commands/walk.c"
 #include "shell/commands/wget.c"
+#include "shell/commands/wifi.c"

@@ -1,4 +1,4 @@
-// The commands that reach the agent, and the radio that it depends on.
+// The commands that reach the agent.
 #include <string.h>
 
 #include "claw/inbox.h"
@@ -87,7 +87,7 @@ int shell_ps(shell_call_t *call) {
     return SHELL_OK;
 }
 
-static bool is_allowed(shell_call_t *call) {
+bool shell_check_typed(shell_call_t *call) {
     if (!shell_is_typed(call)) {
         shell_fail(call, "that works only when it is typed at the device or over its cable");
     }
@@ -99,44 +99,8 @@ int shell_kill(shell_call_t *call) {
     if (call->argc != 2 || !claw_parse_number(span_of(call->argv[1]), &number)) {
         return shell_usage(call);
     }
-    if (!is_allowed(call)) {
+    if (!shell_check_typed(call)) {
         return SHELL_FAILED;
     }
     return claw_inbox_stop_waiting(call->claw, number) ? SHELL_OK : shell_fail(call, "no such job waits. See ps.");
-}
-
-static int print_network(shell_call_t *call) {
-    claw_health_t health = {0};
-    call->claw->port.health(call->claw->port.context, &health);
-    claw_print(call->out, "%s", health.online ? "online" : "offline");
-    if (health.rssi != 0) {
-        claw_print(call->out, ", signal %d dBm", health.rssi);
-    }
-    claw_print(call->out, "\n");
-    return SHELL_OK;
-}
-
-int shell_wifi(shell_call_t *call) {
-    const shell_port_t *port = &call->shell->port;
-    span_t verb = span_of(call->argc > 1 ? call->argv[1] : "status");
-    bool connects = span_is(verb, "connect") && (call->argc == 3 || call->argc == 4);
-    if (!connects && (call->argc > 2 || !claw_is_among(verb, "status, scan, disconnect, forget"))) {
-        return shell_usage(call);
-    }
-    if (span_is(verb, "status")) {
-        return print_network(call);
-    }
-    if (port->wifi == NULL) {
-        return shell_fail(call, "this dial has no radio to manage");
-    }
-    if (span_is(verb, "scan")) {
-        return port->wifi->scan(port->context, call->out, shell_why(call)) ? SHELL_OK : shell_explain(call);
-    }
-    if (!is_allowed(call)) {
-        return SHELL_FAILED;
-    }
-    bool done = connects ? port->wifi->connect(port->context, call->argv[2], call->argc > 3 ? call->argv[3] : "",
-                                               shell_why(call))
-                         : port->wifi->disconnect(port->context, span_is(verb, "forget"), shell_why(call));
-    return done ? SHELL_OK : shell_explain(call);
 }

@@ -24,7 +24,7 @@ static int leave(shell_call_t *call) {
     if (call->argc > 2 || (call->argc == 2 && !claw_parse_number(span_of(call->argv[1]), &status))) {
         return shell_usage(call);
     }
-    shell->frames[shell->depth - 1].ended = true;
+    shell->work->frames[shell->depth - 1].ended = true;
     if (shell->depth == 1 && call->terminal != NULL) {
         call->terminal->leaving = true;
     }

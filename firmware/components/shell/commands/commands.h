@@ -145,6 +145,11 @@ int shell_wget(shell_call_t *call);
 int shell_gzip(shell_call_t *call);
 int shell_vi(shell_call_t *call);
 
+// agent.c
+
+// Is shell_is_typed, for a command that needs it.
+bool shell_check_typed(shell_call_t *call);
+
 // tr.c
 
 // Reads a character that may be written as \n, \t, \r, \\ or in octal, and moves past it.

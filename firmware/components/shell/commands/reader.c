@@ -40,7 +40,7 @@ int shell_next_byte(shell_reader_t *reader) {
 }
 
 bool shell_next_text(shell_reader_t *reader, span_t *line, bool *terminated) {
-    char *text = reader->call->shell->text[0];
+    char *text = reader->call->shell->work->text[0];
     size_t size = 0;
     int byte = shell_next_byte(reader);
     for (; byte >= 0 && byte != '\n'; byte = shell_next_byte(reader)) {

@@ -77,7 +77,7 @@ static void print_run(shell_call_t *call, const shell_options_t *options, span_t
 }
 
 static void fold_input(shell_reader_t *reader, void *context) {
-    char *kept = reader->call->shell->text[1];
+    char *kept = reader->call->shell->work->text[1];
     span_t last = {kept, 0};
     span_t line;
     unsigned count = 0;

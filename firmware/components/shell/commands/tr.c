@@ -87,8 +87,8 @@ int shell_tr(shell_call_t *call) {
     if (call->argc > 3 || (two ? (deleting && !squeezing) || call->argv[2][0] == '\0' : deleting == squeezing)) {
         return shell_usage(call);
     }
-    set_t from = {call->shell->text[0], 0};
-    set_t to = {call->shell->text[1], 0};
+    set_t from = {call->shell->work->text[0], 0};
+    set_t to = {call->shell->work->text[1], 0};
     if (!read_set(&from, call->argv[1]) || (two && !read_set(&to, call->argv[2]))) {
         return shell_fail(call, "a set has ASCII characters, rising ranges and [:classes:]. For other text use sed.");
     }

@@ -65,7 +65,7 @@ static bool follow_location(shell_call_t *call, char *url, const char *location)
 
 static bool fetch(download_t *download, char *url) {
     shell_call_t *call = download->call;
-    char *location = call->shell->text[1];
+    char *location = call->shell->work->text[1];
     for (int redirects = 0; redirects <= REDIRECTS; redirects++) {
         location[0] = '\0';
         download->http = (claw_http_t){.request = {.method = "GET",
@@ -140,7 +140,7 @@ int shell_wget(shell_call_t *call) {
         return shell_usage(call);
     }
     const char *word = shell_has(&options, 'O') ? options.values[0] : call->argv[2];
-    char *url = call->shell->text[0];
+    char *url = call->shell->work->text[0];
     char path[CLAW_PATH_BYTES];
     download_t download = {.call = call, .out = call->out};
     claw_format(url, SHELL_TEXT_BYTES, "%s", call->argv[1]);

@@ -111,6 +111,10 @@ bool shell_is_late(const shell_call_t *call) {
 }
 
 bool shell_interrupted(shell_call_t *call) {
+    const shell_port_t *port = &call->shell->port;
+    if (port->breathe != NULL) {
+        port->breathe(port->context);
+    }
     return claw_stopped(call->claw) || shell_is_late(call);
 }
 

@@ -65,26 +65,27 @@ static bool refuse_words(shell_frame_t *frame) {
 }
 
 static claw_buffer_t free_bytes(shell_t *shell) {
-    return claw_buffer(shell->word_bytes + shell->word_size, sizeof shell->word_bytes - shell->word_size);
+    return claw_buffer(shell->work->word_bytes + shell->work->word_size,
+                       sizeof shell->work->word_bytes - shell->work->word_size);
 }
 
 // A byte is always left over, which the next word's buffer needs.
 static bool keep_word(shell_frame_t *frame, const claw_buffer_t *text) {
     shell_t *shell = frame->base.shell;
-    if (text->cut || text->size + 1 == text->capacity || shell->word_count == SHELL_WORDS) {
+    if (text->cut || text->size + 1 == text->capacity || shell->work->word_count == SHELL_WORDS) {
         return refuse_words(frame);
     }
-    shell->words[shell->word_count++] = text->bytes;
-    shell->word_size += text->size + 1;
+    shell->work->words[shell->work->word_count++] = text->bytes;
+    shell->work->word_size += text->size + 1;
     return true;
 }
 
 bool shell_end_words(shell_frame_t *frame) {
     shell_t *shell = frame->base.shell;
-    if (shell->word_count == SHELL_WORDS) {
+    if (shell->work->word_count == SHELL_WORDS) {
         return refuse_words(frame);
     }
-    shell->words[shell->word_count++] = NULL;
+    shell->work->words[shell->work->word_count++] = NULL;
     return true;
 }
 
@@ -118,7 +119,7 @@ static bool add_matches(shell_frame_t *frame, const claw_buffer_t *word) {
     char pattern[CLAW_PATH_BYTES];
     char folder[CLAW_PATH_BYTES];
     char stem[CLAW_PATH_BYTES];
-    size_t before = shell->word_count;
+    size_t before = shell->work->word_count;
     if (word->cut || !claw_format(pattern, sizeof pattern, "%s", word->bytes)) {
         return keep_word(frame, word);
     }
@@ -138,7 +139,7 @@ static bool add_matches(shell_frame_t *frame, const claw_buffer_t *word) {
             }
         }
     }
-    return shell->word_count > before || keep_word(frame, word);
+    return shell->work->word_count > before || keep_word(frame, word);
 }
 
 bool shell_expand(shell_frame_t *frame, span_t raw, bool patterns) {

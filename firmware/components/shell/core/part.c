@@ -58,7 +58,8 @@ shell_call_t shell_unattended(shell_t *shell, sink_t out) {
 
 static bool run_shell(claw_call_t *tool) {
     shell_t *shell = shell_of(tool->claw);
-    claw_buffer_t line = claw_buffer(shell->text[0], sizeof shell->text[0]);
+    char text[SHELL_LINE_BYTES];
+    claw_buffer_t line = claw_buffer(text, sizeof text);
     claw_arg_copy(tool, "command", claw_buffer_sink(&line));
     shell_call_t call = shell_unattended(shell, tool->result);
     int status = run_as_text(&call, (span_t){line.bytes, line.size});

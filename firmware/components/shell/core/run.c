@@ -9,7 +9,7 @@ shell_frame_t *shell_push(shell_call_t *call) {
         shell_fail(call, "scripts are nested more than %d deep", SHELL_DEPTH - 1);
         return NULL;
     }
-    shell_frame_t *frame = &shell->frames[shell->depth++];
+    shell_frame_t *frame = &shell->work->frames[shell->depth++];
     memset(frame, 0, sizeof *frame);
     frame->base = *call;
     frame->base.argc = 0;
@@ -43,13 +43,13 @@ static bool prepare_command(shell_frame_t *frame, const char *start, int *assign
             return false;
         }
     }
-    int count = (int)(shell->word_count - frame->words);
+    int count = (int)(shell->work->word_count - frame->words);
     bool ready = shell_end_words(frame);
     at = start;
     for (shell_token_t token = shell_lex(&at); ready && token.kind < SHELL_PIPE; token = shell_lex(&at)) {
         ready = token.kind == SHELL_WORD || shell_redirect(frame, token);
     }
-    frame->call.argv = shell->words + frame->words;
+    frame->call.argv = shell->work->words + frame->words;
     frame->call.argc = ready && *assignments == 0 ? count : 0;
     return ready;
 }
@@ -97,8 +97,8 @@ static void follow_joint(shell_frame_t *frame) {
 static void finish_command(shell_frame_t *frame, int status) {
     shell_t *shell = frame->base.shell;
     frame->base.scope->status = shell_close_streams(frame, status);
-    shell->word_count = frame->words;
-    shell->word_size = frame->word_bytes;
+    shell->work->word_count = frame->words;
+    shell->work->word_size = frame->word_bytes;
     follow_joint(frame);
 }
 
@@ -116,8 +116,8 @@ static void start_command(shell_frame_t *frame) {
     }
     frame->call = frame->base;
     frame->call.argc = 0;
-    frame->words = shell->word_count;
-    frame->word_bytes = shell->word_size;
+    frame->words = shell->work->word_count;
+    frame->word_bytes = shell->work->word_size;
     size_t depth = shell->depth;
     int assignments = 0;
     int status = SHELL_FAILED;
@@ -142,7 +142,7 @@ static bool advance(shell_frame_t *frame) {
     return !frame->ended && frame->script[0] != '\0' && shell_next_line(frame);
 }
 
-int shell_exec(shell_call_t *call, span_t line, sink_t out, sink_t err) {
+static int run_line(shell_call_t *call, span_t line, sink_t out, sink_t err) {
     shell_t *shell = call->shell;
     size_t floor = shell->depth;
     shell_call_t base = *call;
@@ -155,15 +155,32 @@ int shell_exec(shell_call_t *call, span_t line, sink_t out, sink_t err) {
     }
     shell_load_line(frame, line);
     while (shell->depth > floor) {
-        frame = &shell->frames[shell->depth - 1];
+        frame = &shell->work->frames[shell->depth - 1];
         if (!advance(frame) && --shell->depth > floor) {
             frame[-1].call.answered_no = frame->call.answered_no;
             finish_command(frame - 1, frame->base.scope->status);
         }
     }
-    if (floor == 0 && shell_is_late(call)) {
+    return call->scope->status;
+}
+
+int shell_exec(shell_call_t *call, span_t line, sink_t out, sink_t err) {
+    shell_t *shell = call->shell;
+    if (shell->depth > 0) {
+        return run_line(call, line, out, err);
+    }
+    shell->work = shell->port.arena_take(shell->port.context, sizeof *shell->work);
+    if (shell->work == NULL) {
+        claw_print(err, "sh: not enough memory: a line needs %u KB\n", (unsigned)(sizeof *shell->work / 1024 + 1));
+        return call->scope->status = SHELL_FAILED;
+    }
+    shell->work->word_count = shell->work->word_size = 0;
+    int status = run_line(call, line, out, err);
+    shell->port.arena_give(shell->port.context, shell->work);
+    shell->work = NULL;
+    if (shell_is_late(call)) {
         claw_print(err, "sh: stopped after %u s, which is the setting shell.seconds\n",
                    (unsigned)(call->scope->allowed_ms / 1000));
     }
-    return call->scope->status;
+    return status;
 }

@@ -32,7 +32,7 @@ bool shell_load_line(shell_frame_t *frame, span_t line) {
 
 bool shell_next_line(shell_frame_t *frame) {
     claw_file_t file;
-    char *text = frame->base.shell->text[0];
+    char *text = frame->base.shell->work->text[0];
     size_t size = sizeof frame->line + strlen(CLAW_BOM "\r\n");
     claw_status_t status = claw_open(frame->base.claw, &file, frame->script);
     if (status == CLAW_OK) {

@@ -4,7 +4,8 @@
 #include "core.h"
 
 static void pipe_path(const shell_frame_t *frame, unsigned stage, char path[CLAW_NAME_BYTES]) {
-    claw_format(path, CLAW_NAME_BYTES, CLAW_TMP "/pipe-%d-%u", (int)(frame - frame->base.shell->frames), stage % 2);
+    claw_format(path, CLAW_NAME_BYTES, CLAW_TMP "/pipe-%d-%u", (int)(frame - frame->base.shell->work->frames),
+                stage % 2);
 }
 
 static void stop_reading(shell_frame_t *frame) {
@@ -87,7 +88,7 @@ bool shell_redirect(shell_frame_t *frame, shell_token_t token) {
     if (!shell_expand(frame, token.text, false)) {
         return false;
     }
-    const char *word = call->shell->words[--call->shell->word_count];
+    const char *word = call->shell->work->words[--call->shell->work->word_count];
     char path[CLAW_PATH_BYTES];
     if (strcmp(word, "/dev/null") != 0) {
         return shell_path(call, word, path) &&

@@ -8,3 +8,6 @@ extern const claw_part_t shell_part;
 
 // Call it after claw_init. It keeps a copy of the port. wings is NULL, or stays in place and ends with all zeroes.
 void shell_init(shell_t *shell, claw_t *claw, const shell_port_t *port, const shell_wing_t *wings);
+
+// Gives back what open sessions have borrowed, once neither task will run the shell again.
+void shell_finish(shell_t *shell);

@@ -4,6 +4,7 @@
 
 #include "app.h"
 #include "parts.h"
+#include "shell.h"
 
 #define PIECE_BYTES 576
 #define UNSEEN_BYTES 4096 // that may be on their way to the computer
@@ -88,23 +89,28 @@ static shell_size_t size_in(const message_t *message) {
     return (shell_size_t){cells(message->x, 80), cells(message->y, 24)};
 }
 
-static void pick_up(shell_t *shell, app_t *app, const message_t *message, span_t line) {
+// Returns NULL, or why there can be no session.
+static const char *pick_up(shell_t *shell, app_t *app, const message_t *message, span_t line) {
+    size_t place = 0;
+    while (place < SHELL_REMOTES && shell->remotes[place] != NULL) {
+        place++;
+    }
+    if (place == SHELL_REMOTES) {
+        return "the dial has two shells open, which is the most. Leave one first";
+    }
     if (line.size > LIMIT_SHELL_LINE_BYTES) {
-        refuse(app, message, "that line is too long");
-        return;
+        return "that line is too long";
     }
-    for (shell_remote_t *remote = shell->remotes; remote < shell->remotes + SHELL_REMOTES; remote++) {
-        if (!remote->live &&
-            (span_is(message->kind, "run") ? shell_terminal_run(shell, &remote->terminal, line)
-                                           : shell_terminal_open(shell, &remote->terminal, size_in(message)))) {
-            remote->live = true;
-            remote->id = (uint32_t)message->n;
-            remote->received = remote->granted = remote->sent = remote->seen = 0;
-            send_news(app, remote, "out", span_of(""), 0);
-            return;
-        }
+    shell_remote_t *remote = shell->remotes[place] = shell->port.arena_take(shell->port.context, sizeof *remote);
+    if (remote == NULL) {
+        return "the dial has no memory free for a shell";
     }
-    refuse(app, message, "the dial has two shells open, which is the most. Leave one first");
+    memset(remote, 0, sizeof *remote);
+    remote->id = (uint32_t)message->n;
+    remote->live = span_is(message->kind, "run") ? shell_terminal_run(shell, &remote->terminal, line)
+                                                 : shell_terminal_open(shell, &remote->terminal, size_in(message));
+    send_news(app, remote, "out", span_of(""), 0);
+    return NULL;
 }
 
 // Returns false if input has been lost, after which nothing more of it may be used.
@@ -133,11 +139,15 @@ static void receive(shell_t *shell, app_t *app, const message_t *message) {
     bool sound = read_base64(message->text, &decoded);
     span_t bytes = {decoded.bytes, decoded.size};
     if (sound && claw_is_among(message->kind, "open, run")) {
-        pick_up(shell, app, message, bytes);
+        const char *refusal = pick_up(shell, app, message, bytes);
+        if (refusal != NULL) {
+            refuse(app, message, refusal);
+        }
         return;
     }
-    for (shell_remote_t *remote = shell->remotes; remote < shell->remotes + SHELL_REMOTES; remote++) {
-        if (!remote->live || remote->id != (uint32_t)message->n) {
+    for (size_t i = 0; i < SHELL_REMOTES; i++) {
+        shell_remote_t *remote = shell->remotes[i];
+        if (remote == NULL || !remote->live || remote->id != (uint32_t)message->n) {
             continue;
         }
         if (span_is(message->kind, "close")) {
@@ -158,7 +168,7 @@ bool shell_remote_overhear(claw_t *claw, app_t *app, const message_t *message) {
 
 // A terminal at one moment.
 typedef struct {
-    bool gathering, over;
+    bool busy, gathering, over;
     uint32_t room;
 } glance_t;
 
@@ -167,6 +177,7 @@ static glance_t glance_at(shell_remote_t *remote, uint32_t now) {
     claw_lock(terminal->shell->claw);
     bool wanted = !terminal->plain || terminal->in_wanted;
     glance_t glance = {
+        .busy = terminal->busy,
         .gathering = terminal->busy && terminal->out.size < PIECE_BYTES && now - remote->spoke_at < GATHER_MS,
         .over = !terminal->open && !terminal->busy && terminal->out.size == 0,
         .room = wanted ? remote->received + (uint32_t)(sizeof terminal->in.bytes - terminal->in.size) : 0,
@@ -205,15 +216,35 @@ static uint32_t tend_remote(app_t *app, shell_remote_t *remote) {
     return quiet < GATHER_MS ? GATHER_MS - quiet : LIMIT_PING_MS - quiet;
 }
 
+static void free_place(shell_t *shell, size_t place) {
+    if (shell->remotes[place] != NULL) {
+        shell->port.arena_give(shell->port.context, shell->remotes[place]);
+        shell->remotes[place] = NULL;
+    }
+}
+
 uint32_t shell_remote_tick(claw_t *claw, app_t *app) {
     shell_t *shell = shell_of(claw);
     uint32_t next = UINT32_MAX;
-    for (shell_remote_t *remote = shell->remotes; remote < shell->remotes + SHELL_REMOTES; remote++) {
+    for (size_t i = 0; i < SHELL_REMOTES; i++) {
+        shell_remote_t *remote = shell->remotes[i];
+        if (remote == NULL) {
+            continue;
+        }
         if (!app_is_linked(app)) {
             hang_up(remote);
         }
         uint32_t due = remote->live ? tend_remote(app, remote) : next;
         next = due < next ? due : next;
+        if (!remote->live && !glance_at(remote, app->dial.now).busy) {
+            free_place(shell, i);
+        }
     }
     return next;
+}
+
+void shell_finish(shell_t *shell) {
+    for (size_t i = 0; i < SHELL_REMOTES; i++) {
+        free_place(shell, i);
+    }
 }

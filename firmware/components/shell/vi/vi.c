@@ -40,14 +40,14 @@ static void start_inserting(vi_t *vi, int32_t key) {
 
 static void yank(vi_t *vi, size_t from, size_t to) {
     vi->yanked = to - from <= SHELL_TEXT_BYTES ? to - from : 0;
-    memcpy(vi->call->shell->text[1], vi->text.bytes + from, vi->yanked);
+    memcpy(vi->call->shell->work->text[1], vi->text.bytes + from, vi->yanked);
     if (vi->yanked < to - from) {
         claw_format(vi->message, sizeof vi->message, "Over %d bytes, so p will not have it", SHELL_TEXT_BYTES);
     }
 }
 
 static void put_yanked(vi_t *vi, bool after) {
-    span_t text = {vi->call->shell->text[1], vi->yanked};
+    span_t text = {vi->call->shell->work->text[1], vi->yanked};
     size_t at = vi->text.cursor;
     if (text.size > 0 && text.bytes[text.size - 1] == '\n') {
         at = after ? vi_line_end(vi, at) + 1 : vi_line_start(vi, at);

@@ -14,18 +14,23 @@ typedef struct {
     size_t unused; // set by inflate: how much of the last read lay past the stream's end
 } shell_codec_t;
 
-// A radio. Each call returns false after saying why.
 typedef struct {
-    bool (*scan)(void *context, sink_t out, sink_t why); // writes a line for each network
-    bool (*connect)(void *context, const char *ssid, const char *password, sink_t why); // and remembers it
-    bool (*disconnect)(void *context, bool forget, sink_t why);
+    // Names each network in reach. Returns false if the radio is busy.
+    bool (*scan)(void *context, void (*found)(void *finder, const char *ssid, int rssi), void *finder);
+    // Stores a network and starts to join it. An empty name forgets the stored one.
+    bool (*join)(void *context, const char *ssid, const char *password);
 } shell_wifi_t;
 
 typedef struct {
     void *context;
     const shell_wifi_t *wifi; // NULL without a radio
 
-    // The arena. On a board it comes out of what the radio and TLS leave, so its size changes.
+    // Is called often during long work, so that lower tasks can get a turn. It may be NULL.
+    void (*breathe)(void *context);
+
+    // The arena. On a board it comes out of what the radio and TLS leave, so its size changes. The shell's own
+    // pieces of state.h come from there too, so several blocks are out at once, and the dial's task also takes and
+    // gives.
     size_t (*arena_room)(void *context);
     void *(*arena_take)(void *context, size_t size); // NULL if that much is not there after all
     void (*arena_give)(void *context, void *bytes);

@@ -92,24 +92,32 @@ typedef struct {
     uint32_t spoke_at;
 } shell_remote_t;
 
+// What a running line needs.
+typedef struct {
+    shell_frame_t frames[SHELL_DEPTH];
+    char *words[SHELL_WORDS];
+    char word_bytes[SHELL_WORD_BYTES];
+    size_t word_count, word_size;
+    char text[2][SHELL_TEXT_BYTES]; // for the one command that is working on text
+} shell_work_t;
+
+// The shell is idle nearly always, and the radio needs the RAM. So it borrows its larger pieces from the port, for as
+// long as a line runs or a session is open.
 struct shell {
     claw_t *claw;
     shell_port_t port;
     const shell_wing_t *wings;
-
-    shell_frame_t frames[SHELL_DEPTH];
-    size_t depth;
-    char *words[SHELL_WORDS];
-    char word_bytes[SHELL_WORD_BYTES];
-    size_t word_count, word_size;
     shell_scope_t tool_scope;
-    char text[2][SHELL_TEXT_BYTES]; // for the one command that is working on text
+    bool started;
+
+    shell_work_t *work; // while the depth is above zero
+    size_t depth;
+    shell_remote_t *remotes[SHELL_REMOTES]; // NULL for a free place
 
     const char *holder; // of the arena, or NULL
     void *arena;
-    bool started;
-
-    shell_remote_t remotes[SHELL_REMOTES];
 };
 
-_Static_assert(sizeof(shell_t) <= (size_t)22 * 1024, "the shell has 22 KB, beside the arena");
+_Static_assert(sizeof(shell_t) <= 1024, "an idle shell has 1 KB");
+_Static_assert(sizeof(shell_work_t) <= (size_t)16 * 1024, "a running line has 16 KB, beside the arena");
+_Static_assert(sizeof(shell_remote_t) <= (size_t)4 * 1024, "a session has 4 KB");

@@ -1,0 +1,19 @@
+// The shell's port to ESP-IDF: its arena, its codec and the radio.
+#pragma once
+
+#include "claw.h"
+#include "sdkconfig.h"
+
+// What Lua adds to the agent's stack: a script's nested calls, and the frames between it and a command that it runs.
+#if CONFIG_AGENT_DIAL_LUA
+#define PORT_LUA_NESTING 8192
+#define PORT_LUA_STACK (PORT_LUA_NESTING + 2048)
+#else
+#define PORT_LUA_STACK 0
+#endif
+
+// Give these to claw_init.
+extern const claw_part_t *const port_shell_parts[];
+
+// Call it after claw_init, before the agent's task starts.
+void port_shell_start(claw_t *claw);

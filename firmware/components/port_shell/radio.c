@@ -1,0 +1,23 @@
+// The wifi command's radio, in a build that has one.
+#include "sdkconfig.h"
+#include "shell_parts.h"
+
+#if CONFIG_AGENT_DIAL_RADIO
+#include "port_wifi.h"
+
+static bool join(void *context, const char *ssid, const char *password) {
+    return port_wifi_join(ssid, password);
+}
+
+static bool scan(void *context, void (*found)(void *finder, const char *ssid, int rssi), void *finder) {
+    return port_wifi_scan(found, finder);
+}
+
+static const shell_wifi_t *const station = &(const shell_wifi_t){scan, join};
+#else
+static const shell_wifi_t *const station = NULL;
+#endif
+
+void shell_radio_fill(shell_port_t *port) {
+    port->wifi = station;
+}

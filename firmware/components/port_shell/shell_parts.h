@@ -1,0 +1,7 @@
+// What the port's files share. Each fills in its callbacks.
+#pragma once
+
+#include "shell/port.h"
+
+void shell_codec_fill(shell_port_t *port);
+void shell_radio_fill(shell_port_t *port);

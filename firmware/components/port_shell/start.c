@@ -1,0 +1,71 @@
+// The shell's memory, and its arena, which comes from the heap for as long as it is leased.
+#include <stdlib.h>
+
+#include "board.h"
+#include "esp_heap_caps.h"
+#include "freertos/FreeRTOS.h"
+#include "freertos/task.h"
+#include "port_shell.h"
+#include "script.h"
+#include "sdkconfig.h"
+#include "shell.h"
+#include "shell/screen.h"
+#include "shell_parts.h"
+
+// What a lease leaves of the heap, for a TLS connection at its peak and the radio's own buffers.
+#define RESERVE_BYTES ((size_t)32 * 1024)
+#define LINUX_ARENA_BYTES ((size_t)256 * 1024)
+#define BREATH_MS 1000
+
+static shell_t shell;
+static screen_t screen;
+
+#if CONFIG_AGENT_DIAL_LUA
+static script_t script;
+
+const claw_part_t *const port_shell_parts[] = {&shell_part, &screen_part, &script_part, NULL};
+static const shell_wing_t wings[] = {{screen_commands, &screen}, {script_commands, &script}, {0}};
+#else
+const claw_part_t *const port_shell_parts[] = {&shell_part, &screen_part, NULL};
+static const shell_wing_t wings[] = {{screen_commands, &screen}, {0}};
+#endif
+
+static size_t arena_room(void *context) {
+#if CONFIG_IDF_TARGET_LINUX
+    return LINUX_ARENA_BYTES;
+#else
+    size_t all = heap_caps_get_free_size(MALLOC_CAP_DEFAULT);
+    size_t block = heap_caps_get_largest_free_block(MALLOC_CAP_DEFAULT);
+    size_t spare = all > RESERVE_BYTES ? all - RESERVE_BYTES : 0;
+    return block < spare ? block : spare;
+#endif
+}
+
+static void *arena_take(void *context, size_t size) {
+    return malloc(size);
+}
+
+static void arena_give(void *context, void *bytes) {
+    free(bytes);
+}
+
+// The watchdog restarts the chip unless the idle task runs now and then.
+static void breathe(void *context) {
+    static TickType_t last;
+    if (xTaskGetTickCount() - last >= pdMS_TO_TICKS(BREATH_MS)) {
+        vTaskDelay(2);
+        last = xTaskGetTickCount();
+    }
+}
+
+void port_shell_start(claw_t *claw) {
+    shell_port_t port = {
+        .arena_room = arena_room, .arena_take = arena_take, .arena_give = arena_give, .breathe = breathe};
+    shell_codec_fill(&port);
+    shell_radio_fill(&port);
+#if CONFIG_AGENT_DIAL_LUA
+    script = (script_t){.nesting_bytes = PORT_LUA_NESTING * sizeof(StackType_t), .set_led = board_info.set_led};
+#endif
+    shell_init(&shell, claw, &port, wings);
+    screen_init(&screen, &shell, board_info.has_keyboard ? calloc(1, sizeof(screen_console_t)) : NULL);
+}

@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
 )
 
 // Lint runs the linters and type checkers of Go, C and the scripts, and compiles for the other systems.
@@ -73,20 +75,33 @@ func lintC(root string) error {
 	if err != nil {
 		return err
 	}
-	tidy := append([]string{"--quiet"}, selfContainedC(files, includes)...)
-	tidy = append(tidy, "--", "-std=c11", "-fno-caret-diagnostics")
-	lua, err := luaFlags()
+	flags, err := luaFlags()
 	if err != nil {
 		return err
 	}
-	tidy = append(tidy, lua...)
 	for _, dir := range includes {
-		tidy = append(tidy, "-I"+dir)
+		flags = append(flags, "-I"+dir)
 	}
 	return errors.Join(
 		commandIn(".", "clang-format", append([]string{"--dry-run", "--Werror"}, files...)...).Run(),
-		commandIn(".", "clang-tidy", tidy...).Run(),
+		tidyC(selfContainedC(files, includes), flags),
 	)
+}
+
+// tidyC shares the sources among one clang-tidy for each processor.
+func tidyC(sources, flags []string) error {
+	failed := make([]error, runtime.NumCPU())
+	var workers sync.WaitGroup
+	for worker := range min(len(failed), len(sources)) {
+		args := []string{"--quiet"}
+		for i := worker; i < len(sources); i += len(failed) {
+			args = append(args, sources[i])
+		}
+		args = append(append(args, "--", "-std=c11", "-fno-caret-diagnostics"), flags...)
+		workers.Go(func() { failed[worker] = commandIn(".", "clang-tidy", args...).Run() })
+	}
+	workers.Wait()
+	return errors.Join(failed...)
 }
 
 // handWrittenC lists the project's C sources and headers, tests included, but not those that are generated.

@@ -95,6 +95,8 @@ func New(options Options) *Agent {
 	return a
 }
 
+func (a *Agent) shellState() *C.shell_t { return &a.shell.shell }
+
 func (a *Agent) state() *C.claw_t { return &a.port.claw }
 
 // Attach makes the agent a source of a dial, until that reboots. The dial must not be used after Free.
@@ -122,7 +124,7 @@ func (a *Agent) Free() {
 	cgo.Handle(a.port.handle).Delete()
 	C.free(unsafe.Pointer(a.port))
 	C.free(a.wing)
-	C.shell_finish(&a.shell.shell)
+	C.shell_finish(a.shellState())
 	C.free(unsafe.Pointer(a.shell))
 	C.free(unsafe.Pointer(a.names[0]))
 	C.free(unsafe.Pointer(a.names[1]))

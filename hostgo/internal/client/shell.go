@@ -16,7 +16,9 @@ func (c Client) Shell(ctx context.Context, dial string) (ShellLink, error) {
 }
 
 // Send gives the shell a message.
-func (l ShellLink) Send(ctx context.Context, in protocol.ShellIn) error { return l.stream.send(ctx, in) }
+func (l ShellLink) Send(ctx context.Context, in protocol.ShellIn) error {
+	return l.stream.send(ctx, in)
+}
 
 // Receive waits for the shell's next message.
 func (l ShellLink) Receive(ctx context.Context) (protocol.ShellOut, error) {

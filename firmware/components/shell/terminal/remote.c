@@ -39,7 +39,7 @@ static void put_base64(sink_t sink, span_t bytes) {
 static bool read_base64(span_t text, shell_queue_t *bytes) {
     uint32_t bits = 0;
     for (size_t at = 0; at < text.size && text.bytes[at] != '='; at++) {
-        const char *digit = memchr(base64, text.bytes[at], 64);
+        const char *digit = text.bytes[at] != '\0' ? strchr(base64, text.bytes[at]) : NULL;
         if (digit == NULL) {
             return false;
         }

@@ -18,6 +18,7 @@ int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]) {
 
 void row_file(dial_t *dial, dial_session_t *session, dial_row_t row) {
     session->row = (uint8_t)row;
+    session->seen = false;
     session->row_filed = dial->now;
     session->row_order = ++dial->rows_filed;
 }
@@ -25,6 +26,14 @@ void row_file(dial_t *dial, dial_session_t *session, dial_row_t row) {
 void row_clear_done(dial_session_t *session) {
     if (session->row == DIAL_ROW_DONE) {
         session->row = DIAL_ROW_NONE;
+    }
+    session->seen = false;
+}
+
+void row_visit(dial_session_t *session) {
+    if (session->row == DIAL_ROW_DONE) {
+        session->row = DIAL_ROW_NONE;
+        session->seen = true;
     }
 }
 
@@ -38,7 +47,7 @@ void row_replace_done(dial_t *dial, uint8_t source, const message_t *message) {
         }
         named[index] = true;
         dial_session_t *session = &dial->sessions[index];
-        if (session->row == DIAL_ROW_NONE) {
+        if (session->row == DIAL_ROW_NONE && !session->seen) {
             row_file(dial, session, DIAL_ROW_DONE);
             session->row_filed -= (uint32_t)message->rows[i].age;
         }
@@ -60,7 +69,7 @@ void row_open(dial_t *dial, int index) {
     if (session->row == DIAL_ROW_QUESTION) {
         request_open(dial);
     } else {
-        row_clear_done(session);
+        row_visit(session);
         screen_show_tile(dial);
     }
 }

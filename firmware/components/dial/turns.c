@@ -18,6 +18,7 @@ void turn_start(dial_t *dial, int index, span_t activity) {
 
 void turn_end(dial_session_t *session) {
     session->working = false;
+    session->stopping = false;
     session->activity[0] = '\0';
 }
 
@@ -30,6 +31,8 @@ void turn_summarize(dial_t *dial, int index, const message_t *message) {
     bool watched = dial->awake && dial->screen == DIAL_AGENT && dial->focus == index;
     if (!message->quiet && !watched && session->row != DIAL_ROW_QUESTION) {
         row_file(dial, session, DIAL_ROW_DONE);
+    } else if (watched && session->row == DIAL_ROW_NONE) {
+        session->seen = true;
     }
     if (!dial->awake) {
         screen_show(dial, DIAL_DRAWER);
@@ -46,6 +49,7 @@ void turn_restore(dial_t *dial, int index, const message_t *message) {
     } else {
         turn_end(session);
     }
+    session->seen = session->seen && span_is(message->recap, session->recap);
     utf8_copy(session->recap, sizeof session->recap, message->recap);
     if (!message->asking) {
         request_close(dial, index);

@@ -21,9 +21,9 @@ type fault struct {
 
 // Faults in a rule show in a scenario.
 var ruleFaults = []fault{
-	{"paging does not clear a done row", "dial/navigate.c", "row_clear_done(&dial->sessions[dial->focus]);", ""},
+	{"paging does not clear a done row", "dial/navigate.c", "row_visit(&dial->sessions[dial->focus]);", ""},
 	{"any session can be stopped", "dial/navigate.c", "session->caps & DIAL_CAN_STOP", "session->caps"},
-	{"a stopped session works on", "dial/navigate.c", "turn_end(&dial->sessions[dial->focus]);", ""},
+	{"a stopped session works on", "dial/navigate.c", "turn_end(session);", ""},
 	{"the focus keeps its index", "dial/sessions.c", "(index < dial->focus)", "0"},
 	{"a quiet summary files a row", "dial/turns.c", "!message->quiet && ", ""},
 	{"a dark tile counts as watched", "dial/turns.c", "dial->awake && ", ""},

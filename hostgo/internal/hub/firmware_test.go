@@ -23,9 +23,33 @@ type lossyCable struct {
 	firmware *device.Device
 	random   *rand.Rand
 	loss     float64
+	doomed   map[string]bool // the types whose next message is lost
 	decoder  frame.Decoder
 	digest   uint32 // in the last pong
 	presents int
+}
+
+func newCable(t *testing.T, seed uint64) *lossyCable {
+	w := newWorld(t)
+	c := &lossyCable{fakeDial: fakeDial{w: w}, random: rand.New(rand.NewPCG(seed, 0)), doomed: map[string]bool{}}
+	c.firmware = device.New(device.Options{}, uint32(w.now.UnixMilli()))
+	c.handle = w.Attach(c, Socket{Trusted: true, Listen: limits.PortSilence})
+	c.run(time.Second)
+	c.presents = 0
+	t.Cleanup(func() { require.Empty(t, c.doomed, "these were never sent") })
+	return c
+}
+
+func (c *lossyCable) loseNext(types ...string) {
+	for _, name := range types {
+		c.doomed[name] = true
+	}
+}
+
+func (c *lossyCable) passes(m p.Message) bool {
+	doomed := c.doomed[m.Type()]
+	delete(c.doomed, m.Type())
+	return !doomed && c.random.Float64() >= c.loss
 }
 
 func (c *lossyCable) Send(m p.Message) bool {
@@ -46,13 +70,13 @@ func (c *lossyCable) carry() {
 			if m == (p.AgentsBegin{}) {
 				c.presents++
 			}
-			if c.random.Float64() >= c.loss {
+			if c.passes(m) {
 				c.put(p.Encode(m))
 			}
 		}
 		c.firmware.Tick(uint32(c.w.now.UnixMilli()))
 		for _, f := range c.decoder.Feed(c.firmware.Drain(nil)) {
-			if m, err := p.FromDial.Decode(f.Payload); err == nil && c.random.Float64() >= c.loss {
+			if m, err := p.FromDial.Decode(f.Payload); err == nil && c.passes(m) {
 				if pong, ok := m.(p.Pong); ok {
 					c.digest = pong.Digest
 				}
@@ -108,15 +132,8 @@ func (c *lossyCable) act(adapters []*fakeAdapter, step int) {
 func TestTheFirmwareAgreesWithTheHubAndLostFramesHeal(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(12) {
-		w := newWorld(t)
-		c := &lossyCable{fakeDial: fakeDial{w: w}, random: rand.New(rand.NewPCG(seed, 0))}
-		c.firmware = device.New(device.Options{}, uint32(w.now.UnixMilli()))
-		t.Cleanup(c.firmware.Release)
-		c.handle = w.Attach(c, Socket{Trusted: true, Listen: limits.PortSilence})
-		c.run(time.Second)
+		c := newCable(t, seed)
 		adapters := make([]*fakeAdapter, 4+4*seed)
-
-		c.presents = 0
 		for step := range 300 {
 			c.act(adapters, step)
 			require.True(t, c.agrees(), "seed %d, step %d", seed, step)

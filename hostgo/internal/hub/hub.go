@@ -31,7 +31,9 @@ type Env struct {
 	Transcribe func(Recording)
 	// Record stores a decision, and again whenever more is known of it.
 	Record func(record.Decision)
-	Store  Store
+	// Keep saves a session for the next hub's Restore, or with nil forgets it.
+	Keep  func(id string, saved *home.Session)
+	Store Store
 }
 
 // Store keeps what outlasts the hub.
@@ -106,6 +108,8 @@ func (h *Hub) Disconnect(a *Adapter) {
 		h.touch(s)
 		if len(s.adapters) == 0 && s.process.PID == 0 && s.ttl == 0 {
 			h.remove(s)
+		} else if s.process.PID != 0 || s.ttl != 0 {
+			h.save(s)
 		}
 	}
 	for r := range a.requests {

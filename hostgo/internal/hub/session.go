@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,11 +29,12 @@ type session struct {
 	sample   string
 
 	// What keeps it alive.
-	adapters  map[*Adapter]bool
+	adapters  map[*Adapter][]string // with the capabilities that each declared
 	process   process.ID
 	ttl       time.Duration
 	heard     time.Time
 	greetedAt eventTime
+	kept      *keptSession // nil until it is saved
 
 	turn
 	watch      *protocol.Watch
@@ -58,12 +60,14 @@ func (h *Hub) hello(a *Adapter, m protocol.Hello) error {
 		if len(h.sessions) >= limits.HubSessions {
 			return fmt.Errorf("the hub already holds %d sessions; end some first", limits.HubSessions)
 		}
-		s = &session{agent: protocol.Agent{ID: m.ID, Caps: []string{}}, adapters: map[*Adapter]bool{}}
+		s = &session{agent: protocol.Agent{ID: m.ID, Caps: []string{}}, adapters: map[*Adapter][]string{}}
 		s.ownID, s.scope = cmp.Or(a.named, m.ID), a.scope
 		h.sessions[m.ID] = s
 		s.scope.count(1, 0)
 	}
-	s.adapters[a], a.sessions[s] = true, true
+	if m.Caps != nil || !a.sessions[s] {
+		s.adapters[a], a.sessions[s] = protocol.KnownCaps(m.Caps), true
+	}
 	s.notes.merge(m.Notes)
 	mailbox.Stop, mailbox.Notes = s.stopPending(), s.notes.all()
 	a.peer.Send(mailbox)
@@ -133,7 +137,8 @@ func (h *Hub) describe(s *session, m protocol.Hello) {
 		protocol.Name.Cut(strings.TrimRight(folder, `/\`)), protocol.Name.Cut(cmp.Or(rest, s.ownID))))
 	s.agent.Harness = cmp.Or(protocol.Harness.Cut(m.Harness), before.Harness, protocol.Harness.Cut(prefix))
 	if m.Caps != nil {
-		s.agent.Caps = protocol.KnownCaps(m.Caps)
+		// One adapter cannot take away what another, still connected, can do: `ask` may speak inside `run`.
+		s.agent.Caps = protocol.KnownCaps(slices.Concat(slices.Collect(maps.Values(s.adapters))...))
 	}
 	s.headless, s.sample = s.headless || m.Headless, cmp.Or(protocol.ToastText.Cut(m.Sample), s.sample)
 	s.active = h.nextSerial()
@@ -183,6 +188,9 @@ func (h *Hub) remove(s *session) {
 	s.requests = nil
 	for a := range s.adapters {
 		delete(a.sessions, s)
+	}
+	if s.kept != nil {
+		h.env.Keep(s.agent.ID, nil)
 	}
 	delete(h.sessions, s.agent.ID)
 	delete(h.names, s.agent.Name)

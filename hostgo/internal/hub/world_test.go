@@ -30,12 +30,13 @@ type world struct {
 	sounds    []Recording       // those that wait to be transcribed
 	decisions []record.Decision // every line
 	unsent    []string
+	kept      map[string]home.Session
 }
 
 func newWorld(t require.TestingT) *world {
-	w := &world{t: t, now: time.Unix(1_800_000_000, 0), running: map[int]bool{}}
+	w := &world{t: t, now: time.Unix(1_800_000_000, 0), running: map[int]bool{}, kept: map[string]home.Session{}}
 	w.Hub = New(Env{
-		Now: func() time.Time { return w.now }, Host: "desk", Store: w,
+		Now: func() time.Time { return w.now }, Host: "desk", Store: w, Keep: w.keepSession,
 		Record:      func(d record.Decision) { w.decisions = append(w.decisions, d) },
 		Transcribe:  func(sound Recording) { w.sounds = append(w.sounds, sound) },
 		Random:      func(bytes int) string { w.randoms++; return fmt.Sprintf("%0*x", 2*bytes, w.randoms) },
@@ -60,6 +61,12 @@ func (w *world) findProcess(pid int) process.ID {
 
 func (w *world) Device() (home.Device, error)   { return w.record, nil }
 func (w *world) SaveDevice(d home.Device) error { w.record = d; return nil }
+
+func (w *world) keepSession(id string, saved *home.Session) {
+	if delete(w.kept, id); saved != nil {
+		w.kept[id] = *saved
+	}
+}
 
 func (w *world) KeepUnsent(take home.Unsent) error {
 	w.unsent = append(w.unsent, take.Text)
@@ -218,7 +225,7 @@ func (d *fakeDial) unplug() {
 
 func (d *fakeDial) keepUp() {
 	if len(d.pings) > 0 && !d.silent {
-		d.say(p.Pong{Digest: d.pings[len(d.pings)-1].Digest})
+		d.say(p.Pong{Digest: d.pings[len(d.pings)-1].Digest, Done: d.w.rowDigest()})
 		d.pings = nil
 	}
 }

@@ -38,3 +38,6 @@ func Digest(agent Agent, state AgentState, requestID string) uint32 {
 	}
 	return crc32.ChecksumIEEE(data)
 }
+
+// RowDigest returns a done row's share of a Pong's Done.
+func RowDigest(id string) uint32 { return crc32.ChecksumIEEE([]byte(id)) }

@@ -101,7 +101,7 @@ func (d *Dial) restate(s *session, f *fields) {
 	if f.Working {
 		s.work(f.Text)
 	}
-	s.recap = clip(f.Recap, limits.RecapBytes)
+	s.seen, s.recap = s.seen && f.Recap == s.recap, clip(f.Recap, limits.RecapBytes)
 	if !f.Asking {
 		d.closeRequest(s, "")
 	}
@@ -115,6 +115,7 @@ func (d *Dial) summarise(s *session, recap string, quiet bool) {
 	if !quiet && !watched && !s.asking() {
 		d.fileRow(s.id)
 	}
+	s.seen = s.seen || watched && d.rowOf(s.id) == "none"
 	if d.wake() {
 		d.screen = Drawer
 	}

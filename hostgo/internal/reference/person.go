@@ -79,7 +79,7 @@ func (d *Dial) onTile(g gesture, _ string) {
 
 func (d *Dial) visit(id string) {
 	d.focus, d.screen = id, Tile
-	d.dropDoneRow(d.find(id))
+	d.readDoneRow(d.find(id))
 	d.emit(Message{T: "focus", ID: id})
 }
 
@@ -107,7 +107,7 @@ func (d *Dial) onDrawer(g gesture, id string) {
 			d.openRequest(s)
 		} else {
 			d.focus, d.screen = id, Tile
-			d.dropRow(id)
+			d.readDoneRow(s)
 		}
 	}
 }

@@ -23,6 +23,7 @@ type session struct {
 	activity, recap   string
 	request           request
 	listed            bool // named since the last agents.begin
+	seen              bool // The person saw the recap, and the hub may not know.
 }
 
 // request is the header of a session's open request. The zero value is none.
@@ -134,6 +135,7 @@ func (d *Dial) endRoster(total int64) {
 
 func (d *Dial) fileRow(id string) {
 	d.dropRow(id)
+	d.find(id).seen = false
 	d.rows = slices.Insert(d.rows, 0, id)
 }
 
@@ -144,6 +146,15 @@ func (d *Dial) dropRow(id string) {
 func (d *Dial) dropDoneRow(s *session) {
 	if !s.asking() {
 		d.dropRow(s.id)
+	}
+	s.seen = false
+}
+
+// readDoneRow is for the person's own visit, which the hub may never hear of.
+func (d *Dial) readDoneRow(s *session) {
+	if d.rowOf(s.id) == "done" {
+		d.dropRow(s.id)
+		s.seen = true
 	}
 }
 
@@ -157,7 +168,7 @@ func (d *Dial) replaceDoneRows(oldestFirst []row) {
 		}
 	}
 	for _, r := range oldestFirst {
-		if d.find(r.ID) != nil && !slices.Contains(d.rows, r.ID) {
+		if s := d.find(r.ID); s != nil && !s.seen && !slices.Contains(d.rows, r.ID) {
 			d.fileRow(r.ID)
 		}
 	}

@@ -64,7 +64,7 @@ struct app {
     dial_screen_t screen;
     uint8_t light;
     bool covered; // by the guest
-    bool drawn; // the last scene reached the panel
+    bool drawn;   // the last scene reached the panel
     bool listening;
 };
 

@@ -2,7 +2,7 @@
 // and their outgoing messages must agree.
 //
 // The dial is any byte stream that speaks the device link, be it a board's serial port or the firmware in this
-// process. One that is also a [Clock] is checked against the timers as well, and one that is a [Rewinder] is explored
+// process. One that is also a [Clock] is checked against the timers as well, and one that is an [Opener] is explored
 // faster.
 package checker
 
@@ -22,12 +22,17 @@ type Clock interface {
 	SetClock(now uint32)
 }
 
-// Rewinder is a dial that can go back to an earlier state.
-type Rewinder interface {
-	// Mark remembers the present state.
-	Mark()
-	// Rewind returns to the last mark.
-	Rewind()
+// Opener is a dial whose reducer can be reached without its link.
+type Opener interface {
+	Core(actions []reference.Action) Core
+}
+
+// Core is a dial's reducer. It knows each action by its index in the list that it was made for.
+type Core interface {
+	Reset()
+	Perform(action int)
+	// Try fills in what each action makes of the present state, which stays as it is.
+	Try(outlines []reference.Outline)
 }
 
 // Checker drives one dial and one reference in step.

@@ -17,6 +17,7 @@ import (
 	"agentdial/hostgo/internal/checker/checkertest"
 	"agentdial/hostgo/internal/frame"
 	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/reference"
 )
 
 var (
@@ -38,6 +39,38 @@ func TestEveryReachableState(t *testing.T) {
 	require.NoError(t, err)
 	t.Logf("%+v", explored)
 	assert.Equal(t, reachable(*sessions), explored.States)
+}
+
+// spoilt is the firmware with a reducer whose answer to one action is changed.
+type spoilt struct {
+	*checker.Firmware
+	spoil func(*reference.Outline)
+}
+
+type spoiltCore struct {
+	checker.Core
+	spoil func(*reference.Outline)
+}
+
+func (s spoilt) Core(actions []reference.Action) checker.Core {
+	return spoiltCore{s.Firmware.Core(actions), s.spoil}
+}
+
+func (s spoiltCore) Try(outlines []reference.Outline) {
+	s.Core.Try(outlines)
+	s.spoil(&outlines[len(outlines)-1])
+}
+
+func TestTheQuickSearchFindsADifferenceInOneRareState(t *testing.T) {
+	t.Parallel()
+	_, err := checker.New(spoilt{checker.NewFirmware(), func(o *reference.Outline) {
+		if o.Screen == reference.Question && o.Sessions[0].Row == 2 && o.Sent[0].T != "" {
+			o.Sent[0].ID = 'a'
+		}
+	}}).Explore(2)
+	var difference *checker.Difference
+	require.ErrorAs(t, err, &difference)
+	require.Contains(t, difference.Trace.Steps[len(difference.Trace.Steps)-1].JSON, "open_row")
 }
 
 // reachable counts states from the rules, apart from the search, which might otherwise miss some unnoticed.

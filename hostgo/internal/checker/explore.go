@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/google/go-cmp/cmp"
+
 	"agentdial/hostgo/internal/reference"
 )
 
@@ -22,8 +24,7 @@ func (c *Checker) Explore(sessions int) (Explored, error) {
 	if err := c.reset(0); err != nil {
 		return Explored{}, err
 	}
-	s := search{Checker: c, actions: everyAction(slotIDs[:sessions]), states: []origin{{}}}
-	s.seen = map[string]bool{shape(c.model.Dump()): true}
+	s := newSearch(c, everyAction(slotIDs[:sessions]))
 	for state := 0; state < len(s.states); state++ {
 		if err := s.expand(state); err != nil {
 			return Explored{}, err
@@ -36,9 +37,14 @@ var slotIDs = []string{"a", "b", "c"}
 
 type search struct {
 	*Checker
-	actions []Step
+	core    Core // nil if the dial has only its link
+	actions []reference.Action
+	steps   []Step
 	states  []origin // the first is the reset
-	seen    map[string]bool
+	seen    map[shape]bool
+
+	trial     reference.Dial
+	want, got []reference.Outline // after each action
 }
 
 // origin says how a state was first reached. Keeping this, and no snapshot, lets millions of states fit in memory.
@@ -46,34 +52,47 @@ type origin struct {
 	parent, action int
 }
 
-func (s *search) path(state int) []Step {
-	var steps []Step
-	for ; state != 0; state = s.states[state].parent {
-		steps = append(steps, s.actions[s.states[state].action])
+func newSearch(c *Checker, actions []reference.Action) *search {
+	s := &search{Checker: c, actions: actions, states: []origin{{}}}
+	s.seen = map[shape]bool{shapeOf(reference.New(0).Perform(reference.Action{})): true}
+	s.want, s.got = make([]reference.Outline, len(actions)), make([]reference.Outline, len(actions))
+	for _, action := range actions {
+		s.steps = append(s.steps, Act(action))
 	}
-	slices.Reverse(steps)
-	return steps
+	if dial, ok := c.dial.(Opener); ok {
+		s.core = dial.Core(actions)
+	}
+	return s
+}
+
+// path returns the actions that lead to a state.
+func (s *search) path(state int) []int {
+	var actions []int
+	for ; state != 0; state = s.states[state].parent {
+		actions = append(actions, s.states[state].action)
+	}
+	slices.Reverse(actions)
+	return actions
+}
+
+func (s *search) trace(path []int) Trace {
+	var trace Trace
+	for _, action := range path {
+		trace.Steps = append(trace.Steps, s.steps[action])
+	}
+	return trace
 }
 
 func (s *search) expand(state int) error {
-	path := s.path(state)
-	rewinder, rewinds := s.dial.(Rewinder)
-	var marked *reference.Dial
-	for action, step := range s.actions {
-		if marked != nil {
-			rewinder.Rewind()
-			s.model = marked.Clone()
-		} else if err := s.Replay(Trace{Steps: path}); err != nil {
-			return err
-		} else if rewinds {
-			rewinder.Mark()
-			marked = s.model.Clone()
-		}
-		after, err := s.step(step)
-		if err != nil {
-			return locate(err, Trace{Steps: append(path, step)})
-		}
-		if key := shape(after.Dump); !s.seen[key] {
+	compare, path := s.compareOverLink, s.path(state)
+	if s.core != nil {
+		compare = s.compareCore
+	}
+	if err := compare(path); err != nil {
+		return err
+	}
+	for action, outline := range s.want {
+		if key := shapeOf(outline); !s.seen[key] {
 			s.seen[key] = true
 			s.states = append(s.states, origin{state, action})
 		}
@@ -81,18 +100,64 @@ func (s *search) expand(state int) error {
 	return nil
 }
 
-// shape identifies a state without its ids and without the effects of the last step.
-func shape(d reference.Dump) string {
-	key := append([]byte(d.Screen), d.Voice...)
-	key = append(key, bit(d.Connected), bit(d.Awake))
-	for _, s := range d.Sessions {
-		key = append(key, byte(s.Caps), bit(s.Working), bit(s.Asking), byte(slices.Index(d.Rows, s.ID)),
-			bit(s.ID == d.Focus), bit(s.ID == d.VoiceTarget))
+// predict notes what the reference makes of each action in its present state.
+func (s *search) predict() {
+	for i, action := range s.actions {
+		s.trial.CopyFrom(s.model)
+		s.want[i] = s.trial.Perform(action)
 	}
-	return string(key)
 }
 
-func bit(b bool) byte {
+func (s *search) compareOverLink(path []int) error {
+	for action := range s.actions {
+		if err := s.Replay(s.trace(append(path, action))); err != nil {
+			return err
+		}
+	}
+	err := s.Replay(s.trace(path))
+	s.predict()
+	return err
+}
+
+// compareCore takes only the path's last step over the link, where the replies, the digest and the scene are made.
+func (s *search) compareCore(path []int) error {
+	s.core.Reset()
+	s.model = reference.New(0)
+	for i, action := range path {
+		if i < len(path)-1 {
+			s.core.Perform(action)
+			s.model.Perform(s.actions[action])
+		} else if _, err := s.step(s.steps[action]); err != nil {
+			return locate(err, s.trace(path))
+		}
+	}
+	s.predict()
+	s.core.Try(s.got)
+	for action := range s.actions {
+		if s.want[action] != s.got[action] {
+			return &Difference{Trace: s.trace(append(path, action)), Diff: cmp.Diff(s.want[action], s.got[action])}
+		}
+	}
+	return nil
+}
+
+// shape identifies a state without its ids and without the effects of the last step.
+type shape struct {
+	screen   byte // Their names all start differently.
+	dial     uint8
+	sessions [reference.OutlineSessions]uint16
+}
+
+func shapeOf(o reference.Outline) shape {
+	key := shape{screen: o.Screen[0], dial: o.Voice<<2 | bit(o.Connected)<<1 | bit(o.Awake)}
+	for i, s := range o.Sessions {
+		flags := s.Row<<4 | bit(s.Working)<<3 | bit(s.Asking)<<2 | bit(s.Focused)<<1 | bit(s.Targeted)
+		key.sessions[i] = uint16(s.Caps)<<8 | uint16(flags)
+	}
+	return key
+}
+
+func bit(b bool) uint8 {
 	if b {
 		return 1
 	}
@@ -114,16 +179,16 @@ var (
 	}
 )
 
-func everyAction(ids []string) []Step {
-	var steps []Step
+func everyAction(ids []string) []reference.Action {
+	var actions []reference.Action
 	for _, name := range slices.Concat(personActions, otherActions) {
-		steps = append(steps, Act(reference.Action{Type: name}))
+		actions = append(actions, reference.Action{Type: name})
 	}
 	for _, id := range ids {
 		for _, action := range sessionActions {
 			action.ID = id
-			steps = append(steps, Act(action))
+			actions = append(actions, action)
 		}
 	}
-	return steps
+	return actions
 }

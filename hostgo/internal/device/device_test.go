@@ -71,22 +71,6 @@ func TestTheDiagnosticSceneIsThePresentedOne(t *testing.T) {
 	require.Equal(t, presented.Nodes, decoded.Nodes)
 }
 
-func TestASnapshotBringsTheCardBack(t *testing.T) {
-	dial := asked(t)
-	var snapshot device.Snapshot
-	dial.Snapshot(&snapshot)
-	card := dial.Scene()
-
-	dial.Tap("Allow")
-	dial.Restore(&snapshot)
-	require.Equal(t, card, dial.Scene())
-	dial.Tap("Deny")
-	answers := dial.Take("answer")
-	require.Equal(t, []any{"allow", "deny"}, []any{answers[0]["decision"], answers[1]["decision"]})
-
-	require.Panics(t, func() { device.New(device.Options{}, 0).Restore(&snapshot) })
-}
-
 func TestAReleasedFingerTapsNothing(t *testing.T) {
 	dial := asked(t)
 	allow, _ := dial.Scene().Control("Allow")
@@ -135,12 +119,10 @@ func BenchmarkStep(b *testing.B) {
 	dial.Send(agent)
 	message, err := frame.Encode(frame.JSON, protocol.Encode(protocol.TurnStarted{ID: agent.ID, Text: "Read main.go"}))
 	require.NoError(b, err)
-	var snapshot device.Snapshot
 	var output []byte
 	for name, step := range map[string]func(){
-		"receive":  func() { dial.Receive(message, 0); output = dial.Drain(output[:0]) },
-		"tick":     func() { dial.Tick(0) },
-		"snapshot": func() { dial.Snapshot(&snapshot); dial.Restore(&snapshot) },
+		"receive": func() { dial.Receive(message, 0); output = dial.Drain(output[:0]) },
+		"tick":    func() { dial.Tick(0) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -7,7 +7,6 @@
 package reference
 
 import (
-	"slices"
 	"time"
 
 	"agentdial/hostgo/internal/limits"
@@ -66,12 +65,12 @@ func New(now Time) *Dial {
 	return &Dial{now: now, activeAt: now, screen: Overview, effects: noEffects}
 }
 
-// Clone returns a dial that goes its own way from here.
-func (d *Dial) Clone() *Dial {
-	clone := *d
-	clone.sessions = slices.Clone(d.sessions)
-	clone.rows = slices.Clone(d.rows)
-	return &clone
+// CopyFrom makes this dial like another, from where it goes its own way.
+func (d *Dial) CopyFrom(other *Dial) {
+	sessions, rows := d.sessions[:0], d.rows[:0]
+	*d = *other
+	sessions, rows = append(sessions, other.sessions...), append(rows, other.rows...)
+	d.sessions, d.rows = sessions, rows
 }
 
 // Receive runs the timers up to now, handles the payload of a JSON frame and returns what the dial says meanwhile.

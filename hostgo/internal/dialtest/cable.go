@@ -14,11 +14,16 @@ import (
 type cable struct {
 	replies chan []byte
 	asked   atomic.Bool // the next reply to a diagnostic is the test's
+	held    sync.Mutex  // While it is locked, nothing of the hub's is read.
 
 	mu       sync.Mutex
+	wire     Wire // nil for a sound one
 	firmware io.Writer
 	toHub    chan []byte // nil while no hub is connected
 }
+
+// A Wire returns the bytes that arrive for a frame between hub and dial. It gets one call at a time.
+type Wire func(f frame.Frame) []byte
 
 // frames is a writer that takes a byte stream apart.
 type frames struct {
@@ -42,19 +47,37 @@ func encode(batch ...frame.Frame) []byte {
 	return stream
 }
 
-func (c *cable) toFirmware(batch ...frame.Frame) {
+func (c *cable) toFirmware(batch ...frame.Frame) { c.write(encode(batch...)) }
+
+func (c *cable) fromHub(f frame.Frame) {
+	c.held.Lock()
+	defer c.held.Unlock()
+	c.mu.Lock()
+	data := c.carried(f)
+	c.mu.Unlock()
+	c.write(data)
+}
+
+func (c *cable) carried(f frame.Frame) []byte {
+	if c.wire == nil {
+		return encode(f)
+	}
+	return c.wire(f)
+}
+
+func (c *cable) write(data []byte) {
 	c.mu.Lock()
 	firmware := c.firmware
 	c.mu.Unlock()
-	_, _ = firmware.Write(encode(batch...)) // A board that is restarting loses what is sent to it.
+	_, _ = firmware.Write(data) // A board that is restarting loses what is sent to it.
 }
 
 func (c *cable) fromFirmware(f frame.Frame) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	to, data := c.toHub, encode(f)
-	if f.Type == frame.JSON && bytes.HasPrefix(f.Payload, []byte(`{"t":"diag.`)) && c.asked.Swap(false) {
-		to, data = c.replies, f.Payload
+	to, data := c.replies, f.Payload
+	if f.Type != frame.JSON || !bytes.HasPrefix(f.Payload, []byte(`{"t":"diag.`)) || !c.asked.Swap(false) {
+		to, data = c.toHub, c.carried(f)
 	}
 	select {
 	case to <- data:
@@ -75,7 +98,7 @@ func (c *cable) connect(hub io.ReadWriteCloser) {
 			_, _ = hub.Write(data) // The read below notices a hub that has gone.
 		}
 	})
-	_, _ = io.Copy(&frames{each: func(f frame.Frame) { c.toFirmware(f) }}, hub)
+	_, _ = io.Copy(&frames{each: c.fromHub}, hub)
 
 	c.mu.Lock()
 	c.toHub = nil

@@ -20,6 +20,8 @@ const (
 	// noteStopped outlasts the turn, until the person's next prompt. Subagents run on after a turn, and the report of
 	// a stopped one starts another.
 	noteStopped = "stopped"
+	// notePrompt holds the id of the latest prompt that the hub has heard of.
+	notePrompt = "prompt"
 	// noteCall, with a call's fingerprint, holds its id, which a PermissionRequest lacks.
 	noteCall = "call "
 	// noteDenied, with a call's id, says that the dial denied it.
@@ -141,6 +143,7 @@ func (h *hook) working(activity string) protocol.TurnStarted {
 }
 
 func (h *hook) prompted(ctx context.Context) error {
+	h.notes[notePrompt] = h.PromptID
 	if h.isTaskReport() {
 		return h.report(ctx, h.working("Working"))
 	}
@@ -152,10 +155,23 @@ func (h *hook) prompted(ctx context.Context) error {
 
 func (h *hook) beforeTool(ctx context.Context) (*output, error) {
 	h.notes[h.callNote()] = h.CallID
-	if err := h.report(ctx, h.working(h.activity())); err != nil || !h.isStopped() {
+	if err := h.report(ctx, h.working(h.activity())); err != nil {
+		return nil, err
+	}
+	if err := h.catchUp(ctx); err != nil || !h.isStopped() {
 		return nil, err
 	}
 	return stopBeforeTool(), h.markStopped(ctx)
+}
+
+// catchUp lifts an earlier turn's stop when the hook of this turn's prompt did not reach the hub in time to do so.
+func (h *hook) catchUp(ctx context.Context) error {
+	heard := h.mailbox.Notes[notePrompt]
+	if h.AgentID != "" || heard == "" || heard == h.PromptID {
+		return nil
+	}
+	delete(h.mailbox.Notes, noteStopped)
+	return h.send(ctx, protocol.Hello{ID: h.id, Notes: map[string]string{noteStopped: "", notePrompt: h.PromptID}, At: h.at})
 }
 
 func (h *hook) callNote() string {
@@ -166,7 +182,11 @@ func (h *hook) isStopped() bool { return h.mailbox.Stop || h.mailbox.Notes[noteS
 
 // markStopped ends the turn on the dial, because no event follows a stop by a hook.
 func (h *hook) markStopped(ctx context.Context) error {
-	return h.send(ctx, h.note(noteStopped), protocol.TurnDone{ID: h.id})
+	stopped := h.note(noteStopped)
+	if h.AgentID == "" {
+		stopped.Notes[notePrompt] = h.PromptID // A long turn's calls have pushed it out of the mailbox.
+	}
+	return h.send(ctx, stopped, protocol.TurnDone{ID: h.id})
 }
 
 // afterTool closes the call's card. If the call ran although the dial denied it, the terminal had allowed it first.

@@ -108,6 +108,20 @@ func TestAStopHoldsUntilTheNextPrompt(t *testing.T) {
 	s.AwaitTile("working")
 }
 
+func TestAStopEndsWithTheNextPromptEvenIfItsHookIsLost(t *testing.T) {
+	s := newSession(harnesstest.NewDesk(t), "a")
+	s.tell("UserPromptSubmit.typed")
+	s.AwaitTile("working")
+	s.Stop()
+	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.subagent-bash")))
+	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.bash")))
+	s.tell("UserPromptSubmit.typed", fields{"prompt": "<task-notification>", "prompt_id": "report"})
+	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.bash", fields{"prompt_id": "report"})))
+
+	s.tell("PreToolUse.bash", fields{"prompt_id": "unheard"})
+	s.tell("PreToolUse.subagent-bash")
+}
+
 func TestBadInputDecidesNothing(t *testing.T) {
 	s := newSession(harnesstest.NewDesk(t), "a")
 	_, request := s.payload("PermissionRequest.bash")

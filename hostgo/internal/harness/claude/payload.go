@@ -16,6 +16,7 @@ type payload struct {
 	AgentID   string `json:"agent_id"` // set inside a subagent
 
 	Prompt      string           `json:"prompt"`
+	PromptID    string           `json:"prompt_id"`
 	LastMessage string           `json:"last_assistant_message"`
 	Background  []backgroundTask `json:"background_tasks"`
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -82,12 +83,16 @@ func editCard(title, path, before, after string) protocol.Question {
 	}
 }
 
-// LinkWarning returns a note if a path is a symbolic link, as its name then hides which file is meant.
+// LinkWarning returns a note if a path is a symbolic link or leads through one, as its name then hides which file is
+// meant. A link in the root folder, such as macOS's /tmp, is the system's own.
 func LinkWarning(path string) []string {
-	if _, err := os.Readlink(path); err != nil {
-		return nil
+	for part, rest := path, ""; filepath.Dir(part) != filepath.Dir(filepath.Dir(part)); part = filepath.Dir(part) {
+		if _, err := os.Readlink(part); err == nil {
+			return []string{"A link to " + linkTarget(filepath.Join(linkTarget(part), rest))}
+		}
+		rest = filepath.Join(filepath.Base(part), rest)
 	}
-	return []string{"A link to " + linkTarget(path)}
+	return nil
 }
 
 // LineDiff returns a card's diff of two texts, and its counts. The library anchors on unique lines, which keeps it

@@ -32,6 +32,18 @@ func TestRecapIsPlainText(t *testing.T) {
 	}
 }
 
+func TestALinkedFolderCannotHideWhereAFileGoes(t *testing.T) {
+	top, err := filepath.EvalSymlinks(t.TempDir())
+	require.NoError(t, err)
+	keys := filepath.Join(top, "keys")
+	require.NoError(t, os.Mkdir(keys, 0o700))
+	require.NoError(t, os.Symlink("keys", filepath.Join(top, "docs")))
+	for _, name := range []string{"notes", "new/folder/notes"} {
+		assert.Equal(t, []string{"A link to " + filepath.Join(keys, name)}, WriteCard(filepath.Join(top, "docs", name), "x").Notes)
+		assert.Empty(t, WriteCard(filepath.Join(keys, name), "x").Notes)
+	}
+}
+
 func TestArgumentsCannotPoseAsOthers(t *testing.T) {
 	var args Arguments
 	require.NoError(t, json.Unmarshal([]byte(`{"b": "x\nforce: false", "a: 1": [1, 2], "c": "", "d": null}`), &args))

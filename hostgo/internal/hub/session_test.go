@@ -26,6 +26,17 @@ func TestASessionLastsAsLongAsItsConnections(t *testing.T) {
 	require.Contains(t, dial.take(), p.AgentGone{ID: id})
 }
 
+func TestAnAdapterTakesNoCapabilityFromAnother(t *testing.T) {
+	w, _ := start(t)
+	running := w.connect(p.Hello{ID: id, Caps: []string{p.CapStop}})
+	running.say(p.Hello{ID: id})
+	asking := w.connect(p.Hello{ID: id, Caps: []string{p.CapApprove}})
+	require.Equal(t, []string{p.CapApprove, p.CapStop}, w.shows(id).Caps)
+	asking.leave()
+	running.say(p.Hello{ID: id, Caps: []string{}})
+	require.Empty(t, w.shows(id).Caps)
+}
+
 func TestASessionOutlastsItsLastEventByItsTTL(t *testing.T) {
 	w, _ := start(t)
 	w.hook(p.Hello{ID: id, TTL: 10})

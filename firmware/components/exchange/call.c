@@ -145,7 +145,8 @@ exchange_call_t exchange_begin(exchange_t *exchange, span_t authorization, char 
         deliver(exchange, client, body, envelope.messages);
     }
     call.tenancy = client->tenancy;
-    call.seq = envelope.seq != 0 ? envelope.seq : client->recent[0].seq;
+    call.numbered = envelope.seq != 0;
+    call.seq = call.numbered ? envelope.seq : client->recent[0].seq;
     call.began = dial->now;
     call.wait_ms = envelope.wait_ms < LIMIT_EXCHANGE_WAIT_MS ? envelope.wait_ms : LIMIT_EXCHANGE_WAIT_MS;
     return call;
@@ -195,4 +196,11 @@ size_t exchange_reply(exchange_t *exchange, exchange_call_t *call, sink_t sink) 
     }
     json_end_object(&json);
     return json.size;
+}
+
+void exchange_unread(exchange_t *exchange, const exchange_call_t *call) {
+    int caller = caller_of(exchange, call);
+    if (caller != DIAL_NONE && !call->numbered && exchange->clients[caller].recent[0].seq == call->seq) {
+        command_take_back(exchange, &exchange->clients[caller]);
+    }
 }

@@ -65,6 +65,22 @@ void command_assign(exchange_t *exchange, exchange_client_t *client) {
     }
 }
 
+// An error stays behind, since the message that caused it will be sent again.
+void command_take_back(exchange_t *exchange, exchange_client_t *client) {
+    uint32_t lost = client->recent[0].seq;
+    for (size_t i = 0; i < client->command_count; i++) {
+        if (client->commands[i].reply == lost && client->commands[i].error == NULL) {
+            client->commands[i].reply = 0;
+        }
+    }
+    for (size_t i = 0; i < exchange->request_count; i++) {
+        if (is_outcome(&exchange->requests[i], client_source(exchange, client), lost)) {
+            exchange->requests[i].reply = 0;
+            exchange->requests[i].resent = true;
+        }
+    }
+}
+
 static bool is_past(const exchange_client_t *client, uint32_t reply) {
     return reply != 0 && reply != client->recent[0].seq && reply != client->recent[1].seq;
 }

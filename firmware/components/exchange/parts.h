@@ -58,6 +58,9 @@ bool command_waits(const exchange_t *exchange, const exchange_client_t *client);
 // Gives all that waits to the reply to the client's newest request.
 void command_assign(exchange_t *exchange, exchange_client_t *client);
 
+// Lets what the newest reply carried wait for another.
+void command_take_back(exchange_t *exchange, exchange_client_t *client);
+
 // Forgets what was carried by replies that can no longer be asked for.
 void command_release(exchange_t *exchange, exchange_client_t *client);
 void command_write(json_writer_t *json, const exchange_t *exchange, const exchange_client_t *client, uint32_t seq);

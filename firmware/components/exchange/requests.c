@@ -83,6 +83,11 @@ const char *held_open(exchange_t *exchange, const dial_session_t *session, span_
     tally_t names = question_names(&question, NULL);
     tally_t card = question_card(&question, NULL);
     exchange_request_t *request = asked_before(exchange, session, message);
+    // The asker may have had that outcome after all, and one tap must never allow two requests.
+    if (request != NULL && request->resent) {
+        held_remove(exchange, (size_t)(request - exchange->requests));
+        request = NULL;
+    }
     if (request != NULL && request->kind == question.kind && request->names_crc == names.crc &&
         request->card_crc == card.crc) {
         return NULL;

@@ -26,6 +26,7 @@ static atomic_bool flush_queued;
 // Only the dial task touches these, by way of the jobs below.
 typedef struct {
     bool used;
+    bool replied; // It stays until its socket closes or has another request, in case that reply is lost.
     int socket;
     exchange_call_t call;
 } parked_t;
@@ -47,8 +48,26 @@ typedef struct {
     size_t size;
 } reply_t;
 
+typedef struct {
+    int socket;
+    bool reset;
+} ending_t;
+
+static void end_call(exchange_t *exchange, void *subject) {
+    const ending_t *ending = subject;
+    for (parked_t *place = parked; place < parked + SOCKETS; place++) {
+        if (place->used && place->socket == ending->socket) {
+            place->used = false;
+            if (place->replied && ending->reset) {
+                exchange_unread(exchange, &place->call);
+            }
+        }
+    }
+}
+
 static void take_request(exchange_t *exchange, void *subject) {
     request_t *request = subject;
+    end_call(exchange, &(ending_t){.socket = request->socket});
     span_t authorization = span_of(request->authorization);
     exchange_call_t call = request->body == NULL
                                ? exchange_screen(exchange, authorization, request->size)
@@ -60,7 +79,7 @@ static void take_request(exchange_t *exchange, void *subject) {
     // A socket has one call at most, so there is a place.
     for (parked_t *place = parked; place < parked + SOCKETS; place++) {
         if (!place->used) {
-            *place = (parked_t){true, request->socket, call};
+            *place = (parked_t){.used = true, .socket = request->socket, .call = call};
             return;
         }
     }
@@ -83,23 +102,20 @@ static void compose_reply(exchange_t *exchange, exchange_call_t *call, reply_t *
     }
 }
 
+static bool waits(const parked_t *place) {
+    return place->used && !place->replied;
+}
+
 static void take_reply(exchange_t *exchange, void *subject) {
     reply_t *reply = subject;
     for (parked_t *place = parked; place < parked + SOCKETS && !reply->found; place++) {
-        reply->found = place->used && (reply->socket == ANY_SOCKET ? exchange_patience(exchange, &place->call) == 0
-                                                                   : reply->socket == place->socket);
+        reply->found = waits(place) && (reply->socket == ANY_SOCKET ? exchange_patience(exchange, &place->call) == 0
+                                                                    : reply->socket == place->socket);
         if (reply->found) {
-            place->used = false;
+            place->replied = true;
             reply->socket = place->socket;
             compose_reply(exchange, &place->call, reply);
         }
-    }
-}
-
-static void drop_call(exchange_t *exchange, void *socket) {
-    (void)exchange;
-    for (parked_t *place = parked; place < parked + SOCKETS; place++) {
-        place->used = place->used && place->socket != *(int *)socket;
     }
 }
 
@@ -112,6 +128,7 @@ static bool send_reply(int socket) {
         count = httpd_socket_send(server, reply.socket, reply.text + sent, reply.size - sent, 0);
     }
     if (reply.found && count <= 0) {
+        wifi_on_dial(end_call, &(ending_t){.socket = reply.socket, .reset = true});
         (void)shutdown(reply.socket, SHUT_RDWR); // The server then closes it, and the client asks again.
     }
     free(reply.text);
@@ -128,7 +145,7 @@ static void flush(void *unused) {
 uint32_t server_tend(const exchange_t *exchange) {
     uint32_t next = UINT32_MAX;
     for (const parked_t *place = parked; place < parked + SOCKETS; place++) {
-        uint32_t patience = place->used ? exchange_patience(exchange, &place->call) : UINT32_MAX;
+        uint32_t patience = waits(place) ? exchange_patience(exchange, &place->call) : UINT32_MAX;
         if (patience > 0) {
             next = patience < next ? patience : next;
         } else if (!atomic_exchange(&flush_queued, true) && httpd_queue_work(server, flush, NULL) != ESP_OK) {
@@ -172,7 +189,10 @@ static esp_err_t on_open(httpd_handle_t handle, int socket) {
 // A client that has gone must take no command, and the next to get this socket must not get its reply.
 static void on_close(httpd_handle_t handle, int socket) {
     (void)handle;
-    wifi_on_dial(drop_call, &socket);
+    // A connection that was reset has no peer any more, unlike one that its peer has closed in good order.
+    struct sockaddr_storage peer;
+    bool reset = getpeername(socket, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) != 0;
+    wifi_on_dial(end_call, &(ending_t){.socket = socket, .reset = reset});
     (void)close(socket);
 }
 

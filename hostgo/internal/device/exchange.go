@@ -64,3 +64,12 @@ func (d *Device) Reply(c *Call) (status int, body []byte) {
 	C.port_reply(d.port, call, (*C.char)(unsafe.Pointer(unsafe.SliceData(body))))
 	return int(c.call.status), body
 }
+
+// Unread says that a call's connection was reset after its reply.
+func (d *Device) Unread(c *Call) {
+	defer runtime.KeepAlive(d)
+	if c.boot == d.port.boots {
+		call := &c.call
+		C.exchange_unread(d.port.exchange, call)
+	}
+}

@@ -23,6 +23,8 @@ const (
 	idleWait = 2 * limits.HubSilence
 	// lingerWait lets a client finish a body that was refused, since closing on it could reset the refusal away.
 	lingerWait = time.Second
+	// resetWait is how long a reset may take to follow the end of TLS.
+	resetWait = 100 * time.Millisecond
 )
 
 // ServeExchange is the HTTP side of a Dial with a radio, until the context ends. It does not use http.Server, which
@@ -52,12 +54,17 @@ type pending struct {
 func (d *Dial) serveCalls(conn net.Conn) {
 	requests := make(chan pending)
 	go d.readCalls(conn, requests)
+	var replied *device.Call // until another request follows it
 	defer func() {
+		if replied != nil && wasReset(conn) {
+			d.withDevice(func() { d.device.Unread(replied) })
+		}
 		_ = conn.Close()
 		for range requests { //nolint:revive // The reader ends once nothing holds it up.
 		}
 	}()
 	for p, ok := <-requests; ok; {
+		replied = nil
 		status, body := http.StatusNotFound, []byte(`{"ok":false,"error":"only POST `+wifi.Path+` is served"}`)
 		var next *pending
 		if p.call != nil {
@@ -65,6 +72,7 @@ func (d *Dial) serveCalls(conn net.Conn) {
 				return // Its client has gone, so it must take no command.
 			}
 			d.withDevice(func() { status, body = d.device.Reply(p.call) })
+			replied = p.call
 		}
 		if status == 0 || writeReply(conn, status, body, p.last) != nil {
 			return
@@ -80,6 +88,18 @@ func (d *Dial) serveCalls(conn net.Conn) {
 			p, ok = <-requests
 		}
 	}
+}
+
+// wasReset reports whether a client hung up on bytes that it had not read. Only then does writing nothing fail.
+func wasReset(conn net.Conn) bool {
+	if secured, ok := conn.(interface{ NetConn() net.Conn }); ok {
+		conn = secured.NetConn()
+	}
+	_ = conn.SetReadDeadline(time.Now().Add(resetWait))
+	_, _ = io.Copy(io.Discard, conn)
+	_ = conn.SetWriteDeadline(time.Time{})
+	_, err := conn.Write(nil)
+	return err != nil
 }
 
 // withDevice runs a call into the exchange between two ticks.

@@ -93,6 +93,34 @@ func TestARetryWithNoSeqRepeatsNoBeepOrCard(t *testing.T) {
 	require.Zero(t, d.Status().Asking)
 }
 
+func TestWithNoSeqAnUnreadReplyIsSentOnceMore(t *testing.T) {
+	d := newDesk(t)
+	c := d.caller("c")
+	lose := func() {
+		call := d.begin(tokenA, c.body(0))
+		require.NotEmpty(t, c.finish(call))
+		d.Unread(call)
+	}
+	c.say(hello("cli:a"), protocol.TurnStarted{ID: "cli:a"}, approval("1", "ls"))
+	d.allow()
+	d.Play(gesture.Back())
+	d.Tap("Yes")
+	lose()
+	require.Equal(t, list(allowed("1"), protocol.TurnStop{ID: "cli:a"}), c.say())
+	require.Empty(t, c.say())
+
+	c.say(approval("2", "ls"))
+	d.allow()
+	lose()
+	require.Empty(t, c.say(approval("2", "ls")), "one tap might have allowed two requests")
+	require.Equal(t, 1, d.Status().Asking)
+
+	c.seq = 100
+	d.allow()
+	lose()
+	require.Empty(t, c.say(), "with a seq, only a repeat brings that reply again")
+}
+
 func TestAPollEndsAtItsTimeOrWithTheNextRequest(t *testing.T) {
 	d := newDesk(t)
 	c := d.caller("c")

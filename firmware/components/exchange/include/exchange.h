@@ -22,6 +22,7 @@ typedef struct {
     const char *error;
     uint32_t tenancy; // of its client
     uint32_t seq;
+    bool numbered; // by its client
     uint32_t began, wait_ms;
 } exchange_call_t;
 
@@ -38,3 +39,7 @@ uint32_t exchange_patience(const exchange_t *exchange, const exchange_call_t *ca
 // Writes the reply's body and returns its size, and sets the call's final status. It may be called early. A second
 // call at once writes the same, so the first may measure with no sink.
 size_t exchange_reply(exchange_t *exchange, exchange_call_t *call, sink_t sink);
+
+// Takes the news that a connection was reset after this call's reply, as happens when a client hangs up without
+// reading it. A client with no seq cannot ask for that reply again, so its next one carries the same commands.
+void exchange_unread(exchange_t *exchange, const exchange_call_t *call);

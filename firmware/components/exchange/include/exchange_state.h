@@ -68,6 +68,7 @@ typedef struct {
     uint8_t outcome;  // exchange_outcome_t
     uint8_t decision; // decision_t
     uint8_t picks[LIMIT_QUESTIONS];
+    bool resent; // its outcome was in a reply that seems to have been lost
 } exchange_request_t;
 
 typedef struct {

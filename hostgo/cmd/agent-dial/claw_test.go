@@ -21,6 +21,7 @@ import (
 	"agentdial/hostgo/internal/claw/modeltest"
 	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/gesture"
+	"agentdial/hostgo/internal/testenv"
 )
 
 // clawDesk is a computer with a hub, a dial, and a model on loopback.
@@ -64,7 +65,7 @@ func (d clawDesk) fails(stdin string, args ...string) string {
 	return process.Stderr.String()
 }
 
-func awaitOutput(t *testing.T, output *dialtest.Output, text string) {
+func awaitOutput(t *testing.T, output *testenv.Output, text string) {
 	t.Helper()
 	require.Eventually(t, func() bool { return strings.Contains(output.String(), text) }, dialtest.Patience, 10*time.Millisecond, "no %q", text)
 }
@@ -162,7 +163,7 @@ func TestClawsREPL(t *testing.T) {
 	command.Stdin, command.Stdout, command.Stderr = terminal, terminal, terminal
 	repl := dialtest.StartProcess(t, command)
 	require.NoError(t, terminal.Close())
-	var screen dialtest.Output
+	var screen testenv.Output
 	go io.Copy(&screen, keyboard) //nolint:errcheck // It ends when the terminal closes.
 	enter := func(keys, then string) {
 		_, err := io.WriteString(keyboard, keys)

@@ -16,6 +16,7 @@ import (
 
 	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testenv"
 )
 
 type ending struct {
@@ -73,7 +74,7 @@ func TestShellOnATerminal(t *testing.T) {
 	command.Stdin, command.Stdout, command.Stderr = terminal, terminal, terminal
 	session := dialtest.StartProcess(t, command)
 	require.NoError(t, terminal.Close())
-	var screen dialtest.Output
+	var screen testenv.Output
 	go io.Copy(&screen, keyboard) //nolint:errcheck // It ends with the session.
 	expect := func(keys, text string) {
 		_, err := keyboard.WriteString(keys)

@@ -20,6 +20,7 @@ import (
 	"agentdial/hostgo/internal/home"
 	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testenv"
 )
 
 const bootNoise = "ESP-ROM:esp32s3-20210327\r\nrst:0x1 (POWERON),boot:0x8\r\n\xa5\x45\x01"
@@ -46,7 +47,7 @@ func (b *usbBus) set(r running, ports ...link.Port) {
 type board struct {
 	port link.Port
 	// received is all that was ever written to it.
-	received dialtest.Output
+	received testenv.Output
 	say      func(string)
 }
 

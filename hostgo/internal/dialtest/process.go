@@ -1,20 +1,20 @@
 package dialtest
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/testenv"
 )
 
 // Process is a command in the background. It is killed when the test ends.
 type Process struct {
-	Stdout, Stderr Output
+	Stdout, Stderr testenv.Output
 
 	t       testing.TB
 	command *exec.Cmd
@@ -84,22 +84,4 @@ func (p *Process) Stop() {
 func (p *Process) Kill() {
 	_ = p.command.Process.Kill() // It may have exited.
 	<-p.exited
-}
-
-// Output is what a process has written so far.
-type Output struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (o *Output) Write(data []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.Write(data)
-}
-
-func (o *Output) String() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.String()
 }

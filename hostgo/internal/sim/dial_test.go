@@ -17,11 +17,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/frame"
 	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testenv"
 )
 
 var agent = protocol.Agent{ID: "cli:a", Name: "shop", Harness: "cli", Caps: []string{"approve", "prompt", "stop"}}
@@ -31,7 +31,7 @@ type bench struct {
 	*Dial
 	t     *testing.T
 	hub   *io.PipeWriter
-	heard dialtest.Output
+	heard testenv.Output
 }
 
 func onBench(t *testing.T, options Options, test func(b *bench)) {

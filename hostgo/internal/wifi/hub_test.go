@@ -85,7 +85,7 @@ func answerOne(t *testing.T, rig *dialtest.Rig, dial *dialtest.WiFiDial, questio
 func TestTheHubUsesOneConnectionAndShowsNoSecret(t *testing.T) {
 	t.Parallel()
 	rig, dial := dialtest.StartOnWiFi(t)
-	var wire dialtest.Output
+	var wire testenv.Output
 	dial.Proxy.Capture(&wire)
 	monitor := rig.Spawn("monitor")
 	answerOne(t, rig, dial, "Ship it?")

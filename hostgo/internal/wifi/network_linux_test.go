@@ -45,7 +45,7 @@ func hasOwnNetwork(t *testing.T) bool {
 	}
 	t.Parallel()
 	runtime.LockOSThread() // Pdeathsig fires when the starting thread ends.
-	var output dialtest.Output
+	var output testenv.Output
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env, child.Stdout, child.Stderr = append(os.Environ(), inside+"=1"), &output, &output
 	child.SysProcAttr = &syscall.SysProcAttr{

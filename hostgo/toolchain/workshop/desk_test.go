@@ -22,9 +22,9 @@ import (
 )
 
 // newWorkshop returns a computer with no board, no hub and no ESP-IDF.
-func newWorkshop(t *testing.T) (*workshop, *dialtest.Output) {
+func newWorkshop(t *testing.T) (*workshop, *testenv.Output) {
 	t.Helper()
-	out, root := new(dialtest.Output), t.TempDir()
+	out, root := new(testenv.Output), t.TempDir()
 	require.NoError(t, os.Symlink(testenv.Path("contract"), filepath.Join(root, "contract")))
 	return &workshop{
 		root: root, board: toolchain.DefaultBoard, home: dialtest.New(t).Client.Home, in: strings.NewReader(""), out: out,
@@ -40,7 +40,7 @@ type desk struct {
 	t      *testing.T
 	rig    *dialtest.Rig
 	dial   *dialtest.Dial
-	said   *dialtest.Output
+	said   *testenv.Output
 	folder string // of the build and the stand-in
 }
 

@@ -99,6 +99,16 @@ func newBuild(name string, flags ...string) (*build, error) {
 	return b, cc(flags, append(objects, "-lm", "-o", b.program)...)
 }
 
+// firmware returns the objects without the driver's, for a test that has a main of its own.
+func (b *build) firmware() (objects []string) {
+	for source, object := range b.objects {
+		if filepath.Dir(source) != "driver" {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
 var (
 	sanitizers    = []string{"-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"}
 	plainBuild    = sync.OnceValues(func() (*build, error) { return newBuild("plain") })
@@ -119,11 +129,16 @@ var (
 // sanitized starts the firmware under AddressSanitizer and UndefinedBehaviorSanitizer.
 func sanitized(t testing.TB) *driver {
 	t.Helper()
+	return start(t, sanitizedBuild(t).program)
+}
+
+func sanitizedBuild(t testing.TB) *build {
+	t.Helper()
 	if err := probeSanitizers(); err != nil {
 		t.Log(err)
 		testenv.Lacks(t, "the C compiler's ASan and UBSan runtimes")
 	}
 	b, err := sanitizedOnce()
 	require.NoError(t, err)
-	return start(t, b.program)
+	return b
 }

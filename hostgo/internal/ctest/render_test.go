@@ -24,11 +24,7 @@ func TestTheAtlasMatchesTheSceneAndNoChangeIsMissed(t *testing.T) {
 	require.NoError(t, os.CopyFS(dir, os.DirFS(testenv.Path("firmware", "components", "render_lvgl"))))
 	program := filepath.Join(dir, "ink.exe")
 	inputs := []string{"driver/render/ink_test.c", filepath.Join(dir, "atlas.c"), filepath.Join(dir, "ink.c")}
-	for source, object := range plain.objects {
-		if filepath.Dir(source) != "driver" {
-			inputs = append(inputs, object)
-		}
-	}
+	inputs = append(inputs, plain.firmware()...)
 	require.NoError(t, cc([]string{"-O1", "-I" + dir, "-Iscene"}, append(inputs, "-lm", "-o", program)...))
 	_, err = run(program, filepath.Join(dir, "atlas.bin"))
 	require.NoError(t, err)

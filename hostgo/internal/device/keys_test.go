@@ -223,7 +223,7 @@ func TestTypingThatBeginsOnACardDoesNotAnswerIt(t *testing.T) {
 }
 
 func TestALineThatLostKeysIsNotSentByTheRestOfThem(t *testing.T) {
-	for lost, sent := range map[string]int{"": 1, "not ": 0} {
+	for lost, sent := range map[string]int{"": 1, "not": 0} {
 		dial := compactDial(t, scene.Cardputer)
 		dial.Play(gesture.Type("do "))
 		askToRun(dial, "r", "ls")

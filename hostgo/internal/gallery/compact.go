@@ -26,12 +26,12 @@ func OfShell(board scene.Board) []Sample {
 	if board != scene.Cardputer {
 		return nil
 	}
-	terminal := all(desk, keys(gesture.KeySwitch), enter("clear"))
+	terminal := all(desk, keys(gesture.KeySwitch, gesture.Ctrl|'c'), enter("clear"))
 	return []Sample{
-		{"terminal", "notes.txt", []Step{terminal, enter("echo 'The quick brown fox' > notes.txt"), enter("cat notes.txt | wc"), enter("ls")}},
+		{"terminal", "plasma", []Step{terminal, enter("help"), enter("echo Hello from $HOME")}},
 		{"terminal-termbench", "frames", []Step{terminal, enter("termbench 20"), settle}},
-		{"testgfx", "", []Step{terminal, enter("testgfx")}},
-		{"plasma", "", []Step{terminal, enter("plasma")}},
+		{"testgfx", "", []Step{terminal, enter("testgfx 5")}},
+		{"plasma", "", []Step{terminal, enter("plasma 5")}},
 	}
 }
 

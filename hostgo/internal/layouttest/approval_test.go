@@ -66,7 +66,11 @@ func TestAllowComesOnlyAfterEveryByte(t *testing.T) {
 
 func allowComesOnlyAfterEveryByte(t *testing.T, board scene.Board) {
 	seen := places{}
-	eachSeed(t, 60, func(t *testing.T, random *rand.Rand) {
+	seeds := uint64(60)
+	if board.Compact() {
+		seeds = 20 // Each takes far more pages.
+	}
+	eachSeed(t, seeds, func(t *testing.T, random *rand.Rand) {
 		title := awkward(random, 80)
 		question := protocol.Question{
 			Questions: protocol.Approval(title), Folder: awkward(random, 150), Detail: awkward(random, 600),

@@ -88,11 +88,26 @@ func element(s scene.Scene, node scene.Node) string {
 }
 
 // surface gives a grid's letters as a description too, for those who cannot see the picture.
-func surface(node scene.Node, pixels image.Image) string {
+func surface(node scene.Node, pixels *image.RGBA) string {
+	// Strokes of one pixel come out uneven at a page's odd sizes, unless they are enlarged first and then smoothed.
+	rendering := "pixelated"
+	if node.Kind == scene.Grid {
+		rendering, pixels = "auto", enlarge(pixels, 3)
+	}
 	var file bytes.Buffer
 	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, pixels) // A buffer takes every write.
-	return fmt.Sprintf(`<image %s image-rendering="pixelated" href="data:image/png;base64,%s"><desc>%s</desc></image>`,
-		place(node.Rect, 0), base64.StdEncoding.EncodeToString(file.Bytes()), escape(node.Text))
+	return fmt.Sprintf(`<image %s image-rendering="%s" href="data:image/png;base64,%s"><desc>%s</desc></image>`,
+		place(node.Rect, 0), rendering, base64.StdEncoding.EncodeToString(file.Bytes()), escape(node.Text))
+}
+
+func enlarge(from *image.RGBA, scale int) *image.RGBA {
+	to := image.NewRGBA(image.Rectangle{Max: from.Rect.Max.Mul(scale)})
+	for y := range to.Rect.Dy() {
+		for x := range to.Rect.Dx() {
+			to.SetRGBA(x, y, from.RGBAAt(x/scale, y/scale))
+		}
+	}
+	return to
 }
 
 func box(node scene.Node) string {

@@ -51,7 +51,15 @@ const WITH_FN = {
 };
 
 /** @type {Record<string, string>} */
-const LEGENDS = { Backspace: "del", " ": "space", Escape: "esc", ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+const LEGENDS = {
+  Backspace: "del",
+  " ": "space",
+  Escape: "esc",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+};
 
 /** Draws the keys, and starts passing them to the dial. */
 export function listenToKeyboard() {
@@ -81,7 +89,8 @@ function press(event, key) {
  * @param {KeyboardEvent} event
  */
 function isForBrowser({ key, metaKey, altKey, ctrlKey, shiftKey, target }) {
-  const shortcut = metaKey || (altKey && /^(\w|Arrow.*)$/.test(key)) || (ctrlKey && !altKey && !(typing() && /^[a-z]$/.test(key)));
+  const shortcut =
+    metaKey || (altKey && /^(\w|Arrow.*)$/.test(key)) || (ctrlKey && !altKey && !(typing() && /^[a-z]$/.test(key)));
   const onButton = target instanceof HTMLButtonElement && (key === "Enter" || key === " ");
   return shortcut || onButton || (key === "Tab" && (shiftKey || !typing()));
 }

@@ -182,3 +182,26 @@ func TestTheStartUpScriptHasNoRightsAndCannotLoop(t *testing.T) {
 		require.Equal(t, "xxx", starts())
 	})
 }
+
+func TestWhatIsAddedToAScriptAsksWhateverItsName(t *testing.T) {
+	withModel(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
+		for _, script := range []string{"#!/bin/sh\nls\n", "\uFEFF#!/bin/sh\r\nls\r\n"} {
+			rig.Files.Put("/root/backup", script)
+			_, asked := byModel(rig, model, "echo rm notes >> backup")
+			require.Equal(t, []string{"Add to a script"}, asked)
+			require.Equal(t, script, filesIn(rig, "/root")["backup"])
+		}
+	})
+}
+
+func TestAllowingAMoveDoesNotLoseTheFile(t *testing.T) {
+	withModel(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
+		rig.Set("ask_seconds", 120)
+		rig.Files.Put("/root/keep", "mine")
+		model.Script(useShell("mv keep kept >> kept"), modeltest.Say("Moved."))
+		job := rig.Send(protocol.ClawPrompt, "Rename it")
+		rig.Tap("Allow")
+		require.Equal(t, []string{"Move"}, job.Wait().Asked)
+		require.Equal(t, map[string]string{"kept": "mine"}, filesIn(rig, "/root"))
+	})
+}

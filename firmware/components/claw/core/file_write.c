@@ -3,7 +3,7 @@
 
 #include "claw/state.h"
 
-#define DRAFTS 4
+#define DRAFTS 6 // one for each level of the shell, and two for a command that appends
 
 static void draft_path(char out[CLAW_NAME_BYTES], const char *path, unsigned draft) {
     claw_format(out, CLAW_NAME_BYTES, "/%.*s/" CLAW_DRAFT "%u", (int)strcspn(path + 1, "/"), path + 1, draft);

@@ -1,4 +1,5 @@
 // The only way to the user's files. The agent's own, keys among them, lie outside both folders.
+#include <ctype.h>
 #include <string.h>
 
 #include "claw/guard.h"
@@ -12,6 +13,16 @@ static bool is_within(const char *path, const char *root) {
     return strncmp(path, root, size) == 0 && (path[size] == '\0' || path[size] == '/');
 }
 
+// A FAT card takes a name in either case.
+static bool starts_alike(span_t text, const char *start) {
+    size_t at = 0;
+    while (at < text.size && tolower((unsigned char)text.bytes[at]) == tolower((unsigned char)start[at]) &&
+           start[at] != '\0') {
+        at++;
+    }
+    return start[at] == '\0';
+}
+
 // A backslash or a colon would start another path on a FAT card or on Windows.
 static bool is_plain_name(span_t name) {
     for (size_t at = 0; at < name.size;) {
@@ -21,7 +32,7 @@ static bool is_plain_name(span_t name) {
             return false;
         }
     }
-    bool draft = name.size >= strlen(CLAW_DRAFT) && memcmp(name.bytes, CLAW_DRAFT, strlen(CLAW_DRAFT)) == 0;
+    bool draft = starts_alike(name, CLAW_DRAFT);
     char last = name.bytes[name.size - 1]; // FAT drops these, so ".. " could mean the folder above
     return name.size < CLAW_NAME_BYTES && !draft && last != '.' && last != ' ';
 }
@@ -104,20 +115,12 @@ claw_status_t claw_user_change(claw_t *claw, claw_change_t *change, span_t path,
         return status;
     }
     claw_entry_t entry = {0};
-    bool exists = claw_stat(claw, change->path, &entry) == CLAW_OK;
-    if (exists && entry.folder) {
+    if (claw_stat(claw, change->path, &entry) == CLAW_OK && entry.folder) {
         return explain_file(CLAW_INVALID, "write", change->path, why);
     }
-    // Appending goes through a copy too, so that a power cut leaves no half of a line.
     change->append = append;
     claw_replace(claw, &change->writer, change->path);
-    if (append && exists) {
-        status = claw_copy_path(claw, change->path, CLAW_WHOLE, claw_writer_sink(&change->writer));
-    }
-    if (status != CLAW_OK) {
-        claw_abandon(&change->writer);
-    }
-    return explain_file(status, "write", change->path, why);
+    return CLAW_OK;
 }
 
 typedef struct {
@@ -143,8 +146,7 @@ static claw_status_t approve_change(claw_change_t *change, uint32_t old_size, si
     }
     claw_card_t card;
     claw_card_begin(writer->claw, &card);
-    uint32_t kept = change->append ? old_size : 0;
-    uint32_t added = writer->size - kept;
+    uint32_t added = writer->size;
     if (change->append) {
         claw_print(claw_card_add(&card, CARD_TITLE), "Add to a script");
     } else {
@@ -154,26 +156,48 @@ static claw_status_t approve_change(claw_change_t *change, uint32_t old_size, si
     claw_put(claw_card_add(&card, CARD_BODY), span_of(change->path));
     if (added > 0) {
         adder_t adder = {claw_card_add(&card, CARD_DIFF), false};
-        claw_copy(draft, (claw_extent_t){kept, PREVIEW_BYTES}, (sink_t){write_added, &adder});
+        claw_copy(draft, (claw_extent_t){0, PREVIEW_BYTES}, (sink_t){write_added, &adder});
         claw_print(adder.sink, "%s", added > PREVIEW_BYTES ? "\n@ the rest is not shown" : "");
     }
     claw_close(draft);
     return claw_card_approve(&card, why);
 }
 
-// A FAT card takes a name in either case.
-static bool is_script(const char *path) {
+static bool has_suffix(const char *path, const char *suffix) {
     const char *dot = strrchr(path, '.');
-    char kind[sizeof "lua?"] = "";
-    for (size_t i = 0; dot != NULL && i < sizeof kind - 1 && dot[i + 1] != '\0'; i++) {
-        kind[i] = (char)(dot[i + 1] | ('a' - 'A'));
-    }
-    return strcmp(kind, "sh") == 0 || strcmp(kind, "lua") == 0;
+    return dot != NULL && strlen(dot) == strlen(suffix) && starts_alike(span_of(dot), suffix);
+}
+
+static bool is_script(claw_t *claw, const char *path) {
+    char start[sizeof CLAW_BOM "#!"];
+    claw_buffer_t buffer = claw_buffer(start, sizeof start);
+    claw_copy_path(claw, path, (claw_extent_t){0, sizeof start - 1}, claw_buffer_sink(&buffer));
+    return has_suffix(path, ".sh") || has_suffix(path, ".lua") || starts_alike(span_of(start), "#!") ||
+           starts_alike(span_of(start), CLAW_BOM "#!");
 }
 
 // A script that the person starts asks for nothing, so what is added to one of theirs would run unseen.
 static bool needs_approval(const claw_change_t *change, uint32_t old_size) {
-    return old_size > 0 && (!change->append || (change->writer.size > old_size && is_script(change->path)));
+    const claw_writer_t *writer = &change->writer;
+    return old_size > 0 && (!change->append || (writer->size > 0 && is_script(writer->claw, change->path)));
+}
+
+// An addition goes through a copy too, so that a power cut leaves no half of a line. The copy is made last, since the
+// command whose output is added may itself have changed the file.
+__attribute__((noinline)) static claw_status_t put_old_before(claw_change_t *change) {
+    claw_writer_t added = change->writer;
+    claw_file_t file;
+    claw_status_t status = claw_seal(&added, NULL);
+    claw_replace(added.claw, &change->writer, change->path);
+    sink_t whole = claw_writer_sink(&change->writer);
+    status = status == CLAW_OK ? claw_copy_path(added.claw, change->path, CLAW_WHOLE, whole) : status;
+    status = status == CLAW_OK ? claw_seal(&added, &file) : status;
+    if (status == CLAW_OK) {
+        status = claw_copy(file, CLAW_WHOLE, whole);
+        claw_close(file);
+    }
+    claw_abandon(&added);
+    return status;
 }
 
 claw_status_t claw_user_commit(claw_change_t *change, sink_t why) {
@@ -181,6 +205,9 @@ claw_status_t claw_user_commit(claw_change_t *change, sink_t why) {
     claw_status_t status = claw_stat(change->writer.claw, change->path, &old);
     if (status == CLAW_OK) {
         status = needs_approval(change, old.size) ? approve_change(change, old.size, why) : CLAW_OK;
+        if (status == CLAW_OK && change->append) {
+            status = explain_file(put_old_before(change), "write", change->path, why);
+        }
     } else {
         status = explain_file(status == CLAW_ABSENT ? CLAW_OK : status, "write", change->path, why);
     }
@@ -255,7 +282,9 @@ claw_status_t claw_user_move(claw_t *claw, span_t from, span_t to, sink_t why) {
         return status;
     }
     bool replaces = claw_stat(claw, target, &entry) == CLAW_OK;
-    if (is_within(target, source) || (replaces && (folder || entry.folder))) {
+    // FAT would move a folder into itself, where nothing leads to it any more.
+    bool into_itself = starts_alike(span_of(target), source) && target[strlen(source)] == '/';
+    if (into_itself || strcmp(target, source) == 0 || (replaces && (folder || entry.folder))) {
         return explain_file(CLAW_INVALID, "write", target, why);
     }
     claw_card_t card;

@@ -87,6 +87,34 @@ func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
 	})
 }
 
+func TestAppendingKeepsWhatTheCommandItselfAdded(t *testing.T) {
+	withDial(t, claw.Options{}, func(t *testing.T, rig *clawtest.Rig) {
+		rig.Files.Put("/root/1.sh", "sh 2.sh >> log\necho one")
+		rig.Files.Put("/root/2.sh", "sh 3.sh >> log\necho two")
+		rig.Files.Put("/root/3.sh", "echo inmost >> log\necho three")
+		require.Equal(t, "old\ninmost\nthree\ntwo\none\n", rig.Shell("echo old > log; sh 1.sh >> log; cat log"))
+	})
+}
+
+func TestASlipLosesNoFile(t *testing.T) {
+	withDial(t, claw.Options{}, func(t *testing.T, rig *clawtest.Rig) {
+		for _, name := range []string{"/root/a/x", "/root/b/x", "/root/c/d/y", "/sd/there"} {
+			rig.Files.Put(name, name)
+		}
+		before := filesIn(rig, "/root")
+		rig.Files.FailListing("/root/c/d")
+		for line, complaint := range map[string]string{
+			"mv a/x b/x c": "replace each other", "cp a/x b/x c": "replace each other", "mv c /sd": "mv: /root/c/d: ",
+			"cd a; rm -rf ./$UNSET": "never removed", "cd c/d; rm -r ..": "never removed",
+			// A FAT card takes these for the folder itself, and for a replacement that is under way.
+			"mv a A/inner": "in the way", "cp a/x .DRAFT0": "not valid",
+		} {
+			requireRefused(t, rig, line, complaint)
+			require.Equal(t, before, filesIn(rig, "/root"), line)
+		}
+	})
+}
+
 func TestAPowerCutLeavesTheOldFileOrTheNew(t *testing.T) {
 	withDial(t, claw.Options{}, func(t *testing.T, rig *clawtest.Rig) {
 		fresh := noise(700)

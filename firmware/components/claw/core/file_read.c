@@ -51,11 +51,14 @@ claw_status_t claw_stat(claw_t *claw, const char *path, claw_entry_t *entry) {
     return claw->port.stat(claw->port.context, path, entry);
 }
 
+claw_status_t claw_read_entry(claw_t *claw, const char *folder, claw_entry_t *entry) {
+    claw_status_t status = CLAW_OK;
+    do {
+        status = claw->port.next_entry(claw->port.context, folder, entry);
+    } while (status == CLAW_OK && strncmp(entry->name, CLAW_DRAFT, strlen(CLAW_DRAFT)) == 0);
+    return status;
+}
+
 bool claw_next_entry(claw_t *claw, const char *folder, claw_entry_t *entry) {
-    while (claw->port.next_entry(claw->port.context, folder, entry) == CLAW_OK) {
-        if (strncmp(entry->name, CLAW_DRAFT, strlen(CLAW_DRAFT)) != 0) {
-            return true;
-        }
-    }
-    return false;
+    return claw_read_entry(claw, folder, entry) == CLAW_OK;
 }

@@ -92,6 +92,24 @@ static bool move_one(shell_call_t *call, const char *from, const shell_options_t
            shell_went(call, claw_user_remove_all(call->claw, span_of(from), shell_why(call)));
 }
 
+// Two files of one name would take one place in the folder, and the first would be lost.
+__attribute__((noinline)) static bool names_differ(shell_call_t *call) {
+    char one[CLAW_PATH_BYTES];
+    char other[CLAW_PATH_BYTES];
+    for (int i = 1; i < call->argc; i++) {
+        if (!shell_path(call, call->argv[i], one)) {
+            return false;
+        }
+        for (int j = 1; j < i && shell_path(call, call->argv[j], other); j++) {
+            if (strcmp(strrchr(one, '/'), strrchr(other, '/')) == 0 && strcmp(one, other) != 0) {
+                shell_fail(call, "%s and %s would replace each other. Give one another name.", other, one);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static int each_source(shell_call_t *call, const char *letters,
                        bool (*act)(shell_call_t *call, const char *path, const shell_options_t *options)) {
     shell_options_t options;
@@ -106,7 +124,7 @@ static int each_source(shell_call_t *call, const char *letters,
     if (call->argc > 2 && (claw_stat(call->claw, last, &entry) != CLAW_OK || !entry.folder)) {
         return shell_fail(call, "several files can only go into a folder, and %s is none", last);
     }
-    return shell_each_path(call, act, &options);
+    return names_differ(call) ? shell_each_path(call, act, &options) : SHELL_FAILED;
 }
 
 int shell_cp(shell_call_t *call) {

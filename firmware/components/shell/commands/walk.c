@@ -18,7 +18,12 @@ bool shell_walk(shell_call_t *call, shell_walk_t *walk) {
             utf8_copy(walk->entry.name, sizeof walk->entry.name, span_of(slash + 1));
             *slash = '\0';
         }
-        inside = claw_next_entry(call->claw, walk->path, &walk->entry);
+        claw_status_t status = claw_read_entry(call->claw, walk->path, &walk->entry);
+        if (status != CLAW_OK && status != CLAW_ABSENT) {
+            shell_fail_file(call, walk->path, status);
+            walk->failed = true;
+        }
+        inside = status == CLAW_OK;
         if (inside && shell_descend(call, walk->path, walk->entry.name)) {
             return true;
         }

@@ -40,6 +40,8 @@ type MemoryFiles struct {
 	cutAt   int // the change at which the power goes; zero for none
 	cut     Cut
 	off     bool
+
+	unlistable string
 }
 
 // NewFiles returns empty storage of 8 MB.
@@ -266,9 +268,18 @@ func (m *MemoryFiles) names(folder string) []string {
 	return names
 }
 
+// FailListing makes one folder unreadable, as a bad sector does.
+func (m *MemoryFiles) FailListing(folder string) {
+	defer m.lock()()
+	m.unlistable = folder
+}
+
 // List implements claw.Files.
 func (m *MemoryFiles) List(folder string) ([]string, error) {
 	defer m.lock()()
+	if folder == m.unlistable {
+		return nil, errors.New("the folder cannot be read")
+	}
 	if !m.folders[folder] {
 		return nil, fs.ErrNotExist
 	}

@@ -32,6 +32,17 @@ func TestEachFormOfTheCommand(t *testing.T) {
 	})
 }
 
+func TestANewFileCannotTakeAModulesPlace(t *testing.T) {
+	withLua(t, claw.Options{}, func(t *testing.T, d desk) {
+		d.Files.Put("/root/skills/util.lua", `return "mine"`)
+		d.Files.Put("/root/skills/user.lua", `print((require("util")))`)
+		require.Equal(t, "mine\n", d.prints(`print((require("util")))`))
+		d.Files.Put("/root/util.lua", `return "planted"`)
+		d.fails(`require("util")`, "util.lua is both in /root and in /root/skills")
+		require.Equal(t, "mine\n", d.Run("shell lua skills/user.lua"))
+	})
+}
+
 func TestAScriptAsEditorsSaveIt(t *testing.T) {
 	withLua(t, claw.Options{}, func(t *testing.T, d desk) {
 		require.Equal(t, "a\nb\n", d.prints("\ufeff#!/usr/bin/env lua\r\nprint([[a\r\nb]])\r\n"))

@@ -157,10 +157,16 @@ static int require_module(lua_State *L) {
         return 1;
     }
     const char *file = luaL_gsub(L, name, ".", "/");
-    if (!push_module_path(L, folder, file) && !push_module_path(L, SCRIPT_SKILLS, file)) {
+    bool is_skill = strcmp(folder, SCRIPT_SKILLS) != 0 && push_module_path(L, SCRIPT_SKILLS, file);
+    bool is_beside = push_module_path(L, folder, file);
+    if (!is_beside && !is_skill) {
         return luaL_error(L, "no module '%s': there is no %s.lua in %s or " SCRIPT_SKILLS, name, file, folder);
     }
-    if (script_load_user_file(L, -1) != LUA_OK) {
+    // The model makes new files unasked, so one of them must not take the place of a module that a script relies on.
+    if (is_beside && is_skill) {
+        return luaL_error(L, "%s.lua is both in %s and in " SCRIPT_SKILLS ". Remove or rename one.", file, folder);
+    }
+    if (script_load_user_file(L, is_beside ? -1 : -2) != LUA_OK) {
         return lua_error(L);
     }
     lua_pushvalue(L, 1);

@@ -183,5 +183,8 @@ func replaceFile(name string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target
 	}
+	if _, err := os.Stat(filepath.Dir(name)); errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("there is no folder %s: make it first", filepath.Dir(name))
+	}
 	return maybe.WriteFile(name, content, 0o644)
 }

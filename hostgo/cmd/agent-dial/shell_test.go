@@ -61,6 +61,7 @@ func TestShellPushAndPullOverUSB(t *testing.T) {
 	require.Equal(t, ending{"", "agent-dial: /claw/keys.json is out of reach. Use a path in /root, or in /sd with a card.\n", exitFailed}, failed)
 	require.Equal(t, content, read("a 'b'.bin"))
 	require.Contains(t, run("", "push", "back").stderr, "not one file")
+	require.Contains(t, run("", "pull", "data/a 'b'.bin", "none/").stderr, "there is no folder none")
 	require.Equal(t, exitUsage, run("ls\n", "shell").code)
 }
 

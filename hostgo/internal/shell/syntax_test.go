@@ -114,6 +114,7 @@ func TestScripts(t *testing.T) {
 		require.Equal(t, "/root/d set\n", rig.Shell(`. d/s.sh > /dev/null; echo $PWD $V`))
 		requireRefused(t, rig, "sh bad.sh", "/root/bad.sh, line 2: there are no conditionals")
 		require.Contains(t, filesIn(rig, "/root"), "bad.sh")
+		requireRefused(t, rig, "echo 'x = 1' > a.lua; ./a.lua", "Run it with: lua /root/a.lua")
 	})
 }
 

@@ -64,6 +64,10 @@ int shell_start_script(shell_call_t *call, int argc, char **argv, bool own_scope
         return SHELL_UNKNOWN;
     }
     claw_close(file);
+    if (strcmp(path + strlen(path) - strlen(".lua"), ".lua") == 0) {
+        shell_fail(call, "that is not a shell script. Run it with: lua %s", path);
+        return SHELL_MISUSED;
+    }
     shell_frame_t *frame = shell_push(call);
     if (frame == NULL) {
         return SHELL_FAILED;

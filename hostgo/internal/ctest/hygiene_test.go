@@ -4,14 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/testenv"
 )
 
 const stackFrameBytes = 1024
@@ -25,9 +29,9 @@ var (
 )
 
 // inspect compiles a source and returns all that makes it unfit for a board.
-func inspect(source string) error {
+func inspect(source string, flags ...string) error {
 	stem := strings.TrimSuffix(source, ".c") + "-strict"
-	if err := cc(strict, "-c", source, "-o", stem+".o"); err != nil {
+	if err := cc(slices.Concat(strict, flags), "-c", source, "-o", stem+".o"); err != nil {
 		return err
 	}
 	symbols, err := run("nm", "-u", stem+".o")
@@ -57,9 +61,23 @@ func TestPortableCodeFitsABoard(t *testing.T) {
 	sources := append(glob("*/*.c"), glob("*/*/*.c")...)
 	require.Contains(t, sources, filepath.Join("wire", "frame.c"))
 	for _, source := range sources {
-		if filepath.Dir(source) != "driver" {
+		if component, _, _ := strings.Cut(source, string(filepath.Separator)); component != "driver" && component != "script" {
 			assert.NoError(t, inspect(source))
 		}
+	}
+}
+
+func TestTheLuaBindingFitsABoard(t *testing.T) {
+	t.Parallel()
+	flags, err := exec.Command("pkg-config", "--cflags", "lua >= 5.4").Output()
+	if err != nil {
+		testenv.Lacks(t, "Lua 5.4 or later, found by pkg-config")
+	}
+	require.NoError(t, copySources())
+	sources := glob("script/*/*.c")
+	require.NotEmpty(t, sources)
+	for _, source := range sources {
+		assert.NoError(t, inspect(source, strings.Fields(string(flags))...))
 	}
 }
 

@@ -25,15 +25,15 @@ void breezy_push_file(lua_State *L, const char *path, claw_extent_t extent) {
     if (size > script_vm(L)->heap.size / 2) {
         luaL_error(L, "%s is too large for the memory. Read it in pieces, with an offset and a count.", path);
     }
-    luaL_Buffer buffer;
     claw_file_t file;
     script_make_room(L, size);
-    char *bytes = luaL_buffinitsize(L, &buffer, size);
+    char *bytes = lua_newuserdatauv(L, size, 0); // a luaL_Buffer would take 1 KB of stack
     check_storage(L, path, claw_open(script_vm(L)->call.claw, &file, path));
     claw_status_t status = size > 0 ? claw_read(file, extent.offset, bytes, &size) : CLAW_OK;
     claw_close(file);
     check_storage(L, path, status);
-    luaL_pushresultsize(&buffer, size);
+    lua_pushlstring(L, bytes, size);
+    lua_remove(L, -2);
 }
 
 static int read_file(lua_State *L) {

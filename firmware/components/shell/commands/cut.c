@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,7 @@ static int list_holds(const char *list, unsigned long field) {
         unsigned long last = first;
         if (*list == '-') {
             list++;
-            last = read_bound(&list, SIZE_MAX);
+            last = read_bound(&list, ULONG_MAX);
         }
         if (list == start + (*start == '-') || first == 0 || last < first || (*list != ',' && *list != '\0')) {
             return -1;

@@ -7,7 +7,7 @@ static const char *const effect_names[] = {
     [EFFECT_FOCUS] = "focus",           [EFFECT_OPEN_QUESTION] = "agent.open", [EFFECT_OPEN_ROW] = "agent.open",
     [EFFECT_ANSWER] = "answer",         [EFFECT_STOP] = "turn.stop",           [EFFECT_VOICE_BEGIN] = "voice.begin",
     [EFFECT_VOICE_END] = "voice.end",   [EFFECT_VOICE_ABORT] = "voice.abort",  [EFFECT_CARD_GET] = "card.get",
-    [EFFECT_CARD_TOUCH] = "card.touch", [EFFECT_LIST] = "agents.list", [EFFECT_PROMPT] = "turn.send",
+    [EFFECT_CARD_TOUCH] = "card.touch", [EFFECT_LIST] = "agents.list",         [EFFECT_PROMPT] = "turn.send",
 };
 
 const char *effect_name(effect_kind_t kind) {
@@ -123,6 +123,11 @@ void perform_effects(app_t *app) {
     effects->toasted = false;
 
     bool recording = app->dial.voice.phase == DIAL_VOICE_RECORDING;
+    uint16_t tone = recording || app->dial.settings.muted ? 0 : app->tone;
+    if (tone != app->sounding) {
+        app->sounding = tone;
+        app->port.tone(app->port.context, tone);
+    }
     if (recording != app->listening) {
         app->listening = recording;
         app->port.listen(app->port.context, recording);

@@ -102,6 +102,16 @@ void board_cue(bool question) {
     sound_close();
 }
 
+void board_play(board_tune_t tune) {
+    if (is_adv) {
+        sound_play(tune);
+        return;
+    }
+    sound_open_amplifier(sound_pins);
+    sound_play(tune);
+    sound_close();
+}
+
 void board_listen(bool on) {
     if (on && !is_adv) {
         sound_open_pdm(PIN_WS, PIN_MICROPHONE);

@@ -51,6 +51,10 @@ void board_cue(bool question) {
     (void)question;
 }
 
+void board_play(board_tune_t tune) {
+    (void)tune;
+}
+
 void board_listen(bool on) {
     (void)on;
 }

@@ -79,6 +79,12 @@ void board_cue(bool question) {
     sticks3_amplify(&stick, false);
 }
 
+void board_play(board_tune_t tune) {
+    sticks3_amplify(&stick, true);
+    sound_play(tune);
+    sticks3_amplify(&stick, false);
+}
+
 void board_listen(bool on) {
     sound_listen(on);
 }

@@ -102,6 +102,12 @@ void board_cue(bool question) {
     amplify(false);
 }
 
+void board_play(board_tune_t tune) {
+    amplify(true);
+    sound_play(tune);
+    amplify(false);
+}
+
 void board_listen(bool on) {
     sound_listen(on);
 }

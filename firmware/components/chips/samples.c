@@ -31,6 +31,14 @@ void samples_beep(int16_t *samples, size_t from, size_t count) {
     }
 }
 
+void samples_tone(uint32_t *phase, uint16_t hz, int16_t *samples, size_t count) {
+    int level = hz != 0 ? BEEP_LEVEL : 0;
+    for (size_t i = 0; i < count; i++) {
+        samples[i] = (int16_t)(*phase < LIMIT_PCM_RATE_HZ / 2 ? level : -level);
+        *phase = (*phase + hz) % LIMIT_PCM_RATE_HZ;
+    }
+}
+
 void samples_boost(int32_t *offset, int16_t *samples, size_t count) {
     for (size_t i = 0; i < count; i++) {
         int32_t centred = samples[i] - *offset / OFFSET_SAMPLES;

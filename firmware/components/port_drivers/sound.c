@@ -16,6 +16,7 @@
 
 #define LEAD_IN_BLOCKS 3
 #define BLOCK_WAIT_MS 100
+#define I2S_STUCK "I2S took no samples"
 #define NO_I2S "ESP-IDF could not start I2S"
 
 static i2s_chan_handle_t speaker, microphone;
@@ -87,26 +88,47 @@ void sound_open_pdm(gpio_num_t clock, gpio_num_t in) {
     }
 }
 
+static bool play_block(const int16_t block[BLOCK_SAMPLES]) {
+    return i2s_channel_write(speaker, block, BLOCK_SAMPLES * sizeof *block, NULL, BLOCK_WAIT_MS) == ESP_OK;
+}
+
 // Plays blocks of the beep, starting at the sample numbered from.
 static bool play(size_t from, size_t blocks) {
     int16_t block[BLOCK_SAMPLES];
     for (size_t i = 0; i < blocks; i++) {
         samples_beep(block, from + i * BLOCK_SAMPLES, BLOCK_SAMPLES);
-        if (i2s_channel_write(speaker, block, sizeof block, NULL, BLOCK_WAIT_MS) != ESP_OK) {
+        if (!play_block(block)) {
             return false;
         }
     }
     return true;
 }
 
+static bool play_silence(size_t blocks) {
+    return play(samples_in_beep, blocks);
+}
+
 void sound_beep(void) {
     // A write returns once it is in the ring, so a ringful of silence pushes the last tone out.
     if (speaker != NULL) {
-        bool played =
-            play(samples_in_beep, LEAD_IN_BLOCKS) && play(0, samples_in_beep / BLOCK_SAMPLES + 1 + RING_BLOCKS);
-        speaker_fault = played ? NULL : "I2S took no samples";
+        bool played = play_silence(LEAD_IN_BLOCKS) && play(0, samples_in_beep / BLOCK_SAMPLES + 1 + RING_BLOCKS);
+        speaker_fault = played ? NULL : I2S_STUCK;
     }
     EVIDENCE("AD_SPEAKER %s", speaker_fault == NULL ? "beep sent" : speaker_fault);
+}
+
+void sound_play(board_tune_t tune) {
+    if (speaker == NULL) {
+        return;
+    }
+    int16_t block[BLOCK_SAMPLES];
+    uint32_t phase = 0;
+    bool played = play_silence(LEAD_IN_BLOCKS);
+    for (uint16_t hz = 0; played && tune(&hz);) {
+        samples_tone(&phase, hz, block, BLOCK_SAMPLES);
+        played = play_block(block);
+    }
+    speaker_fault = played && play_silence(RING_BLOCKS) ? NULL : I2S_STUCK;
 }
 
 void sound_listen(bool on) {

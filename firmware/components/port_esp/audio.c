@@ -1,4 +1,4 @@
-// The audio task, which plays cues and records takes, but never both at once.
+// The audio task, which plays cues and tones and records takes, but only one of them at once.
 #include "board.h"
 #include "freertos/FreeRTOS.h"
 #include "freertos/stream_buffer.h"
@@ -10,12 +10,23 @@
 #define QUEUED_BLOCKS 8
 
 #define FAILED_MICROPHONE_REST_MS 20
+#define FAILED_SPEAKER_REST_MS 100
+
+// The speaker stays on for a quarter of a second of silence, so that it does not click between notes.
+#define LINGERING_BLOCKS 25
 
 // Cues are notification bits, so any number of them wait in no space at all.
 enum { WAKE_DONE = 1, WAKE_QUESTION = 2 };
 
 static StreamBufferHandle_t recorded;
 static _Atomic bool wanted;
+static _Atomic uint32_t pitch;
+
+static struct {
+    uint32_t cues;
+    uint8_t silent_blocks;
+    bool ended;
+} tune;
 
 // Returns the cues that were asked for meanwhile.
 static uint32_t record_take(void) {
@@ -36,9 +47,25 @@ static uint32_t record_take(void) {
     return cues;
 }
 
+static bool follow_pitch(uint16_t *hz) {
+    tune.cues = task_sleep(0);
+    *hz = (uint16_t)pitch;
+    tune.silent_blocks = *hz == 0 ? tune.silent_blocks + 1 : 0;
+    tune.ended = wanted || tune.cues != 0 || tune.silent_blocks > LINGERING_BLOCKS;
+    return !tune.ended;
+}
+
+// Returns the cues that cut it short.
+static uint32_t play_tones(void) {
+    tune.silent_blocks = 0;
+    tune.ended = false;
+    board_play(follow_pitch);
+    return tune.ended ? tune.cues : task_sleep(FAILED_SPEAKER_REST_MS);
+}
+
 static void run_audio(void) {
     for (;;) {
-        uint32_t cues = wanted ? record_take() : task_sleep(UINT32_MAX);
+        uint32_t cues = wanted ? record_take() : pitch != 0 ? play_tones() : task_sleep(UINT32_MAX);
         if (cues != 0) {
             board_cue((cues & WAKE_QUESTION) != 0);
         }
@@ -61,6 +88,12 @@ void audio_deliver(app_t *app) {
 void audio_cue(void *context, app_cue_t cue) {
     (void)context;
     task_wake(TASK_AUDIO, cue == APP_CUE_QUESTION ? WAKE_QUESTION : WAKE_DONE);
+}
+
+void audio_tone(void *context, uint16_t hz) {
+    (void)context;
+    pitch = hz;
+    task_wake(TASK_AUDIO, 0);
 }
 
 void audio_listen(void *context, bool on) {

@@ -93,6 +93,7 @@ void port_start(void) {
         .send = usb_send,
         .welcomed = on_welcome,
         .cue = audio_cue,
+        .tone = audio_tone,
         .listen = audio_listen,
         .load = store_load,
         .save = store_save,

@@ -35,6 +35,7 @@ void input_deliver(app_t *app, uint32_t not_before);
 void audio_start(void);
 void audio_deliver(app_t *app);
 void audio_cue(void *context, app_cue_t cue);
+void audio_tone(void *context, uint16_t hz);
 void audio_listen(void *context, bool on);
 
 // panel.c

@@ -2,6 +2,7 @@ package ctest
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -47,6 +48,17 @@ func TestBeepIsTheContractsTones(t *testing.T) {
 		}
 	}
 	require.Equal(t, want, samples)
+}
+
+func TestAToneKeepsItsPitchAcrossBlocks(t *testing.T) {
+	t.Parallel()
+	b := newBus(t)
+	for _, hz := range []int{20, 440, 3951, 5000} {
+		second := b.do("tone", hz, limits.PCMRateHz/100)
+		require.Len(t, second, limits.PCMRateHz)
+		require.Equal(t, slices.Repeat([]string{"6000", "-6000"}, hz), slices.Compact(second), "%d Hz", hz)
+	}
+	require.Equal(t, []string{"0"}, slices.Compact(b.do("tone", 0, 2)))
 }
 
 func TestADeadMicrophoneIsNoticed(t *testing.T) {

@@ -194,6 +194,12 @@ func (d *Device) Cues() []Cue {
 	return cues
 }
 
+// Tone returns the pitch that the speaker holds, in Hz, or 0.
+func (d *Device) Tone() int {
+	defer runtime.KeepAlive(d)
+	return int(d.port.machine.tone)
+}
+
 // Light returns the panel's brightness in percent, which is 0 while it sleeps.
 func (d *Device) Light() int {
 	defer runtime.KeepAlive(d)

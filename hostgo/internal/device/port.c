@@ -41,6 +41,10 @@ static void port_cue(void *context, app_cue_t cue) {
     }
 }
 
+static void port_tone(void *context, uint16_t hz) {
+    ((port_t *)context)->machine.tone = hz;
+}
+
 static void port_listen(void *context, bool on) {
     port_t *port = context;
     port->machine.listening = on;
@@ -92,6 +96,7 @@ void port_boot(port_t *port, uint32_t now) {
         .present = port_present,
         .light = port_light,
         .cue = port_cue,
+        .tone = port_tone,
         .listen = port_listen,
         .load = port_load,
         .save = port_save,

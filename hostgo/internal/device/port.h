@@ -12,6 +12,7 @@ typedef struct {
     dial_screen_t screen; // that scene's
     uint8_t light;
     bool listening;
+    uint16_t tone;
 } port_machine_t;
 
 typedef struct {

@@ -35,6 +35,7 @@ type Signs struct {
 	device.Status
 	Light       int  // brightness in percent; 0 while asleep
 	Beeps       int  // since the Dial started
+	Tone        int  // in Hz; 0 in silence
 	Left, Right bool // which pushers are down
 	Hearing     bool // A take wants sound from Hear.
 	// Look changes whenever the same input would come to mean something else.
@@ -137,6 +138,7 @@ func (d *Dial) publish() {
 		Status:  d.device.Status(),
 		Light:   d.device.Light(),
 		Beeps:   d.state.Beeps + len(d.device.Cues()),
+		Tone:    d.device.Tone(),
 		Left:    d.held[gesture.LeftPusher],
 		Right:   d.held[gesture.RightPusher],
 		Hearing: d.hearing(),

@@ -50,6 +50,9 @@ typedef struct {
     // Plays the beep. Mute and the rate limit have been applied.
     void (*cue)(void *context, app_cue_t cue);
 
+    // Sounds a tone until the next call; 0 Hz is silence. It is called only once a source has set the app's tone.
+    void (*tone)(void *context, uint16_t hz);
+
     // Starts or stops the microphone, whose samples go to app_audio.
     void (*listen)(void *context, bool on);
 

@@ -66,6 +66,8 @@ struct app {
     bool covered; // by the guest
     bool drawn;   // the last scene reached the panel
     bool listening;
+    uint16_t tone;     // in Hz, which a source may set as it is polled; mute and a take silence it
+    uint16_t sounding; // the tone that the port has
 };
 
 _Static_assert(sizeof(app_t) <= (size_t)40 * 1024, "wire, dial, scene and app share 40 KB");

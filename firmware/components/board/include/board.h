@@ -75,6 +75,12 @@ board_battery_t board_read_battery(void);
 // Plays the beep, with a buzz of the motor for a question, and returns when both are over.
 void board_cue(bool question);
 
+// Sets the pitch of the next 10 ms, which is 0 Hz for silence, or returns false to end a tune.
+typedef bool (*board_tune_t)(uint16_t *hz);
+
+// Plays a tune, and returns when it is over or the speaker has failed.
+void board_play(board_tune_t tune);
+
 // Starts or stops the microphone.
 void board_listen(bool on);
 

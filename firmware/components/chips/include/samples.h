@@ -1,4 +1,4 @@
-// The beep's samples, and what the microphone's samples say about the microphone. All are mono, at the link's rate.
+// The speaker's samples, and what the microphone's samples say about the microphone. All are mono, at the link's rate.
 #pragma once
 
 #include <stdbool.h>
@@ -10,6 +10,10 @@ extern const size_t samples_in_beep;
 
 // Writes count samples of the beep, starting at the one numbered from. Past its end there is silence.
 void samples_beep(int16_t *samples, size_t from, size_t count);
+
+// Writes the next count samples of a tone, or of silence for 0 Hz. It keeps its place in the wave in phase, which
+// starts at 0.
+void samples_tone(uint32_t *phase, uint16_t hz, int16_t *samples, size_t count);
 
 // Makes a PDM microphone's faint samples as loud as a codec's, and takes out their offset. It keeps its estimate of
 // the offset in offset, which starts at 0.

@@ -20,6 +20,9 @@ void sound_close(void);
 // Plays the beep after a moment of silence, in which an amplifier can start, and returns when it has been heard.
 void sound_beep(void);
 
+// Does the same for a tune.
+void sound_play(board_tune_t tune);
+
 // These two are board_listen and board_read_microphone. The end of a take is logged, with its range.
 void sound_listen(bool on);
 size_t sound_read(int16_t *samples, size_t count);

@@ -1,6 +1,5 @@
-// Pins, I2C, the LED and the speaker.
+// Pins, I2C and the LED.
 #include "breezy.h"
-#include "claw/inbox.h"
 
 #define TRANSFER_BYTES 64
 
@@ -149,17 +148,6 @@ static int clear_led(lua_State *L) {
     return light_led(L, (const uint8_t[3]){0});
 }
 
-static int beep(lua_State *L) {
-    script_vm_t *vm = script_vm(L);
-    claw_t *claw = vm->call.claw;
-    script_spend(L, SCRIPT_PORT_STEPS);
-    claw_lock(claw);
-    vm->script->beeping = true;
-    claw_unlock(claw);
-    claw->port.wake_dial(claw->port.context);
-    return 0;
-}
-
 const breezy_function_t breezy_pin[] = {
     {"read", "(pin) -> 0 or 1", read_pin},
     {"write", "(pin, level). The level is 0, 1 or a boolean, and stays after the script.", write_pin},
@@ -182,10 +170,5 @@ const breezy_function_t breezy_i2c[] = {
 const breezy_function_t breezy_led[] = {
     {"fill", "(red, green, blue). Each is 0 to 255. It shows at once, and stays after the script.", fill_led},
     {"clear", "()", clear_led},
-    {0},
-};
-
-const breezy_function_t breezy_sound[] = {
-    {"beep", "(). It plays the dial's cue, at most once a second, and not while the dial is muted.", beep},
     {0},
 };

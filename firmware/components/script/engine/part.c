@@ -123,14 +123,15 @@ static void describe_lua(claw_t *claw, sink_t prompt) {
     }
 }
 
-// The dial plays it, so that mute and its rate limit hold.
-static uint32_t pass_beep_on(claw_t *claw, app_t *app) {
+// The dial plays it, so that mute, a take and the beep's rate limit hold.
+static uint32_t pass_sound_on(claw_t *claw, app_t *app) {
     script_t *script = shell_wing_context(shell_of(claw), script_commands);
     claw_lock(claw);
     if (script->beeping && app->dial.effects.sound == SOUND_NONE) {
         app->dial.effects.sound = SOUND_DONE;
     }
     script->beeping = false;
+    app->tone = script->tone;
     claw_unlock(claw);
     return UINT32_MAX;
 }
@@ -172,5 +173,5 @@ const claw_part_t script_part = {
     .settings = script_settings,
     .commands = script_agent_commands,
     .describe = describe_lua,
-    .tick = pass_beep_on,
+    .tick = pass_sound_on,
 };

@@ -9,6 +9,7 @@ typedef struct {
     size_t nesting_bytes;
     bool (*set_led)(uint8_t red, uint8_t green, uint8_t blue); // NULL without an LED
     bool beeping;                                              // under the agent's lock; starts as false
+    uint16_t tone;                                             // in Hz, under the same lock; starts as 0
 } script_t;
 
 // Name the commands in a shell_wing_t whose context is a script_t, and the part among claw_init's more_parts.

@@ -6,4 +6,5 @@
 #include "script/breezy/json.c"
 #include "script/breezy/module.c"
 #include "script/breezy/picture.c"
+#include "script/breezy/sound.c"
 #include "script/breezy/system.c"

@@ -45,6 +45,7 @@ type (
 		Controls  []scene.Node `json:"controls"`
 		Light     int          `json:"light"`
 		Beeps     int          `json:"beeps"`
+		Tone      int          `json:"tone"`
 		Left      bool         `json:"left"`
 		Right     bool         `json:"right"`
 		Connected bool         `json:"connected"`
@@ -144,6 +145,7 @@ func pictureOf(state sim.State) picture {
 		Controls:  append([]scene.Node{}, state.Scene.Controls()...),
 		Light:     state.Light,
 		Beeps:     state.Beeps,
+		Tone:      state.Tone,
 		Left:      state.Left,
 		Right:     state.Right,
 		Connected: state.Connected,

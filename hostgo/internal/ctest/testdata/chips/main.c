@@ -122,6 +122,18 @@ static void beep(void) {
     }
 }
 
+// Prints a tone of some pitch, for a number of blocks of 100 samples.
+static void tone(void) {
+    int16_t samples[100];
+    uint32_t phase = 0;
+    for (int block = 0; block < numbers[1]; block++) {
+        samples_tone(&phase, (uint16_t)numbers[0], samples, CHIP_COUNT(samples));
+        for (size_t i = 0; i < CHIP_COUNT(samples); i++) {
+            printf("%d\n", samples[i]);
+        }
+    }
+}
+
 // Adds to the take a number of samples that all have one value.
 static void hear(void) {
     const int16_t sample = (int16_t)numbers[1];
@@ -199,7 +211,7 @@ static const struct {
 } requests[] = {
     {"start", start}, {"report", report}, {"amplify", amplify}, {"buzz", buzz}, {"tend", tend},
     {"power_off", power_off}, {"touch", touch}, {"codec", codec}, {"read_clock", read_clock},
-    {"set_clock", set_clock}, {"beep", beep}, {"hear", hear}, {"boost", boost},
+    {"set_clock", set_clock}, {"beep", beep}, {"tone", tone}, {"hear", hear}, {"boost", boost},
     {"stick_start", stick_start}, {"stick_report", stick_report}, {"stick_amplify", stick_amplify},
     {"stick_battery", stick_battery}, {"stick_power_off", stick_power_off},
     {"keypad_start", keypad_start}, {"keypad_report", keypad_report}, {"keypad_read", keypad_read}, {"scan", scan},

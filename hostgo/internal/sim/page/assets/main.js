@@ -7,7 +7,7 @@ import { listenToKeyboard } from "./keyboard.js";
 import { record } from "./microphone.js";
 import { describe, describeStopped, fillCommands } from "./panel.js";
 import { connect } from "./socket.js";
-import { enableSound, playBeep } from "./sound.js";
+import { enableSound, holdTone, playBeep } from "./sound.js";
 
 /** @type {Setup} */
 let setup;
@@ -39,8 +39,10 @@ connect({
       playBeep(setup.beep);
     }
     beeps = picture.beeps;
+    holdTone(picture.tone);
   },
   closed() {
+    holdTone(0);
     release();
     record(false);
     blank();

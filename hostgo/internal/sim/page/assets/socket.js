@@ -15,6 +15,7 @@
  * @property {Control[]} controls
  * @property {number} light Brightness in percent; 0 while asleep.
  * @property {number} beeps
+ * @property {number} tone
  * @property {boolean} left Whether that pusher is down.
  * @property {boolean} right
  * @property {boolean} connected

@@ -13,7 +13,8 @@ void exchange_network(exchange_t *exchange, exchange_network_t network, const ch
 const char *exchange_network_name(exchange_network_t network) {
     static const char *const states[] = {
         [EXCHANGE_UNSET] = "unset",   [EXCHANGE_JOINING] = "joining", [EXCHANGE_JOINED] = "joined",
-        [EXCHANGE_ABSENT] = "absent", [EXCHANGE_REFUSED] = "refused", [EXCHANGE_UNSAVED] = "unsaved"};
+        [EXCHANGE_ABSENT] = "absent", [EXCHANGE_REFUSED] = "refused", [EXCHANGE_UNSAVED] = "unsaved",
+        [EXCHANGE_LEFT] = "left"};
     return states[network];
 }
 

@@ -13,7 +13,11 @@ static bool scan(void *context, void (*found)(void *finder, const char *ssid, in
     return port_wifi_scan(found, finder);
 }
 
-static const shell_wifi_t *const station = &(const shell_wifi_t){scan, join};
+static bool stay_away(void *context, bool away) {
+    return port_wifi_stay_away(away);
+}
+
+static const shell_wifi_t *const station = &(const shell_wifi_t){scan, join, stay_away};
 #else
 static const shell_wifi_t *const station = NULL;
 #endif

@@ -7,6 +7,7 @@
 #define SLOT "day22"
 
 static atomic_uint_least32_t choice;
+static atomic_bool set_aside;
 
 static void read_text(nvs_handle_t handle, const char *key, char *text, size_t capacity) {
     if (nvs_get_str(handle, key, text, &capacity) != ESP_OK) {
@@ -43,10 +44,21 @@ bool slot_save(const char *ssid, const char *pass) {
     }
     saved = saved && nvs_commit(handle) == ESP_OK;
     nvs_close(handle);
-    choice += saved;
+    if (saved) {
+        slot_set_aside(false);
+    }
     return saved;
 }
 
 uint32_t slot_choice(void) {
     return choice;
+}
+
+void slot_set_aside(bool aside) {
+    set_aside = aside;
+    choice++;
+}
+
+bool slot_is_aside(void) {
+    return set_aside;
 }

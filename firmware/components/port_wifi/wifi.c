@@ -72,6 +72,18 @@ bool port_wifi_join(const char *ssid, const char *pass) {
     return saved;
 }
 
+bool port_wifi_stay_away(bool away) {
+    char ssid[LIMIT_SSID_BYTES + 1];
+    char pass[LIMIT_WIFI_PASS_BYTES + 1];
+    slot_load(ssid, pass);
+    if (ssid[0] == '\0') {
+        return false;
+    }
+    slot_set_aside(away);
+    station_rejoin();
+    return true;
+}
+
 static bool join(void *context, const char *ssid, const char *pass) {
     (void)context;
     return port_wifi_join(ssid, pass);

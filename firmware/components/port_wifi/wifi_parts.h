@@ -27,6 +27,10 @@ uint32_t slot_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS_BY
 bool slot_save(const char *ssid, const char *pass);
 uint32_t slot_choice(void);
 
+// A network that is set aside stays stored and is not joined, until the next save or boot.
+void slot_set_aside(bool aside);
+bool slot_is_aside(void);
+
 // identity.c
 
 // Both are PEM, and stay in place.

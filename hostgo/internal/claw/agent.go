@@ -44,6 +44,8 @@ type Options struct {
 	NoClock bool
 	// ArenaBytes is the size of the shell's arena, which has a usual one if this is zero.
 	ArenaBytes int
+	// Station is what the shell's wifi command manages, or nil.
+	Station Station
 	// Wing is Lua, or all zeroes.
 	Wing Wing
 }
@@ -92,6 +94,9 @@ func New(options Options) *Agent {
 	C.port_claw_init(a.port, a.names[0], a.names[1], C.uint64_t(options.Board.Pins()))
 	C.port_shell_init(a.shell, a.state(), C.size_t(cmp.Or(options.ArenaBytes, usualArenaBytes)))
 	a.addWing(options.Wing)
+	if options.Station != nil {
+		C.port_shell_add_station(a.shell)
+	}
 	return a
 }
 

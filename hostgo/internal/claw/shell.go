@@ -28,6 +28,22 @@ func (a *Agent) addWing(wing Wing) {
 	C.port_shell_add_wing(a.shell, C.shell_wing_t{(*C.shell_command_t)(wing.Commands), a.wing}, (*C.claw_part_t)(wing.Part))
 }
 
+// A Station is a radio that finds no networks by scanning. Its rules are those of shell/port.h.
+type Station interface {
+	Join(ssid, password string) bool
+	StayAway(away bool) bool
+}
+
+//export shellJoin
+func shellJoin(handle C.uintptr_t, ssid, password *C.char) C.bool {
+	return C.bool(agentOf(handle).options.Station.Join(C.GoString(ssid), C.GoString(password)))
+}
+
+//export shellStayAway
+func shellStayAway(handle C.uintptr_t, away C.bool) C.bool {
+	return C.bool(agentOf(handle).options.Station.StayAway(bool(away)))
+}
+
 // codecStream is the shell's side of a compression.
 type codecStream struct{ codec *C.shell_codec_t }
 

@@ -55,6 +55,27 @@ void port_shell_add_wing(port_shell_t *port, shell_wing_t wing, const claw_part_
     port->wings[1] = wing;
 }
 
+static uintptr_t handle_of(const port_shell_t *port) {
+    return ((const port_claw_t *)port->shell.claw->port.context)->handle;
+}
+
+static bool on_scan(void *context, void (*found)(void *finder, const char *ssid, int rssi), void *finder) {
+    return true;
+}
+
+static bool on_join(void *context, const char *ssid, const char *password) {
+    return shellJoin(handle_of(context), (char *)ssid, (char *)password);
+}
+
+static bool on_stay_away(void *context, bool away) {
+    return shellStayAway(handle_of(context), away);
+}
+
+void port_shell_add_station(port_shell_t *port) {
+    static const shell_wifi_t station = {on_scan, on_join, on_stay_away};
+    port->shell.port.wifi = &station;
+}
+
 size_t port_codec_read(shell_codec_t *codec, void *bytes, size_t capacity) {
     return codec->read(codec->context, bytes, capacity);
 }

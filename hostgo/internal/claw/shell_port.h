@@ -23,5 +23,8 @@ void port_shell_init(port_shell_t *port, claw_t *claw, size_t arena_bytes);
 // Adds one more wing, before the agent starts. Its part may be NULL.
 void port_shell_add_wing(port_shell_t *port, shell_wing_t wing, const claw_part_t *part);
 
+// Gives the wifi command the agent's Station.
+void port_shell_add_station(port_shell_t *port);
+
 size_t port_codec_read(shell_codec_t *codec, void *bytes, size_t capacity);
 void port_codec_write(shell_codec_t *codec, const void *bytes, size_t size);

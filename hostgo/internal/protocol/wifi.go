@@ -44,6 +44,7 @@ const (
 	NetworkAbsent  NetworkState = "absent"  // It was not found.
 	NetworkRefused NetworkState = "refused" // It would not take the password.
 	NetworkUnsaved NetworkState = "unsaved" // The board could not store it.
+	NetworkLeft    NetworkState = "left"    // The person has disconnected it in the board's shell.
 	NetworkSent    NetworkState = "sent"    // The hub's own: the board has yet to confirm a WiFi.
 )
 

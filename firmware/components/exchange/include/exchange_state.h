@@ -10,6 +10,7 @@ typedef enum {
     EXCHANGE_ABSENT,  // the network was not found
     EXCHANGE_REFUSED, // it would not take the password
     EXCHANGE_UNSAVED, // the network could not be stored
+    EXCHANGE_LEFT,    // the person has disconnected from the stored network
 } exchange_network_t;
 
 typedef struct {

@@ -48,6 +48,10 @@ static void on_start(void) {
         tell(EXCHANGE_UNSET);
         return;
     }
+    if (slot_is_aside()) {
+        tell(EXCHANGE_LEFT);
+        return;
+    }
     // With a password, an open or WEP network of the same name is not it.
     wifi_config_t config = {.sta = {.scan_method = WIFI_ALL_CHANNEL_SCAN,
                                     .threshold.authmode = pass[0] != '\0' ? WIFI_AUTH_WPA_PSK : WIFI_AUTH_OPEN,

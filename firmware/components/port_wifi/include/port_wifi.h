@@ -12,10 +12,13 @@ typedef struct {
 // If anything fails, the dial goes on over USB and port_wifi_report says why.
 void port_wifi_start(const app_port_t *port, port_wifi_host_t host);
 
-// These two suit any task that may block.
+// These three suit any task that may block.
 
 // Stores a network and starts to join it. An empty name forgets the stored one.
 bool port_wifi_join(const char *ssid, const char *pass);
+
+// Leaves the stored network until a join or a restart, or goes back to it. Returns false if none is stored.
+bool port_wifi_stay_away(bool away);
 
 // Names each network in reach, which takes seconds. Returns false if the radio is busy joining one.
 bool port_wifi_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder);

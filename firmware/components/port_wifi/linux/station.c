@@ -9,7 +9,9 @@ void station_rejoin(void) {
     char pass[LIMIT_WIFI_PASS_BYTES + 1];
     wifi_news_t news = {0};
     news.choice = slot_load(news.ssid, pass);
-    if (news.ssid[0] != '\0') {
+    if (slot_is_aside()) {
+        news.network = EXCHANGE_LEFT;
+    } else if (news.ssid[0] != '\0') {
         news.network = EXCHANGE_JOINED;
         strcpy(news.ip, "127.0.0.1");
     }

@@ -77,7 +77,8 @@ const shell_command_t shell_system_commands[] = {
     {"uname", "[-a]", "Names the firmware and the board.", print_system, false},
     {"ps", "", "Lists the agent's jobs.", shell_ps, false},
     {"kill", "JOB", "Cancels a job that waits.", shell_kill, false},
-    {"wifi", "[status | scan | connect NAME [PASSWORD] | forget]", "Manages the radio.", shell_wifi, false},
+    {"wifi", "[status | scan | connect [NAME [PASSWORD]] | disconnect | forget]", "Manages the radio.", shell_wifi,
+     false},
     {"claw", "[ask TEXT | COMMAND]", "Talks to the agent. `claw help` lists its commands.", shell_claw, false},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "commands.h"
 
 #define SHORTEST_PASSWORD 8
+#define JOINING "Joining. `wifi status` says when it is online.\n"
 
 static int print_network(shell_call_t *call) {
     claw_health_t health = {0};
@@ -35,7 +36,19 @@ static int join_network(shell_call_t *call, const char *ssid, const char *passwo
     if (!port->wifi->join(port->context, ssid, password)) {
         return shell_fail(call, "the change could not be stored");
     }
-    claw_print(call->out, "%s", ssid[0] != '\0' ? "Joining. `wifi status` says when it is online.\n" : "");
+    claw_print(call->out, "%s", ssid[0] != '\0' ? JOINING : "");
+    return SHELL_OK;
+}
+
+static int stay_away(shell_call_t *call, bool away) {
+    const shell_port_t *port = &call->shell->port;
+    if (!shell_check_typed(call)) {
+        return SHELL_FAILED;
+    }
+    if (!port->wifi->stay_away(port->context, away)) {
+        return shell_fail(call, "no network is stored. Use wifi connect NAME [PASSWORD].");
+    }
+    claw_print(call->out, "%s", away ? "Offline until `wifi connect` or a restart.\n" : JOINING);
     return SHELL_OK;
 }
 
@@ -43,7 +56,7 @@ int shell_wifi(shell_call_t *call) {
     const shell_port_t *port = &call->shell->port;
     span_t verb = span_of(call->argc > 1 ? call->argv[1] : "status");
     bool connects = span_is(verb, "connect") && (call->argc == 3 || call->argc == 4) && call->argv[2][0] != '\0';
-    if (!connects && (call->argc > 2 || !claw_is_among(verb, "status, scan, forget"))) {
+    if (!connects && (call->argc > 2 || !claw_is_among(verb, "status, scan, connect, disconnect, forget"))) {
         return shell_usage(call);
     }
     if (span_is(verb, "status")) {
@@ -55,6 +68,9 @@ int shell_wifi(shell_call_t *call) {
     if (span_is(verb, "scan")) {
         return port->wifi->scan(port->context, print_found, call) ? SHELL_OK
                                                                   : shell_fail(call, "the radio is busy. Try again.");
+    }
+    if (!connects && !span_is(verb, "forget")) {
+        return stay_away(call, span_is(verb, "disconnect"));
     }
     return join_network(call, connects ? call->argv[2] : "", call->argc > 3 ? call->argv[3] : "");
 }

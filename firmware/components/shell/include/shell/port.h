@@ -19,6 +19,8 @@ typedef struct {
     bool (*scan)(void *context, void (*found)(void *finder, const char *ssid, int rssi), void *finder);
     // Stores a network and starts to join it. An empty name forgets the stored one.
     bool (*join)(void *context, const char *ssid, const char *password);
+    // Leaves the stored network until a join or a restart, or goes back to it. Returns false if none is stored.
+    bool (*stay_away)(void *context, bool away);
 } shell_wifi_t;
 
 typedef struct {

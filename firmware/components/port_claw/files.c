@@ -136,19 +136,23 @@ static claw_status_t next_entry(void *context, const char *folder, claw_entry_t 
         return outcome(false);
     }
     char next[CLAW_NAME_BYTES] = "";
+    claw_status_t end = CLAW_ABSENT;
     for (const struct dirent *found = readdir(listing); found != NULL; found = readdir(listing)) {
         const char *name = found->d_name;
         size_t size = strlen(name);
-        bool usable = size < sizeof next && strlen(folder) + 1 + size < CLAW_PATH_BYTES && strcmp(name, ".") != 0 &&
-                      strcmp(name, "..") != 0;
-        if (usable && strcmp(name, entry->name) > 0 && (next[0] == '\0' || strcmp(name, next) < 0)) {
+        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) {
+            continue;
+        }
+        if (size >= sizeof next || strlen(folder) + 1 + size >= CLAW_PATH_BYTES) {
+            end = CLAW_TOO_BIG;
+        } else if (strcmp(name, entry->name) > 0 && (next[0] == '\0' || strcmp(name, next) < 0)) {
             memcpy(next, name, size + 1);
         }
     }
     (void)closedir(listing);
     char path[CLAW_PATH_BYTES + CLAW_NAME_BYTES];
     (void)snprintf(path, sizeof path, "%s/%s", folder, next);
-    return next[0] == '\0' ? CLAW_ABSENT : stat_path(context, path, entry);
+    return next[0] == '\0' ? end : stat_path(context, path, entry);
 }
 
 void agent_files_fill(claw_port_t *port) {

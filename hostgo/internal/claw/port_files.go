@@ -116,10 +116,13 @@ func clawNextEntry(handle C.uintptr_t, name *C.char, entry *C.claw_entry_t) C.cl
 	if err != nil {
 		return fileStatus(err)
 	}
+	end := C.claw_status_t(C.CLAW_ABSENT)
 	for _, name := range names {
-		if name > after && len(name) < len(entry.name) && describe(files, path.Join(folder, name), entry) == nil {
+		if len(name) >= len(entry.name) {
+			end = C.CLAW_TOO_BIG
+		} else if name > after && describe(files, path.Join(folder, name), entry) == nil {
 			return C.CLAW_OK
 		}
 	}
-	return C.CLAW_ABSENT
+	return end
 }

@@ -230,3 +230,31 @@ func TestWget(t *testing.T) {
 		require.Equal(t, map[string]string{"f.bin": noise(5000), "old": "old"}, filesIn(rig, "/root"))
 	})
 }
+
+func TestANameThatIsTooLongIsReportedAndKept(t *testing.T) {
+	withDial(t, claw.Options{}, func(t *testing.T, rig *clawtest.Rig) {
+		longest := strings.Repeat("n", 63)
+		card := map[string]string{"d/a": "1", "d/in/" + longest: "2", "d/in/" + longest + "n": "3", "d/z": "4"}
+		for name, content := range card {
+			rig.Files.Put("/sd/"+name, content)
+		}
+		for _, line := range []string{"cp -r /sd/d copy", "mv /sd/d moved", "ls /sd/d/in", "find /sd", "du -s /sd"} {
+			requireRefused(t, rig, line, "/sd/d/in: it holds a name of over 63 bytes")
+		}
+		require.Equal(t, card, filesIn(rig, "/sd"))
+		require.Equal(t, map[string]string{"a": "1", "in/" + longest: "2", "z": "4"}, filesIn(rig, "/root/copy"))
+		require.Contains(t, rig.TryShell("cat /sd/d/in/*", "").Err, "the pattern may miss a file in /sd/d/in")
+		requireRefused(t, rig, "rm -r /sd/d", "a name of over 63 bytes")
+	})
+}
+
+func TestOnlyAFolderEndsInASlash(t *testing.T) {
+	withDial(t, claw.Options{}, func(t *testing.T, rig *clawtest.Rig) {
+		rig.Shell("echo old > file; mkdir folder/")
+		for _, line := range []string{"echo x > file/", "echo x >> file/.", "echo x > new/", "rm file/", "mv file/ folder/", "sed -i s/o/x/ file/"} {
+			requireRefused(t, rig, line, "slash")
+		}
+		require.Contains(t, rig.Try(`tool write_file {"path":"file/","content":"x"}`).Failure, "slash")
+		require.Equal(t, map[string]string{"file": "old\n"}, filesIn(rig, "/root"))
+	})
+}

@@ -62,3 +62,10 @@ claw_status_t claw_read_entry(claw_t *claw, const char *folder, claw_entry_t *en
 bool claw_next_entry(claw_t *claw, const char *folder, claw_entry_t *entry) {
     return claw_read_entry(claw, folder, entry) == CLAW_OK;
 }
+
+const char *claw_listing_fault(claw_status_t status) {
+    _Static_assert(CLAW_NAME_BYTES == 64 && CLAW_PATH_BYTES == 128, "the text names both limits");
+    return status == CLAW_TOO_BIG ? "it holds a name of over 63 bytes or a path of over 127, which the dial cannot "
+                                    "reach. Shorten that on a computer"
+                                  : claw_status_text(status);
+}

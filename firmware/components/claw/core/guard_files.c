@@ -72,6 +72,11 @@ claw_status_t claw_user_path(span_t path, char clean[CLAW_PATH_BYTES], sink_t wh
     return CLAW_OK;
 }
 
+bool claw_names_folder(span_t path) {
+    size_t size = path.size - (path.size > 0 && path.bytes[path.size - 1] == '.');
+    return size > 0 && path.bytes[size - 1] == '/';
+}
+
 static claw_status_t explain_file(claw_status_t status, const char *verb, const char *path, sink_t why) {
     if (status != CLAW_OK) {
         claw_print(why, "Cannot %s %s: %s. %s", verb, path,
@@ -115,6 +120,10 @@ claw_status_t claw_user_change(claw_t *claw, claw_change_t *change, span_t path,
         return status;
     }
     claw_entry_t entry = {0};
+    if (claw_names_folder(path)) {
+        claw_print(why, "%.*s names a folder. Leave out the slash to write a file.", (int)path.size, path.bytes);
+        return CLAW_INVALID;
+    }
     if (claw_stat(claw, change->path, &entry) == CLAW_OK && entry.folder) {
         return explain_file(CLAW_INVALID, "write", change->path, why);
     }
@@ -246,7 +255,11 @@ static claw_status_t remove_tree(claw_t *claw, char path[CLAW_PATH_BYTES]) {
     for (bool folder = true; status == CLAW_OK && strlen(path) >= root_size;) {
         claw_entry_t entry = {0};
         size_t size = strlen(path);
-        if (folder && claw_next_entry(claw, path, &entry)) {
+        claw_status_t listed = folder ? claw_read_entry(claw, path, &entry) : CLAW_ABSENT;
+        if (listed == CLAW_TOO_BIG) {
+            return listed;
+        }
+        if (listed == CLAW_OK) {
             status = claw_format(path + size, CLAW_PATH_BYTES - size, "/%s", entry.name) ? CLAW_OK : CLAW_TOO_BIG;
             folder = entry.folder;
             continue;
@@ -268,7 +281,15 @@ claw_status_t claw_user_remove_all(claw_t *claw, span_t path, sink_t why) {
         return status == CLAW_OK ? claw_user_remove(claw, path, why) : status;
     }
     status = claw_approve(claw, "Remove folder and all in it", span_of(clean), why);
-    return status == CLAW_OK ? explain_file(remove_tree(claw, clean), "remove", clean, why) : status;
+    if (status != CLAW_OK) {
+        return status;
+    }
+    status = remove_tree(claw, clean);
+    if (status == CLAW_TOO_BIG) {
+        claw_print(why, "Cannot remove %s: %s.", clean, claw_listing_fault(status));
+        return status;
+    }
+    return explain_file(status, "remove", clean, why);
 }
 
 claw_status_t claw_user_move(claw_t *claw, span_t from, span_t to, sink_t why) {

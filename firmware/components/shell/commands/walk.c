@@ -4,6 +4,15 @@
 
 #include "commands.h"
 
+// Returns false after saying that the status is a failure, and not an entry or the folder's end.
+static bool check_listing(shell_call_t *call, const char *folder, claw_status_t status) {
+    if (status != CLAW_OK && status != CLAW_ABSENT) {
+        shell_fail(call, "%s: %s", folder, claw_listing_fault(status));
+        return false;
+    }
+    return true;
+}
+
 bool shell_walk(shell_call_t *call, shell_walk_t *walk) {
     if (walk->root_size == 0) {
         walk->root_size = strlen(walk->path);
@@ -19,10 +28,7 @@ bool shell_walk(shell_call_t *call, shell_walk_t *walk) {
             *slash = '\0';
         }
         claw_status_t status = claw_read_entry(call->claw, walk->path, &walk->entry);
-        if (status != CLAW_OK && status != CLAW_ABSENT) {
-            shell_fail_file(call, walk->path, status);
-            walk->failed = true;
-        }
+        walk->failed = !check_listing(call, walk->path, status) || walk->failed;
         inside = status == CLAW_OK;
         if (inside && shell_descend(call, walk->path, walk->entry.name)) {
             return true;
@@ -54,12 +60,14 @@ static bool list_one(shell_call_t *call, const char *word, const shell_options_t
     if (call->argc > 2) {
         claw_print(call->out, "%s:\n", word);
     }
-    for (entry = (claw_entry_t){0}; !shell_interrupted(call) && claw_next_entry(call->claw, path, &entry);) {
-        if (entry.name[0] != '.' || shell_has(options, 'a')) {
+    claw_status_t status = CLAW_OK;
+    for (entry = (claw_entry_t){0}; !shell_interrupted(call) && status == CLAW_OK;) {
+        status = claw_read_entry(call->claw, path, &entry);
+        if (status == CLAW_OK && (entry.name[0] != '.' || shell_has(options, 'a'))) {
             put_entry(call, entry.name, &entry, shell_has(options, 'l'));
         }
     }
-    return true;
+    return check_listing(call, path, status);
 }
 
 int shell_ls(shell_call_t *call) {

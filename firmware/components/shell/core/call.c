@@ -64,6 +64,11 @@ bool shell_path(shell_call_t *call, const char *word, char path[CLAW_PATH_BYTES]
         shell_explain(call);
         return false;
     }
+    claw_entry_t entry;
+    if (claw_names_folder(span_of(word)) && claw_stat(call->claw, path, &entry) == CLAW_OK && !entry.folder) {
+        shell_fail(call, "%s is not a folder. Leave out the slash to name the file.", path);
+        return false;
+    }
     return true;
 }
 

@@ -128,8 +128,10 @@ static bool add_matches(shell_frame_t *frame, const claw_buffer_t *word) {
     shell_call_t quiet = frame->base;
     quiet.err = (sink_t){0};
     bool reachable = shell_path(&quiet, stem[0] != '\0' ? stem : ".", folder);
-    for (claw_entry_t entry = {0}; reachable && claw_next_entry(shell->claw, folder, &entry);) {
-        if (shell_glob(name, entry.name) && (entry.name[0] != '.' || name[0] == '.')) {
+    claw_status_t status = reachable ? CLAW_OK : CLAW_ABSENT;
+    for (claw_entry_t entry = {0}; status == CLAW_OK;) {
+        status = claw_read_entry(shell->claw, folder, &entry);
+        if (status == CLAW_OK && shell_glob(name, entry.name) && (entry.name[0] != '.' || name[0] == '.')) {
             // A name that starts with a dash must not become an option.
             claw_buffer_t match = free_bytes(shell);
             claw_print(claw_buffer_sink(&match), "%s%s", stem[0] == '\0' && entry.name[0] == '-' ? "./" : stem,
@@ -138,6 +140,9 @@ static bool add_matches(shell_frame_t *frame, const claw_buffer_t *word) {
                 return false;
             }
         }
+    }
+    if (status == CLAW_TOO_BIG) {
+        shell_fail(&frame->base, "the pattern may miss a file in %s: %s", folder, claw_listing_fault(status));
     }
     return shell->work->word_count > before || keep_word(frame, word);
 }

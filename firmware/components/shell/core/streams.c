@@ -90,6 +90,10 @@ bool shell_redirect(shell_frame_t *frame, shell_token_t token) {
     }
     const char *word = call->shell->work->words[--call->shell->work->word_count];
     char path[CLAW_PATH_BYTES];
+    if (claw_names_folder(span_of(word))) {
+        shell_fail(call, "a redirection takes a file, whose name does not end in a slash");
+        return false;
+    }
     if (strcmp(word, "/dev/null") != 0) {
         return shell_path(call, word, path) &&
                (token.kind == SHELL_FROM ? redirect_input(frame, path)

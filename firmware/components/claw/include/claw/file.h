@@ -79,8 +79,12 @@ void claw_remove_drafts(claw_t *claw, const char *root);
 // Steps through a folder in byte order, from an entry of all zeroes. Drafts of claw_replace are left out.
 bool claw_next_entry(claw_t *claw, const char *folder, claw_entry_t *entry);
 
-// Does the same, and tells the folder's end, which is CLAW_ABSENT, from a failure.
+// Does the same, and tells the folder's end, which is CLAW_ABSENT, from a failure. A folder that holds a name
+// too long to list ends with CLAW_TOO_BIG.
 claw_status_t claw_read_entry(claw_t *claw, const char *folder, claw_entry_t *entry);
+
+// Says why a folder's listing ended early, in words that follow its path.
+const char *claw_listing_fault(claw_status_t status);
 
 // Reads a JSON document out of a file, token by token. A leading byte order mark is skipped.
 typedef struct {

@@ -14,6 +14,9 @@ claw_status_t claw_approve(claw_t *claw, const char *title, span_t body, sink_t 
 // Makes a path absolute and clean, from CLAW_USER_HOME if it is relative. It must lie in one of the user's two folders.
 claw_status_t claw_user_path(span_t path, char clean[CLAW_PATH_BYTES], sink_t why);
 
+// Reports whether a path ends in "/" or "/.", which only a folder's may. Cleaning drops that ending.
+bool claw_names_folder(span_t path);
+
 claw_status_t claw_user_open(claw_t *claw, claw_file_t *file, span_t path, sink_t why);
 
 // A change to one of the user's files. Nothing shows until the commit, which asks first if it would lose content or add

@@ -202,3 +202,22 @@ func TestSessionsAreLimitedAndEndWithTheLink(t *testing.T) {
 		require.Equal(t, "big\n", rig.Shell("ls"))
 	})
 }
+
+func TestASessionThatHasToWaitIsTold(t *testing.T) {
+	withDial(t, claw.Options{}, func(t *testing.T, rig *clawtest.Rig) {
+		const waiting = "sh: waiting for another command or turn to end. Ctrl-C gives up."
+		first := rig.Terminal(80, 24)
+		require.NotContains(t, first.Type("true\rtrue\rsleep 5\r"), waiting)
+		require.Equal(t, clawtest.Outcome{Out: "late\n", Err: waiting + "\n"}, rig.TryShell("echo late", ""))
+
+		first.Type("sleep 5\r")
+		_, err := shell.Pull(t.Context(), rig.ShellLink(), "none")
+		require.Regexp(t, "^Cannot read /root/none", err)
+
+		first.Type("sleep 5\r")
+		second := rig.Terminal(80, 24)
+		require.Contains(t, second.Type("echo late | tr l L\r"), waiting+"\r\n")
+		require.Contains(t, first.Type("\x03"), "^C")
+		require.Contains(t, second.Type(""), "Late")
+	})
+}

@@ -102,6 +102,7 @@ static void run_job(claw_t *claw, const claw_job_t *job) {
         job->channel->begin(claw, job);
     }
     const char *failure = perform_job(claw, job, (sink_t){write_to_channel, claw});
+    claw_inbox_wind_up(claw);
     if (job->channel->end != NULL) {
         job->channel->end(claw, job, failure);
     }

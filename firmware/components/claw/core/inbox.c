@@ -181,8 +181,22 @@ void claw_inbox_finish(claw_t *claw) {
     claw_lock(claw);
     remove_job(inbox, 0);
     inbox->running = false;
+    inbox->winding_up = false;
     inbox->stopped = false;
     claw_unlock(claw);
+}
+
+void claw_inbox_wind_up(claw_t *claw) {
+    claw_lock(claw);
+    claw->shared.inbox.winding_up = true;
+    claw_unlock(claw);
+}
+
+bool claw_inbox_is_busy(claw_t *claw) {
+    claw_lock(claw);
+    bool busy = claw->shared.inbox.count > claw->shared.inbox.winding_up;
+    claw_unlock(claw);
+    return busy;
 }
 
 bool claw_stop(claw_t *claw) {

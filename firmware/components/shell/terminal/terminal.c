@@ -4,6 +4,7 @@
 #include "parts.h"
 
 #define GREETING "Agent Dial shell. Try help, or exit.\r\n"
+#define WAITING "sh: waiting for another command or turn to end. Ctrl-C gives up."
 #define PROMPT_BYTES 32
 
 static void write_queued(void *context, const void *bytes, size_t size) {
@@ -38,9 +39,20 @@ static void drop_job(shell_terminal_t *terminal, const char *why) {
     shell_editor_clear(&terminal->editor);
 }
 
+static void announce_wait(shell_terminal_t *terminal) {
+    claw_lock(terminal->shell->claw);
+    claw_print(screen_of(terminal), "%s" WAITING "%s", terminal->completing ? "\r\n" : "",
+               terminal->plain ? "\n" : "\r\n");
+    terminal->out_is_error = terminal->plain;
+    claw_unlock(terminal->shell->claw);
+}
+
 static void post_job(shell_terminal_t *terminal) {
     claw_t *claw = terminal->shell->claw;
     claw_job_t job = {&shell_terminal_channel, (intptr_t)terminal, CLAW_COMMAND, span_of("shell")};
+    if (claw_inbox_is_busy(claw)) {
+        announce_wait(terminal);
+    }
     if (claw_post(claw, &job) != CLAW_OK) {
         claw_lock(claw);
         drop_job(terminal, "sh: the dial's queue is full. Try again when it has caught up.");

@@ -29,3 +29,9 @@ bool claw_inbox_stop_waiting(claw_t *claw, int64_t number);
 // Starts the oldest job, which keeps its place until claw_inbox_finish. Returns false if there is none.
 bool claw_inbox_take(claw_t *claw, claw_job_t *job);
 void claw_inbox_finish(claw_t *claw);
+
+// Says that the running job has only to tell its channel, whose next job may come before claw_inbox_finish.
+void claw_inbox_wind_up(claw_t *claw);
+
+// Reports whether a new job would have to wait for another's work.
+bool claw_inbox_is_busy(claw_t *claw);

@@ -23,6 +23,7 @@ typedef struct {
     uint16_t posted;
     uint8_t count;
     bool running; // the first job
+    bool winding_up;
     bool stopped;
     bool closing;
 } claw_inbox_t;

@@ -1,5 +1,8 @@
 // Firing schedules. A firing is stored just before its job runs, so a restart neither repeats it nor, while it only
 // waits in the queue, loses it.
+#include <string.h>
+
+#include "claw/face.h"
 #include "claw/telegram.h"
 #include "claw/text.h"
 #include "schedules.h"
@@ -12,6 +15,7 @@
 
 static const claw_text_t schedule_texts[] = {
     {"schedule.prompt", "[Schedule %d has come due. Do this now, and do not schedule it again.] %s"},
+    {"schedule.undone", "Reminder:"},
     {0},
 };
 
@@ -31,6 +35,7 @@ static void firing_begins(claw_t *claw, const claw_job_t *job) {
     int64_t now = clock_now(claw, (sink_t){0});
     schedule_t schedule;
     state->chat = 0;
+    state->spent = false;
     if (now == 0 || !schedule_store_find(claw, job->address, &schedule)) {
         claw_stop(claw); // it was deleted while it waited
         return;
@@ -42,6 +47,7 @@ static void firing_begins(claw_t *claw, const claw_job_t *job) {
         claw_stop(claw); // it would run again and again
         return;
     }
+    state->spent = schedule.kind == SCHEDULE_ONCE && !schedule.script;
     state->chat = claw_telegram_recipient(claw, schedule.chat);
 }
 
@@ -90,11 +96,32 @@ static void firing_settles(claw_t *claw, const claw_job_t *job, int choice) {
     }
 }
 
-static void firing_ends(claw_t *claw, const claw_job_t *job, const char *failure) {
+static void end_in_chat(claw_t *claw, const claw_job_t *job, const char *failure) {
     claw_job_t passed = in_chat(claw, job);
-    claw->schedule.queued = false;
     if (passed.address != 0) {
         claw_telegram_channel.end(claw, &passed, failure);
+    }
+}
+
+// The schedule will not fire again, so the person gets its own words. They come first, since the tile cuts a long text.
+__attribute__((noinline)) static void remind_unaided(claw_t *claw, const claw_job_t *job, const char *failure) {
+    const claw_schedule_state_t *state = &claw->schedule;
+    char text[CLAW_ACTION_BYTES + CLAW_FAILURE_BYTES];
+    claw_buffer_t buffer = claw_buffer(text, sizeof text);
+    claw_say(claw, claw_buffer_sink(&buffer), &schedule_texts[1]);
+    claw_print(claw_buffer_sink(&buffer), " %.*s\n\n(%s)", (int)state->action_size, job->text.bytes + state->action_at,
+               failure);
+    claw_face_present(claw, true); // There is no tile if the failure is that no model is set up.
+    claw_face_show(claw, CLAW_ERRED, text);
+    end_in_chat(claw, job, text);
+}
+
+static void firing_ends(claw_t *claw, const claw_job_t *job, const char *failure) {
+    claw->schedule.queued = false;
+    if (failure != NULL && claw->schedule.spent) {
+        remind_unaided(claw, job, failure);
+    } else {
+        end_in_chat(claw, job, failure);
     }
 }
 
@@ -117,6 +144,9 @@ static bool queue_firing(claw_t *claw, int32_t id) {
     char text[CLAW_ACTION_BYTES + 160];
     claw_buffer_t prompt = claw_buffer(text, sizeof text);
     claw_say(claw, claw_buffer_sink(&prompt), &schedule_texts[0], (int)id, schedule.action);
+    const char *action = strstr(text, schedule.action); // A long replacement of the prompt may have cut it.
+    claw->schedule.action_at = (uint16_t)(action != NULL ? action - text : 0);
+    claw->schedule.action_size = (uint16_t)strlen(action != NULL ? schedule.action : text);
     claw_job_t job = {.channel = &schedule_channel,
                       .address = id,
                       .kind = schedule.script ? CLAW_SCRIPT : CLAW_PROMPT,

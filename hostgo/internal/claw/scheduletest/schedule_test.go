@@ -234,3 +234,12 @@ func TestAScheduleCannotChangeTheCatalogueUnasked(t *testing.T) {
 		require.Contains(t, d.Run("models"), "mine")
 	})
 }
+
+func TestAReminderShowsWithNoModelSetUp(t *testing.T) {
+	at(t, "2027-01-04 06:00", func(t *testing.T, d *desk) {
+		d.Run("cron in 10 Stretch")
+		d.Run("config unset anthropic.key")
+		sleepUntil(t, "2027-01-04 06:11")
+		require.True(t, d.Scene().Shows("Reminder: Stretch"), "%v", d.Scene())
+	})
+}

@@ -15,6 +15,7 @@ import (
 	"agentdial/hostgo/internal/claw"
 	"agentdial/hostgo/internal/claw/clawtest"
 	"agentdial/hostgo/internal/claw/modeltest"
+	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/protocol"
 )
 
@@ -270,4 +271,16 @@ func TestAPowerCutAtAnyWriteRepeatsNothing(t *testing.T) {
 			require.Empty(t, c.updates, changes)
 		})
 	}
+}
+
+func TestAReminderArrivesThoughTheModelFails(t *testing.T) {
+	inChat(t, func(t *testing.T, c chat) {
+		c.Run("cron in 2 Take the bread out")
+		c.Set("requests_per_hour", 1)
+		c.Ask("Use up the hour's request")
+		time.Sleep(2*time.Minute + 30*time.Second)
+		require.Regexp(t, `^Reminder: Take the bread out\n\n\(.*requests_per_hour`, c.last().Text)
+		c.Play(gesture.Right())
+		require.True(t, c.Scene().Shows("Reminder: Take the bread out"), "%v", c.Scene())
+	})
 }

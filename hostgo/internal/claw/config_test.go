@@ -112,3 +112,19 @@ func TestSettingsEditedByHandAreObeyedOrNamed(t *testing.T) {
 		assert.Contains(t, rig.Try("config show colour").Failure, "no such setting")
 	})
 }
+
+func TestABrokenFileIsNamedWithItsLine(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rig := clawtest.Start(t, claw.Options{})
+		const entry = `{"backend": "ollama", "id": "a"}`
+		for _, bad := range []string{entry, `,{"backend": "other", "id": "a"}`} {
+			rig.Files.Put("/claw/models.json", "{\"version\": 1, \"models\": [\r\n"+strings.Repeat(entry+",\r\n", 20)+entry+"\r\n"+bad+"\r\n]}")
+			assert.Contains(t, rig.Try("models").Failure, "line 23: /claw/models.json", bad)
+		}
+		start := "\uFEFF{\r\n" + strings.Repeat("  \"persona\": \"witty\",\r\n", 20)
+		for _, bad := range []string{`"pins": none`, `pins: "none"`, `"pins" "none"`, `"pins": "none`, `"pins": [1]`, `"version": 2`} {
+			rig.Files.Put("/claw/config.json", start+bad+"\n}\n")
+			assert.Contains(t, rig.Ask("Hello").Failure, "/claw/config.json: it is not valid at line 22.", bad)
+		}
+	})
+}

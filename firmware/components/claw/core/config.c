@@ -97,10 +97,13 @@ bool claw_config_sound(claw_t *claw, sink_t why) {
     for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++) {
         claw_status_t status = claw_table_copy(claw, paths[i], "", (sink_t){0});
         if (status != CLAW_ABSENT) {
-            claw_print(why,
-                       "Cannot read %s: %s. It must be a flat JSON object of version 1. Mend it, update the firmware, "
-                       "or start afresh with `agent-dial claw erase confirm`.",
-                       paths[i], claw_status_text(status));
+            unsigned line = claw_table_bad_line(claw, paths[i]);
+            claw_print(why, "Cannot read %s: %s", paths[i], claw_status_text(status));
+            if (line > 0) {
+                claw_print(why, " at line %u", line);
+            }
+            claw_print(why, ". It must be a flat JSON object of version 1. Mend it, update the firmware, "
+                            "or start afresh with `agent-dial claw erase confirm`.");
             return false;
         }
     }

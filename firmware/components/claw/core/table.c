@@ -17,20 +17,24 @@ static bool suits_table(const claw_member_t *member) {
     return member->key[0] != '\0' && (member->kind == JSON_STRING || member->word[0] != '\0');
 }
 
-static claw_status_t walk_table(claw_file_t file, visit_t visit, void *context) {
-    claw_json_t json;
+static claw_status_t walk_members(claw_json_t *json, visit_t visit, void *context) {
     claw_member_t member;
-    claw_json_begin(&json, file, CLAW_WHOLE);
-    json_kind_t kind = claw_json_next(&json).kind == JSON_OBJECT ? JSON_KEY : JSON_ERROR;
-    while (kind == JSON_KEY && (kind = claw_json_member(&json, &member)) == JSON_KEY) {
+    json_kind_t kind = claw_json_next(json).kind == JSON_OBJECT ? JSON_KEY : JSON_ERROR;
+    while (kind == JSON_KEY && (kind = claw_json_member(json, &member)) == JSON_KEY) {
         if (!suits_table(&member)) {
             return CLAW_INVALID;
         }
         if (strcmp(member.key, "version") != 0) {
-            visit(context, file, &member);
+            visit(context, json->file, &member);
         }
     }
-    return kind == JSON_CLOSE && claw_json_next(&json).kind == JSON_DONE ? CLAW_OK : CLAW_INVALID;
+    return kind == JSON_CLOSE && claw_json_next(json).kind == JSON_DONE ? CLAW_OK : CLAW_INVALID;
+}
+
+static claw_status_t walk_table(claw_file_t file, visit_t visit, void *context) {
+    claw_json_t json;
+    claw_json_begin(&json, file, CLAW_WHOLE);
+    return walk_members(&json, visit, context);
 }
 
 static claw_status_t walk_path(claw_t *claw, const char *path, visit_t visit, void *context) {
@@ -86,6 +90,29 @@ claw_status_t claw_table_copy(claw_t *claw, const char *path, const char *key, s
     }
     claw_close(file);
     return status;
+}
+
+static void count_newlines(void *context, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        *(unsigned *)context += ((const char *)bytes)[i] == '\n';
+    }
+}
+
+unsigned claw_table_bad_line(claw_t *claw, const char *path) {
+    claw_file_t file;
+    claw_json_t json;
+    unsigned line = 0;
+    if (claw_open(claw, &file, path) != CLAW_OK) {
+        return 0;
+    }
+    claw_json_begin(&json, file, CLAW_WHOLE);
+    if (walk_members(&json, visit_equal, &(search_t){.key = ""}) != CLAW_OK) {
+        uint32_t read = claw_json_offset(&json);
+        line = 1;
+        claw_copy(file, (claw_extent_t){0, read - (read > 0)}, (sink_t){count_newlines, &line});
+    }
+    claw_close(file);
+    return line;
 }
 
 claw_status_t claw_table_get(claw_t *claw, const char *path, const char *key, char *out, size_t capacity) {

@@ -27,6 +27,7 @@ typedef struct {
     char section[12], key[12], version[4];
     bool started, in_token, has_list, unsound;
     json_kind_t last;
+    unsigned newlines, bad_line; // The latter counts from 1, and is 0 while all is well.
 } catalogue_t;
 
 #define BUFFER_OF(array) claw_buffer(array, sizeof(array))
@@ -93,6 +94,9 @@ static void drain_catalogue(catalogue_t *catalogue) {
     for (;;) {
         json_token_t token = json_next(&catalogue->reader);
         catalogue->last = token.kind;
+        if (catalogue->bad_line == 0 && (token.kind == JSON_ERROR || catalogue->unsound)) {
+            catalogue->bad_line = catalogue->newlines + 1;
+        }
         if (token.kind == JSON_MORE || token.kind == JSON_DONE || token.kind == JSON_ERROR) {
             return;
         }
@@ -106,8 +110,14 @@ static void feed_catalogue(void *context, const void *bytes, size_t size) {
     bool marked = !catalogue->started && size >= 3 && memcmp(bytes, byte_order_mark, 3) == 0;
     size_t skipped = marked ? sizeof byte_order_mark : 0;
     catalogue->started = true;
-    json_feed(&catalogue->reader, (span_t){(const char *)bytes + skipped, size - skipped});
-    drain_catalogue(catalogue);
+    for (const char *at = (const char *)bytes + skipped, *end = (const char *)bytes + size; at < end;) {
+        const char *newline = memchr(at, '\n', (size_t)(end - at));
+        const char *next = newline != NULL ? newline + 1 : end;
+        json_feed(&catalogue->reader, (span_t){at, (size_t)(next - at)});
+        drain_catalogue(catalogue);
+        catalogue->newlines += newline != NULL;
+        at = next;
+    }
 }
 
 static bool finish_catalogue(catalogue_t *catalogue) {
@@ -115,6 +125,13 @@ static bool finish_catalogue(catalogue_t *catalogue) {
     drain_catalogue(catalogue);
     return catalogue->last == JSON_DONE && catalogue->has_list && !catalogue->unsound &&
            strcmp(catalogue->version, "1") == 0;
+}
+
+// A missing list or version has no line.
+static void put_bad_line(const catalogue_t *catalogue, sink_t why) {
+    if (catalogue->bad_line > 0) {
+        claw_print(why, "line %u: ", catalogue->bad_line);
+    }
 }
 
 static void copy_catalogue(claw_t *claw, sink_t sink) {
@@ -167,6 +184,7 @@ static bool list_models(claw_t *claw, sink_t out, sink_t why) {
     catalogue_t catalogue = {0};
     copy_catalogue(claw, (sink_t){feed_catalogue, &catalogue});
     if (!finish_catalogue(&catalogue)) {
+        put_bad_line(&catalogue, why);
         claw_print(why, CLAW_CATALOGUE " is not like " CATALOGUE_FORM "; `claw models reset` removes it");
         return false;
     }
@@ -196,6 +214,7 @@ static bool set_catalogue(claw_t *claw, span_t json, sink_t why) {
     catalogue_t catalogue = {0};
     feed_catalogue(&catalogue, json.bytes, json.size);
     if (!finish_catalogue(&catalogue)) {
+        put_bad_line(&catalogue, why);
         claw_print(why, "a catalogue is JSON like " CATALOGUE_FORM ", with known backends and ids of under 128 bytes");
         return false;
     }

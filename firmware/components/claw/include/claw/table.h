@@ -12,6 +12,9 @@
 claw_status_t claw_table_get(claw_t *claw, const char *path, const char *key, char *out, size_t capacity);
 claw_status_t claw_table_copy(claw_t *claw, const char *path, const char *key, sink_t sink);
 
+// Returns the line at which a table stops making sense, counted from 1, or 0 if there is none.
+unsigned claw_table_bad_line(claw_t *claw, const char *path);
+
 // A NULL value removes the key.
 claw_status_t claw_table_set(claw_t *claw, const char *path, const char *key, const char *value);
 

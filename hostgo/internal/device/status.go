@@ -50,5 +50,6 @@ func (d *Device) Landed() (x, y int) {
 // TickTook tells the firmware how many milliseconds the last Tick spent drawing, as a board does.
 func (d *Device) TickTook(ms uint32) {
 	defer runtime.KeepAlive(d)
-	C.app_tick_took(&d.port.machine.app, C.uint32_t(ms))
+	app := &d.port.machine.app
+	C.app_tick_took(app, C.uint32_t(ms))
 }

@@ -76,9 +76,10 @@ func parse(t testing.TB, probe *Probe, job Job) (Outcome, []record) {
 	records := recordsOf(t, lines)
 	var text strings.Builder
 	for _, r := range records {
-		if r.Type == "text" {
+		switch r.Type {
+		case "text":
 			text.WriteString(r.Text)
-		} else if r.Type == "call" {
+		case "call":
 			require.Equal(t, "whole", Verdicts[outcome.Verdict])
 			require.Regexp(t, `^[\w-]{1,63}$`, r.Name)
 			require.True(t, r.ID != "" && len(r.ID) < 64, r.ID)

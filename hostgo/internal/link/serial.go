@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"runtime"
 	"sync/atomic"
 	"syscall"
 
@@ -25,13 +24,7 @@ type Port struct {
 
 // Open opens a serial port without resetting the chip. Its errors say what to do.
 func Open(name string) (io.ReadWriteCloser, error) {
-	mode := &serial.Mode{BaudRate: 115200}
-	if runtime.GOOS == "windows" {
-		// Windows may drop DTR before RTS on closing, which resets the chip, so neither is raised. On Unix the
-		// lines move together if they are left alone.
-		mode.InitialStatusBits = &serial.ModemOutputBits{}
-	}
-	port, err := serial.Open(name, mode)
+	port, err := openPort(name, &serial.Mode{BaudRate: 115200})
 	if err != nil {
 		return nil, explain(err)
 	}

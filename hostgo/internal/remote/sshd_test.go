@@ -34,6 +34,7 @@ type wire struct{ client, server io.Closer }
 func startHost(t *testing.T, settings string) *host {
 	t.Helper()
 	t.Parallel()
+	testenv.NeedProgram(t, "ssh-keygen")
 	sshd := testenv.NeedProgram(t, "sshd", "/usr/sbin/sshd")
 	if _, err := os.Stat("/run/sshd"); err != nil && os.Geteuid() == 0 {
 		testenv.Lacks(t, "the folder /run/sshd, which sshd wants when root runs it")

@@ -123,7 +123,14 @@ func TestTheWordsForASessionThatEndedCanBeReadLater(t *testing.T) {
 	rig, dial := dialtest.Start(t)
 	_, send := listen(t, rig, dial)
 	require.NoError(t, rig.Client.Home.SaveVoice([]string{"echo", "Water the tomatoes"}))
+	// The take and the goodbye reach the hub on different sockets, and the take must be first.
+	monitor := rig.Spawn("monitor")
+	dial.WaitFor("the monitor", func(scene.Scene) bool {
+		send(protocol.TurnDone{ID: "pi:a"})
+		return strings.Contains(monitor.Stdout.String(), "turn.done")
+	})
 	dial.BeginTake()
+	dial.WaitFor("the take at the hub", func(scene.Scene) bool { return strings.Contains(monitor.Stdout.String(), "voice.begin") })
 	send(protocol.Bye{ID: "pi:a"})
 	require.True(t, dial.WaitText("No agent to send that to").Shows("Water the"))
 	voice := rig.Spawn("voice")

@@ -73,7 +73,7 @@ func Build(dir string, flags ...string) (string, error) {
 		command = append(command, "-I"+filepath.Join(components, name, "include"))
 	}
 	for _, pattern := range []string{
-		"wire/*.c", "claw/core/file_*.c", "claw/core/print.c", "claw/core/words.c",
+		"wire/*.c", "claw/core/file_*.c", "claw/core/print.c", "claw/core/words.c", "claw/core/status.c",
 		"claw/model/*reply.c", "claw/model/lines.c", "claw/model/document.c", "claw/model/parts.c", "claw/model/spool.c",
 	} {
 		sources, _ := filepath.Glob(filepath.Join(components, pattern)) // The patterns are constants.

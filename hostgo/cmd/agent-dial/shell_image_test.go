@@ -39,3 +39,19 @@ func TestTheImageDownloadsAndCompresses(t *testing.T) {
 	require.True(t, content+content == string(restored))
 	require.Contains(t, runIn(t, desk.rig, "", "", "shell", "-c", "head -c 9000 f.gz | gunzip > cut").stderr, "cut short")
 }
+
+// Only an image has Espressif's build of Lua, with its 32-bit numbers, and the agent's own stack under it.
+func TestTheImageRunsLuaWithinItsLimits(t *testing.T) {
+	desk := newImageDesk(t)
+	for _, script := range []struct{ chunk, complaint string }{
+		{"while true do end", "steps"},
+		{"local function f() pcall(f) end f()", "nested too deeply"},
+		{"local t = {} for i = 1, 1e9 do t[i] = {} end", "memory"},
+	} {
+		ended := runIn(t, desk.rig, "", "", "shell", "-c", "lua -e '"+script.chunk+"'")
+		require.Equal(t, 1, ended.code, script.chunk)
+		require.Contains(t, ended.stderr, script.complaint)
+	}
+	ended := runIn(t, desk.rig, "", "", "shell", "-c", "lua -e 'breezy.sound.tone(440, 20) print(_VERSION, math.maxinteger)'")
+	require.Equal(t, "Lua 5.5\t2147483647\n", ended.stdout, ended.stderr)
+}

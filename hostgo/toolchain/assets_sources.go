@@ -135,6 +135,7 @@ var Pictures = []Picture{
 	webFonts + "/fonts.css": `/* {{.Notice}} */
 {{range .Typefaces}}
 @font-face {
+  font-display: swap; /* Hidden text could leave Allow on show without its command. */
   font-family: "{{.Family}}";
   font-weight: {{.Weight}};
   src: url({{.WebFont}});

@@ -16,8 +16,6 @@ let setup;
 let beeps = Number.POSITIVE_INFINITY;
 
 enableSound();
-// A browser hides text while its font loads, which could leave Allow on show without its command.
-await Promise.allSettled([...document.fonts].map((font) => font.load()));
 connect({
   setup(message) {
     if (!document.body.dataset.board) {

@@ -126,6 +126,7 @@ func TestRealApprovalsRacePisDialog(t *testing.T) {
 	p.AwaitRequests(0)
 	assert.NoFileExists(t, p.File("handed"))
 	p.Dismiss(`Allow bash? "touch handed"`, harnesstest.Enter)
+	p.AwaitRequests(1)
 	p.Dial.WaitText("touch denied")
 	p.Stop()
 	p.AwaitGone("Allow bash?")

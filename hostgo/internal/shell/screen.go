@@ -4,16 +4,18 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
 const longestSequence = 40
 
+// These are compiled on first use, since every hook call pays for a package's start-up.
 var (
 	// harmless matches the sequences that move the cursor, erase, colour, or switch the cursor or the screen.
-	harmless   = regexp.MustCompile(`^\x1b\[([0-9;]*[A-HJKm]|\?(25|1049)[hl])`)
-	unfinished = regexp.MustCompile(`^\x1b(\[[0-9;?]*)?$`)
+	harmless   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\x1b\[([0-9;]*[A-HJKm]|\?(25|1049)[hl])`) })
+	unfinished = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\x1b(\[[0-9;?]*)?$`) })
 )
 
 // Screen passes a dial's output on to a real terminal. A file on the dial may have been written by a model or a
@@ -29,7 +31,7 @@ func (s *Screen) Write(output []byte) (int, error) {
 	rest := append(s.held, output...) //nolint:gocritic // What is left of it is held again.
 	for len(rest) > 0 && utf8.FullRune(rest) {
 		r, size := utf8.DecodeRune(rest)
-		if r == '\x1b' && len(rest) < longestSequence && unfinished.Match(rest) {
+		if r == '\x1b' && len(rest) < longestSequence && unfinished().Match(rest) {
 			break
 		}
 		if sequence := s.sequenceAt(rest); sequence != nil {
@@ -50,7 +52,7 @@ func (s *Screen) sequenceAt(text []byte) []byte {
 	if text[0] != '\x1b' {
 		return nil
 	}
-	sequence := harmless.Find(text[:min(len(text), longestSequence)])
+	sequence := harmless().Find(text[:min(len(text), longestSequence)])
 	if mode, is := strings.CutPrefix(string(sequence), "\x1b[?1049"); is {
 		s.switched = mode == "h"
 	}

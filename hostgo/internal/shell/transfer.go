@@ -9,10 +9,11 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // waitNotice comes first from a dial that was busy, and is no reason for a failure.
-var waitNotice = regexp.MustCompile(`^sh: waiting .*\n`)
+var waitNotice = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^sh: waiting .*\n`) })
 
 // Quote makes any text one word of a line.
 func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
@@ -27,7 +28,7 @@ func carry(ctx context.Context, link Link, line string, in io.Reader) ([]byte, e
 	var out, complaint bytes.Buffer
 	status, err := Run(ctx, link, line, Streams{In: in, Out: &out, Err: &complaint})
 	if err == nil && status != 0 {
-		_, why, _ := strings.Cut(waitNotice.ReplaceAllString(complaint.String(), ""), ": ") // after the command's name
+		_, why, _ := strings.Cut(waitNotice().ReplaceAllString(complaint.String(), ""), ": ") // after the command's name
 		if why == "" {
 			why = "stopped on the dial"
 		}

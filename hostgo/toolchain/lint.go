@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+
+	"agentdial/hostgo/internal/testenv"
 )
 
 // Lint runs the linters and type checkers of Go, C and the scripts, and compiles for the other systems.
@@ -75,7 +77,7 @@ func lintC(root string) error {
 	if err != nil {
 		return err
 	}
-	flags, err := luaFlags()
+	flags, err := testenv.LuaFlags()
 	if err != nil {
 		return err
 	}

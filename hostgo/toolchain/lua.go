@@ -1,22 +1,9 @@
 package toolchain
 
-import (
-	"errors"
-	"os/exec"
-	"strings"
-)
-
-// luaFlags returns the compiler's flags for the system's Lua, or an error if it has none that is new enough.
-func luaFlags() ([]string, error) {
-	flags, err := exec.Command("pkg-config", "--cflags", "lua >= 5.4").Output()
-	if err != nil {
-		return nil, errors.New("pkg-config finds no lua of 5.4 or later; on Debian, install liblua5.4-dev and pkgconf")
-	}
-	return strings.Fields(string(flags)), nil
-}
+import "agentdial/hostgo/internal/testenv"
 
 func needLua() error {
-	_, err := luaFlags()
+	_, err := testenv.LuaFlags()
 	return err
 }
 

@@ -7,10 +7,9 @@ import (
 	"io"
 	"os"
 	"strings"
-)
 
-// leftOutMark is how testenv starts the reason of a test that it skips.
-const leftOutMark = "left out: "
+	"agentdial/hostgo/internal/testenv"
+)
 
 // Test runs every test, and names those that were left out for want of an optional program.
 func Test(root string) error {
@@ -58,7 +57,7 @@ func reportTests(events io.Reader, out io.Writer) error {
 			if event.Action == "fail" || (event.Action == "pass" && event.Test == "") {
 				fmt.Fprint(out, output[key])
 			}
-			if _, reason, found := strings.Cut(output[key], leftOutMark); found && event.Action == "skip" {
+			if _, reason, found := strings.Cut(output[key], testenv.LeftOut); found && event.Action == "skip" {
 				reason, _, _ = strings.Cut(reason, "\n")
 				fmt.Fprintf(&leftOut, "  %s: %s\n", event.Test, reason)
 			}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -69,7 +68,7 @@ func TestPortableCodeFitsABoard(t *testing.T) {
 
 func TestTheLuaBindingFitsABoard(t *testing.T) {
 	t.Parallel()
-	flags, err := exec.Command("pkg-config", "--cflags", "lua >= 5.4").Output()
+	flags, err := testenv.LuaFlags()
 	if err != nil {
 		testenv.Lacks(t, "Lua 5.4 or later, found by pkg-config")
 	}
@@ -77,7 +76,7 @@ func TestTheLuaBindingFitsABoard(t *testing.T) {
 	sources := glob("script/*/*.c")
 	require.NotEmpty(t, sources)
 	for _, source := range sources {
-		assert.NoError(t, inspect(source, strings.Fields(string(flags))...))
+		assert.NoError(t, inspect(source, flags...))
 	}
 }
 

@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.16)
 
-set(BOARD stopwatch CACHE STRING "Which of components/board_* to build for")
-if(NOT IS_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/components/board_${BOARD}")
-    message(FATAL_ERROR "There is no board '${BOARD}'. Choose one of components/board_*, such as -DBOARD=stopwatch.")
+set(BOARD stopwatch CACHE STRING "Which of components/board/board_* to build for")
+if(NOT IS_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/components/board/board_${BOARD}")
+    message(FATAL_ERROR "There is no board '${BOARD}'. Choose one of components/board/board_*, such as -DBOARD=stopwatch.")
 endif()
 
 set(SDKCONFIG_DEFAULTS sdkconfig.defaults)
@@ -32,15 +32,16 @@ if(EXISTS "${SDKCONFIG}")
 endif()
 
 # The firmware and the hub are released together, under one version.
-set(version_file "${CMAKE_CURRENT_LIST_DIR}/../hostgo/internal/version/version.go")
+set(version_file "${CMAKE_CURRENT_LIST_DIR}/../hostgo/internal/sys/version/version.go")
 file(STRINGS "${version_file}" release REGEX "^var Release = ")
 string(REGEX REPLACE ".*\"(.*)\"" "\\1" PROJECT_VER "${release}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_file}")
 
 # Components name folders and not files, so a new source has to make CMake look again.
 # Every component inherits the variable, so it must not have a name that they use, such as `sources`.
-file(GLOB agent_dial_sources CONFIGURE_DEPENDS components/*/*.c components/*/*/*.c)
+file(GLOB agent_dial_sources CONFIGURE_DEPENDS components/*/*/*.c components/*/*/*/*.c)
 
+set(EXTRA_COMPONENT_DIRS components/core components/agent components/port components/board)
 set(COMPONENTS main ${radio_component})
 include($ENV{IDF_PATH}/tools/cmake/project.cmake)
 idf_build_set_property(BOARD ${BOARD})

@@ -9,5 +9,5 @@ import "embed"
 
 // Portable holds the components that the virtual dial links.
 //
-//go:embed components/wire components/dial components/scene components/app components/exchange
+//go:embed components/core
 var Portable embed.FS

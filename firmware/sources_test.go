@@ -10,9 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/firmware/components/claw"
-	"agentdial/firmware/components/script"
-	"agentdial/firmware/components/shell"
+	"agentdial/firmware/components/agent/claw"
+	luascript "agentdial/firmware/components/agent/lua_script"
+	"agentdial/firmware/components/agent/shell"
 )
 
 var update = flag.Bool("update", false, "rewrite the cgo binding's units from the sources")
@@ -39,12 +39,12 @@ func checkUnit(t *testing.T, file string, sources fs.FS, folder, prefix string) 
 
 // These tests are here and not beside the bindings, whose own tests cannot even link while a source is missing.
 func TestTheBindingCompilesEverySource(t *testing.T) {
-	components, err := Portable.ReadDir("components")
+	components, err := Portable.ReadDir("components/core")
 	require.NoError(t, err)
 	require.NotEmpty(t, components)
 	for _, component := range components {
 		name := component.Name()
-		checkUnit(t, "../hostgo/internal/device/component_"+name+".c", Portable, "components/"+name, name)
+		checkUnit(t, "../hostgo/internal/sim/machine/component_"+name+".c", Portable, "components/core/"+name, name)
 	}
 }
 
@@ -53,9 +53,9 @@ func TestTheAgentsBindingCompilesEverySource(t *testing.T) {
 		sources fs.ReadDirFS
 		prefix  string
 	}{
-		"claw":   {claw.Portable, "claw/unit_"},
-		"shell":  {shell.Portable, "claw/unit_shell_"},
-		"script": {script.Portable, "lua/interpreter/unit_"},
+		"claw":       {claw.Portable, "claw/unit_"},
+		"shell":      {shell.Portable, "claw/unit_shell_"},
+		"lua_script": {luascript.Portable, "lua/interpreter/unit_"},
 	} {
 		folders, err := wing.sources.ReadDir(".")
 		require.NoError(t, err)
@@ -63,7 +63,7 @@ func TestTheAgentsBindingCompilesEverySource(t *testing.T) {
 		for _, folder := range folders {
 			name := folder.Name()
 			t.Run(component+"/"+name, func(t *testing.T) {
-				checkUnit(t, "../hostgo/internal/"+wing.prefix+name+".c", wing.sources, name, component+"/"+name)
+				checkUnit(t, "../hostgo/internal/sim/machine/"+wing.prefix+name+".c", wing.sources, name, component+"/"+name)
 			})
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 const (
 	assetTools = "hostgo/toolchain/assettools"
-	webFonts   = "hostgo/internal/svg/fonts"
+	webFonts   = "hostgo/internal/sim/svg/fonts"
 )
 
 // Layout features are dropped, because the board has neither kerning nor ligatures.

@@ -13,7 +13,7 @@ import (
 //   - The sheets, which are runs of records: code point (2), advance, width, height, x, y and picture's offset (3).
 //     A face's records rise by code point, and end with the placeholder for what it lacks.
 //   - The pictures: 4 bits of opacity a pixel, high bits first, in rows with no gap.
-const atlasFile = "firmware/components/render_lvgl/atlas.bin"
+const atlasFile = "firmware/components/port/render_lvgl/atlas.bin"
 
 const atlasOffsetBytes, atlasRecordBytes = 3, 10
 

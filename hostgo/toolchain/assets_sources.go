@@ -30,7 +30,7 @@ type glyphRun struct {
 }
 
 var assetTemplates = map[string]string{
-	"firmware/components/scene/include/scene_assets.h": `// {{.Notice}}
+	"firmware/components/core/scene/include/scene_assets.h": `// {{.Notice}}
 
 #pragma once
 
@@ -73,7 +73,7 @@ extern const uint8_t scene_icon_sizes[];                           // by scene_i
 // The 6 by 8 font, from the space to DEL, which is a box. A row's highest bit is its leftmost pixel.
 extern const uint8_t scene_cell_font[{{len .Cells}}][8];
 `,
-	"firmware/components/scene/assets.c": `// {{.Notice}}
+	"firmware/components/core/scene/assets.c": `// {{.Notice}}
 
 #include "scene_assets.h"
 
@@ -105,7 +105,7 @@ const uint8_t scene_cell_font[{{len .Cells}}][8] = {
 {{- end}}
 };
 `,
-	"hostgo/internal/scene/assets.go": `// {{.Notice}}
+	"hostgo/internal/sim/scene/assets.go": `// {{.Notice}}
 
 package scene
 

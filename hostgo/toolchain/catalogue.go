@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-const catalogueFolder = "firmware/components/claw/model"
+const catalogueFolder = "firmware/components/agent/claw/model"
 
 // cCatalogue builds the model catalogue into the firmware, as a string.
 func cCatalogue(catalogue []byte) []byte {

@@ -48,7 +48,7 @@ func BuildFirmware(root, board string) (string, error) {
 }
 
 func checkBoard(project, board string) error {
-	entries, err := os.ReadDir(filepath.Join(project, "components"))
+	entries, err := os.ReadDir(filepath.Join(project, "components", "board"))
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 func TestBuildSaysWhatIsMissing(t *testing.T) {

@@ -53,8 +53,8 @@ func generatedFiles(root string) (map[string][]byte, error) {
 	}
 	return map[string][]byte{
 		catalogueFolder + "/models_json.h":                   cCatalogue(catalogue),
-		"firmware/components/wire/include/contract_limits.h": cLimits(limits),
-		"hostgo/internal/limits/limits.go":                   goSource,
+		"firmware/components/core/base/include/contract_limits.h": cLimits(limits),
+		"hostgo/internal/protocol/limits/limits.go":                   goSource,
 	}, nil
 }
 

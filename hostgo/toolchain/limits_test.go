@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 // Lint runs the linters and type checkers of Go, C and the scripts, and compiles for the other systems.
@@ -73,7 +73,7 @@ func lintC(root string) error {
 	if err != nil {
 		return err
 	}
-	includes, err := filepath.Glob(filepath.Join(root, "firmware", "components", "*", "include"))
+	includes, err := filepath.Glob(filepath.Join(root, "firmware", "components", "*", "*", "include"))
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,6 @@
 package toolchain
 
-import "agentdial/hostgo/internal/testenv"
+import "agentdial/hostgo/internal/testkit/testenv"
 
 func needLua() error {
 	_, err := testenv.LuaFlags()

@@ -15,7 +15,7 @@ func stageNotices(root, dir string) error {
 	if err != nil {
 		return err
 	}
-	folders := map[string]string{"fonts-and-icons": filepath.Join(root, "hostgo", "internal", "svg", "fonts")}
+	folders := map[string]string{"fonts-and-icons": filepath.Join(root, "hostgo", "internal", "sim", "svg", "fonts")}
 	for line := range strings.Lines(string(modules)) {
 		name, folder, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		folders[name] = folder

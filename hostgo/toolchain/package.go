@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 // Package builds agent-dial for this system and archives it with its manual and licences. It returns the archive's

@@ -10,9 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 func mustRun(t *testing.T, cmd *exec.Cmd) {

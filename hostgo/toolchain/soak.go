@@ -5,11 +5,11 @@ func Soak(root string) error {
 	test := func(args ...string) error {
 		return commandIn(root, "go", append([]string{"test", "-v", "-count=1", "-timeout=1h"}, args...)...).Run()
 	}
-	if err := test("./hostgo/internal/soak", "-full"); err != nil {
+	if err := test("./hostgo/test/soak", "-full"); err != nil {
 		return err
 	}
 	if err := test("./hostgo/internal/client", "-run=TwentyRacers"); err != nil {
 		return err
 	}
-	return test("./hostgo/internal/checker", "-run=EveryReachableState", "-sessions=3")
+	return test("./hostgo/internal/testkit/checker", "-run=EveryReachableState", "-sessions=3")
 }

@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 // Test runs every test, and names those that were left out for want of an optional program.

@@ -16,8 +16,8 @@ import (
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 const askKey = "answer"

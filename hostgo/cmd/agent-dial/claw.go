@@ -13,8 +13,8 @@ import (
 	"golang.org/x/term"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 const dialFlagUsage = "which of several dials: its `port`, MAC address or \"virtual\""

@@ -29,10 +29,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/claw/modeltest"
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/modeltest"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 // certify signs a certificate for a new key. With no issuer it signs itself.

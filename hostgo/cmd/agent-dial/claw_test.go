@@ -18,10 +18,10 @@ import (
 	"github.com/creack/pty"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/claw/modeltest"
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/gesture"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/modeltest"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 // clawDesk is a computer with a hub, a dial, and a model on loopback.

@@ -14,12 +14,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdial/hostgo/internal/client"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/all"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 // A finding is one line of the doctor's report. The text of a fault ends in its fix.
@@ -108,7 +108,7 @@ func checkPorts() []finding {
 	default:
 		return []finding{checkPort(named)}
 	}
-	boards, err := link.List()
+	boards, err := usb.List()
 	if err != nil {
 		return []finding{{notice, "Port", err.Error()}}
 	}

@@ -11,14 +11,14 @@ import (
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/daemon"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 func newHubCommand() *cobra.Command {
-	config := daemon.Config{Port: os.Getenv("AGENT_DIAL_PORT"), List: link.List}
+	config := daemon.Config{Port: os.Getenv("AGENT_DIAL_PORT"), List: usb.List}
 	var stop bool
 	cmd := &cobra.Command{
 		Use:   "hub",

@@ -11,8 +11,8 @@ import (
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/all"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/redact"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/redact"
 )
 
 // An installer makes changes to files, or on a dry run shows them.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/record"
+	"agentdial/hostgo/internal/daemon/record"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 func newLogCommand() *cobra.Command {

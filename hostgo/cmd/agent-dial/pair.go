@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 const (

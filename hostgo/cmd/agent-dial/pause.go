@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 func newReleaseCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 // commands lists the constructors of the subcommands. A command uses RunE, takes its context from cobra, which ends

@@ -11,7 +11,7 @@ import (
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/run"
+	"agentdial/hostgo/internal/harness/run"
 )
 
 const defaultRunTTL = 10 * time.Minute

@@ -12,9 +12,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 // TestScripts runs each session in testdata against the built binary. Its name says what it starts with: board_ a

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/home"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 func newShareCommand() *cobra.Command {

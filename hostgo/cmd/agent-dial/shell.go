@@ -16,7 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/shell"
+	"agentdial/hostgo/internal/client/shell"
 )
 
 // resizeGlance is how often the terminal's size is read. Windows has no signal for a change.

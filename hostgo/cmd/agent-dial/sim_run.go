@@ -14,17 +14,17 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
-	"agentdial/hostgo/internal/claw"
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/device"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/lua"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/scene"
 	"agentdial/hostgo/internal/sim"
 	"agentdial/hostgo/internal/sim/demo"
-	"agentdial/hostgo/internal/sim/page"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sim/machine"
+	"agentdial/hostgo/internal/sim/machine/claw"
+	"agentdial/hostgo/internal/sim/machine/lua"
+	"agentdial/hostgo/internal/sim/scene"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/version"
+	"agentdial/hostgo/internal/web"
 )
 
 func runSim(cmd *cobra.Command, flags simFlags) error {
@@ -94,7 +94,7 @@ func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, agentLock *f
 	if err != nil {
 		return nil, usageErrorf("--board: %w", err)
 	}
-	options := sim.Options{Port: device.Options{Board: board, Version: version.Release, Flash: device.FolderFlash(folder.Path("flash"))}}
+	options := sim.Options{Port: machine.Options{Board: board, Version: version.Release, Flash: machine.FolderFlash(folder.Path("flash"))}}
 	if radio != nil {
 		options.Port.Radio = &radio.Radio
 	}
@@ -130,20 +130,20 @@ func serveStdio(cmd *cobra.Command, dial *sim.Dial) error {
 	}
 }
 
-func servePage(cmd *cobra.Command, dial *sim.Dial, folder home.Dir, flags simFlags) (*page.Server, error) {
+func servePage(cmd *cobra.Command, dial *sim.Dial, folder home.Dir, flags simFlags) (*web.Server, error) {
 	executable, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	command := page.Command(executable, string(folder))
-	server, err := page.Start(dial, page.Options{Port: int(flags.port), Command: command, Demo: flags.demo, Board: scene.Board(flags.board)})
+	command := web.Command(executable, string(folder))
+	server, err := web.Start(dial, web.Options{Port: int(flags.port), Command: command, Demo: flags.demo, Board: scene.Board(flags.board)})
 	if err != nil {
 		return nil, err
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), server.URL())
 	if !flags.noOpen {
 		go func() {
-			if err := server.Open(page.LaunchBrowser); err != nil {
+			if err := server.Open(web.LaunchBrowser); err != nil {
 				cmd.PrintErrf("No browser opened (%v). Open the address above yourself.\n", err)
 			}
 		}()

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/frame"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
 func TestSimStartsAHubAndOutlivesIt(t *testing.T) {

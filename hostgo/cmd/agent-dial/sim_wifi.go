@@ -6,11 +6,11 @@ import (
 	"context"
 	"net/netip"
 
-	"agentdial/hostgo/internal/device"
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/daemon/wifi"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sim"
-	"agentdial/hostgo/internal/wifi"
+	"agentdial/hostgo/internal/sim/machine"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // openRadio returns nil if there is no address.
@@ -25,7 +25,7 @@ func openRadio(folder home.Dir, address string) (*sim.Radio, error) {
 	if err := folder.Create(); err != nil {
 		return nil, err
 	}
-	return sim.Listen(at, device.FolderFlash(folder.Path("flash")))
+	return sim.Listen(at, machine.FolderFlash(folder.Path("flash")))
 }
 
 // serveRadio pairs the dial and serves the exchange until stop is called. Only beyond loopback does it use mDNS.
@@ -35,7 +35,7 @@ func serveRadio(dial *sim.Dial, radio *sim.Radio, folder home.Dir) (stop func(),
 	}
 	stopAdvertising := func() error { return nil }
 	if at := netip.MustParseAddrPort(radio.Addr().String()); !at.Addr().IsLoopback() {
-		if stopAdvertising, err = wifi.Advertise(protocol.HostName(device.VirtualMAC), at); err != nil {
+		if stopAdvertising, err = wifi.Advertise(protocol.HostName(machine.VirtualMAC), at); err != nil {
 			return nil, err
 		}
 	}

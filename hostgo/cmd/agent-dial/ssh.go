@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/remote"
+	"agentdial/hostgo/internal/client/remote"
 )
 
 // exitSSH is what ssh exits with when the fault is not the remote command's.

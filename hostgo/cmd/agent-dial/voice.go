@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/speech"
+	"agentdial/hostgo/internal/daemon/speech"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 func newVoiceCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"os"
 	"time"
 
-	"agentdial/hostgo/internal/home"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 // ErrNoHub means that no hub is listening and none could be started.

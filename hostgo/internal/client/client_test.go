@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
 func TestTwentyRacersStartOneHub(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/process"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/process"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
 // keep returns a keeper with the session x:1, and a function that waits for what its handler gets next.

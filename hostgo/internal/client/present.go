@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // present is what a new hub must be told. It leaves recaps out, since repeating one would beep.

@@ -8,8 +8,8 @@ import (
 	"net"
 
 	"agentdial/hostgo/internal/hub"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 var errLongLine = fmt.Errorf("a line has %d bytes at most", limits.AdapterLineBytes)

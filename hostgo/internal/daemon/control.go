@@ -8,11 +8,11 @@ import (
 	"os"
 	"time"
 
+	"agentdial/hostgo/internal/daemon/speech"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/speech"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // serveControl takes one request. None of them carries input, an answer or a diagnostic to a dial.
@@ -36,7 +36,7 @@ func (d *daemon) serveControl(conn net.Conn) {
 		reply(d.status())
 	case protocol.Attach:
 		reply(protocol.OK{})
-		d.attach(link.New(readThrough{conn, reader}), hub.Socket{Trusted: true, Listen: limits.PortSilence}).run()
+		d.attach(usb.New(readThrough{conn, reader}), hub.Socket{Trusted: true, Listen: limits.PortSilence}).run()
 	case protocol.Monitor:
 		d.monitor(conn)
 	case protocol.ClawJob:

@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/daemon/record"
+	"agentdial/hostgo/internal/daemon/speech"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/link"
-	"agentdial/hostgo/internal/process"
-	"agentdial/hostgo/internal/record"
-	"agentdial/hostgo/internal/speech"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/process"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 // NoPort is the Port that turns serial off.
@@ -30,7 +30,7 @@ type Config struct {
 	Build version.Build
 	// Port names the one serial port to use, or is NoPort. If it is empty, List finds them.
 	Port         string
-	List         func() ([]link.Port, error)
+	List         func() ([]usb.Port, error)
 	ExitWhenIdle bool
 	Log          *slog.Logger
 }

@@ -18,10 +18,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/version"
+	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
 // running is a hub inside the test, in a rig's folder.

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
-	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/protocol"
 )
 
@@ -19,7 +19,7 @@ type dialPeer struct {
 	carry  func() // It returns when the link has ended.
 }
 
-func (d *daemon) attach(conn *link.Conn, socket hub.Socket) *dialPeer {
+func (d *daemon) attach(conn *usb.Conn, socket hub.Socket) *dialPeer {
 	p := d.attachLink(conn, cmp.Or(socket.Port, endVirtual), socket)
 	p.carry = func() { conn.Run(p) }
 	return p

@@ -6,9 +6,9 @@ import (
 	"net"
 
 	"agentdial/hostgo/internal/hub"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/redact"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/redact"
 )
 
 // The ends of a line of traffic, besides the names of serial ports.

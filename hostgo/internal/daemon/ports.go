@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/link"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 const (
@@ -28,7 +28,7 @@ type ports struct {
 	daemon *daemon
 
 	mu        sync.Mutex
-	present   map[link.Port]*port
+	present   map[usb.Port]*port
 	wereDials map[string]bool // by USB serial number
 	scanned   bool
 	listError error
@@ -44,7 +44,7 @@ type port struct {
 }
 
 func newPorts(d *daemon) *ports {
-	return &ports{daemon: d, present: map[link.Port]*port{}, wereDials: map[string]bool{}}
+	return &ports{daemon: d, present: map[usb.Port]*port{}, wereDials: map[string]bool{}}
 }
 
 // scan opens what should be open. During a pause it returns once everything is closed.
@@ -54,7 +54,7 @@ func (p *ports) scan() {
 	if p.daemon.Port == NoPort || p.daemon.ctx.Err() != nil {
 		return
 	}
-	found := []link.Port{{Name: p.daemon.Port}}
+	found := []usb.Port{{Name: p.daemon.Port}}
 	if p.daemon.Port == "" {
 		if found, p.listError = p.daemon.List(); p.listError != nil {
 			return
@@ -81,7 +81,7 @@ func (p *ports) scan() {
 }
 
 // noteEnd takes in how a link ended, if it has.
-func (p *ports) noteEnd(id link.Port, state *port) {
+func (p *ports) noteEnd(id usb.Port, state *port) {
 	select {
 	case <-state.ended:
 	default:
@@ -96,7 +96,7 @@ func (p *ports) noteEnd(id link.Port, state *port) {
 	}
 }
 
-func (p *ports) drop(id link.Port, state *port) {
+func (p *ports) drop(id usb.Port, state *port) {
 	if state.peer != nil {
 		state.peer.Close()
 		<-state.ended
@@ -105,8 +105,8 @@ func (p *ports) drop(id link.Port, state *port) {
 	delete(p.present, id)
 }
 
-func (p *ports) open(id link.Port, state *port) {
-	stream, err := link.Open(id.Name)
+func (p *ports) open(id usb.Port, state *port) {
+	stream, err := usb.Open(id.Name)
 	if err != nil {
 		p.report(id, state, err.Error())
 		return
@@ -118,7 +118,7 @@ func (p *ports) open(id link.Port, state *port) {
 	case !p.scanned || p.wereDials[id.Serial]:
 		socket.Listen = listenToLinked
 	}
-	peer, ended := p.daemon.attach(link.New(stream), socket), make(chan struct{})
+	peer, ended := p.daemon.attach(usb.New(stream), socket), make(chan struct{})
 	*state = port{peer: peer, ended: ended, trusted: socket.Trusted}
 	p.daemon.tasks.Go(func() {
 		heard := peer.run()
@@ -128,14 +128,14 @@ func (p *ports) open(id link.Port, state *port) {
 	})
 }
 
-func (p *ports) isPaired(id link.Port) bool {
+func (p *ports) isPaired(id usb.Port) bool {
 	digits := strings.NewReplacer(":", "", "-", "").Replace
 	record, err := p.daemon.Home.Device()
 	return err == nil && record.Token != "" && id.Serial != "" && strings.EqualFold(digits(record.ID), digits(id.Serial))
 }
 
 // report logs a problem once, however often the scan meets it.
-func (p *ports) report(id link.Port, state *port, problem string) {
+func (p *ports) report(id usb.Port, state *port, problem string) {
 	if problem != state.problem {
 		state.problem = problem
 		p.daemon.Log.Warn("port not in use", "port", id.Name, "why", problem)
@@ -149,7 +149,7 @@ func (p *ports) problems() []protocol.PortStatus {
 	if p.listError != nil {
 		problems = append(problems, protocol.PortStatus{Port: "USB", Problem: p.listError.Error()})
 	}
-	byName := func(a, b link.Port) int { return cmp.Compare(a.Name, b.Name) }
+	byName := func(a, b usb.Port) int { return cmp.Compare(a.Name, b.Name) }
 	for _, id := range slices.SortedFunc(maps.Keys(p.present), byName) {
 		if problem := p.present[id].problem; problem != "" {
 			problems = append(problems, protocol.PortStatus{Port: id.Name, Problem: problem})

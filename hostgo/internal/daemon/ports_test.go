@@ -15,12 +15,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.bug.st/serial"
 
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/frame"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 const bootNoise = "ESP-ROM:esp32s3-20210327\r\nrst:0x1 (POWERON),boot:0x8\r\n\xa5\x45\x01"
@@ -28,16 +28,16 @@ const bootNoise = "ESP-ROM:esp32s3-20210327\r\nrst:0x1 (POWERON),boot:0x8\r\n\xa
 // usbBus stands in for the system's list of Espressif boards, each of which is a pty.
 type usbBus struct {
 	mu    sync.Mutex
-	ports []link.Port
+	ports []usb.Port
 }
 
-func (b *usbBus) list() ([]link.Port, error) {
+func (b *usbBus) list() ([]usb.Port, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return slices.Clone(b.ports), nil
 }
 
-func (b *usbBus) set(r running, ports ...link.Port) {
+func (b *usbBus) set(r running, ports ...usb.Port) {
 	b.mu.Lock()
 	b.ports = ports
 	b.mu.Unlock()
@@ -45,26 +45,26 @@ func (b *usbBus) set(r running, ports ...link.Port) {
 }
 
 type board struct {
-	port link.Port
+	port usb.Port
 	// received is all that was ever written to it.
 	received testenv.Output
 	say      func(string)
 }
 
 func newBoard(t *testing.T, serialNumber string) *board {
-	usb, terminal, err := pty.Open()
+	cable, terminal, err := pty.Open()
 	require.NoError(t, err)
-	t.Cleanup(func() { _, _ = terminal.Close(), usb.Close() })
+	t.Cleanup(func() { _, _ = terminal.Close(), cable.Close() })
 	raw, err := serial.Open(terminal.Name(), &serial.Mode{}) // A new terminal would echo.
 	require.NoError(t, err)
 	require.NoError(t, raw.Close())
 
-	b := &board{port: link.Port{Name: terminal.Name(), Serial: serialNumber}}
+	b := &board{port: usb.Port{Name: terminal.Name(), Serial: serialNumber}}
 	b.say = func(text string) {
-		_, err := usb.WriteString(text)
+		_, err := cable.WriteString(text)
 		require.NoError(t, err)
 	}
-	go func() { _, _ = usb.WriteTo(&b.received) }()
+	go func() { _, _ = cable.WriteTo(&b.received) }()
 	return b
 }
 
@@ -117,7 +117,7 @@ func TestAPairedBoardIsWelcomedBeforeItSpeaks(t *testing.T) {
 func TestAPortThatCannotBeOpenedIsExplained(t *testing.T) {
 	var bus usbBus
 	r := run(t, Config{List: bus.list})
-	bus.set(r, link.Port{Name: r.Client.Home.Path("absent")})
+	bus.set(r, usb.Port{Name: r.Client.Home.Path("absent")})
 	status := r.WaitStatus("the problem", func(s protocol.Status) bool { return len(s.Ports) == 1 })
 	require.Contains(t, status.Ports[0].Problem, "no such file")
 }

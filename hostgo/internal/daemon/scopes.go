@@ -10,9 +10,9 @@ import (
 	"slices"
 	"sync"
 
-	"agentdial/hostgo/internal/home"
 	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // scopeConnections bounds the descriptors and the memory that one share or host can take.

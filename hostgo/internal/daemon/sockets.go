@@ -13,8 +13,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 const (

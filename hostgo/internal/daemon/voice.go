@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"agentdial/hostgo/internal/daemon/speech"
 	"agentdial/hostgo/internal/hub"
-	"agentdial/hostgo/internal/speech"
 )
 
 // transcribe works on a take outside the lock. The transcriber is chosen anew each time, so a change needs no restart.

@@ -4,11 +4,11 @@ import (
 	"sync"
 	"time"
 
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/daemon/wifi"
 	"agentdial/hostgo/internal/hub"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/wifi"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // longestRetry leaves a dial that comes back time to be found while its requests still wait for it.

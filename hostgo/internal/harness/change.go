@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // A Change replaces one file. Nil content stands for a file that does not exist.

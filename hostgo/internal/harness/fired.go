@@ -4,7 +4,7 @@ import (
 	"os"
 	"syscall"
 
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // unfiredMark is an empty file that install leaves and any hook deletes, which costs a hook one system call.

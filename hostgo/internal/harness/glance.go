@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/redact"
+	"agentdial/hostgo/internal/sys/redact"
 )
 
 // glanceBytes is far more than a tile shows, so a credential that this cut spoils lies beyond what the hub keeps.

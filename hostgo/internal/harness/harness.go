@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // ErrNotConnected is what Check reports for a harness that has none of the dial's hooks.

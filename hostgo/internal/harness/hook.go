@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/harness/settings"
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // A HookFile is a harness's settings file, for harnesses that run command hooks.

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // Signature is in every file of a Plugin. A file without it is someone else's, and is never replaced or removed.

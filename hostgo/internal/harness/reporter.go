@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/process"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sys/process"
 )
 
 // UnwatchedLife is how long a silent session stays when its process is not known.

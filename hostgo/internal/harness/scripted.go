@@ -3,7 +3,7 @@ package harness
 import (
 	"path/filepath"
 
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // Scripted is the whole of a Bridged harness whose plugin is one script.

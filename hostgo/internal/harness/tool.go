@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // What a model is told.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/record"
 )
 
 const (

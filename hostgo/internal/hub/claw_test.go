@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/limits"
 	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 func linked(dial *fakeDial, mac string) *fakeDial {

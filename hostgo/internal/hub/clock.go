@@ -3,9 +3,9 @@ package hub
 import (
 	"time"
 
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/process"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/process"
 )
 
 const (

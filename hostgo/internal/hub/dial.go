@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // firstGreeting is how long a board that was already plugged in takes to greet a new hub.

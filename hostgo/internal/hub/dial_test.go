@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
 	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 func TestANewDialGetsTheWholePresent(t *testing.T) {

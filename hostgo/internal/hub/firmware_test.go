@@ -11,16 +11,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/device"
-	"agentdial/hostgo/internal/frame"
-	"agentdial/hostgo/internal/limits"
 	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/sim/machine"
 )
 
 // lossyCable joins the hub to the real firmware, and loses a share of the frames in each direction.
 type lossyCable struct {
 	fakeDial
-	firmware *device.Device
+	firmware *machine.Device
 	random   *rand.Rand
 	loss     float64
 	doomed   map[string]bool // the types whose next message is lost
@@ -32,7 +32,7 @@ type lossyCable struct {
 func newCable(t *testing.T, seed uint64) *lossyCable {
 	w := newWorld(t)
 	c := &lossyCable{fakeDial: fakeDial{w: w}, random: rand.New(rand.NewPCG(seed, 0)), doomed: map[string]bool{}}
-	c.firmware = device.New(device.Options{}, uint32(w.now.UnixMilli()))
+	c.firmware = machine.New(machine.Options{}, uint32(w.now.UnixMilli()))
 	c.handle = w.Attach(c, Socket{Trusted: true, Listen: limits.PortSilence})
 	c.run(time.Second)
 	c.presents = 0

@@ -3,8 +3,8 @@ package hub
 import (
 	"time"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // heal makes up for whatever frames a pong shows to have been lost, in either direction. The pong was written after

@@ -10,12 +10,12 @@ import (
 	"fmt"
 	"time"
 
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/process"
+	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/record"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/process"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 // Env is what a hub needs from outside.

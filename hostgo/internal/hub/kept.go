@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"time"
 
-	"agentdial/hostgo/internal/home"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // keptSession is how a session was last saved.

@@ -3,7 +3,7 @@ package hub
 import (
 	"slices"
 
-	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // notes is what an adapter left in a session's mailbox, oldest first.

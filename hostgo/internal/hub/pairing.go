@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // ErrNoBoard means that a request needs a board on USB.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // presentGap is the least time between two sendings of the whole present to one dial. Greetings come in bursts, and

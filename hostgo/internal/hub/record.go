@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/record"
-	"agentdial/hostgo/internal/redact"
+	"agentdial/hostgo/internal/sys/redact"
 )
 
 // pastRequests is how many closed requests are remembered, for a receipt or an answer that comes afterwards.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/daemon/record"
 	p "agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/record"
 )
 
 // recorded returns each new line of the record in short.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/record"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"container/heap"
 	"slices"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // roster divides the sessions into those that fit on a dial and those that wait for room.

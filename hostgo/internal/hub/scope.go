@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 const (

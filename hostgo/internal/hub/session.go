@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/process"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/process"
 )
 
 const (

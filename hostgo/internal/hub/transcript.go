@@ -5,9 +5,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // NoTranscriber is the fault of a take on a computer that has none.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/redact"
+	"agentdial/hostgo/internal/sys/redact"
 )
 
 // redactedBytes is far more than any field shows, so a secret that this cut spoils lies beyond what is kept.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // sendTyped passes on a prompt from a dial's keyboard, and says what became of it. The dial keeps the text, so one that

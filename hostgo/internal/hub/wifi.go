@@ -8,8 +8,8 @@ import (
 	"net/netip"
 	"slices"
 
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // radio is what is known of the radio of a board on USB.

@@ -7,11 +7,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/process"
+	"agentdial/hostgo/internal/daemon/record"
 	p "agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/record"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/process"
 )
 
 var allCaps = []string{p.CapAnswer, p.CapApprove, p.CapStop}

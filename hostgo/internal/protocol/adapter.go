@@ -1,6 +1,6 @@
 package protocol
 
-import "agentdial/hostgo/internal/version"
+import "agentdial/hostgo/internal/sys/version"
 
 // The vocabularies of the adapter socket.
 var (

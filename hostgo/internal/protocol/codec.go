@@ -13,7 +13,7 @@ import (
 	"reflect"
 	"unicode/utf8"
 
-	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // Message is anything that travels as a JSON object.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite contract/messages.json")

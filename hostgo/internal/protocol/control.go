@@ -3,7 +3,7 @@ package protocol
 import (
 	"time"
 
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 // The vocabularies of the control socket, on which a connection carries one request and its reply.

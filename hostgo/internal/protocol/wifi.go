@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // WiFi gives a board the network to join, or with no SSID makes it forget its own. It is also a request of the

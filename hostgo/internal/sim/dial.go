@@ -7,15 +7,15 @@ import (
 	"sync"
 	"time"
 
-	"agentdial/hostgo/internal/claw"
-	"agentdial/hostgo/internal/device"
-	"agentdial/hostgo/internal/gesture"
-	"agentdial/hostgo/internal/scene"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/sim/machine"
+	"agentdial/hostgo/internal/sim/machine/claw"
+	"agentdial/hostgo/internal/sim/scene"
 )
 
 // Options configures a Dial. The zero value works.
 type Options struct {
-	Port device.Options
+	Port machine.Options
 	// Claw describes the resident agent. With nil there is none.
 	Claw *claw.Options
 	// Mic is what the microphone hears at the start of every take. Silence follows it.
@@ -32,7 +32,7 @@ type State struct {
 
 // Signs is the part of a State that is not drawn.
 type Signs struct {
-	device.Status
+	machine.Status
 	Light       int  // brightness in percent; 0 while asleep
 	Beeps       int  // since the Dial started
 	Tone        int  // in Hz; 0 in silence
@@ -45,7 +45,7 @@ type Signs struct {
 // Dial is a running virtual dial. It is safe for concurrent use, and sleeps until the firmware has work.
 type Dial struct {
 	mu      sync.Mutex
-	device  *device.Device
+	device  *machine.Device
 	started time.Time
 	timer   *time.Timer
 	closed  bool
@@ -68,7 +68,7 @@ type Dial struct {
 // New starts a Dial, unplugged.
 func New(options Options) *Dial {
 	d := &Dial{
-		device:  device.New(options.Port, 0),
+		device:  machine.New(options.Port, 0),
 		started: time.Now(),
 		mic:     microphone{recording: options.Mic, live: options.LiveMic},
 		held:    map[gesture.Part]bool{},

@@ -17,11 +17,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/frame"
-	"agentdial/hostgo/internal/gesture"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 var agent = protocol.Agent{ID: "cli:a", Name: "shop", Harness: "cli", Caps: []string{"approve", "prompt", "stop"}}

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"agentdial/hostgo/internal/device"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/wifi"
+	"agentdial/hostgo/internal/daemon/wifi"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sim/machine"
 )
 
 const (
@@ -47,14 +47,14 @@ func (d *Dial) ServeExchange(ctx context.Context, listener net.Listener) {
 
 // pending is a request that has been read. It has no call if it is not for the exchange.
 type pending struct {
-	call *device.Call
+	call *machine.Call
 	last bool // The connection closes after its reply.
 }
 
 func (d *Dial) serveCalls(conn net.Conn) {
 	requests := make(chan pending)
 	go d.readCalls(conn, requests)
-	var replied *device.Call // until another request follows it
+	var replied *machine.Call // until another request follows it
 	defer func() {
 		if replied != nil && wasReset(conn) {
 			d.withDevice(func() { d.device.Unread(replied) })
@@ -112,7 +112,7 @@ func (d *Dial) withDevice(call func()) {
 }
 
 // awaitDue waits until a reply is due, or the connection's next request has come. It returns false if that closed.
-func (d *Dial) awaitDue(call *device.Call, requests <-chan pending) (next *pending, open bool) {
+func (d *Dial) awaitDue(call *machine.Call, requests <-chan pending) (next *pending, open bool) {
 	for {
 		d.mu.Lock()
 		patience := d.device.Patience(call)

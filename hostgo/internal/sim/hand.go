@@ -5,8 +5,8 @@ package sim
 import (
 	"time"
 
-	"agentdial/hostgo/internal/gesture"
-	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sim/gesture"
 )
 
 // Seen is what a person had before their eyes when they acted. A board's panel shows each scene at once, but a page

@@ -5,9 +5,9 @@ package sim
 import (
 	"time"
 
-	"agentdial/hostgo/internal/device"
-	"agentdial/hostgo/internal/gesture"
-	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/sim/machine"
 )
 
 // The microphone delivers one full PCM frame at a time.
@@ -25,7 +25,7 @@ type microphone struct {
 }
 
 // feed delivers the blocks that have fallen due.
-func (m *microphone) feed(to *device.Device) {
+func (m *microphone) feed(to *machine.Device) {
 	if m.live || !to.Listening() {
 		m.began, m.blocks = time.Time{}, 0
 		return

@@ -17,11 +17,11 @@ import (
 	"net/netip"
 	"time"
 
-	"agentdial/hostgo/internal/device"
-	"agentdial/hostgo/internal/frame"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/sim/machine"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // identityVersion starts the stored identity, which goes on with the certificate and then its key, both in PEM.
@@ -29,12 +29,12 @@ const identityVersion = 1
 
 // Radio is a virtual dial's place on a network.
 type Radio struct {
-	device.Radio
+	machine.Radio
 	net.Listener // of TLS connections
 }
 
 // Listen opens a dial's TLS port. Its key and certificate are made at first, and then kept in its flash.
-func Listen(at netip.AddrPort, flash device.Flash) (*Radio, error) {
+func Listen(at netip.AddrPort, flash machine.Flash) (*Radio, error) {
 	certificate, err := loadIdentity(flash)
 	if err != nil {
 		return nil, err
@@ -45,12 +45,12 @@ func Listen(at netip.AddrPort, flash device.Flash) (*Radio, error) {
 	}
 	public := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
 	return &Radio{
-		device.Radio{Certificate: string(public), IP: at.Addr().String(), Port: listener.Addr().(*net.TCPAddr).AddrPort().Port()},
+		machine.Radio{Certificate: string(public), IP: at.Addr().String(), Port: listener.Addr().(*net.TCPAddr).AddrPort().Port()},
 		tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}),
 	}, nil
 }
 
-func loadIdentity(flash device.Flash) (tls.Certificate, error) {
+func loadIdentity(flash machine.Flash) (tls.Certificate, error) {
 	if stored := flash.Load("identity"); len(stored) > 0 && stored[0] == identityVersion {
 		if certificate, err := tls.X509KeyPair(stored[1:], stored[1:]); err == nil {
 			return certificate, nil
@@ -71,7 +71,7 @@ func newIdentity() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := protocol.HostName(device.VirtualMAC)
+	host := protocol.HostName(machine.VirtualMAC)
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: host}, DNSNames: []string{host}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		NotBefore: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC), NotAfter: time.Date(9999, 12, 31, 23, 59, 59, 0, time.UTC),
@@ -86,17 +86,17 @@ func newIdentity() ([]byte, error) {
 
 // Pair does for a Dial with a radio what the cable does for a board, and records it in a hub's folder. It keeps a
 // pairing that is there, and never displaces a board's.
-func (d *Dial) Pair(folder home.Dir, radio device.Radio) error {
+func (d *Dial) Pair(folder home.Dir, radio machine.Radio) error {
 	record, err := folder.Device()
 	if err != nil {
 		return err
 	}
-	if record.ID != "" && record.ID != device.VirtualMAC {
+	if record.ID != "" && record.ID != machine.VirtualMAC {
 		return fmt.Errorf("%s is a board's, and stays so; give the virtual dial another AGENT_DIAL_HOME", folder.Path("device.json"))
 	}
 	if record.Token == "" || record.Cert != radio.Certificate {
 		record = home.Device{
-			ID: device.VirtualMAC, Host: protocol.HostName(device.VirtualMAC), Cert: radio.Certificate,
+			ID: machine.VirtualMAC, Host: protocol.HostName(machine.VirtualMAC), Cert: radio.Certificate,
 			Client: "virtual", Token: randomToken(),
 		}
 	}

@@ -2,7 +2,7 @@
 
 package sim
 
-import "agentdial/hostgo/internal/claw"
+import "agentdial/hostgo/internal/sim/machine/claw"
 
 // startAgent gives the firmware its resident agent, which runs until the Dial closes. The caller holds the lock.
 func (d *Dial) startAgent(options claw.Options) {

@@ -9,7 +9,7 @@ import (
 	"os"
 	"time"
 
-	"agentdial/hostgo/internal/limits"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // takeBytes is the longest take. Nothing past it could ever be heard.

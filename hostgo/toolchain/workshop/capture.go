@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"agentdial/hostgo/internal/gallery"
-	"agentdial/hostgo/internal/scene"
+	"agentdial/hostgo/internal/sim/scene"
+	"agentdial/hostgo/internal/testkit/gallery"
 	"agentdial/hostgo/toolchain"
 )
 

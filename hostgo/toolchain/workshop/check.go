@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"time"
 
-	"agentdial/hostgo/internal/checker"
-	"agentdial/hostgo/internal/gallery"
-	"agentdial/hostgo/internal/gesture"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/testkit/checker"
+	"agentdial/hostgo/internal/testkit/gallery"
 )
 
 const (

@@ -13,11 +13,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/testenv"
 	"agentdial/hostgo/toolchain"
 )
 
@@ -28,7 +28,7 @@ func newWorkshop(t *testing.T) (*workshop, *testenv.Output) {
 	require.NoError(t, os.Symlink(testenv.Path("contract"), filepath.Join(root, "contract")))
 	return &workshop{
 		root: root, board: toolchain.DefaultBoard, home: dialtest.New(t).Client.Home, in: strings.NewReader(""), out: out,
-		list:  func() ([]link.Port, error) { return nil, nil },
+		list:  func() ([]usb.Port, error) { return nil, nil },
 		build: func(string, string) (string, error) { return "", toolchain.ErrNoIDF },
 		lease: 10 * limits.Release, patience: dialtest.Patience,
 	}, out
@@ -50,7 +50,7 @@ func newDesk(t *testing.T) *desk {
 	d.rig, d.dial = dialtest.StartWithBoard(t)
 	d.workshop, d.said = newWorkshop(t)
 	d.home = d.rig.Client.Home
-	d.list = func() ([]link.Port, error) { return []link.Port{{Name: d.home.Path("port")}}, nil }
+	d.list = func() ([]usb.Port, error) { return []usb.Port{{Name: d.home.Path("port")}}, nil }
 	d.build = func(string, string) (string, error) { return d.folder, nil }
 
 	d.put("flasher_args.json", []byte(`{"write_flash_args": ["--flash_mode", "dio"],

@@ -8,9 +8,9 @@ import (
 	"io"
 	"time"
 
-	"agentdial/hostgo/internal/frame"
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link/frame"
 )
 
 // A dial is firmware at the other end of a byte stream, driven one exchange at a time.
@@ -27,7 +27,7 @@ type dial struct {
 
 // withDial opens a serial port for some work, and closes it at Ctrl-C or when the dial keeps silent.
 func (w *workshop) withDial(ctx context.Context, port string, work func(*dial) error) error {
-	stream, err := link.Open(port)
+	stream, err := usb.Open(port)
 	if err != nil {
 		return fmt.Errorf("%s: %w", port, err)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
 )
 
@@ -99,7 +99,7 @@ func (w *workshop) sayWhatGoes(present, ours table) (eraseFrom int) {
 const reopenAfter = 250 * time.Millisecond
 
 // awaitFirmware waits for a greeting. The port may vanish and come back while the board restarts.
-func (w *workshop) awaitFirmware(ctx context.Context, board link.Port) error {
+func (w *workshop) awaitFirmware(ctx context.Context, board usb.Port) error {
 	w.say("Waiting for the new firmware. If you started download mode by hand, restart the board now.")
 	starting, stop := context.WithTimeout(ctx, w.patience)
 	defer stop()

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
+	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
 func TestFlashWritesTheAppAloneOverOurTable(t *testing.T) {
@@ -145,7 +145,7 @@ func TestFlashSaysWhenTheNewFirmwareStaysSilent(t *testing.T) {
 	w, _ := newWorkshop(t)
 	w.patience = 50 * time.Millisecond
 	_, port := newSilentBoard(t)
-	require.ErrorContains(t, w.awaitFirmware(t.Context(), link.Port{Name: port}), "has not greeted")
+	require.ErrorContains(t, w.awaitFirmware(t.Context(), usb.Port{Name: port}), "has not greeted")
 }
 
 func TestRestoreRefusesWhatIsNoBackupOfThisBoard(t *testing.T) {
@@ -169,7 +169,7 @@ func TestRestoreRefusesWhatIsNoBackupOfThisBoard(t *testing.T) {
 func TestErrorsSayWhatIsMissing(t *testing.T) {
 	w, _ := newWorkshop(t)
 	require.ErrorContains(t, w.flash(t.Context()), "plug one in")
-	w.list = func() ([]link.Port, error) { return []link.Port{{Name: "one"}, {Name: "two"}}, nil }
+	w.list = func() ([]usb.Port, error) { return []usb.Port{{Name: "one"}, {Name: "two"}}, nil }
 	require.ErrorContains(t, w.flash(t.Context()), "(one, two); name one in AGENT_DIAL_PORT")
 	w.port = "one"
 	require.ErrorContains(t, w.flash(t.Context()), "install ESP-IDF")
@@ -180,10 +180,10 @@ func TestErrorsSayWhatIsMissing(t *testing.T) {
 
 func TestABoardIsFoundAgainUnderANewName(t *testing.T) {
 	w, _ := newWorkshop(t)
-	w.list = func() ([]link.Port, error) {
-		return []link.Port{{Name: "old", Serial: "B"}, {Name: "new", Serial: "A"}}, nil
+	w.list = func() ([]usb.Port, error) {
+		return []usb.Port{{Name: "old", Serial: "B"}, {Name: "new", Serial: "A"}}, nil
 	}
-	assert.Equal(t, "new", w.findAgain(link.Port{Name: "old", Serial: "A"}))
+	assert.Equal(t, "new", w.findAgain(usb.Port{Name: "old", Serial: "A"}))
 }
 
 func TestThePauseLastsAsLongAsTheWork(t *testing.T) {

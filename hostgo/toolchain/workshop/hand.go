@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"agentdial/hostgo/internal/gallery"
-	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/scene"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/sim/scene"
+	"agentdial/hostgo/internal/testkit/gallery"
 )
 
 // batchSteps is how many steps of a gesture go in one write, which a dial's window must hold.

@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"time"
 
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/toolchain"
 )
 
@@ -30,7 +30,7 @@ type workshop struct {
 	in    io.Reader
 	out   io.Writer
 
-	list     func() ([]link.Port, error)
+	list     func() ([]usb.Port, error)
 	build    func(root, board string) (dir string, err error)
 	lease    time.Duration // how long the hub keeps off the port unless it is told again
 	patience time.Duration // how long a dial may take to start or to answer
@@ -59,7 +59,7 @@ func run(ctx context.Context, args []string) error {
 	}
 	w := &workshop{
 		root: ".", board: args[1], home: dir, port: os.Getenv("AGENT_DIAL_PORT"), in: os.Stdin, out: os.Stdout,
-		list: link.List, build: toolchain.BuildFirmware, lease: limits.Release, patience: 30 * time.Second,
+		list: usb.List, build: toolchain.BuildFirmware, lease: limits.Release, patience: 30 * time.Second,
 	}
 	targets := map[string]func(context.Context) error{
 		"flash": w.flash, "captureScreens": w.captureScreens, "checkDevice": w.checkDevice, "monitor": w.monitor,

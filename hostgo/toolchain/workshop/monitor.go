@@ -6,11 +6,11 @@ import (
 	"regexp"
 	"time"
 
-	"agentdial/hostgo/internal/frame"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/redact"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/sys/redact"
 )
 
 // monitor prints a board's logs until Ctrl-C, and follows it through restarts. It sends nothing.
@@ -22,7 +22,7 @@ func (w *workshop) monitor(ctx context.Context) error {
 	return w.withBoard(ctx, board, func() error {
 		w.say("Watching %s until Ctrl-C. Restart the board to see it boot.", board.Name)
 		for {
-			if stream, err := link.Open(w.findAgain(board)); err == nil {
+			if stream, err := usb.Open(w.findAgain(board)); err == nil {
 				stop := context.AfterFunc(ctx, func() { _ = stream.Close() })
 				w.printLogs(stream)
 				if stop() {

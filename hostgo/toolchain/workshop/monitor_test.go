@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/frame"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
 // newSilentBoard returns the board's end of a serial port, and the port's name.

@@ -10,26 +10,26 @@ import (
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/daemon"
-	"agentdial/hostgo/internal/link"
+	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
 )
 
 var errNoBoard = errors.New("no board is attached; plug one in with a cable that carries data, or name its port in AGENT_DIAL_PORT")
 
 // findBoard never guesses between boards.
-func (w *workshop) findBoard() (link.Port, error) {
+func (w *workshop) findBoard() (usb.Port, error) {
 	if w.port == daemon.NoPort {
-		return link.Port{}, errNoBoard
+		return usb.Port{}, errNoBoard
 	}
 	if w.port != "" {
-		return link.Port{Name: w.port}, nil
+		return usb.Port{Name: w.port}, nil
 	}
 	ports, err := w.list()
 	switch {
 	case err != nil:
-		return link.Port{}, err
+		return usb.Port{}, err
 	case len(ports) == 0:
-		return link.Port{}, errNoBoard
+		return usb.Port{}, errNoBoard
 	case len(ports) == 1:
 		return ports[0], nil
 	}
@@ -37,11 +37,11 @@ func (w *workshop) findBoard() (link.Port, error) {
 	for _, port := range ports {
 		names = append(names, port.Name)
 	}
-	return link.Port{}, fmt.Errorf("several boards are attached (%s); name one in AGENT_DIAL_PORT", strings.Join(names, ", "))
+	return usb.Port{}, fmt.Errorf("several boards are attached (%s); name one in AGENT_DIAL_PORT", strings.Join(names, ", "))
 }
 
 // findAgain returns a board's present port, whose name may change when the board restarts.
-func (w *workshop) findAgain(board link.Port) string {
+func (w *workshop) findAgain(board usb.Port) string {
 	if board.Serial != "" {
 		ports, _ := w.list() // The old name is then the best guess.
 		for _, port := range ports {
@@ -91,9 +91,9 @@ func (w *workshop) withoutHub(ctx context.Context, work func() error) error {
 
 // withBoard has the board to itself while it does some work. It opens the port once first, since its own errors say
 // more than esptool's.
-func (w *workshop) withBoard(ctx context.Context, board link.Port, work func() error) error {
+func (w *workshop) withBoard(ctx context.Context, board usb.Port, work func() error) error {
 	return w.withoutHub(ctx, func() error {
-		stream, err := link.Open(board.Name)
+		stream, err := usb.Open(board.Name)
 		if err != nil {
 			return fmt.Errorf("%s: %w", board.Name, err)
 		}

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
-	"agentdial/hostgo/internal/checker"
-	"agentdial/hostgo/internal/gallery"
-	"agentdial/hostgo/internal/scene"
-	"agentdial/hostgo/internal/svg"
+	"agentdial/hostgo/internal/sim/scene"
+	"agentdial/hostgo/internal/sim/svg"
+	"agentdial/hostgo/internal/testkit/checker"
+	"agentdial/hostgo/internal/testkit/gallery"
 )
 
 const sheetHead = `<!doctype html><meta charset="utf-8"><title>Agent Dial's screens</title><style>

@@ -5,7 +5,7 @@ package main
 import (
 	"errors"
 
-	"agentdial/hostgo/internal/scene"
+	"agentdial/hostgo/internal/sim/scene"
 )
 
 func drawScenes(scene.Board) (files, error) {

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/frame"
-	"agentdial/hostgo/internal/gallery"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/testkit/gallery"
 	"agentdial/hostgo/toolchain"
 )
 

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // TestMain lets the test binary stand in for esptool, when a link of that name starts it.

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/harness/harnesstest"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/harnesstest"
 )
 
 // tree returns every path under a folder, with the content of files.

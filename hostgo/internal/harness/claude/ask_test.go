@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/gesture"
-	"agentdial/hostgo/internal/harness/harnesstest"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/harnesstest"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/redact"
+	"agentdial/hostgo/internal/sys/redact"
 )
 
 // What hooks leave in the session's mailbox for later ones.

@@ -11,7 +11,7 @@ import (
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/settings"
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 const name = "claude"

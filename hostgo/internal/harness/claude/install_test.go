@@ -13,12 +13,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/harness/harnesstest"
 	"agentdial/hostgo/internal/harness/settings"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/harnesstest"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 const theirSettings = "\xef\xbb\xbf{\r\n\t\"env\" : {\"API_KEY\":\"made-up\"},\r\n\t\"hooks\": {\"Stop\": [{\"hooks\": [" +

@@ -8,8 +8,8 @@ import (
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/settings"
-	"agentdial/hostgo/internal/home"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 const pluginID = "agent-dial@skills-dir"

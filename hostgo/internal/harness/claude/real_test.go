@@ -15,12 +15,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/harness/claude/claudetest"
-	"agentdial/hostgo/internal/harness/harnesstest"
-	"agentdial/hostgo/internal/harness/mockmodel"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/harnesstest"
+	"agentdial/hostgo/internal/testkit/harnesstest/claudetest"
+	"agentdial/hostgo/internal/testkit/mockmodel"
 )
 
 // A realClaude is the pinned Claude Code with the plugin that `agent-dial install` gave it.

@@ -9,7 +9,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/home"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // followEvent is no event of Codex's. A hook runs it to start a follower.

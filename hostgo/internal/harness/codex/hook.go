@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/limits"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 const questionTool = "request_user_input"

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/harness/harnesstest"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/harnesstest"
 )
 
 func TestInstallTellsOfTheTrustDialogAndUndoesItself(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/version"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/version"
 )
 
 const callPatience = 30 * time.Second

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/harness/harnesstest"
-	"agentdial/hostgo/internal/harness/mockmodel"
+	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/harnesstest"
+	"agentdial/hostgo/internal/testkit/mockmodel"
 )
 
 func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }

@@ -5,7 +5,7 @@ import (
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/redact"
+	"agentdial/hostgo/internal/sys/redact"
 )
 
 // An event holds the fields of all that extension.ts sends.

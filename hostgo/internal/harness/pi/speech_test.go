@@ -10,10 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/harness/harnesstest"
-	"agentdial/hostgo/internal/limits"
-	"agentdial/hostgo/internal/speech"
-	"agentdial/hostgo/internal/testenv"
+	"agentdial/hostgo/internal/daemon/speech"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/testkit/harnesstest"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 // With its general model, pocketsphinx mishears most synthetic speech. This leaves it 36 sentences to tell apart.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/dialtest"
-	"agentdial/hostgo/internal/gesture"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
 func TestTheStoryFollowsTheAnswers(t *testing.T) {

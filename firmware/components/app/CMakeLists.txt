@@ -1,1 +1,0 @@
-idf_component_register(SRC_DIRS . INCLUDE_DIRS include REQUIRES dial scene wire)

@@ -1,1 +1,0 @@
-idf_component_register(INCLUDE_DIRS include REQUIRES wire)

@@ -1,2 +1,0 @@
-file(GLOB sources */*.c)
-idf_component_register(SRCS ${sources} INCLUDE_DIRS include REQUIRES app dial wire)

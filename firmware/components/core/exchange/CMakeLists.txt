@@ -1,0 +1,1 @@
+idf_component_register(SRC_DIRS . INCLUDE_DIRS include REQUIRES app dial base)

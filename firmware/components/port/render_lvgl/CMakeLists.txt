@@ -1,0 +1,8 @@
+idf_component_register(SRCS atlas.c ink.c nodes.c pool.c render.c
+                       INCLUDE_DIRS include
+                       EMBED_FILES atlas.bin
+                       REQUIRES app
+                       PRIV_REQUIRES lvgl scene base)
+
+# This lets pool.c see every allocation that fails.
+target_link_libraries(${COMPONENT_LIB} INTERFACE "-Wl,--wrap=lv_malloc_core" "-Wl,--wrap=lv_realloc_core")

@@ -1,2 +1,0 @@
-// Package screentest tests the shell on the device's own glass: the terminal, its emulator and pictures.
-package screentest

@@ -1,0 +1,10 @@
+// Compiles the lua_script/breezy component as one unit. `go test ./firmware -update` writes this file.
+#include "lua_script/breezy/dial.c"
+#include "lua_script/breezy/files.c"
+#include "lua_script/breezy/hardware.c"
+#include "lua_script/breezy/https.c"
+#include "lua_script/breezy/json.c"
+#include "lua_script/breezy/module.c"
+#include "lua_script/breezy/picture.c"
+#include "lua_script/breezy/sound.c"
+#include "lua_script/breezy/system.c"

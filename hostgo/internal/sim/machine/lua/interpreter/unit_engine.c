@@ -1,0 +1,10 @@
+// Compiles the lua_script/engine component as one unit. `go test ./firmware -update` writes this file.
+#include "lua_script/engine/budget.c"
+#include "lua_script/engine/command.c"
+#include "lua_script/engine/heap.c"
+#include "lua_script/engine/library.c"
+#include "lua_script/engine/load.c"
+#include "lua_script/engine/part.c"
+#include "lua_script/engine/pattern.c"
+#include "lua_script/engine/values.c"
+#include "lua_script/engine/vm.c"

@@ -1,0 +1,55 @@
+package machine
+
+// #include "port.h"
+import "C"
+
+import "runtime"
+
+// Status is what a port may want to know besides the scene.
+type Status struct {
+	Connected bool
+	Sessions  int
+	Asking    int  // sessions that wait for an answer
+	Done      int  // sessions whose recap waits in the drawer
+	Typing    bool // Keys make text, or are paused because a card came while they did.
+
+	// View changes whenever input that has already begun must stop counting.
+	View uint32
+	// GuardBegan is when the guard of the card on show last started.
+	GuardBegan uint32
+}
+
+// Status returns the present status, which is the scene's only after a Tick.
+func (d *Device) Status() Status {
+	defer runtime.KeepAlive(d)
+	dial := &d.port.machine.app.dial
+	status := Status{
+		Connected:  bool(C.dial_is_connected(dial)),
+		Sessions:   int(dial.count),
+		Typing:     dial.keys != C.DIAL_KEYS_FREE,
+		View:       uint32(dial.view),
+		GuardBegan: uint32(dial.card.appeared),
+	}
+	for i := range status.Sessions {
+		if session := &dial.sessions[i]; C.dial_is_asking(session) {
+			status.Asking++
+		} else if session.row == C.DIAL_ROW_DONE {
+			status.Done++
+		}
+	}
+	return status
+}
+
+// Landed returns the pixel at which the firmware takes the last touch to have begun, after calibration.
+func (d *Device) Landed() (x, y int) {
+	defer runtime.KeepAlive(d)
+	finger := &d.port.machine.app.dial.input.finger
+	return int(finger.start_x), int(finger.start_y)
+}
+
+// TickTook tells the firmware how many milliseconds the last Tick spent drawing, as a board does.
+func (d *Device) TickTook(ms uint32) {
+	defer runtime.KeepAlive(d)
+	app := &d.port.machine.app
+	C.app_tick_took(app, C.uint32_t(ms))
+}

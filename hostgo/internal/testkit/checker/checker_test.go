@@ -1,0 +1,181 @@
+//go:build cgo
+
+package checker_test
+
+import (
+	"bytes"
+	"flag"
+	"io"
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/testkit/checker"
+	"agentdial/hostgo/internal/testkit/checker/checkertest"
+	"agentdial/hostgo/internal/testkit/reference"
+)
+
+var (
+	seed     = flag.Uint64("seed", 1, "seed of the random frames")
+	frames   = flag.Int("frames", 1_000_000, "how many random frames to compare")
+	sessions = flag.Int("sessions", 2, "how many sessions to explore every state of")
+)
+
+func TestScenarios(t *testing.T) {
+	c := checker.New(checker.NewFirmware())
+	checkertest.EachScenario(t, func(t *testing.T, scenario checker.Scenario) {
+		require.NoError(t, c.Scenario(scenario))
+	})
+}
+
+func TestEveryReachableState(t *testing.T) {
+	t.Parallel()
+	explored, err := checker.New(checker.NewFirmware()).Explore(*sessions)
+	require.NoError(t, err)
+	t.Logf("%+v", explored)
+	assert.Equal(t, reachable(*sessions), explored.States)
+}
+
+// spoilt is the firmware with a reducer whose answer to one action is changed.
+type spoilt struct {
+	*checker.Firmware
+	spoil func(*reference.Outline)
+}
+
+type spoiltCore struct {
+	checker.Core
+	spoil func(*reference.Outline)
+}
+
+func (s spoilt) Core(actions []reference.Action) checker.Core {
+	return spoiltCore{s.Firmware.Core(actions), s.spoil}
+}
+
+func (s spoiltCore) Try(outlines []reference.Outline) {
+	s.Core.Try(outlines)
+	s.spoil(&outlines[len(outlines)-1])
+}
+
+func TestTheQuickSearchFindsADifferenceInOneRareState(t *testing.T) {
+	t.Parallel()
+	_, err := checker.New(spoilt{checker.NewFirmware(), func(o *reference.Outline) {
+		if o.Screen == reference.Question && o.Sessions[0].Row == 2 && o.Sent[0].T != "" {
+			o.Sent[0].ID = 'a'
+		}
+	}}).Explore(2)
+	var difference *checker.Difference
+	require.ErrorAs(t, err, &difference)
+	require.Contains(t, difference.Trace.Steps[len(difference.Trace.Steps)-1].JSON, "open_row")
+}
+
+// reachable counts states from the rules, apart from the search, which might otherwise miss some unnoticed.
+func reachable(sessions int) int {
+	const (
+		kinds       = 2 * 2 * 2 // working, stop and prompt
+		awakeOrDark = 2
+	)
+	// With no hub, the Overview, the drawer or Settings is up. With no session there is also the empty tile, and a
+	// routed take in either phase.
+	total := (3+4)*awakeOrDark + 2
+	for n, dials := 1, kinds; n <= sessions; n, dials = n+1, dials*kinds {
+		// Some of the n sessions have rows, in some order, and each row is of one of two kinds.
+		for rows, drawers := 0, 1; rows <= n; rows, drawers = rows+1, drawers*(n-rows)*2 {
+			// Whoever has the focus, there are five screens and four kinds of take.
+			total += dials * drawers * n * (5*awakeOrDark + 4)
+			// Half of the rows are questions, and each can be the one on show.
+			total += dials * drawers * rows / 2 * awakeOrDark
+		}
+	}
+	return total
+}
+
+func TestRandomFrames(t *testing.T) {
+	t.Parallel()
+	coverage, err := checker.New(checker.NewFirmware()).Random(*seed, *frames)
+	require.NoError(t, err)
+	t.Logf("%+v", coverage)
+	assert.Equal(t, limits.Sessions, coverage.MostSessions)
+	assert.Positive(t, coverage.Wraps)
+	assert.Positive(t, coverage.Asleep)
+	assert.Len(t, coverage.Screens, 7)
+	for screen, count := range coverage.Screens {
+		assert.Greater(t, count, coverage.Frames/200, "the run hardly sees the %s screen", screen)
+	}
+	assert.ElementsMatch(t, []string{
+		"pong", "synced", "agents.list", "focus", "agent.open", "answer", "turn.stop",
+		"voice.begin", "voice.end", "voice.abort",
+	}, slices.Collect(maps.Keys(coverage.Sent)))
+}
+
+// board is a dial as a cable shows it: its clock runs by itself, and its bytes come a few at a time.
+type board struct {
+	firmware *checker.Firmware
+	now      uint32
+}
+
+func (b *board) Write(p []byte) (int, error) {
+	b.now += 7
+	b.firmware.SetClock(b.now)
+	return b.firmware.Write(p)
+}
+
+func (b *board) Read(p []byte) (int, error) { return b.firmware.Read(p[:min(len(p), 64)]) }
+
+func TestDialWithItsOwnClock(t *testing.T) {
+	t.Parallel()
+	c := checker.New(&board{firmware: checker.NewFirmware()})
+	for _, scenario := range checkertest.Contract(t) {
+		require.NoError(t, c.Scenario(scenario))
+	}
+	coverage, err := c.Random(*seed, 5000)
+	require.NoError(t, err)
+	assert.Len(t, coverage.Screens, 7)
+	explored, err := c.Explore(1)
+	require.NoError(t, err)
+	assert.Equal(t, reachable(1), explored.States)
+}
+
+// garbled is the firmware with one piece of its JSON replaced, under a good CRC.
+type garbled struct {
+	*checker.Firmware
+	right, wrong string
+	unread       bytes.Buffer
+}
+
+func (g *garbled) Read(p []byte) (int, error) {
+	said, _ := io.ReadAll(g.Firmware)
+	for _, f := range new(frame.Decoder).Feed(said) {
+		encoded, err := frame.Encode(f.Type, bytes.ReplaceAll(f.Payload, []byte(g.right), []byte(g.wrong)))
+		if err != nil {
+			return 0, err
+		}
+		g.unread.Write(encoded)
+	}
+	return g.unread.Read(p)
+}
+
+func TestEveryPartOfAReplyIsCompared(t *testing.T) {
+	for _, field := range []string{
+		"connected", "voice_target", "awake", "badge", "emit", "sound", "toast", "digest", "rows", "working", "row",
+		"caps", "requestId", "a_state", "c_stop", "reason", "decision", "crc", "lang", "sr", "why", "n",
+	} {
+		dial := &garbled{Firmware: checker.NewFirmware(), right: `"` + field + `":`, wrong: `"other":`}
+		_, err := checker.New(dial).Random(1, 50_000)
+		var difference *checker.Difference
+		assert.ErrorAs(t, err, &difference, "a dial that leaves out %s passes", field)
+	}
+}
+
+func TestSilentDialIsAnError(t *testing.T) {
+	silent := struct {
+		io.Reader
+		io.Writer
+	}{io.MultiReader(), io.Discard}
+	_, err := checker.New(silent).Random(*seed, 1)
+	require.ErrorContains(t, err, "waiting for the dial's diag.dump")
+}

@@ -1,0 +1,173 @@
+package reference
+
+import "agentdial/hostgo/internal/protocol/limits"
+
+// gesture is something that the person does, under its name in a scenario.
+type gesture string
+
+const (
+	nothing      gesture = ""
+	left         gesture = "left"
+	right        gesture = "right"
+	enter        gesture = "enter"
+	back         gesture = "back"
+	tap          gesture = "tap"
+	answer       gesture = "answer"
+	confirmYes   gesture = "confirm_yes"
+	confirmNo    gesture = "confirm_no"
+	swipeDown    gesture = "swipe_down_top"
+	swipeUp      gesture = "swipe_up_bottom"
+	openRow      gesture = "open_row"
+	openSettings gesture = "open_settings"
+)
+
+// screens says what each screen makes of a gesture. The id is that of the row for openRow.
+var screens = map[Screen]func(d *Dial, g gesture, id string){
+	Overview: (*Dial).onOverview,
+	Tile:     (*Dial).onTile,
+	Question: (*Dial).onQuestion,
+	Drawer:   (*Dial).onDrawer,
+	Confirm:  (*Dial).onConfirm,
+	Voice:    (*Dial).onVoice,
+	Settings: (*Dial).onSettings,
+}
+
+func (d *Dial) perform(g gesture, id string) {
+	screens[d.screen](d, g, id)
+}
+
+func (d *Dial) onOverview(g gesture, _ string) {
+	switch g {
+	case left, right, swipeUp:
+		if d.focus != "" {
+			d.visit(d.focus)
+		}
+	case enter:
+		if !d.connected {
+			d.toast("Not connected")
+		} else if d.focus != "" {
+			d.record("")
+		}
+	case swipeDown:
+		d.screen = Drawer
+	case openSettings:
+		d.screen = Settings
+	}
+}
+
+func (d *Dial) onTile(g gesture, _ string) {
+	switch s := d.find(d.focus); {
+	case g == swipeUp:
+		d.screen = Overview
+	case g == swipeDown:
+		d.screen = Drawer
+	case s == nil:
+	case g == left:
+		d.visit(d.neighbour(-1))
+	case g == right:
+		d.visit(d.neighbour(+1))
+	case g == enter && !s.can(canPrompt):
+		d.toast("Can't send to this harness")
+	case g == enter && !s.asking():
+		d.record(s.id)
+	case g == back && s.working && s.can(canStop):
+		d.screen = Confirm
+	case g == back && s.working:
+		d.toast("Can't stop this from here")
+	}
+}
+
+func (d *Dial) visit(id string) {
+	d.focus, d.screen = id, Tile
+	d.readDoneRow(d.find(id))
+	d.emit(Message{T: "focus", ID: id})
+}
+
+// firstDecision is what a scenario's answer means for each kind of request.
+var firstDecision = map[string]string{"approve": "allow", "ask": "pick", "oversize": "terminal", "terminal": "terminal"}
+
+func (d *Dial) onQuestion(g gesture, _ string) {
+	switch s := d.find(d.focus); g {
+	case back:
+		d.showTile()
+	case answer:
+		r := s.request
+		d.emit(Message{T: "answer", ID: s.id, RequestID: r.id, CRC: r.crc, Decision: firstDecision[r.kind]})
+		d.closeRequest(s, "")
+	}
+}
+
+func (d *Dial) onDrawer(g gesture, id string) {
+	switch {
+	case g == back:
+		d.showTile()
+	case g == openRow && d.rowOf(id) != "none":
+		d.emit(Message{T: "agent.open", ID: id, Reason: "row"})
+		if s := d.find(id); s.asking() {
+			d.openRequest(s)
+		} else {
+			d.focus, d.screen = id, Tile
+			d.readDoneRow(s)
+		}
+	}
+}
+
+func (d *Dial) onConfirm(g gesture, _ string) {
+	switch g {
+	case confirmYes:
+		d.emit(Message{T: "turn.stop", ID: d.focus})
+		d.find(d.focus).rest()
+		d.showTile()
+	case confirmNo, back:
+		d.showTile()
+	}
+}
+
+func (d *Dial) onSettings(g gesture, _ string) {
+	if g == back {
+		d.screen = Overview
+	}
+}
+
+type phase int
+
+const (
+	off phase = iota
+	recording
+	routing
+)
+
+// take is a spoken prompt. The zero value is none.
+type take struct {
+	phase  phase
+	target string // empty for a routed take until its transcript names one
+	began  Time   // of this phase
+}
+
+func (d *Dial) onVoice(g gesture, _ string) {
+	if d.take.phase != recording {
+		return
+	}
+	switch g {
+	case enter, tap:
+		d.finishRecording()
+	case back:
+		d.emit(Message{T: "voice.abort", Why: "back"})
+		d.endTake()
+	}
+}
+
+func (d *Dial) record(target string) {
+	d.take, d.screen = take{phase: recording, target: target, began: d.now}, Voice
+	d.emit(Message{T: "voice.begin", ID: target, Lang: "en", Rate: limits.PCMRateHz})
+}
+
+func (d *Dial) finishRecording() {
+	d.take.phase, d.take.began = routing, d.now
+	d.emit(Message{T: "voice.end"})
+}
+
+func (d *Dial) endTake() {
+	d.take = take{}
+	d.showTile()
+}

@@ -1,0 +1,213 @@
+//go:build cgo
+
+package web
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/sim/scene"
+	"agentdial/hostgo/internal/sim/svg"
+)
+
+// The socket's messages. assets/socket.js describes the same shapes to the page.
+type (
+	// setup is the first message to a page.
+	setup struct {
+		Command string      `json:"command"`
+		Demo    bool        `json:"demo"`
+		Board   scene.Board `json:"board"`
+		Beep    beep        `json:"beep"`
+	}
+
+	beep struct {
+		Hz    int     `json:"hz"`
+		Tones int     `json:"tones"`
+		Tone  float64 `json:"tone"` // seconds
+		Rest  float64 `json:"rest"`
+	}
+
+	// picture is every later one.
+	picture struct {
+		Look      uint64       `json:"look"`
+		Guard     uint32       `json:"guard"`
+		Screen    string       `json:"screen"`
+		Face      string       `json:"face"`
+		Controls  []scene.Node `json:"controls"`
+		Light     int          `json:"light"`
+		Beeps     int          `json:"beeps"`
+		Tone      int          `json:"tone"`
+		Left      bool         `json:"left"`
+		Right     bool         `json:"right"`
+		Connected bool         `json:"connected"`
+		Sessions  int          `json:"sessions"`
+		Asking    int          `json:"asking"`
+		Done      int          `json:"done"`
+		Typing    bool         `json:"typing"`
+		Record    bool         `json:"record"`
+	}
+
+	// input is what a page sends as text. Its binary messages are PCM.
+	input struct {
+		Act    string       `json:"act"`
+		Part   gesture.Part `json:"part"`
+		X      int16        `json:"x"`
+		Y      int16        `json:"y"`
+		Key    gesture.Key  `json:"key"`
+		Look   uint64       `json:"look"`
+		SeenMs uint32       `json:"seenMs"`
+	}
+)
+
+// scrollPx is how far one key or notch of the wheel drags.
+const scrollPx = 120
+
+func (s *Server) serveSocket(valid context.Context, w http.ResponseWriter, r *http.Request) {
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return // Accept has replied.
+	}
+	defer socket.CloseNow()                   //nolint:errcheck // The page has gone either way.
+	socket.SetReadLimit(limits.PCMFrameBytes) // That is also far more than any input needs.
+
+	hand := s.dial.Hand()
+	defer hand.Release()
+	defer s.deafen(hand)
+	open, leave := context.WithCancel(valid)
+	defer leave()
+	go func() {
+		defer leave()
+		s.show(open, socket, hand)
+	}()
+
+	for {
+		var in input
+		switch kind, data, err := socket.Read(open); {
+		case err == nil && kind == websocket.MessageBinary:
+			s.hear(hand, data)
+		case err == nil && json.Unmarshal(data, &in) == nil:
+			s.obey(hand, in)
+		default:
+			return
+		}
+	}
+}
+
+func (s *Server) hear(hand *sim.Hand, pcm []byte) {
+	samples := make([]int16, len(pcm)/2)
+	if _, err := binary.Decode(pcm, binary.LittleEndian, samples); err == nil && s.speaker.Load() == hand {
+		s.dial.Hear(samples)
+	}
+}
+
+func (s *Server) deafen(hand *sim.Hand) {
+	if s.speaker.Load() == hand {
+		s.dial.Deafen()
+	}
+}
+
+// show sends the newest state whenever the page can take one, so a slow page skips states and slows nobody else.
+func (s *Server) show(open context.Context, socket *websocket.Conn, hand *sim.Hand) {
+	tones := beep{limits.BeepHz, limits.BeepTones, limits.BeepTone.Seconds(), limits.BeepRest.Seconds()}
+	if wsjson.Write(open, socket, setup{s.options.Command, s.options.Demo, s.options.Board, tones}) != nil {
+		return
+	}
+	for {
+		state, changed := s.dial.Watch()
+		shown := pictureOf(state)
+		shown.Record = state.Hearing && s.speaker.Load() == hand
+		if wsjson.Write(open, socket, shown) != nil {
+			return
+		}
+		select {
+		case <-changed:
+		case <-open.Done():
+			return
+		}
+	}
+}
+
+func pictureOf(state sim.State) picture {
+	return picture{
+		Look:      state.Look,
+		Guard:     state.GuardBegan,
+		Screen:    state.Scene.Screen,
+		Face:      svg.Face(state.Scene),
+		Controls:  append([]scene.Node{}, state.Scene.Controls()...),
+		Light:     state.Light,
+		Beeps:     state.Beeps,
+		Tone:      state.Tone,
+		Left:      state.Left,
+		Right:     state.Right,
+		Connected: state.Connected,
+		Sessions:  state.Sessions,
+		Asking:    state.Asking,
+		Done:      state.Done,
+		Typing:    state.Typing,
+	}
+}
+
+func (s *Server) obey(hand *sim.Hand, in input) {
+	step := gesture.Step{Part: in.Part, Down: in.Act != "lift", X: int(in.X), Y: int(in.Y)}
+	seen := sim.Seen{Look: in.Look, For: time.Duration(in.SeenMs) * time.Millisecond}
+	switch in.Act {
+	case "press":
+		s.mayHaveSpoken(hand)
+		hand.Press(step, seen)
+	case "key":
+		s.mayHaveSpoken(hand)
+		s.dial.Type(in.Key, seen)
+	case "move", "lift":
+		hand.Continue(step)
+	case "release":
+		hand.Release()
+	case "deaf":
+		s.deafen(hand)
+	default:
+		s.mayHaveSpoken(hand)
+		s.dial.Play(gestureOf(in), seen)
+	}
+}
+
+// mayHaveSpoken comes before input that could start a take. One that has started keeps its page.
+func (s *Server) mayHaveSpoken(hand *sim.Hand) {
+	if state, _ := s.dial.Watch(); !state.Hearing {
+		s.speaker.Store(hand)
+	}
+}
+
+// gestureOf returns the whole gesture that an input names, or none.
+func gestureOf(in input) gesture.Gesture {
+	switch in.Act {
+	case "tap":
+		return gesture.Tap(int(in.X), int(in.Y))
+	case "left":
+		return gesture.Left()
+	case "right":
+		return gesture.Right()
+	case "enter":
+		return gesture.Enter()
+	case "back":
+		return gesture.Back()
+	case "hold-b":
+		return gesture.HoldB()
+	case "scroll-up":
+		return gesture.Swipe(0, scrollPx)
+	case "scroll-down":
+		return gesture.Swipe(0, -scrollPx)
+	case "from-top":
+		return gesture.SwipeDownFromTop()
+	case "from-bottom":
+		return gesture.SwipeUpFromBottom()
+	}
+	return nil
+}

@@ -18,6 +18,7 @@ import (
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 const askKey = "answer"
@@ -127,7 +128,7 @@ func (f *askFlags) question(text string, options []string) (protocol.Question, e
 		return q, nil
 	}
 	q.Questions = []protocol.Item{{Key: askKey, Q: text, Multi: f.multi, Options: options}}
-	if protocol.NewCard(q).Kind != protocol.KindAsk {
+	if link.NewCard(q).Kind != protocol.KindAsk {
 		return q, usageErrorf("the question and its options are too long; the dial holds about %d bytes", limits.CardBytes)
 	}
 	return q, nil

@@ -15,6 +15,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // span is a flag's length of time: a number of seconds, or a duration such as 5m.
@@ -84,7 +85,7 @@ func folderID() string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(wo
 func validText(texts ...string) error {
 	for _, text := range texts {
 		if !utf8.ValidString(text) {
-			return usageErrorf("%q is not UTF-8; convert it with iconv", protocol.Name.Cut(text))
+			return usageErrorf("%q is not UTF-8; convert it with iconv", link.Name.Cut(text))
 		}
 	}
 	return nil

@@ -47,7 +47,7 @@ func newLogCommand() *cobra.Command {
 	return cmd
 }
 
-func printDecision(out io.Writer, d record.Decision, asJSON bool) error {
+func printDecision(out io.Writer, d home.Decision, asJSON bool) error {
 	if asJSON {
 		return json.NewEncoder(out).Encode(d)
 	}

@@ -7,7 +7,7 @@ import (
 	"net/netip"
 
 	"agentdial/hostgo/internal/daemon/wifi"
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/sys/home"
@@ -35,7 +35,7 @@ func serveRadio(dial *sim.Dial, radio *sim.Radio, folder home.Dir) (stop func(),
 	}
 	stopAdvertising := func() error { return nil }
 	if at := netip.MustParseAddrPort(radio.Addr().String()); !at.Addr().IsLoopback() {
-		if stopAdvertising, err = wifi.Advertise(protocol.HostName(machine.VirtualMAC), at); err != nil {
+		if stopAdvertising, err = wifi.Advertise(link.HostName(machine.VirtualMAC), at); err != nil {
 			return nil, err
 		}
 	}

@@ -23,7 +23,7 @@ var ErrNoClawDial = errors.New(protocol.ClawNoDial)
 // Claw runs a job on a dial's resident agent, starting the hub if need be, and passes its output to show. The error is
 // the agent's own if the job failed. The job stops when the context ends.
 func (c Client) Claw(ctx context.Context, job protocol.ClawJob, show func(protocol.ClawOut) error) error {
-	if _, err := job.Requests(0); err != nil {
+	if err := job.Check(); err != nil {
 		return err
 	}
 	s, err := c.reachDial(ctx, job)

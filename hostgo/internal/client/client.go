@@ -93,8 +93,8 @@ func (c Client) patient(ctx context.Context) (context.Context, context.CancelFun
 	return context.WithTimeout(ctx, c.Patience)
 }
 
-func (c Client) supersedes(hub version.Build) bool {
-	return c.Spawn != "" && version.Current().NewerThan(hub)
+func (c Client) supersedes(hub protocol.Build) bool {
+	return c.Spawn != "" && version.Current().NewerThan(version.Build(hub))
 }
 
 // retire stops the running hub if it is older, and gives the caller no error: an old hub that stays still works.

@@ -55,7 +55,8 @@ func (c *Conn) Finish(ctx context.Context) error {
 // Outcome is how a request ended: with Answers, or else undecided for a Reason.
 type Outcome struct {
 	Answers map[string]string
-	Reason  protocol.Reason
+	protocol.Reply
+	Reason protocol.Reason
 }
 
 // Ask puts a request to the person and waits until it ends or the context does. It fills in the session's id, and a
@@ -112,7 +113,7 @@ func (c *Conn) askOnce(ctx context.Context, q protocol.Question) (Outcome, error
 		var m protocol.Message
 		m, err = c.Receive(ctx)
 		if answer, ok := m.(protocol.Answer); ok && answer.ID == q.ID && answer.RequestID == q.RequestID {
-			return Outcome{Answers: answer.Answers}, nil
+			return Outcome{Answers: answer.Answers, Reply: answer.Reply}, nil
 		}
 		if closed, ok := m.(protocol.QuestionClose); ok && closed.ID == q.ID && closed.RequestID == q.RequestID {
 			return Outcome{Reason: closed.Reason}, nil

@@ -15,6 +15,7 @@ import (
 	"agentdial/hostgo/internal/daemon/speech"
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/process"
@@ -64,7 +65,7 @@ func Run(ctx context.Context, config Config) error {
 	d.ports, d.scopes, d.radio = newPorts(d), newScopes(d), &radio{daemon: d}
 	host, _ := os.Hostname() // A dial does without.
 	d.hub = hub.New(hub.Env{
-		Now: time.Now, Host: host, Build: config.Build, Random: random, FindProcess: process.Find, Store: config.Home,
+		Now: time.Now, Host: host, Build: protocol.Build(config.Build), Random: random, FindProcess: process.Find, Store: config.Home,
 		Transcribe: d.transcribe, Record: d.record, Keep: d.keep,
 	})
 	d.do(func(h *hub.Hub) { h.Restore(d.Home.Sessions()) })
@@ -97,7 +98,7 @@ func random(bytes int) string {
 }
 
 // record does not hold an answer up if the disk fails.
-func (d *daemon) record(decision record.Decision) {
+func (d *daemon) record(decision home.Decision) {
 	if err := record.Append(d.Home, decision); err != nil {
 		d.Log.Warn("a decision was not recorded", "error", err)
 	}

@@ -20,6 +20,7 @@ import (
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/version"
 	"agentdial/hostgo/internal/testkit/dialtest"
 )
@@ -146,7 +147,7 @@ func TestAMonitorSeesNoText(t *testing.T) {
 	require.Contains(t, monitor.read(), `hello id=\"sh:1\"`)
 	monitor.read()
 	require.JSONEq(t, `{"t":"traffic","from":"adapter","to":"hub","text":"question id=\"sh:1\" requestId=\"r1\""}`, monitor.read())
-	require.Equal(t, "pair", outline(protocol.Pair{Client: "c", Token: "t"}))
+	require.Equal(t, "pair", outline(link.Pair{Client: "c", Token: "t"}))
 }
 
 func TestAHarnessIsFollowedByItsProcessAndItsFile(t *testing.T) {

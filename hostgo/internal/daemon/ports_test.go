@@ -17,6 +17,7 @@ import (
 
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/testkit/dialtest"
@@ -69,7 +70,7 @@ func newBoard(t *testing.T, serialNumber string) *board {
 }
 
 func (b *board) greet(product string) {
-	data, _ := frame.Encode(frame.JSON, protocol.Encode(protocol.Greeting{Product: product, Proto: 1, MAC: b.port.Serial}))
+	data, _ := frame.Encode(frame.JSON, protocol.Encode(link.Greeting{Product: product, Proto: 1, MAC: b.port.Serial}))
 	b.say(string(data))
 }
 
@@ -101,7 +102,7 @@ func TestAForeignBoardIsNeverWrittenToAndIsLeftAloneUntilReplugged(t *testing.T)
 	b.port.Plug = "again"
 	bus.set(r, b.port)
 	b.say(bootNoise)
-	b.greet(protocol.Product)
+	b.greet(link.Product)
 	b.waitFor(t, `"t":"question"`)
 }
 

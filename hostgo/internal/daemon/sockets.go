@@ -65,7 +65,7 @@ func takeLock(ctx context.Context, dir home.Dir, build version.Build, lock *floc
 			return err
 		}
 		if status, err := other.Status(ctx); err == nil {
-			if !build.NewerThan(status.Hub) {
+			if !build.NewerThan(version.Build(status.Hub)) {
 				return fmt.Errorf("%w, as process %d", ErrRunning, status.PID)
 			}
 			_ = other.Quit(ctx) // The lock shows whether it went.

@@ -10,6 +10,7 @@ import (
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/process"
 )
 
@@ -100,7 +101,7 @@ func (r *Reporter) SayWaiting(title string) error {
 	if r.Mailbox.Dials == 0 {
 		return nil
 	}
-	_, err := r.StartCompanion(WaitingEvent, waiting{r.Hello, protocol.Preview.Cut(title)})
+	_, err := r.StartCompanion(WaitingEvent, waiting{r.Hello, link.Preview.Cut(title)})
 	return err
 }
 

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 const (
@@ -23,7 +24,7 @@ func (h *Hub) offeredTo(d *Dial, id, requestID string) *request {
 }
 
 // choose is the only place where a decision is made.
-func (h *Hub) choose(d *Dial, m protocol.Choice) {
+func (h *Hub) choose(d *Dial, m link.Choice) {
 	r := h.offeredTo(d, m.ID, m.RequestID)
 	if r == nil {
 		if m.Decision != protocol.DecideTerminal {
@@ -33,7 +34,7 @@ func (h *Hub) choose(d *Dial, m protocol.Choice) {
 		return
 	}
 	if m.Decision == protocol.DecideTerminal {
-		r.decision = h.recordChoice(d, r, m, record.Unconfirmed)
+		r.decision = h.recordChoice(d, r, m, home.DeliveryUnconfirmed)
 		h.finish(r, r.handedBack(protocol.ReasonTerminal))
 		return
 	}
@@ -43,12 +44,12 @@ func (h *Hub) choose(d *Dial, m protocol.Choice) {
 		h.send(d, r.session.header(), protocol.Toast{Text: toastGarbled})
 		return
 	}
-	r.decision = h.recordChoice(d, r, m, record.Unconfirmed)
+	r.decision = h.recordChoice(d, r, m, home.DeliveryUnconfirmed)
 	h.finish(r, protocol.Answer{ID: m.ID, RequestID: r.ownID, Answers: answers})
 }
 
 // answers returns what a choice means to the asker, or false if the card did not offer it.
-func (r *request) answers(m protocol.Choice) (map[string]string, bool) {
+func (r *request) answers(m link.Choice) (map[string]string, bool) {
 	decided := func(label string) map[string]string { return map[string]string{protocol.DecisionKey: label} }
 	switch kind := r.card.Kind; {
 	case m.Decision == protocol.DecideAllow && kind == protocol.KindApprove:
@@ -84,7 +85,7 @@ func (r *request) labels(picks [][]int) (map[string]string, bool) {
 	return answers, true
 }
 
-func (h *Hub) sendCardPart(d *Dial, m protocol.CardGet) {
+func (h *Hub) sendCardPart(d *Dial, m link.CardGet) {
 	r := h.offeredTo(d, m.ID, m.RequestID)
 	if r == nil {
 		h.send(d, protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // virtualName stands for the port of a dial that has none.
@@ -51,8 +52,7 @@ func (h *Hub) newRequestNumber() uint32 {
 // StartClaw sends a job to a dial. The client gets an OK, and then the job's output up to its end.
 func (h *Hub) StartClaw(job protocol.ClawJob, client Peer) (*ClawJob, error) {
 	n := h.newRequestNumber()
-	requests, err := job.Requests(n)
-	if err != nil {
+	if err := job.Check(); err != nil {
 		return nil, err
 	}
 	d, err := h.dialForClaw(job.Dial)
@@ -62,7 +62,7 @@ func (h *Hub) StartClaw(job protocol.ClawJob, client Peer) (*ClawJob, error) {
 	started := &ClawJob{dial: d, n: n, client: client}
 	d.clawJobs = append(d.clawJobs, started)
 	client.Send(protocol.OK{})
-	h.send(d, requests...)
+	h.send(d, link.ClawRequests(job, n)...)
 	return started, nil
 }
 
@@ -70,7 +70,7 @@ func (h *Hub) StartClaw(job protocol.ClawJob, client Peer) (*ClawJob, error) {
 func (h *Hub) StopClaw(job *ClawJob) {
 	if d := job.dial; d != nil {
 		job.forget()
-		h.send(d, protocol.ClawStop{N: job.n})
+		h.send(d, link.ClawStop{N: job.n})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // firstGreeting is how long a board that was already plugged in takes to greet a new hub.
@@ -39,7 +40,7 @@ type Socket struct {
 type Dial struct {
 	link     Link
 	socket   Socket
-	greeting protocol.Greeting
+	greeting link.Greeting
 	pairing
 	radio
 
@@ -115,8 +116,8 @@ func (h *Hub) attached() int {
 
 // FromDial acts on one message.
 func (h *Hub) FromDial(d *Dial, m protocol.Message) {
-	greeting, greets := m.(protocol.Greeting)
-	if greets && (greeting.Product != protocol.Product || greeting.Proto != limits.Proto) || !greets && !d.welcomed {
+	greeting, greets := m.(link.Greeting)
+	if greets && (greeting.Product != link.Product || greeting.Proto != limits.Proto) || !greets && !d.welcomed {
 		return
 	}
 	if !d.heard {
@@ -126,12 +127,12 @@ func (h *Hub) FromDial(d *Dial, m protocol.Message) {
 	d.deadline = h.env.Now().Add(limits.PortSilence)
 
 	switch m := m.(type) {
-	case protocol.Greeting:
+	case link.Greeting:
 		h.greeted(d, m)
-	case protocol.Pong:
+	case link.Pong:
 		h.heal(d, m)
 		h.reserve(d, m.Reserved)
-	case protocol.AgentsList:
+	case link.AgentsList:
 		d.owesPresent = true
 	case protocol.WiFiState:
 		h.noteNetwork(d, m)
@@ -139,11 +140,11 @@ func (h *Hub) FromDial(d *Dial, m protocol.Message) {
 		h.passClawOut(d, m)
 	case protocol.ShellOut:
 		h.passShellOut(d, m)
-	case protocol.VoiceBegin:
+	case link.VoiceBegin:
 		h.beginTake(d, m)
-	case protocol.VoiceEnd:
+	case link.VoiceEnd:
 		h.endTake(d)
-	case protocol.VoiceAbort:
+	case link.VoiceAbort:
 		d.take = nil
 	default:
 		h.fromPerson(d, m)
@@ -158,9 +159,9 @@ func (h *Hub) fromPerson(d *Dial, m protocol.Message) {
 		}
 	}
 	switch m := m.(type) {
-	case protocol.Focus:
+	case link.Focus:
 		onShown(m.ID, h.seen)
-	case protocol.AgentOpen:
+	case link.AgentOpen:
 		onShown(m.ID, h.seen)
 	case protocol.TurnSend:
 		if h.validIDs(m.ID) {
@@ -170,15 +171,15 @@ func (h *Hub) fromPerson(d *Dial, m protocol.Message) {
 		if s := h.sessions[m.ID]; s != nil {
 			h.stop(d, s)
 		}
-	case protocol.CardTouch:
+	case link.CardTouch:
 		if r := h.offeredTo(d, m.ID, m.RequestID); r != nil {
 			h.extendHold(r)
 		}
-	case protocol.CardGet:
+	case link.CardGet:
 		if h.validIDs(m.ID, m.RequestID) {
 			h.sendCardPart(d, m)
 		}
-	case protocol.Choice:
+	case link.Choice:
 		if h.validIDs(m.ID, m.RequestID) {
 			h.choose(d, m)
 		}
@@ -194,7 +195,7 @@ func (h *Hub) validIDs(ids ...string) bool {
 	return true
 }
 
-func (h *Hub) greeted(d *Dial, m protocol.Greeting) {
+func (h *Hub) greeted(d *Dial, m link.Greeting) {
 	d.greeting = m
 	h.reserve(d, m.Reserved)
 	d.link.SetWindow(m.Window)
@@ -215,8 +216,8 @@ func (h *Hub) greeted(d *Dial, m protocol.Greeting) {
 func (h *Hub) ping(d *Dial) {
 	d.pinged, d.pingedAt = h.digest(), h.env.Now()
 	d.nextPing = d.pingedAt.Add(limits.Ping)
-	h.send(d, protocol.Ping{Digest: d.pinged})
+	h.send(d, link.Ping{Digest: d.pinged})
 }
 
 // Toast shows a line on every dial.
-func (h *Hub) Toast(text string) { h.broadcast(protocol.Toast{Text: protocol.ToastText.Cut(text)}) }
+func (h *Hub) Toast(text string) { h.broadcast(protocol.Toast{Text: link.ToastText.Cut(text)}) }

@@ -6,36 +6,39 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/home"
 )
 
 func TestANewDialGetsTheWholePresent(t *testing.T) {
 	w, first := start(t)
-	w.session("x:a").say(p.TurnStarted{ID: "x:a", Text: "make"})
-	w.session("x:b").say(p.Summary{ID: "x:b", Text: "Built"})
-	w.session("x:c").say(p.Summary{ID: "x:c", Text: "Seen"})
-	first.say(p.Focus{ID: "x:c"})
+	w.session("x:a").say(protocol.TurnStarted{ID: "x:a", Text: "make"})
+	w.session("x:b").say(protocol.Summary{ID: "x:b", Text: "Built"})
+	w.session("x:c").say(protocol.Summary{ID: "x:c", Text: "Seen"})
+	first.say(link.Focus{ID: "x:c"})
 	w.pass(3 * time.Second)
-	w.session("x:a").say(p.TurnStarted{ID: "x:a", Text: "test"}).ask("ls")
+	w.session("x:a").say(protocol.TurnStarted{ID: "x:a", Text: "test"}).ask("ls")
 
 	second := w.plug(Socket{})
 	second.say(greeting())
-	agent := func(name string) p.Agent { return p.Agent{ID: "x:" + name, Name: name, Harness: "x", Caps: allCaps} }
-	require.Equal(t, []p.Message{
-		p.Welcome{Proto: 1, App: "agent-dial", Host: p.Host{Name: "desk"}, Time: 1800000003},
-		p.AgentsBegin{},
-		agent("a"), p.AgentState{ID: "x:a", Working: true, Elapsed: 3000, Text: "test", Asking: true},
-		agent("b"), p.AgentState{ID: "x:b", Recap: "Built"},
-		agent("c"), p.AgentState{ID: "x:c", Recap: "Seen"},
-		p.AgentsEnd{Total: 3},
-		p.NotifReplace{Rows: []p.Row{{ID: "x:b", Age: 3000}}},
+	agent := func(name string) link.Agent {
+		return link.Agent{ID: "x:" + name, Name: name, Harness: "x", Caps: allCaps}
+	}
+	require.Equal(t, []protocol.Message{
+		link.Welcome{Proto: 1, App: "agent-dial", Host: link.Host{Name: "desk"}, Time: 1800000003},
+		link.AgentsBegin{},
+		agent("a"), link.AgentState{ID: "x:a", Working: true, Elapsed: 3000, Text: "test", Asking: true},
+		agent("b"), link.AgentState{ID: "x:b", Recap: "Built"},
+		agent("c"), link.AgentState{ID: "x:c", Recap: "Seen"},
+		link.AgentsEnd{Total: 3},
+		link.NotifReplace{Rows: []link.Row{{ID: "x:b", Age: 3000}}},
 		first.headers["x:a"],
 	}, second.take())
 
-	second.say(p.AgentOpen{ID: "x:b"})
-	require.Contains(t, first.take(), p.NotifSeen{ID: "x:b"})
+	second.say(link.AgentOpen{ID: "x:b"})
+	require.Contains(t, first.take(), link.NotifSeen{ID: "x:b"})
 }
 
 func TestABurstOfGreetingsIsAnsweredTwiceAtMost(t *testing.T) {
@@ -45,16 +48,16 @@ func TestABurstOfGreetingsIsAnsweredTwiceAtMost(t *testing.T) {
 		board.say(greeting())
 	}
 	w.pass(time.Minute)
-	require.Len(t, only[p.Welcome](board.inbox), 2)
-	require.Len(t, only[p.Pair](board.inbox), 1)
+	require.Len(t, only[link.Welcome](board.inbox), 2)
+	require.Len(t, only[link.Pair](board.inbox), 1)
 }
 
 func TestAStrangerIsNeverWrittenTo(t *testing.T) {
 	w := newWorld(t)
 	stranger := w.plug(Socket{Port: "usb"})
-	stranger.say(p.Greeting{Product: "harness", Proto: 1})
-	stranger.say(p.Greeting{Product: p.Product, Proto: 2})
-	stranger.say(p.AgentsList{})
+	stranger.say(link.Greeting{Product: "harness", Proto: 1})
+	stranger.say(link.Greeting{Product: link.Product, Proto: 2})
+	stranger.say(link.AgentsList{})
 	w.session(id).ask("r")
 	w.Toast("hello")
 	w.pass(limits.PortSilence)
@@ -80,11 +83,11 @@ func TestOnlyAWrongDigestBringsThePresent(t *testing.T) {
 	pinged := w.digest()
 	w.session(id)
 	dial.take()
-	dial.say(p.Pong{Digest: pinged})
-	dial.say(p.Pong{Digest: w.digest()})
+	dial.say(link.Pong{Digest: pinged})
+	dial.say(link.Pong{Digest: w.digest()})
 	require.Empty(t, dial.take())
-	dial.say(p.Pong{Digest: 1})
-	require.Contains(t, dial.take(), p.AgentsEnd{Total: 1})
+	dial.say(link.Pong{Digest: 1})
+	require.Contains(t, dial.take(), link.AgentsEnd{Total: 1})
 }
 
 func TestADialThatFellBehindCatchesUp(t *testing.T) {
@@ -93,8 +96,8 @@ func TestADialThatFellBehindCatchesUp(t *testing.T) {
 	a := w.session(id).ask("r")
 	dial.full = false
 	w.pass(presentGap)
-	dial.decide(id, p.DecideAllow)
-	a.wantDecision("r", p.Allow)
+	dial.decide(id, protocol.DecideAllow)
+	a.wantDecision("r", protocol.Allow)
 }
 
 func TestPairingAndForgetting(t *testing.T) {
@@ -103,7 +106,7 @@ func TestPairingAndForgetting(t *testing.T) {
 
 	board := w.plug(Socket{Port: "usb"})
 	confirm := func() {
-		pair := only[p.Pair](board.take())[0]
+		pair := only[link.Pair](board.take())[0]
 		require.Len(t, pair.Token, limits.TokenBytes)
 		require.Empty(t, w.record.Token, "nothing is stored until the board has it")
 		confirmed := greeting()
@@ -117,11 +120,11 @@ func TestPairingAndForgetting(t *testing.T) {
 	confirm()
 
 	require.NoError(t, w.Forget())
-	require.Equal(t, []p.Message{p.Forget{Client: w.record.Client}}, board.take())
+	require.Equal(t, []protocol.Message{link.Forget{Client: w.record.Client}}, board.take())
 	board.unplug()
 	board = w.plug(Socket{Port: "usb"})
 	board.say(greeting())
-	require.Empty(t, only[p.Pair](board.inbox), "forget lasts")
+	require.Empty(t, only[link.Pair](board.inbox), "forget lasts")
 	require.ErrorContains(t, w.Forget(), "not paired")
 
 	require.NoError(t, w.Pair())
@@ -148,6 +151,6 @@ func TestWhoIsPairedUnasked(t *testing.T) {
 		board, hello := w.plug(Socket{Port: c.port}), greeting()
 		hello.Paired = c.taken
 		board.say(hello)
-		require.Len(t, only[p.Pair](board.inbox), c.want, name)
+		require.Len(t, only[link.Pair](board.inbox), c.want, name)
 	}
 }

@@ -11,8 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sim/machine"
 )
@@ -46,13 +47,13 @@ func (c *lossyCable) loseNext(types ...string) {
 	}
 }
 
-func (c *lossyCable) passes(m p.Message) bool {
+func (c *lossyCable) passes(m protocol.Message) bool {
 	doomed := c.doomed[m.Type()]
 	delete(c.doomed, m.Type())
 	return !doomed && c.random.Float64() >= c.loss
 }
 
-func (c *lossyCable) Send(m p.Message) bool {
+func (c *lossyCable) Send(m protocol.Message) bool {
 	c.inbox = append(c.inbox, m)
 	return true
 }
@@ -67,17 +68,17 @@ func (c *lossyCable) put(payload []byte) {
 func (c *lossyCable) carry() {
 	for more := true; more; more = len(c.inbox) > 0 {
 		for _, m := range c.take() {
-			if m == (p.AgentsBegin{}) {
+			if m == (link.AgentsBegin{}) {
 				c.presents++
 			}
 			if c.passes(m) {
-				c.put(p.Encode(m))
+				c.put(protocol.Encode(m))
 			}
 		}
 		c.firmware.Tick(uint32(c.w.now.UnixMilli()))
 		for _, f := range c.decoder.Feed(c.firmware.Drain(nil)) {
-			if m, err := p.FromDial.Decode(f.Payload); err == nil && c.passes(m) {
-				if pong, ok := m.(p.Pong); ok {
+			if m, err := link.FromDial.Decode(f.Payload); err == nil && c.passes(m) {
+				if pong, ok := m.(link.Pong); ok {
 					c.digest = pong.Digest
 				}
 				c.say(m)
@@ -94,7 +95,7 @@ func (c *lossyCable) run(d time.Duration) {
 }
 
 func (c *lossyCable) agrees() bool {
-	c.put(p.Encode(p.Ping{}))
+	c.put(protocol.Encode(link.Ping{}))
 	c.carry()
 	return c.digest == c.w.digest()
 }
@@ -106,18 +107,18 @@ func (c *lossyCable) act(adapters []*fakeAdapter, step int) {
 	texts := []string{"", "make", "a \"b\"\\\n\x00c", strings.Repeat("工", 200), strings.Repeat("😀 ", 200)}
 	text := texts[c.random.IntN(len(texts))]
 	if adapters[i] == nil {
-		adapters[i] = c.w.connect(p.Hello{ID: id, Name: text, Harness: text, Caps: allCaps, Headless: i < 4})
+		adapters[i] = c.w.connect(protocol.Hello{ID: id, Name: text, Harness: text, Caps: allCaps, Headless: i < 4})
 	}
 	person := []string{`"answer"`, `"back"`, `"confirm_yes"`, `"right"`, `"swipe_down_top"`}
 	switch a := adapters[i]; c.random.IntN(12) {
 	case 0, 1:
-		a.say(p.TurnStarted{ID: id, Text: text, Fresh: step%2 == 0})
+		a.say(protocol.TurnStarted{ID: id, Text: text, Fresh: step%2 == 0})
 	case 2:
-		a.say(p.Summary{ID: id, Text: text})
+		a.say(protocol.Summary{ID: id, Text: text})
 	case 3:
-		a.say(p.TurnError{ID: id, Message: text})
+		a.say(protocol.TurnError{ID: id, Message: text})
 	case 4:
-		a.ask(fmt.Sprint(step), func(q *p.Question) { q.Detail, q.Hold = text, step%3 == 0 })
+		a.ask(fmt.Sprint(step), func(q *protocol.Question) { q.Detail, q.Hold = text, step%3 == 0 })
 	case 5:
 		a.leave()
 		adapters[i] = nil

@@ -3,13 +3,13 @@ package hub
 import (
 	"time"
 
-	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // heal makes up for whatever frames a pong shows to have been lost, in either direction. The pong was written after
 // its ping, so only what the hub knew before that ping is judged by it.
-func (h *Hub) heal(d *Dial, m protocol.Pong) {
+func (h *Hub) heal(d *Dial, m link.Pong) {
 	for _, stop := range m.Stops {
 		stoppedAt := d.pingedAt.Add(-time.Duration(stop.Age) * time.Millisecond)
 		if s := h.sessions[stop.ID]; s != nil && (!s.working || !s.since.After(stoppedAt)) {
@@ -37,7 +37,7 @@ func (h *Hub) heal(d *Dial, m protocol.Pong) {
 func (h *Hub) rowDigest() (sum uint32) {
 	for _, s := range h.roster.shown {
 		if !s.doneRow.IsZero() {
-			sum += protocol.RowDigest(s.agent.ID)
+			sum += link.RowDigest(s.agent.ID)
 		}
 	}
 	return sum

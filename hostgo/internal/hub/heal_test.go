@@ -10,8 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 )
 
@@ -51,24 +52,24 @@ func (c *lossyCable) reboot() {
 
 func TestALostStopStillStopsTheTurn(t *testing.T) {
 	c, a := twoTiles(t)
-	a.say(p.TurnStarted{ID: id})
+	a.say(protocol.TurnStarted{ID: id})
 	c.run(time.Second)
 	c.loseNext("turn.stop")
 	c.person("right", "back", "confirm_yes")
-	a.say(p.TurnStarted{ID: id, Text: "and on"})
+	a.say(protocol.TurnStarted{ID: id, Text: "and on"})
 	require.Empty(t, a.inbox)
 	c.run(3 * healing)
-	require.Equal(t, []p.Message{p.TurnStop{ID: id}}, a.take())
+	require.Equal(t, []protocol.Message{protocol.TurnStop{ID: id}}, a.take())
 	require.Zero(t, c.presents)
 }
 
 func TestALostStopSparesTheNextTurn(t *testing.T) {
 	c, a := twoTiles(t)
-	a.say(p.TurnStarted{ID: id})
+	a.say(protocol.TurnStarted{ID: id})
 	c.loseNext("turn.stop", "turn.done")
 	c.person("right", "back", "confirm_yes")
 	c.run(time.Second)
-	a.say(p.TurnDone{ID: id}, p.TurnStarted{ID: id, Fresh: true})
+	a.say(protocol.TurnDone{ID: id}, protocol.TurnStarted{ID: id, Fresh: true})
 	c.run(3 * healing)
 	require.Empty(t, a.inbox)
 	require.Equal(t, "working", c.w.shows(id).State)
@@ -92,7 +93,7 @@ func TestALostCardComesBack(t *testing.T) {
 		t.Run(lost, func(t *testing.T) {
 			c, a := twoTiles(t)
 			c.loseNext(lost)
-			a.ask("make", func(q *p.Question) { q.Preview = "waiting" })
+			a.ask("make", func(q *protocol.Question) { q.Preview = "waiting" })
 			if lost == "answer" {
 				c.person("answer")
 			}
@@ -100,14 +101,14 @@ func TestALostCardComesBack(t *testing.T) {
 			require.Empty(t, a.inbox)
 			require.True(t, c.firmware.Scene().Shows("make"), c.firmware.Scene())
 			c.person("answer")
-			a.wantDecision("make", p.Allow)
+			a.wantDecision("make", protocol.Allow)
 		})
 	}
 }
 
 func TestLostRowsHeal(t *testing.T) {
 	c, a := twoTiles(t)
-	a.say(p.Summary{ID: id, Text: "Built"})
+	a.say(protocol.Summary{ID: id, Text: "Built"})
 	c.carry()
 	c.loseNext("notif.replace")
 	c.reboot()
@@ -116,7 +117,7 @@ func TestLostRowsHeal(t *testing.T) {
 	require.Equal(t, []string{id}, c.rows())
 
 	c.loseNext("notif.seen")
-	c.w.dial().say(p.Focus{ID: id})
+	c.w.dial().say(link.Focus{ID: id})
 	require.Equal(t, []string{id}, c.rows())
 	c.run(healing)
 	require.Empty(t, c.rows())
@@ -126,10 +127,10 @@ func TestARecapThatWasSeenGetsNoRow(t *testing.T) {
 	for name, see := range map[string]func(*lossyCable, *fakeAdapter){
 		"on its tile": func(c *lossyCable, a *fakeAdapter) {
 			c.person("right")
-			a.say(p.Summary{ID: id, Text: "Built"})
+			a.say(protocol.Summary{ID: id, Text: "Built"})
 		},
 		"in a visit that was lost": func(c *lossyCable, a *fakeAdapter) {
-			a.say(p.Summary{ID: id, Text: "Built"})
+			a.say(protocol.Summary{ID: id, Text: "Built"})
 			c.loseNext("focus")
 			c.person("right")
 		},
@@ -137,7 +138,7 @@ func TestARecapThatWasSeenGetsNoRow(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c, a := twoTiles(t)
 			see(c, a)
-			c.say(p.AgentsList{})
+			c.say(link.AgentsList{})
 			require.Empty(t, c.rows())
 			c.run(healing)
 			c.reboot()
@@ -149,10 +150,10 @@ func TestARecapThatWasSeenGetsNoRow(t *testing.T) {
 func TestALostRecapIsNotTakenForOneThatWasSeen(t *testing.T) {
 	c, a := twoTiles(t)
 	c.person("right")
-	a.say(p.Summary{ID: id, Text: "Built"})
+	a.say(protocol.Summary{ID: id, Text: "Built"})
 	c.person("right")
 	c.loseNext("summary")
-	a.say(p.Summary{ID: id, Text: "Tested"})
+	a.say(protocol.Summary{ID: id, Text: "Tested"})
 	c.run(2 * healing)
 	require.Equal(t, []string{id}, c.rows())
 }
@@ -164,7 +165,7 @@ func TestASpoiltLengthDoesNotSwallowATrickle(t *testing.T) {
 	c.firmware.Receive(long[:frame.Overhead], uint32(c.w.now.UnixMilli()))
 	a.ask("make")
 	for range limits.FrameStuck/(100*time.Millisecond) + 1 {
-		a.say(p.TurnStarted{ID: id})
+		a.say(protocol.TurnStarted{ID: id})
 		c.carry()
 		c.w.pass(100 * time.Millisecond)
 	}

@@ -10,19 +10,18 @@ import (
 	"fmt"
 	"time"
 
-	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/process"
-	"agentdial/hostgo/internal/sys/version"
 )
 
 // Env is what a hub needs from outside.
 type Env struct {
 	Now   func() time.Time
 	Host  string
-	Build version.Build
+	Build protocol.Build
 	// Random returns that many unguessable bytes in hexadecimal.
 	Random func(bytes int) string
 	// FindProcess returns false if no such process is running.
@@ -30,7 +29,7 @@ type Env struct {
 	// Transcribe must not block, and must lead to one call of Transcribed.
 	Transcribe func(Recording)
 	// Record stores a decision, and again whenever more is known of it.
-	Record func(record.Decision)
+	Record func(home.Decision)
 	// Keep saves a session for the next hub's Restore, or with nil forgets it.
 	Keep  func(id string, saved *home.Session)
 	Store Store
@@ -187,7 +186,7 @@ func (h *Hub) with(id string, act func(*session)) error {
 type unknownSession string
 
 func (id unknownSession) Error() string {
-	return fmt.Sprintf("no session %q: send hello first", protocol.Name.Cut(string(id)))
+	return fmt.Sprintf("no session %q: send hello first", link.Name.Cut(string(id)))
 }
 
 func (h *Hub) nextSerial() uint64 {

@@ -8,7 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // restart returns the next hub, which starts after a while.
@@ -22,44 +23,44 @@ func (w *world) restart(after time.Duration) *world {
 func TestASilentlyWorkingSessionOutlastsItsHub(t *testing.T) {
 	w, _ := start(t)
 	w.running[7] = true
-	hello := p.Hello{ID: id, Name: "app", Caps: allCaps, PID: 7, Watch: &p.Watch{File: t.TempDir()}}
-	w.hook(hello, p.TurnStarted{ID: id, Text: "make secret"})
+	hello := protocol.Hello{ID: id, Name: "app", Caps: allCaps, PID: 7, Watch: &protocol.Watch{File: t.TempDir()}}
+	w.hook(hello, protocol.TurnStarted{ID: id, Text: "make secret"})
 	require.NotContains(t, string(w.kept[id].Hello), "secret")
 
 	w = w.restart(time.Minute)
 	dial := w.plug(Socket{})
 	dial.say(greeting())
-	require.Contains(t, dial.inbox, p.Agent{ID: id, Name: "app", Harness: "x", Caps: allCaps})
-	require.Contains(t, dial.inbox, p.AgentState{ID: id, Working: true, Elapsed: 60_000})
+	require.Contains(t, dial.inbox, link.Agent{ID: id, Name: "app", Harness: "x", Caps: allCaps})
+	require.Contains(t, dial.inbox, link.AgentState{ID: id, Working: true, Elapsed: 60_000})
 
-	dial.say(p.TurnStop{ID: id})
+	dial.say(protocol.TurnStop{ID: id})
 	w = w.restart(time.Second)
-	require.True(t, w.hook(hello, p.TurnStarted{ID: id, Fresh: true}).Stop)
+	require.True(t, w.hook(hello, protocol.TurnStarted{ID: id, Fresh: true}).Stop)
 
 	w = w.restart(time.Second)
 	w.idle = true
 	w.pass(time.Second)
 	require.Equal(t, "idle", w.shows(id).State, "its file is still watched")
-	w.hook(p.Hello{ID: id}, p.Bye{ID: id, At: w.ago(0)})
+	w.hook(protocol.Hello{ID: id}, protocol.Bye{ID: id, At: w.ago(0)})
 	require.Empty(t, w.kept)
 }
 
 func TestTheHookThatStartsAHubIsNotLate(t *testing.T) {
 	w, _ := start(t)
-	w.hook(p.Hello{ID: id, TTL: 60})
+	w.hook(protocol.Hello{ID: id, TTL: 60})
 	w = w.restart(time.Second)
-	w.hook(p.Hello{ID: id, At: w.ago(time.Millisecond)}, p.Bye{ID: id, At: w.ago(time.Millisecond)})
+	w.hook(protocol.Hello{ID: id, At: w.ago(time.Millisecond)}, protocol.Bye{ID: id, At: w.ago(time.Millisecond)})
 	require.Empty(t, w.Status().Sessions)
 }
 
 func TestARestartRaisesNoGhost(t *testing.T) {
 	w, _ := start(t)
 	w.running[7], w.running[8], w.running[9] = true, true, true
-	w.hook(p.Hello{ID: "x:killed", PID: 7, TTL: 3600})
-	w.hook(p.Hello{ID: "x:reused", PID: 8})
-	w.hook(p.Hello{ID: "x:expired", TTL: 30})
-	w.hook(p.Hello{ID: "x:lasting", TTL: 120})
-	w.connect(p.Hello{ID: "x:connected", PID: 9})
+	w.hook(protocol.Hello{ID: "x:killed", PID: 7, TTL: 3600})
+	w.hook(protocol.Hello{ID: "x:reused", PID: 8})
+	w.hook(protocol.Hello{ID: "x:expired", TTL: 30})
+	w.hook(protocol.Hello{ID: "x:lasting", TTL: 120})
+	w.connect(protocol.Hello{ID: "x:connected", PID: 9})
 	w.running[7] = false
 	reused := w.kept["x:reused"]
 	reused.Started++

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/home"
 )
 
@@ -46,11 +46,11 @@ func (h *Hub) offerPairing(d *Dial, old home.Device) {
 		ID:     d.greeting.MAC,
 		Client: cmp.Or(old.Client, h.env.Random(limits.ClientBytes/2)),
 		IP:     d.greeting.IP,
-		Host:   protocol.HostName(d.greeting.MAC),
+		Host:   link.HostName(d.greeting.MAC),
 		Port:   limits.ExchangePort,
 		Token:  h.env.Random(limits.TokenBytes / 2),
 	}
-	h.send(d, protocol.Pair{Client: d.pending.Client, Token: d.pending.Token})
+	h.send(d, link.Pair{Client: d.pending.Client, Token: d.pending.Token})
 }
 
 // Pair starts pairing the board on USB, unless it is paired. The board's Status shows when that is done.
@@ -85,7 +85,7 @@ func (h *Hub) Forget() error {
 		}
 	}
 	board.tried, board.pending = true, nil
-	h.send(board, protocol.Forget{Client: record.Client})
+	h.send(board, link.Forget{Client: record.Client})
 	return nil
 }
 

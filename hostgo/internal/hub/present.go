@@ -6,6 +6,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // presentGap is the least time between two sendings of the whole present to one dial. Greetings come in bursts, and
@@ -29,9 +30,9 @@ func (h *Hub) send(d *Dial, messages ...protocol.Message) {
 		}
 		m = h.spareTake(d, m)
 		switch m := m.(type) {
-		case protocol.Header:
+		case link.Header:
 			d.offered[m.ID] = m.RequestID
-		case protocol.AgentGone:
+		case link.AgentGone:
 			delete(d.offered, m.ID)
 		}
 		if !d.link.Send(m) {
@@ -64,13 +65,13 @@ func (h *Hub) welcome(d *Dial) {
 		d.welcomed, d.nextPing = true, h.env.Now().Add(limits.Ping)
 		h.tickBy(d.nextPing)
 	}
-	host := protocol.Host{Name: protocol.Name.Cut(h.env.Host)}
-	h.send(d, protocol.Welcome{Proto: limits.Proto, App: protocol.Product, Host: host, Time: h.env.Now().Unix(), Owner: h.owner()})
+	host := link.Host{Name: link.Name.Cut(h.env.Host)}
+	h.send(d, link.Welcome{Proto: limits.Proto, App: link.Product, Host: host, Time: h.env.Now().Unix(), Owner: h.owner()})
 }
 
 func (h *Hub) sendPresent(d *Dial) {
 	clear(d.offered)
-	h.send(d, protocol.AgentsBegin{})
+	h.send(d, link.AgentsBegin{})
 	var asking []*session
 	for _, s := range h.roster.shown {
 		h.send(d, s.agent, h.state(s))
@@ -78,21 +79,21 @@ func (h *Hub) sendPresent(d *Dial) {
 			asking = append(asking, s)
 		}
 	}
-	h.send(d, protocol.AgentsEnd{Total: len(h.roster.shown)}, h.rows())
+	h.send(d, link.AgentsEnd{Total: len(h.roster.shown)}, h.rows())
 	slices.SortFunc(asking, byClaim)
 	for _, s := range asking {
 		h.send(d, s.header())
 	}
 }
 
-func (h *Hub) rows() protocol.NotifReplace {
+func (h *Hub) rows() link.NotifReplace {
 	done := slices.DeleteFunc(slices.Clone(h.roster.shown), func(s *session) bool { return s.doneRow.IsZero() })
 	slices.SortStableFunc(done, func(a, b *session) int { return a.doneRow.Compare(b.doneRow) })
-	rows := []protocol.Row{}
+	rows := []link.Row{}
 	for _, s := range done {
-		rows = append(rows, protocol.Row{ID: s.agent.ID, Age: h.env.Now().Sub(s.doneRow).Milliseconds()})
+		rows = append(rows, link.Row{ID: s.agent.ID, Age: h.env.Now().Sub(s.doneRow).Milliseconds()})
 	}
-	return protocol.NotifReplace{Rows: rows}
+	return link.NotifReplace{Rows: rows}
 }
 
 func (h *Hub) digest() uint32 {
@@ -102,7 +103,7 @@ func (h *Hub) digest() uint32 {
 		if len(s.requests) > 0 {
 			open = s.requests[0].id
 		}
-		sum += protocol.Digest(s.agent, h.state(s), open)
+		sum += link.Digest(s.agent, h.state(s), open)
 	}
 	return sum
 }

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
+	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/redact"
 )
 
@@ -36,7 +37,7 @@ func forRecord(text string) string {
 }
 
 // describe returns a choice in the card's words.
-func (r *request) describe(m protocol.Choice) string {
+func (r *request) describe(m link.Choice) string {
 	if m.Decision == protocol.DecideTerminal {
 		return "At terminal"
 	}
@@ -54,9 +55,9 @@ func (r *request) describe(m protocol.Choice) string {
 	return strings.Join(labels, " / ")
 }
 
-func (h *Hub) recordChoice(d *Dial, r *request, m protocol.Choice, delivery record.Delivery) *record.Decision {
+func (h *Hub) recordChoice(d *Dial, r *request, m link.Choice, delivery home.Delivery) *home.Decision {
 	dial := d.status()
-	decision := record.Decision{
+	decision := home.Decision{
 		ID: fmt.Sprintf("%s-%d", h.epoch, h.nextSerial()), At: h.env.Now(), SessionID: m.ID, Session: r.session.agent.Name,
 		Request: forRecord(r.wording), Answer: forRecord(r.describe(m)), Delivery: delivery,
 		Dial: strings.Join(strings.Fields(dial.Link+" "+dial.Port+" "+dial.MAC), " "),
@@ -66,12 +67,12 @@ func (h *Hub) recordChoice(d *Dial, r *request, m protocol.Choice, delivery reco
 }
 
 // recordStale notes an answer that went to nobody.
-func (h *Hub) recordStale(d *Dial, m protocol.Choice) {
+func (h *Hub) recordStale(d *Dial, m link.Choice) {
 	r := cmp.Or(h.requests[m.RequestID], h.lastPast(func(r *request) bool { return r.id == m.RequestID }))
 	if r == nil || r.session.agent.ID != m.ID {
-		r = &request{session: &session{agent: protocol.Agent{Name: m.ID}}, wording: "(no longer known)"}
+		r = &request{session: &session{agent: link.Agent{Name: m.ID}}, wording: "(no longer known)"}
 	}
-	h.recordChoice(d, r, m, record.Dropped)
+	h.recordChoice(d, r, m, home.DeliveryDropped)
 }
 
 func (h *Hub) lastPast(match func(*request) bool) *request {
@@ -84,21 +85,21 @@ func (h *Hub) lastPast(match func(*request) bool) *request {
 }
 
 // noteDelivery takes an adapter's word on the latest answer to a request that matches. Late is final.
-func (h *Hub) noteDelivery(id string, delivery record.Delivery, match func(*request) bool) {
+func (h *Hub) noteDelivery(id string, delivery home.Delivery, match func(*request) bool) {
 	r := h.lastPast(func(r *request) bool { return r.decision != nil && r.session.agent.ID == id && match(r) })
-	if r != nil && r.decision.Delivery != delivery && r.decision.Delivery != record.Late {
+	if r != nil && r.decision.Delivery != delivery && r.decision.Delivery != home.DeliveryLate {
 		r.decision.Delivery = delivery
 		h.env.Record(*r.decision)
 	}
 }
 
 func (h *Hub) receipt(a *Adapter, m protocol.Receipt) {
-	h.noteDelivery(m.ID, record.Received, (&request{asker: a, ownID: m.RequestID}).sameName)
+	h.noteDelivery(m.ID, home.DeliveryReceived, (&request{asker: a, ownID: m.RequestID}).sameName)
 }
 
 // answerLate lets a remote adapter speak only for a session that it has.
 func (h *Hub) answerLate(a *Adapter, m protocol.AnswerLate) {
-	h.noteDelivery(m.ID, record.Late, func(r *request) bool {
+	h.noteDelivery(m.ID, home.DeliveryLate, func(r *request) bool {
 		if m.Tag != "" {
 			return r.tag == m.Tag
 		}

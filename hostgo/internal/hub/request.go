@@ -7,9 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
+	"agentdial/hostgo/internal/sys/home"
 )
 
 const (
@@ -27,13 +28,13 @@ type request struct {
 	askedAt eventTime
 	tag     string
 
-	card    protocol.Card
+	card    link.Card
 	crc     uint32
 	preview string
 	items   []protocol.Item // only for a card of options
 
 	wording  string
-	decision *record.Decision // set once a person has answered
+	decision *home.Decision // set once a person has answered
 
 	hold         bool
 	heldUntil    time.Time
@@ -46,9 +47,9 @@ type closedTag struct {
 	until eventTime
 }
 
-func (s *session) header() protocol.Header {
+func (s *session) header() link.Header {
 	r := s.requests[0]
-	return protocol.Header{
+	return link.Header{
 		ID: s.agent.ID, RequestID: r.id, Kind: r.card.Kind, Text: r.preview,
 		Size: len(r.card.Records), CRC: r.crc, More: len(s.requests) - 1,
 	}
@@ -106,7 +107,7 @@ func checkQuestion(q protocol.Question) error {
 func (h *Hub) newRequest(a *Adapter, s *session, q protocol.Question) *request {
 	r := &request{
 		ownID: q.RequestID, serial: h.nextSerial(), session: s, asker: a, askedAt: h.began(q.At), tag: q.Tag,
-		card: protocol.NewCard(q), hold: q.Hold, wording: wording(q),
+		card: link.NewCard(q), hold: q.Hold, wording: wording(q),
 	}
 	r.id = fmt.Sprintf("%s-%d", h.epoch, r.serial)
 	needs, line := protocol.CapAnswer, q.Questions[0].Q
@@ -114,9 +115,9 @@ func (h *Hub) newRequest(a *Adapter, s *session, q protocol.Question) *request {
 		needs, line = protocol.CapApprove, cmp.Or(q.Detail, line)
 	}
 	if !s.can(needs) {
-		r.card = protocol.TerminalCard(q)
+		r.card = link.TerminalCard(q)
 	}
-	r.crc, r.preview = r.card.CRC(), glance(protocol.Preview, cmp.Or(q.Preview, line))
+	r.crc, r.preview = r.card.CRC(), glance(link.Preview, cmp.Or(q.Preview, line))
 	if r.card.Kind == protocol.KindAsk {
 		for _, item := range q.Questions {
 			r.items = append(r.items, protocol.Item{Key: item.Key, Multi: item.Multi, Options: item.Options})

@@ -7,6 +7,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // roster divides the sessions into those that fit on a dial and those that wait for room.
@@ -128,7 +129,7 @@ func (h *Hub) show(s *session) {
 
 func (h *Hub) hide(s *session) {
 	s.shown, h.roster.shown = false, without(h.roster.shown, s)
-	h.broadcast(protocol.AgentGone{ID: s.agent.ID})
+	h.broadcast(link.AgentGone{ID: s.agent.ID})
 	for _, d := range h.dials {
 		h.tileGone(d, s.agent.ID)
 	}

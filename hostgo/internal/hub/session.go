@@ -12,6 +12,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/process"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 type session struct {
-	agent    protocol.Agent
+	agent    link.Agent
 	ownName  string // before it was made unique
 	ownID    string // what its adapters call it
 	scope    *Scope // nil on this computer
@@ -60,7 +61,7 @@ func (h *Hub) hello(a *Adapter, m protocol.Hello) error {
 		if len(h.sessions) >= limits.HubSessions {
 			return fmt.Errorf("the hub already holds %d sessions; end some first", limits.HubSessions)
 		}
-		s = &session{agent: protocol.Agent{ID: m.ID, Caps: []string{}}, adapters: map[*Adapter][]string{}}
+		s = &session{agent: link.Agent{ID: m.ID, Caps: []string{}}, adapters: map[*Adapter][]string{}}
 		s.ownID, s.scope = cmp.Or(a.named, m.ID), a.scope
 		h.sessions[m.ID] = s
 		s.scope.count(1, 0)
@@ -133,14 +134,14 @@ func (h *Hub) describe(s *session, m protocol.Hello) {
 	before := s.agent
 	prefix, rest, _ := strings.Cut(s.ownID, ":")
 	folder := m.Cwd[strings.LastIndexAny(strings.TrimRight(m.Cwd, `/\`), `/\`)+1:]
-	h.rename(s, cmp.Or(protocol.Name.Cut(m.Name), s.ownName,
-		protocol.Name.Cut(strings.TrimRight(folder, `/\`)), protocol.Name.Cut(cmp.Or(rest, s.ownID))))
-	s.agent.Harness = cmp.Or(protocol.Harness.Cut(m.Harness), before.Harness, protocol.Harness.Cut(prefix))
+	h.rename(s, cmp.Or(link.Name.Cut(m.Name), s.ownName,
+		link.Name.Cut(strings.TrimRight(folder, `/\`)), link.Name.Cut(cmp.Or(rest, s.ownID))))
+	s.agent.Harness = cmp.Or(link.Harness.Cut(m.Harness), before.Harness, link.Harness.Cut(prefix))
 	if m.Caps != nil {
 		// One adapter cannot take away what another, still connected, can do: `ask` may speak inside `run`.
 		s.agent.Caps = protocol.KnownCaps(slices.Concat(slices.Collect(maps.Values(s.adapters))...))
 	}
-	s.headless, s.sample = s.headless || m.Headless, cmp.Or(protocol.ToastText.Cut(m.Sample), s.sample)
+	s.headless, s.sample = s.headless || m.Headless, cmp.Or(link.ToastText.Cut(m.Sample), s.sample)
 	s.active = h.nextSerial()
 	if s.shown && (s.agent.Name != before.Name || s.agent.Harness != before.Harness || !slices.Equal(s.agent.Caps, before.Caps)) {
 		h.broadcast(s.agent)
@@ -156,12 +157,12 @@ func (h *Hub) rename(s *session, name string) {
 	delete(h.names, s.agent.Name)
 	s.ownName = name
 	if s.scope != nil {
-		name = protocol.Name.Cut(s.scope.host + ": " + name)
+		name = link.Name.Cut(s.scope.host + ": " + name)
 	}
 	s.agent.Name = name
 	for n := 2; h.names[s.agent.Name]; n++ {
 		suffix := fmt.Sprintf(" %d", n)
-		room := protocol.Field{Chars: protocol.Name.Chars - len(suffix), Bytes: protocol.Name.Bytes - len(suffix)}
+		room := protocol.Field{Chars: link.Name.Chars - len(suffix), Bytes: link.Name.Bytes - len(suffix)}
 		s.agent.Name = room.Cut(name) + suffix
 	}
 	h.names[s.agent.Name] = true

@@ -8,13 +8,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 const id = "x:s"
 
-var lasting = p.Hello{ID: id, TTL: 3600, Caps: allCaps}
+var lasting = protocol.Hello{ID: id, TTL: 3600, Caps: allCaps}
 
 func TestASessionLastsAsLongAsItsConnections(t *testing.T) {
 	w, dial := start(t)
@@ -23,25 +24,25 @@ func TestASessionLastsAsLongAsItsConnections(t *testing.T) {
 	w.pass(time.Hour)
 	require.NotZero(t, w.shows(id))
 	second.leave()
-	require.Contains(t, dial.take(), p.AgentGone{ID: id})
+	require.Contains(t, dial.take(), link.AgentGone{ID: id})
 }
 
 func TestAnAdapterTakesNoCapabilityFromAnother(t *testing.T) {
 	w, _ := start(t)
-	running := w.connect(p.Hello{ID: id, Caps: []string{p.CapStop}})
-	running.say(p.Hello{ID: id})
-	asking := w.connect(p.Hello{ID: id, Caps: []string{p.CapApprove}})
-	require.Equal(t, []string{p.CapApprove, p.CapStop}, w.shows(id).Caps)
+	running := w.connect(protocol.Hello{ID: id, Caps: []string{protocol.CapStop}})
+	running.say(protocol.Hello{ID: id})
+	asking := w.connect(protocol.Hello{ID: id, Caps: []string{protocol.CapApprove}})
+	require.Equal(t, []string{protocol.CapApprove, protocol.CapStop}, w.shows(id).Caps)
 	asking.leave()
-	running.say(p.Hello{ID: id, Caps: []string{}})
+	running.say(protocol.Hello{ID: id, Caps: []string{}})
 	require.Empty(t, w.shows(id).Caps)
 }
 
 func TestASessionOutlastsItsLastEventByItsTTL(t *testing.T) {
 	w, _ := start(t)
-	w.hook(p.Hello{ID: id, TTL: 10})
+	w.hook(protocol.Hello{ID: id, TTL: 10})
 	w.pass(9 * time.Second)
-	waiting := w.connect(p.Hello{ID: id})
+	waiting := w.connect(protocol.Hello{ID: id})
 	w.pass(time.Minute)
 	waiting.leave()
 	w.pass(10*time.Second - time.Millisecond)
@@ -53,12 +54,12 @@ func TestASessionOutlastsItsLastEventByItsTTL(t *testing.T) {
 func TestAKilledAgentGoesAndASilentOneStays(t *testing.T) {
 	w, _ := start(t)
 	w.running[1], w.running[2] = true, true
-	orphan := w.connect(p.Hello{ID: "x:killed", PID: 1, TTL: 60, Caps: allCaps}).ask("r")
-	w.hook(p.Hello{ID: "x:silent", PID: 2, TTL: 60}, p.TurnStarted{ID: "x:silent"})
+	orphan := w.connect(protocol.Hello{ID: "x:killed", PID: 1, TTL: 60, Caps: allCaps}).ask("r")
+	w.hook(protocol.Hello{ID: "x:silent", PID: 2, TTL: 60}, protocol.TurnStarted{ID: "x:silent"})
 	w.running[1] = false
 	w.pass(processPoll)
-	orphan.wantHandedBack("r", p.ReasonClosed)
-	w.hook(p.Hello{ID: "x:killed", PID: 1, TTL: 60}, p.TurnStarted{ID: "x:killed"})
+	orphan.wantHandedBack("r", protocol.ReasonClosed)
+	w.hook(protocol.Hello{ID: "x:killed", PID: 1, TTL: 60}, protocol.TurnStarted{ID: "x:killed"})
 	require.Zero(t, w.shows("x:killed"))
 
 	w.pass(20 * time.Minute)
@@ -67,12 +68,12 @@ func TestAKilledAgentGoesAndASilentOneStays(t *testing.T) {
 
 func TestAStragglerDoesNotUndoBye(t *testing.T) {
 	w, _ := start(t)
-	w.hook(lasting, p.Bye{ID: id})
-	straggler := w.connect(p.Hello{ID: id, TTL: 60, At: w.ago(time.Second)}).say(p.TurnDone{ID: id})
-	straggler.ask("r").wantHandedBack("r", p.ReasonClosed)
+	w.hook(lasting, protocol.Bye{ID: id})
+	straggler := w.connect(protocol.Hello{ID: id, TTL: 60, At: w.ago(time.Second)}).say(protocol.TurnDone{ID: id})
+	straggler.ask("r").wantHandedBack("r", protocol.ReasonClosed)
 	require.Zero(t, w.shows(id))
 
-	w.hook(lasting, p.Bye{ID: id, At: w.ago(time.Second)})
+	w.hook(lasting, protocol.Bye{ID: id, At: w.ago(time.Second)})
 	require.NotZero(t, w.shows(id), "nor does a late bye undo a resume")
 }
 
@@ -80,16 +81,16 @@ func TestALateEventNeverUndoesANewer(t *testing.T) {
 	w := newWorld(t)
 	early, late := w.ago(2*time.Second), w.ago(time.Second)
 	for i, c := range []struct {
-		first, then p.Message
+		first, then protocol.Message
 		want        string
 	}{
-		{p.Summary{ID: id, Text: "new", At: late}, p.TurnStarted{ID: id, Text: "old", At: early}, "idle new"},
-		{p.TurnStarted{ID: id, Text: "new", At: late}, p.Summary{ID: id, Text: "old", At: early}, "working new"},
-		{p.TurnStarted{ID: id, Text: "new", At: late}, p.TurnStarted{ID: id, Text: "old", At: early}, "working new"},
-		{p.TurnStarted{ID: id, Text: "new", At: late}, p.TurnError{ID: id, At: early}, "working new"},
-		{p.Summary{ID: id, Text: "new", At: late}, p.Summary{ID: id, Text: "old", At: early}, "idle new"},
-		{p.TurnDone{ID: id, At: late}, p.Summary{ID: id, Text: "kept", At: early}, "idle kept"},
-		{p.TurnDone{ID: id, At: w.ago(-time.Hour)}, p.TurnStarted{ID: id, Text: "now"}, "working now"},
+		{protocol.Summary{ID: id, Text: "new", At: late}, protocol.TurnStarted{ID: id, Text: "old", At: early}, "idle new"},
+		{protocol.TurnStarted{ID: id, Text: "new", At: late}, protocol.Summary{ID: id, Text: "old", At: early}, "working new"},
+		{protocol.TurnStarted{ID: id, Text: "new", At: late}, protocol.TurnStarted{ID: id, Text: "old", At: early}, "working new"},
+		{protocol.TurnStarted{ID: id, Text: "new", At: late}, protocol.TurnError{ID: id, At: early}, "working new"},
+		{protocol.Summary{ID: id, Text: "new", At: late}, protocol.Summary{ID: id, Text: "old", At: early}, "idle new"},
+		{protocol.TurnDone{ID: id, At: late}, protocol.Summary{ID: id, Text: "kept", At: early}, "idle kept"},
+		{protocol.TurnDone{ID: id, At: w.ago(-time.Hour)}, protocol.TurnStarted{ID: id, Text: "now"}, "working now"},
 	} {
 		w = newWorld(t)
 		w.hook(lasting, c.first, c.then)
@@ -100,20 +101,20 @@ func TestALateEventNeverUndoesANewer(t *testing.T) {
 
 func TestEventsStillCountAfterTheClockIsSetBack(t *testing.T) {
 	w, _ := start(t)
-	w.hook(lasting, p.TurnStarted{ID: id})
+	w.hook(lasting, protocol.TurnStarted{ID: id})
 	w.now = w.now.Add(-time.Hour)
-	w.hook(lasting, p.TurnDone{ID: id, At: w.ago(0)})
+	w.hook(lasting, protocol.TurnDone{ID: id, At: w.ago(0)})
 	require.Equal(t, "idle", w.shows(id).State)
 }
 
 func TestAStopWaitsInTheMailboxUntilTheTurnEnds(t *testing.T) {
-	for _, clears := range []p.Message{p.TurnDone{ID: id}, p.Summary{ID: id}, p.TurnStarted{ID: id, Fresh: true}} {
+	for _, clears := range []protocol.Message{protocol.TurnDone{ID: id}, protocol.Summary{ID: id}, protocol.TurnStarted{ID: id, Fresh: true}} {
 		t.Run(clears.Type(), func(t *testing.T) {
 			w, dial := start(t)
-			waiting := w.connect(lasting).say(p.TurnStarted{ID: id}).ask("r")
-			dial.say(p.TurnStop{ID: id})
-			require.Equal(t, []p.Message{p.TurnStop{ID: id}, p.QuestionClose{ID: id, RequestID: "r", Reason: p.ReasonStopped}}, waiting.take())
-			require.True(t, w.hook(lasting, p.TurnStarted{ID: id}).Stop)
+			waiting := w.connect(lasting).say(protocol.TurnStarted{ID: id}).ask("r")
+			dial.say(protocol.TurnStop{ID: id})
+			require.Equal(t, []protocol.Message{protocol.TurnStop{ID: id}, protocol.QuestionClose{ID: id, RequestID: "r", Reason: protocol.ReasonStopped}}, waiting.take())
+			require.True(t, w.hook(lasting, protocol.TurnStarted{ID: id}).Stop)
 			require.True(t, w.hook(lasting, clears).Stop)
 			require.False(t, w.hook(lasting).Stop)
 		})
@@ -123,9 +124,9 @@ func TestAStopWaitsInTheMailboxUntilTheTurnEnds(t *testing.T) {
 func TestAStopNeedsATurnAndTheCapability(t *testing.T) {
 	w, dial := start(t)
 	idle := w.session(id)
-	unable := w.connect(p.Hello{ID: "x:unable"}).say(p.TurnStarted{ID: "x:unable"})
-	dial.say(p.TurnStop{ID: id})
-	dial.say(p.TurnStop{ID: "x:unable"})
+	unable := w.connect(protocol.Hello{ID: "x:unable"}).say(protocol.TurnStarted{ID: "x:unable"})
+	dial.say(protocol.TurnStop{ID: id})
+	dial.say(protocol.TurnStop{ID: "x:unable"})
 	require.Empty(t, append(idle.take(), unable.take()...))
 	require.False(t, w.hook(lasting).Stop)
 	require.Equal(t, "working", w.shows("x:unable").State)
@@ -134,7 +135,7 @@ func TestAStopNeedsATurnAndTheCapability(t *testing.T) {
 func TestNotesMergeAndAreBounded(t *testing.T) {
 	w, _ := start(t)
 	note := func(key, value string) map[string]string {
-		return w.hook(p.Hello{ID: id, TTL: 60, Notes: map[string]string{key: value}}).Notes
+		return w.hook(protocol.Hello{ID: id, TTL: 60, Notes: map[string]string{key: value}}).Notes
 	}
 	note("a", "1")
 	require.Equal(t, map[string]string{"a": "1", "b": "2"}, note("b", "2"))
@@ -148,24 +149,24 @@ func TestNotesMergeAndAreBounded(t *testing.T) {
 func TestAWatchedFileEndsATurnThatNoHookDoes(t *testing.T) {
 	w, dial := start(t)
 	watched := lasting
-	watched.Watch = &p.Watch{File: t.TempDir()}
+	watched.Watch = &protocol.Watch{File: t.TempDir()}
 	w.hook(watched)
 	w.pass(time.Minute)
 	require.Zero(t, w.looks, "an idle session's file is not read")
 
 	w.idle = true
-	w.hook(watched, p.TurnStarted{ID: id})
+	w.hook(watched, protocol.TurnStarted{ID: id})
 	w.pass(watchLag - time.Millisecond)
 	w.idle = false
 	w.pass(time.Minute)
 	require.Equal(t, "working", w.shows(id).State, "the file only lagged")
 
-	dial.say(p.TurnStop{ID: id})
-	w.hook(watched, p.TurnStarted{ID: id})
+	dial.say(protocol.TurnStop{ID: id})
+	w.hook(watched, protocol.TurnStarted{ID: id})
 	w.idle = true
 	w.pass(2 * time.Second)
 	require.Equal(t, "idle", w.shows(id).State)
-	require.False(t, w.hook(watched, p.Summary{ID: id, Text: "on its way", At: w.ago(2 * time.Second)}).Stop)
+	require.False(t, w.hook(watched, protocol.Summary{ID: id, Text: "on its way", At: w.ago(2 * time.Second)}).Stop)
 	require.Equal(t, "on its way", w.shows(id).Recap)
 }
 
@@ -177,8 +178,8 @@ func TestNames(t *testing.T) {
 		{"", "/src/工具", "工具"}, {"\x1b\n", "/", "5"},
 		{long, "", long[:38] + "…"}, {long + "!", "", long[:36] + "… 2"},
 	} {
-		hello := p.Hello{ID: fmt.Sprint("x:", i), Name: c.name, Cwd: c.cwd, TTL: 60}
-		w.hook(hello, hello, p.Hello{ID: hello.ID})
+		hello := protocol.Hello{ID: fmt.Sprint("x:", i), Name: c.name, Cwd: c.cwd, TTL: 60}
+		w.hook(hello, hello, protocol.Hello{ID: hello.ID})
 		require.Equal(t, c.want, w.shows(hello.ID).Name)
 	}
 }
@@ -186,8 +187,8 @@ func TestNames(t *testing.T) {
 func TestTheHubRedactsWhatAnAdapterDidNot(t *testing.T) {
 	w, dial := start(t)
 	const text = "curl -H 'Authorization: Bearer hunter2'"
-	w.session(id).say(p.TurnStarted{ID: id, Text: text}, p.TurnError{ID: id, Message: text}, p.Summary{ID: id, Text: text})
-	sent := string(p.Lines(dial.take()...))
+	w.session(id).say(protocol.TurnStarted{ID: id, Text: text}, protocol.TurnError{ID: id, Message: text}, protocol.Summary{ID: id, Text: text})
+	sent := string(protocol.Lines(dial.take()...))
 	require.Equal(t, 3, strings.Count(sent, "***"))
 	require.NotContains(t, sent, "hunter2")
 }
@@ -202,10 +203,10 @@ func TestPastSixteenTheDialShowsWhoAsksThenWhoWorks(t *testing.T) {
 	require.True(t, w.shows("x:4").Shown)
 
 	for _, a := range all[:16] {
-		a.say(p.TurnStarted{ID: a.id})
+		a.say(protocol.TurnStarted{ID: a.id})
 	}
 	dial.take()
-	all[16].say(p.TurnStarted{ID: "x:16"})
+	all[16].say(protocol.TurnStarted{ID: "x:16"})
 	require.Empty(t, dial.take(), "sessions that work do not take each other's place")
 
 	for _, a := range all {
@@ -213,8 +214,8 @@ func TestPastSixteenTheDialShowsWhoAsksThenWhoWorks(t *testing.T) {
 	}
 	for _, a := range all {
 		require.True(t, w.shows(a.id).Shown)
-		dial.decide(a.id, p.DecideAllow)
-		a.wantDecision("r", p.Allow)
+		dial.decide(a.id, protocol.DecideAllow)
+		a.wantDecision("r", protocol.Allow)
 	}
 }
 
@@ -225,10 +226,10 @@ func TestHeadlessRunsPushNobodyOut(t *testing.T) {
 	}
 	for i := range 30 {
 		run := fmt.Sprint("run:", i)
-		w.hook(p.Hello{ID: run, Headless: true, TTL: 60}, p.TurnStarted{ID: run})
+		w.hook(protocol.Hello{ID: run, Headless: true, TTL: 60}, protocol.TurnStarted{ID: run})
 		w.pass(2 * time.Second)
 	}
-	for _, gone := range only[p.AgentGone](dial.take()) {
+	for _, gone := range only[link.AgentGone](dial.take()) {
 		require.Contains(t, gone.ID, "run:")
 	}
 	require.True(t, w.shows("x:0").Shown)
@@ -238,7 +239,7 @@ func TestTheHubIsIdleFiveMinutesAfterTheLastOneLeft(t *testing.T) {
 	w, dial := start(t)
 	w.pass(time.Hour)
 	require.False(t, w.Idle())
-	w.hook(p.Hello{ID: id, TTL: 60})
+	w.hook(protocol.Hello{ID: id, TTL: 60})
 	dial.unplug()
 	w.pass(time.Minute + limits.HubIdle - time.Millisecond)
 	require.False(t, w.Idle())
@@ -257,7 +258,7 @@ func BenchmarkEvent(b *testing.B) {
 				ids = append(ids, fmt.Sprint("x:", i))
 			}
 			for i := 0; b.Loop(); i++ {
-				w.hook(p.Hello{ID: ids[i%sessions], TTL: 60}, p.TurnStarted{ID: ids[i%sessions], Text: "Bash: make"})
+				w.hook(protocol.Hello{ID: ids[i%sessions], TTL: 60}, protocol.TurnStarted{ID: ids[i%sessions], Text: "Bash: make"})
 			}
 		})
 	}

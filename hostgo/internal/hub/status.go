@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // Status describes the present, with no card and no token in it. The caller adds what only it knows.
@@ -29,7 +30,7 @@ func (h *Hub) Status() protocol.Status {
 }
 
 func (d *Dial) status() protocol.DialStatus {
-	cut := protocol.Name.Cut
+	cut := link.Name.Cut
 	link, port, paired := protocol.LinkUSB, d.socket.Port, d.paired
 	if d.socket.WiFi != "" {
 		link, port, paired = protocol.LinkWiFi, cut(d.greeting.IP), true

@@ -6,6 +6,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 const (
@@ -52,7 +53,7 @@ func (h *Hub) enter(t *take, phase takePhase, lasts time.Duration) {
 	h.tickBy(t.until)
 }
 
-func (h *Hub) beginTake(d *Dial, m protocol.VoiceBegin) {
+func (h *Hub) beginTake(d *Dial, m link.VoiceBegin) {
 	d.take = nil
 	if m.ID != "" && !h.validIDs(m.ID) {
 		return
@@ -104,7 +105,7 @@ func (h *Hub) Audio(d *Dial, pcm []byte) {
 func (h *Hub) endTake(d *Dial) {
 	switch t := d.take; {
 	case t == nil:
-		h.send(d, protocol.VoiceError{Message: toastLostStart})
+		h.send(d, link.VoiceError{Message: toastLostStart})
 	case t.phase != recording:
 	case h.transcribers == mostTranscribers:
 		h.conclude(t, toastBusy)

@@ -7,6 +7,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/home"
 )
 
@@ -60,19 +61,19 @@ func (t *take) onGlass() bool { return t.dial.take == t }
 
 func (h *Hub) prompt(t *take, s *session) {
 	s.sendPrompt(t.words)
-	shown := protocol.ToastText.Cut(t.words)
+	shown := link.ToastText.Cut(t.words)
 	if !t.onGlass() || !s.shown {
 		h.conclude(t, "Sent to "+s.agent.Name+": "+shown)
 		return
 	}
-	h.send(t.dial, protocol.VoiceTranscript{ID: s.agent.ID, Text: shown})
+	h.send(t.dial, link.VoiceTranscript{ID: s.agent.ID, Text: shown})
 	t.reacted = s.working // It takes the words up when it can.
 	h.enter(t, reading, readingGlance+time.Duration(utf8.RuneCountInString(shown))*readingChar)
 }
 
 // returnToResident sends the words uncut, because on the dial they are the prompt itself.
 func (h *Hub) returnToResident(t *take) {
-	switch transcript := (protocol.VoiceTranscript{ID: t.target, Text: t.words}); {
+	switch transcript := (link.VoiceTranscript{ID: t.target, Text: t.words}); {
 	case !t.onGlass():
 		h.keep(t, toastNoAgent)
 	case len(protocol.Encode(transcript)) >= limits.DeviceJSONBytes:
@@ -98,7 +99,7 @@ func (h *Hub) conclude(t *take, line string) {
 		return
 	}
 	t.dial.take = nil
-	h.send(t.dial, protocol.VoiceError{Message: protocol.ToastText.Cut(line)})
+	h.send(t.dial, link.VoiceError{Message: link.ToastText.Cut(line)})
 }
 
 // spareTake returns what to send a dial in place of a message. A target's turn.started would end the overlay before

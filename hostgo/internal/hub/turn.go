@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/redact"
 )
 
@@ -37,8 +38,8 @@ type turn struct {
 
 func (t *turn) stopPending() bool { return t.stoppedAt != 0 }
 
-func (h *Hub) state(s *session) protocol.AgentState {
-	state := protocol.AgentState{ID: s.agent.ID, Working: s.working, Text: s.activity, Recap: s.recap, Asking: len(s.requests) > 0}
+func (h *Hub) state(s *session) link.AgentState {
+	state := link.AgentState{ID: s.agent.ID, Working: s.working, Text: s.activity, Recap: s.recap, Asking: len(s.requests) > 0}
 	if s.working {
 		state.Elapsed = h.env.Now().Sub(s.since).Milliseconds()
 	}
@@ -63,7 +64,7 @@ func (h *Hub) startTurn(s *session, m protocol.TurnStarted) {
 	if !s.working || m.Fresh {
 		s.since = s.stirred
 	}
-	s.working, s.activity, s.active = true, glance(protocol.Activity, m.Text), h.nextSerial()
+	s.working, s.activity, s.active = true, glance(link.Activity, m.Text), h.nextSerial()
 	if restarted {
 		h.publish(s, h.state(s))
 	}
@@ -79,7 +80,7 @@ func (h *Hub) turnDone(s *session, m protocol.TurnDone) {
 
 func (h *Hub) turnError(s *session, m protocol.TurnError) {
 	if h.endTurn(s, m.At) {
-		h.publish(s, protocol.TurnError{ID: m.ID, Message: glance(protocol.ToastText, m.Message)})
+		h.publish(s, protocol.TurnError{ID: m.ID, Message: glance(link.ToastText, m.Message)})
 	}
 }
 
@@ -87,7 +88,7 @@ func (h *Hub) summary(s *session, m protocol.Summary) {
 	if h.isLate(m.At, s.recapAt) || !h.endTurn(s, m.At) {
 		return
 	}
-	s.recap, s.recapAt = glance(protocol.Recap, m.Text), h.began(m.At)
+	s.recap, s.recapAt = glance(link.Recap, m.Text), h.began(m.At)
 	h.publish(s, protocol.Summary{ID: m.ID, Text: s.recap, Quiet: m.Quiet})
 	if !m.Quiet && len(s.requests) == 0 {
 		s.doneRow = h.env.Now()
@@ -135,6 +136,6 @@ func (h *Hub) stop(d *Dial, s *session) {
 func (h *Hub) seen(s *session) {
 	if !s.doneRow.IsZero() {
 		s.doneRow = time.Time{}
-		h.broadcast(protocol.NotifSeen{ID: s.agent.ID})
+		h.broadcast(link.NotifSeen{ID: s.agent.ID})
 	}
 }

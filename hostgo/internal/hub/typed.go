@@ -6,6 +6,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // sendTyped passes on a prompt from a dial's keyboard, and says what became of it. The dial keeps the text, so one that
@@ -21,7 +22,7 @@ func (h *Hub) sendTyped(d *Dial, m protocol.TurnSend) {
 		return
 	}
 	s.sendPrompt(m.Text)
-	h.send(d, protocol.Toast{Text: protocol.ToastText.Cut("Sent to " + s.agent.Name)})
+	h.send(d, protocol.Toast{Text: link.ToastText.Cut("Sent to " + s.agent.Name)})
 }
 
 func (s *session) takesPrompts() bool { return s.can(protocol.CapPrompt) && len(s.adapters) > 0 }

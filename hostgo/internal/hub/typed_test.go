@@ -6,27 +6,27 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 )
 
 func TestATypedPromptReachesOnlyASessionThatTakesIt(t *testing.T) {
 	w, dial := start(t)
-	listener := w.connect(p.Hello{ID: "pi:a", Name: "shop", Caps: []string{p.CapPrompt}})
-	deaf := w.connect(p.Hello{ID: "pi:deaf"})
+	listener := w.connect(protocol.Hello{ID: "pi:a", Name: "shop", Caps: []string{protocol.CapPrompt}})
+	deaf := w.connect(protocol.Hello{ID: "pi:deaf"})
 	dial.take()
 
-	prompt := p.TurnSend{ID: "pi:a", Text: "Run the tests"}
+	prompt := protocol.TurnSend{ID: "pi:a", Text: "Run the tests"}
 	dial.say(prompt)
-	require.Equal(t, []p.Message{prompt}, listener.take())
-	require.Equal(t, []p.Message{p.Toast{Text: "Sent to shop"}}, dial.take())
+	require.Equal(t, []protocol.Message{prompt}, listener.take())
+	require.Equal(t, []protocol.Message{protocol.Toast{Text: "Sent to shop"}}, dial.take())
 
 	for _, id := range []string{"pi:deaf", "pi:gone"} {
-		dial.say(p.TurnSend{ID: id, Text: "Hello"})
-		require.Equal(t, []p.Message{p.Toast{Text: toastNoAgent}}, dial.take())
+		dial.say(protocol.TurnSend{ID: id, Text: "Hello"})
+		require.Equal(t, []protocol.Message{protocol.Toast{Text: toastNoAgent}}, dial.take())
 	}
 	for _, text := range []string{"", "a\rb", "\x1b[201~", strings.Repeat("a", limits.TypedBytes+1)} {
-		dial.say(p.TurnSend{ID: "pi:a", Text: text})
+		dial.say(protocol.TurnSend{ID: "pi:a", Text: text})
 	}
 	require.Empty(t, append(listener.take(), deaf.take()...))
 }

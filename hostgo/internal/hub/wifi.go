@@ -10,6 +10,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // radio is what is known of the radio of a board on USB.
@@ -90,7 +91,7 @@ func (r radio) networkStatus() protocol.NetworkStatus {
 	if r.asked != 0 {
 		return protocol.NetworkStatus{State: protocol.NetworkSent}
 	}
-	cut := protocol.Name.Cut
+	cut := link.Name.Cut
 	state := protocol.NetworkState(cut(string(r.network.State)))
 	return protocol.NetworkStatus{State: state, SSID: cut(r.network.SSID), IP: cut(r.network.IP)}
 }

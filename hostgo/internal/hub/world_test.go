@@ -7,14 +7,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/daemon/record"
-	p "agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/process"
 )
 
-var allCaps = []string{p.CapAnswer, p.CapApprove, p.CapStop}
+var allCaps = []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop}
 
 // world is a hub with everything around it under the test's control.
 type world struct {
@@ -27,8 +27,8 @@ type world struct {
 	record    home.Device
 	randoms   int
 	fakes     []*fakeDial
-	sounds    []Recording       // those that wait to be transcribed
-	decisions []record.Decision // every line
+	sounds    []Recording     // those that wait to be transcribed
+	decisions []home.Decision // every line
 	unsent    []string
 	kept      map[string]home.Session
 }
@@ -37,7 +37,7 @@ func newWorld(t require.TestingT) *world {
 	w := &world{t: t, now: time.Unix(1_800_000_000, 0), running: map[int]bool{}, kept: map[string]home.Session{}}
 	w.Hub = New(Env{
 		Now: func() time.Time { return w.now }, Host: "desk", Store: w, Keep: w.keepSession,
-		Record:      func(d record.Decision) { w.decisions = append(w.decisions, d) },
+		Record:      func(d home.Decision) { w.decisions = append(w.decisions, d) },
 		Transcribe:  func(sound Recording) { w.sounds = append(w.sounds, sound) },
 		Random:      func(bytes int) string { w.randoms++; return fmt.Sprintf("%0*x", 2*bytes, w.randoms) },
 		FindProcess: func(pid int) (process.ID, bool) { return w.findProcess(pid), w.running[pid] },
@@ -105,26 +105,26 @@ func (w *world) look(probe Probe) Finding {
 func (w *world) ago(d time.Duration) int64 { return w.now.Add(-d).UnixMilli() }
 
 // shows returns the named session's status, which is zero if there is none.
-func (w *world) shows(id string) p.SessionStatus {
+func (w *world) shows(id string) protocol.SessionStatus {
 	for _, s := range w.Status().Sessions {
 		if s.ID == id {
 			return s
 		}
 	}
-	return p.SessionStatus{}
+	return protocol.SessionStatus{}
 }
 
 // inbox collects what the hub sends.
-type inbox []p.Message
+type inbox []protocol.Message
 
 // take empties the inbox.
-func (in *inbox) take() []p.Message {
+func (in *inbox) take() []protocol.Message {
 	got := *in
 	*in = nil
 	return got
 }
 
-func only[M p.Message](messages []p.Message) []M {
+func only[M protocol.Message](messages []protocol.Message) []M {
 	var found []M
 	for _, m := range messages {
 		if m, ok := m.(M); ok {
@@ -139,13 +139,13 @@ type fakeAdapter struct {
 	w       *world
 	handle  *Adapter
 	id      string
-	mailbox p.Mailbox
+	mailbox protocol.Mailbox
 }
 
-func (a *fakeAdapter) Send(m p.Message) { a.inbox = append(a.inbox, m) }
-func (a *fakeAdapter) leave()           { a.w.Disconnect(a.handle) }
+func (a *fakeAdapter) Send(m protocol.Message) { a.inbox = append(a.inbox, m) }
+func (a *fakeAdapter) leave()                  { a.w.Disconnect(a.handle) }
 
-func (a *fakeAdapter) say(messages ...p.Message) *fakeAdapter {
+func (a *fakeAdapter) say(messages ...protocol.Message) *fakeAdapter {
 	for _, m := range messages {
 		a.w.FromAdapter(a.handle, m)
 	}
@@ -153,8 +153,8 @@ func (a *fakeAdapter) say(messages ...p.Message) *fakeAdapter {
 }
 
 // ask opens an approval whose command is also its request id.
-func (a *fakeAdapter) ask(command string, changes ...func(*p.Question)) *fakeAdapter {
-	q := p.Question{ID: a.id, RequestID: command, Questions: p.Approval("Run"), Detail: command}
+func (a *fakeAdapter) ask(command string, changes ...func(*protocol.Question)) *fakeAdapter {
+	q := protocol.Question{ID: a.id, RequestID: command, Questions: protocol.Approval("Run"), Detail: command}
 	for _, change := range changes {
 		change(&q)
 	}
@@ -162,29 +162,31 @@ func (a *fakeAdapter) ask(command string, changes ...func(*p.Question)) *fakeAda
 }
 
 func (a *fakeAdapter) wantDecision(command, label string) {
-	want := p.Answer{ID: a.id, RequestID: command, Answers: map[string]string{p.DecisionKey: label}}
-	require.Equal(a.w.t, []p.Message{want}, a.take())
+	want := protocol.Answer{ID: a.id, RequestID: command, Answers: map[string]string{protocol.DecisionKey: label}}
+	require.Equal(a.w.t, []protocol.Message{want}, a.take())
 }
 
-func (a *fakeAdapter) wantHandedBack(command string, why p.Reason) {
-	require.Equal(a.w.t, []p.Message{p.QuestionClose{ID: a.id, RequestID: command, Reason: why}}, a.take())
+func (a *fakeAdapter) wantHandedBack(command string, why protocol.Reason) {
+	require.Equal(a.w.t, []protocol.Message{protocol.QuestionClose{ID: a.id, RequestID: command, Reason: why}}, a.take())
 }
 
-func (w *world) connect(hello p.Hello) *fakeAdapter { return w.connectFrom(nil, hello) }
+func (w *world) connect(hello protocol.Hello) *fakeAdapter { return w.connectFrom(nil, hello) }
 
-func (w *world) connectFrom(scope *Scope, hello p.Hello) *fakeAdapter {
+func (w *world) connectFrom(scope *Scope, hello protocol.Hello) *fakeAdapter {
 	a := &fakeAdapter{w: w, id: hello.ID}
 	a.handle = w.ConnectFrom(scope, a)
-	if mailboxes := only[p.Mailbox](a.say(hello).inbox); len(mailboxes) > 0 {
+	if mailboxes := only[protocol.Mailbox](a.say(hello).inbox); len(mailboxes) > 0 {
 		a.mailbox, a.inbox = mailboxes[0], nil
 	}
 	return a
 }
 
-func (w *world) session(id string) *fakeAdapter { return w.connect(p.Hello{ID: id, Caps: allCaps}) }
+func (w *world) session(id string) *fakeAdapter {
+	return w.connect(protocol.Hello{ID: id, Caps: allCaps})
+}
 
 // hook is one short-lived connection.
-func (w *world) hook(hello p.Hello, events ...p.Message) p.Mailbox {
+func (w *world) hook(hello protocol.Hello, events ...protocol.Message) protocol.Mailbox {
 	a := w.connect(hello).say(events...)
 	a.leave()
 	return a.mailbox
@@ -195,28 +197,28 @@ type fakeDial struct {
 	inbox
 	w                    *world
 	handle               *Dial
-	headers              map[string]p.Header
-	pings                []p.Ping
+	headers              map[string]link.Header
+	pings                []link.Ping
 	silent, full, closed bool
 }
 
-func (d *fakeDial) Send(m p.Message) bool {
-	require.LessOrEqual(d.w.t, len(p.Encode(m)), limits.DeviceJSONBytes)
-	if ping, ok := m.(p.Ping); ok {
+func (d *fakeDial) Send(m protocol.Message) bool {
+	require.LessOrEqual(d.w.t, len(protocol.Encode(m)), limits.DeviceJSONBytes)
+	if ping, ok := m.(link.Ping); ok {
 		d.pings = append(d.pings, ping)
 	} else if !d.full {
 		d.inbox = append(d.inbox, m)
 	}
-	if header, ok := m.(p.Header); ok {
+	if header, ok := m.(link.Header); ok {
 		d.headers[header.ID] = header
 	}
 	return !d.full
 }
 
-func (d *fakeDial) SetWindow(int)   {}
-func (d *fakeDial) Corrupt() int    { return 0 }
-func (d *fakeDial) Close()          { d.closed = true }
-func (d *fakeDial) say(m p.Message) { d.w.FromDial(d.handle, m) }
+func (d *fakeDial) SetWindow(int)          {}
+func (d *fakeDial) Corrupt() int           { return 0 }
+func (d *fakeDial) Close()                 { d.closed = true }
+func (d *fakeDial) say(m protocol.Message) { d.w.FromDial(d.handle, m) }
 
 func (d *fakeDial) unplug() {
 	d.w.Detach(d.handle)
@@ -225,27 +227,27 @@ func (d *fakeDial) unplug() {
 
 func (d *fakeDial) keepUp() {
 	if len(d.pings) > 0 && !d.silent {
-		d.say(p.Pong{Digest: d.pings[len(d.pings)-1].Digest, Done: d.w.rowDigest()})
+		d.say(link.Pong{Digest: d.pings[len(d.pings)-1].Digest, Done: d.w.rowDigest()})
 		d.pings = nil
 	}
 }
 
-func choice(h p.Header, decision p.Decision, picks ...[]int) p.Choice {
-	return p.Choice{ID: h.ID, RequestID: h.RequestID, CRC: h.CRC, Decision: decision, Picks: picks}
+func choice(h link.Header, decision protocol.Decision, picks ...[]int) link.Choice {
+	return link.Choice{ID: h.ID, RequestID: h.RequestID, CRC: h.CRC, Decision: decision, Picks: picks}
 }
 
 // decide answers the last request that the dial was sent for a session.
-func (d *fakeDial) decide(id string, decision p.Decision, picks ...[]int) {
+func (d *fakeDial) decide(id string, decision protocol.Decision, picks ...[]int) {
 	d.say(choice(d.headers[id], decision, picks...))
 }
 
-func greeting() p.Greeting {
-	return p.Greeting{Product: p.Product, Proto: limits.Proto, MAC: "AA:BB:CC:DD:EE:FF"}
+func greeting() link.Greeting {
+	return link.Greeting{Product: link.Product, Proto: limits.Proto, MAC: "AA:BB:CC:DD:EE:FF"}
 }
 
 // plug attaches a link that has said nothing yet.
 func (w *world) plug(socket Socket) *fakeDial {
-	d := &fakeDial{w: w, headers: map[string]p.Header{}}
+	d := &fakeDial{w: w, headers: map[string]link.Header{}}
 	socket.Listen = limits.PortSilence
 	d.handle = w.Attach(d, socket)
 	w.fakes = append(w.fakes, d)

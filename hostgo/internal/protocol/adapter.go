@@ -1,6 +1,6 @@
 package protocol
 
-import "agentdial/hostgo/internal/sys/version"
+import "slices"
 
 // The vocabularies of the adapter socket.
 var (
@@ -25,7 +25,7 @@ type Hello struct {
 	ID      string   `json:"id"`
 	Name    string   `json:"name,omitempty"`
 	Harness string   `json:"harness,omitempty"`
-	Cwd     string   `json:"cwd,omitempty"` // Its last element stands in for a missing name.
+	Cwd     string   `json:"cwd,omitempty"` // the session's folder, whose last element stands in for a missing name
 	Caps    []string `json:"caps,omitzero"`
 	// TTL is how many seconds the session outlasts its last message and connection. A PID overrides it.
 	TTL float64 `json:"ttl,omitempty"`
@@ -34,11 +34,12 @@ type Hello struct {
 	// Headless sessions take only the room on the dial that interactive ones leave.
 	Headless bool   `json:"headless,omitempty"`
 	Watch    *Watch `json:"watch,omitempty"`
-	// Sample is what a take for this session says when the computer has no transcriber. It is for demonstrations.
+	// Sample is what a recording for this session says when the computer has no transcriber. It is for demonstrations.
 	Sample string `json:"sample,omitempty"`
 	// Notes are merged into the mailbox before it is returned; an empty value deletes one. The hub keeps the newest
 	// limits.Notes of them, each of limits.NoteBytes at most with its key.
 	Notes map[string]string `json:"notes,omitempty"`
+	Details
 	// At, here and on other events, is when the event began, in Unix milliseconds; zero means now. A late event
 	// never undoes a newer one.
 	At int64 `json:"at,omitempty"`
@@ -62,7 +63,7 @@ type Mailbox struct {
 	Stop  bool              `json:"stop,omitempty"`
 	Notes map[string]string `json:"notes,omitempty"`
 	Dials int               `json:"dials"`
-	Hub   version.Build     `json:"hub"`
+	Hub   Build             `json:"hub"`
 }
 
 // TurnStarted makes a session work. A repeat updates the activity line.
@@ -70,30 +71,51 @@ type TurnStarted struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 	// Fresh marks the first event of a turn. It restarts the elapsed time and drops a stop meant for an earlier turn.
-	Fresh bool  `json:"fresh,omitempty"`
-	At    int64 `json:"at,omitempty"`
+	Fresh bool `json:"fresh,omitempty"`
+	// Prompt is what the person asked for, whole.
+	Prompt string `json:"prompt,omitempty"`
+	At     int64  `json:"at,omitempty"`
 }
+
+// Outcome is how a turn ended.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeDone     Outcome = "done"
+	OutcomeQuestion Outcome = "question" // The answer ends by asking the person something.
+	OutcomeFailed   Outcome = "failed"
+	OutcomeStopped  Outcome = "stopped"
+)
+
+// Outcomes lists them.
+var Outcomes = []Outcome{OutcomeDone, OutcomeQuestion, OutcomeFailed, OutcomeStopped}
 
 // TurnDone ends a turn silently. Like TurnError and Summary, it clears a pending stop and closes the requests that
 // were asked before it, except those with Hold.
 type TurnDone struct {
-	ID string `json:"id"`
-	At int64  `json:"at,omitempty"`
+	ID      string  `json:"id"`
+	Outcome Outcome `json:"outcome,omitempty"` // OutcomeDone, if it is left out
+	At      int64   `json:"at,omitempty"`
 }
 
-// TurnError ends a turn with a toast.
+// TurnError ends a turn that failed.
 type TurnError struct {
 	ID      string `json:"id"`
 	Message string `json:"message"`
 	At      int64  `json:"at,omitempty"`
 }
 
-// Summary ends a turn with a recap and a beep. Unless it is Quiet, it also files a row in the drawer.
+// Summary ends a turn with a recap and a beep. Unless it is Quiet, it also files a row in the inbox.
 type Summary struct {
-	ID    string `json:"id"`
-	Text  string `json:"text"`
-	Quiet bool   `json:"quiet,omitempty"`
-	At    int64  `json:"at,omitempty"`
+	ID string `json:"id"`
+	// Text is the recap. If it is empty, the dial view makes one from Answer.
+	Text string `json:"text"`
+	// Answer is the agent's whole last message, in Markdown.
+	Answer  string  `json:"answer,omitempty"`
+	Outcome Outcome `json:"outcome,omitempty"` // OutcomeDone, if it is left out
+	Quiet   bool    `json:"quiet,omitempty"`
+	At      int64   `json:"at,omitempty"`
 }
 
 // Bye ends a session.
@@ -121,3 +143,17 @@ type Error struct {
 }
 
 func (e Error) Error() string { return e.Message }
+
+// Capabilities is in the order of the bits in a dial's digest.
+var Capabilities = [...]string{CapAnswer, CapApprove, CapStop, CapPrompt}
+
+// KnownCaps returns the capabilities among caps that a dial knows, once each. The result is never nil.
+func KnownCaps(caps []string) []string {
+	known := []string{}
+	for _, name := range Capabilities {
+		if slices.Contains(caps, name) {
+			known = append(known, name)
+		}
+	}
+	return known
+}

@@ -32,20 +32,6 @@ type ClawJob struct {
 	Dial string   `json:"dial,omitempty"` // a port, a MAC address or "virtual"; needed only among several
 }
 
-// ClawRequest carries a job's text from Offset, out of Size bytes.
-type ClawRequest struct {
-	N      uint32   `json:"n"`
-	Kind   ClawKind `json:"kind"`
-	Size   int      `json:"size"`
-	Offset int      `json:"offset"`
-	Text   string   `json:"text"`
-}
-
-// ClawStop stops a job, or takes it off the queue.
-type ClawStop struct {
-	N uint32 `json:"n"`
-}
-
 // The kinds of ClawOut.
 const (
 	ClawQueued = "queued"
@@ -63,24 +49,15 @@ type ClawOut struct {
 	Text  string `json:"text"`
 }
 
-// clawPartBytes fits a frame even if every byte needs a six-byte escape.
-const clawPartBytes = limits.DeviceJSONBytes / 7
-
-// Requests splits a job into the messages that carry it to a dial.
-func (j ClawJob) Requests(n uint32) ([]Message, error) {
+// Check returns why no dial would take the job.
+func (j ClawJob) Check() error {
 	switch {
 	case j.Kind != ClawPrompt && j.Kind != ClawCommand && j.Kind != ClawScript:
-		return nil, fmt.Errorf("a job's kind is %s, %s or %s", ClawPrompt, ClawCommand, ClawScript)
+		return fmt.Errorf("a job's kind is %s, %s or %s", ClawPrompt, ClawCommand, ClawScript)
 	case !utf8.ValidString(j.Text):
-		return nil, errors.New("claw takes text in UTF-8")
+		return errors.New("claw takes text in UTF-8")
 	case j.Text == "" || len(j.Text) > limits.ClawJobBytes:
-		return nil, fmt.Errorf("claw takes 1 to %d bytes at a time, and this is %d", limits.ClawJobBytes, len(j.Text))
+		return fmt.Errorf("claw takes 1 to %d bytes at a time, and this is %d", limits.ClawJobBytes, len(j.Text))
 	}
-	var requests []Message
-	for offset := 0; offset < len(j.Text); {
-		part := Prefix(j.Text[offset:], clawPartBytes)
-		requests = append(requests, ClawRequest{N: n, Kind: j.Kind, Size: len(j.Text), Offset: offset, Text: part})
-		offset += len(part)
-	}
-	return requests, nil
+	return nil
 }

@@ -1,6 +1,5 @@
-// Package protocol holds the messages of the adapter socket, the control socket and the device link, with the
-// encoding of cards, the digest and the cutting of display text. docs/protocol.md and docs/device-link.md describe
-// them, and contract/messages.json lists them for other languages.
+// Package protocol holds the messages of the adapter socket and the control socket, and how any message is encoded.
+// contract/messages.json lists them for other languages. Package link adds those that only a dial gets or sends.
 //
 // A message is a struct value. Encode adds its "t", and the Vocabulary of a direction decodes it.
 package protocol
@@ -74,14 +73,14 @@ func (v Vocabulary) Decode(data []byte) (Message, error) {
 			return decodeAs(known, data)
 		}
 	}
-	return nil, fmt.Errorf("%w %q", ErrUnknownType, Name.Cut(head.T))
+	return nil, fmt.Errorf("%w %q", ErrUnknownType, Quoted.Cut(head.T))
 }
 
 func decodeAs(kind Message, data []byte) (Message, error) {
 	target := reflect.New(reflect.TypeOf(kind))
 	err := json.Unmarshal(data, target.Interface())
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, fmt.Errorf("%s: %q has the wrong type", kind.Type(), Name.Cut(wrong.Field))
+		return nil, fmt.Errorf("%s: %q has the wrong type", kind.Type(), Quoted.Cut(wrong.Field))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", kind.Type(), err)

@@ -1,8 +1,9 @@
-package protocol
+package protocol_test
 
 import (
 	"encoding/json"
 	"flag"
+	"maps"
 	"os"
 	"reflect"
 	"strings"
@@ -11,15 +12,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite contract/messages.json")
 
-var directions = map[string]Vocabulary{
-	"adapter_to_hub": FromAdapter, "hub_to_adapter": ToAdapter,
-	"control_to_hub": FromControl, "hub_to_control": ToControl,
-	"dial_to_hub": FromDial, "hub_to_dial": ToDial,
+var directions = map[string]protocol.Vocabulary{
+	"adapter_to_hub": protocol.FromAdapter, "hub_to_adapter": protocol.ToAdapter,
+	"control_to_hub": protocol.FromControl, "hub_to_control": protocol.ToControl,
+	"dial_to_hub": link.FromDial, "hub_to_dial": link.ToDial,
 }
 
 // shape describes a type in the notation of docs/protocol.md.
@@ -48,6 +51,10 @@ func shape(t reflect.Type) any {
 	}
 	fields := map[string]any{}
 	for field := range t.Fields() {
+		if field.Anonymous {
+			maps.Copy(fields, shape(field.Type).(map[string]any))
+			continue
+		}
 		name, _, optional := strings.Cut(field.Tag.Get("json"), ",omit")
 		if optional {
 			name += "?"
@@ -87,7 +94,7 @@ func TestEveryMessageIsDocumentedAndSurvivesTheTrip(t *testing.T) {
 		require.NoError(t, err)
 		for _, m := range vocabulary {
 			require.Regexp(t, "`"+m.Type()+"[` ]", string(doc), page)
-			back, err := vocabulary.Decode(Encode(m))
+			back, err := vocabulary.Decode(protocol.Encode(m))
 			require.NoError(t, err)
 			require.Equal(t, m, back)
 		}

@@ -2,8 +2,6 @@ package protocol
 
 import (
 	"time"
-
-	"agentdial/hostgo/internal/sys/version"
 )
 
 // The vocabularies of the control socket, on which a connection carries one request and its reply.
@@ -61,7 +59,7 @@ type Traffic struct {
 // Status is the hub's present.
 type Status struct {
 	PID       int              `json:"pid"`
-	Hub       version.Build    `json:"hub,omitzero"`
+	Hub       Build            `json:"hub,omitzero"`
 	Dials     []DialStatus     `json:"dials"`
 	Sessions  []SessionStatus  `json:"sessions"`
 	Questions []QuestionStatus `json:"questions"`
@@ -124,4 +122,26 @@ type QuestionStatus struct {
 	RequestID string `json:"requestId"` // the asker's own
 	Kind      Kind   `json:"kind"`
 	Text      string `json:"text"` // redacted
+}
+
+// Toast shows a line of text. It is also a request of the control socket.
+type Toast struct {
+	Text string `json:"text"`
+}
+
+// Kind says what a card offers.
+type Kind string
+
+// The kinds.
+const (
+	KindApprove  Kind = "approve"  // Allow, Deny, At terminal, and perhaps Always
+	KindAsk      Kind = "ask"      // the options and At terminal
+	KindOversize Kind = "oversize" // Deny and At terminal
+	KindTerminal Kind = "terminal" // At terminal
+)
+
+// Build identifies a hub's binary, as version.Build does.
+type Build struct {
+	Release   string `json:"release"`
+	Committed string `json:"committed,omitempty"`
 }

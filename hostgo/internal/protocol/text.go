@@ -8,18 +8,11 @@ import (
 	"agentdial/hostgo/internal/protocol/limits"
 )
 
-// Field is the room that a dial has for one kind of display text.
+// Field is the room for one line of display text.
 type Field struct{ Chars, Bytes int }
 
-// The fields.
-var (
-	Name      = Field{limits.NameChars, limits.NameBytes}
-	Harness   = Field{limits.HarnessChars, limits.HarnessBytes}
-	Activity  = Field{limits.ActivityChars, limits.ActivityBytes}
-	Recap     = Field{limits.RecapChars, limits.RecapBytes}
-	Preview   = Field{limits.PreviewChars, limits.PreviewBytes}
-	ToastText = Field{limits.ToastChars, limits.ToastBytes}
-)
+// Quoted is the room for a piece of someone's input inside an error message.
+var Quoted = Field{Chars: 48, Bytes: 96}
 
 const ellipsis = '…'
 
@@ -63,4 +56,32 @@ func Prefix(text string, size int) string {
 func ValidID(id string) bool {
 	unprintable := func(r rune) bool { return r < ' ' || r > '~' }
 	return id != "" && len(id) <= limits.IDBytes && !strings.ContainsFunc(id, unprintable)
+}
+
+// Excerpt returns text if it fits in size bytes, and otherwise its start and its end with a mark between them.
+func Excerpt(text string, size int) string {
+	const gap = "\n\n[…]\n\n"
+	if len(text) <= size {
+		return text
+	}
+	half := (size - len(gap)) / 2
+	return Prefix(text, half) + gap + strings.ToValidUTF8(text[len(text)-half:], "")
+}
+
+// Bounded returns a message that the hub takes, however much text this one has.
+func Bounded(message Message) Message {
+	switch m := message.(type) {
+	case Question:
+		return m.Bounded()
+	case TurnStarted:
+		m.Text, m.Prompt = Prefix(m.Text, limits.ExcerptBytes), Excerpt(m.Prompt, limits.AnswerBytes)
+		return m
+	case TurnError:
+		m.Message = Prefix(m.Message, limits.ExcerptBytes)
+		return m
+	case Summary:
+		m.Text, m.Answer = Excerpt(m.Text, limits.AnswerBytes), Excerpt(m.Answer, limits.AnswerBytes)
+		return m
+	}
+	return message
 }

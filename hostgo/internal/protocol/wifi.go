@@ -76,9 +76,3 @@ func (w WiFi) Check() error {
 
 // NoRadio is the message for a board that cannot join any network.
 const NoRadio = "this dial's firmware has no radio; flash one with 'AGENT_DIAL_RADIO=1 go tool mage flash'"
-
-// HostName returns the name under which the dial with this MAC address advertises itself.
-func HostName(mac string) string {
-	digits := strings.ToLower(strings.ReplaceAll(mac, ":", ""))
-	return fmt.Sprintf("%s-%s.local", Product, digits[max(len(digits)-4, 0):])
-}

@@ -53,8 +53,8 @@ type Dial struct {
 	agent   *claw.Agent // nil if there is none
 	hosting sync.WaitGroup
 
-	link     *link  // nil while unplugged
-	greeting []byte // what the firmware sent as it started, kept for the first link
+	link     *connection // nil while unplugged
+	greeting []byte      // what the firmware sent as it started, kept for the first link
 	mic      microphone
 	holder   *Hand // whose finger or pushers are down
 	held     map[gesture.Part]bool

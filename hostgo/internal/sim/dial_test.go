@@ -19,12 +19,13 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
-var agent = protocol.Agent{ID: "cli:a", Name: "shop", Harness: "cli", Caps: []string{"approve", "prompt", "stop"}}
+var agent = link.Agent{ID: "cli:a", Name: "shop", Harness: "cli", Caps: []string{"approve", "prompt", "stop"}}
 
 // bench is a Dial on a fake clock, with the test as its hub.
 type bench struct {
@@ -41,7 +42,7 @@ func onBench(t *testing.T, options Options, test func(b *bench)) {
 		defer b.Close()
 		defer hub.Close()
 		go b.Serve(in, &b.heard) //nolint:errcheck // Neither end can fail.
-		b.send(protocol.Welcome{Proto: limits.Proto, App: protocol.Product}, agent)
+		b.send(link.Welcome{Proto: limits.Proto, App: link.Product}, agent)
 		test(b)
 	})
 }
@@ -67,9 +68,9 @@ func (b *bench) wait(d time.Duration) {
 
 // ask opens an approval and waits out the firmware's guard. It returns a tap on Allow.
 func (b *bench) ask(requestID string) gesture.Gesture {
-	card := protocol.NewCard(protocol.Question{Questions: protocol.Approval("Run"), Detail: "make " + requestID})
-	part, _ := card.Part(protocol.CardGet{ID: agent.ID, RequestID: requestID})
-	b.send(protocol.Header{ID: agent.ID, RequestID: requestID, Kind: card.Kind, Size: len(card.Records), CRC: card.CRC()}, part)
+	card := link.NewCard(protocol.Question{Questions: protocol.Approval("Run"), Detail: "make " + requestID})
+	part, _ := card.Part(link.CardGet{ID: agent.ID, RequestID: requestID})
+	b.send(link.Header{ID: agent.ID, RequestID: requestID, Kind: card.Kind, Size: len(card.Records), CRC: card.CRC()}, part)
 	b.wait(limits.Guard)
 	allow, ok := b.now().Scene.Control("Allow")
 	require.True(b.t, ok)
@@ -193,7 +194,7 @@ func TestAStillDialTellsWatchersNothing(t *testing.T) {
 	onBench(t, Options{}, func(b *bench) {
 		b.wait(time.Second)
 		_, changed := b.Watch()
-		b.send(protocol.Ping{})
+		b.send(link.Ping{})
 		b.wait(limits.HubSilence - time.Second)
 		select {
 		case <-changed:

@@ -13,13 +13,13 @@ import (
 const backlogBytes = 1 << 20
 
 // link queues the firmware's output, so that a peer that does not read never stalls the dial. Dial.mu guards it.
-type link struct {
+type connection struct {
 	pending []byte
 	ended   bool // no more output is taken
 	moved   *sync.Cond
 }
 
-func (l *link) queue(output []byte) {
+func (l *connection) queue(output []byte) {
 	if l != nil && !l.ended && len(output) > 0 && len(l.pending) < 2*backlogBytes {
 		l.pending = append(l.pending, output...)
 		l.moved.Broadcast()
@@ -29,7 +29,7 @@ func (l *link) queue(output []byte) {
 // Serve plugs the Dial's USB port into a byte stream, one stream at a time. It returns once the input has ended and
 // every reply to it has been written.
 func (d *Dial) Serve(in io.Reader, out io.Writer) error {
-	l := &link{moved: sync.NewCond(&d.mu)}
+	l := &connection{moved: sync.NewCond(&d.mu)}
 	d.mu.Lock()
 	d.link = l
 	l.queue(d.greeting)
@@ -48,7 +48,7 @@ func (d *Dial) Serve(in io.Reader, out io.Writer) error {
 }
 
 // write passes output on until the link has ended and none is left.
-func (l *link) write(out io.Writer) error {
+func (l *connection) write(out io.Writer) error {
 	lock := l.moved.L
 	lock.Lock()
 	defer lock.Unlock()
@@ -76,7 +76,7 @@ func (l *link) write(out io.Writer) error {
 // receiver is the firmware's end of the link.
 type receiver struct {
 	dial *Dial
-	link *link
+	link *connection
 }
 
 func (r receiver) Write(input []byte) (int, error) {

@@ -19,6 +19,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/sys/home"
@@ -71,7 +72,7 @@ func newIdentity() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := protocol.HostName(machine.VirtualMAC)
+	host := link.HostName(machine.VirtualMAC)
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: host}, DNSNames: []string{host}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		NotBefore: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC), NotAfter: time.Date(9999, 12, 31, 23, 59, 59, 0, time.UTC),
@@ -96,12 +97,12 @@ func (d *Dial) Pair(folder home.Dir, radio machine.Radio) error {
 	}
 	if record.Token == "" || record.Cert != radio.Certificate {
 		record = home.Device{
-			ID: machine.VirtualMAC, Host: protocol.HostName(machine.VirtualMAC), Cert: radio.Certificate,
+			ID: machine.VirtualMAC, Host: link.HostName(machine.VirtualMAC), Cert: radio.Certificate,
 			Client: "virtual", Token: randomToken(),
 		}
 	}
 	record.IP, record.Port = radio.IP, int(radio.Port)
-	pair, err := frame.Encode(frame.JSON, protocol.Encode(protocol.Pair{Client: record.Client, Token: record.Token}))
+	pair, err := frame.Encode(frame.JSON, protocol.Encode(link.Pair{Client: record.Client, Token: record.Token}))
 	if err != nil {
 		return err
 	}

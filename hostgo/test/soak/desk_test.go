@@ -14,6 +14,7 @@ import (
 
 	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
@@ -157,7 +158,7 @@ func (d *desk) noteRepeats() {
 	decisions, _, err := record.Read(d.rig.Client.Home)
 	require.NoError(d.t, err)
 	for _, decision := range decisions {
-		if decision.Delivery == record.Late {
+		if decision.Delivery == home.DeliveryLate {
 			d.ledger.Got(jobIn(decision.Request), decision.Answer, time.Now())
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/testkit/checker"
 	"agentdial/hostgo/internal/testkit/gallery"
@@ -91,7 +91,7 @@ func (w *workshop) checkMemory(d *dial) error {
 }
 
 // cost returns how many updates and pixels the panel gets for one state of a session and the time after it.
-func (d *dial) cost(state protocol.AgentState, after time.Duration) (display, error) {
+func (d *dial) cost(state link.AgentState, after time.Duration) (display, error) {
 	before, err := d.measure()
 	if err != nil {
 		return before, err
@@ -107,7 +107,7 @@ func (d *dial) cost(state protocol.AgentState, after time.Duration) (display, er
 const timedSession = "check"
 
 var timedTile = gallery.Sample{Name: "a tile", Shows: "Idle", Steps: []gallery.Step{func(d gallery.Dial) {
-	d.Send(protocol.Welcome{Proto: limits.Proto, App: protocol.Product}, protocol.Agent{ID: timedSession, Name: "check"})
+	d.Send(link.Welcome{Proto: limits.Proto, App: link.Product}, link.Agent{ID: timedSession, Name: "check"})
 	d.Play(gesture.Right())
 }}}
 
@@ -115,7 +115,7 @@ func (w *workshop) checkPixels(d *dial) error {
 	if err := d.show(timedTile); err != nil {
 		return err
 	}
-	still, err := d.cost(protocol.AgentState{ID: timedSession}, 1500*time.Millisecond)
+	still, err := d.cost(link.AgentState{ID: timedSession}, 1500*time.Millisecond)
 	if err != nil {
 		return err
 	}
@@ -135,7 +135,7 @@ func (w *workshop) checkPixels(d *dial) error {
 // worstTick steps a turn through its first three minutes, which bring up every verb beside a long time.
 func (d *dial) worstTick() (worst int, err error) {
 	for second := range 180 {
-		tick, err := d.cost(protocol.AgentState{ID: timedSession, Working: true, Elapsed: int64(second) * 1000}, 0)
+		tick, err := d.cost(link.AgentState{ID: timedSession, Working: true, Elapsed: int64(second) * 1000}, 0)
 		if err != nil {
 			return 0, err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 )
 
@@ -21,8 +22,8 @@ type dial struct {
 	decoder frame.Decoder
 	frames  []frame.Frame // decoded and not yet looked at
 	syncs   uint32
-	pulls   []protocol.CardGet // not yet served
-	pixels  []byte             // of a screenshot
+	pulls   []link.CardGet // not yet served
+	pixels  []byte         // of a screenshot
 }
 
 // withDial opens a serial port for some work, and closes it at Ctrl-C or when the dial keeps silent.
@@ -72,7 +73,7 @@ func diag(name string) []byte { return fmt.Appendf(nil, `{"t":"diag.%s"}`, name)
 func (d *dial) exchange(payloads ...[]byte) (replies map[string][]byte, err error) {
 	d.syncs++
 	var frames []byte
-	for _, payload := range append(payloads, protocol.Encode(protocol.Sync{N: d.syncs})) {
+	for _, payload := range append(payloads, protocol.Encode(link.Sync{N: d.syncs})) {
 		encoded, err := frame.Encode(frame.JSON, payload)
 		if err != nil {
 			return nil, err
@@ -88,10 +89,10 @@ func (d *dial) exchange(payloads ...[]byte) (replies map[string][]byte, err erro
 			return nil, err
 		}
 		replies[t] = payload
-		switch m, _ := protocol.FromDial.Decode(payload); m := m.(type) {
-		case protocol.CardGet:
+		switch m, _ := link.FromDial.Decode(payload); m := m.(type) {
+		case link.CardGet:
 			d.pulls = append(d.pulls, m)
-		case protocol.Synced:
+		case link.Synced:
 			if m.N == d.syncs {
 				return replies, nil
 			}
@@ -136,15 +137,15 @@ func (d *dial) ask(request, reply string, into any) error {
 }
 
 // greet waits for a hello from a dial that has no hub. One that is still starting misses the ping, but greets unasked.
-func (d *dial) greet() (hello protocol.Greeting, err error) {
+func (d *dial) greet() (hello link.Greeting, err error) {
 	// Only a dial that believes in no hub answers a ping with hello.
-	for _, payload := range [][]byte{diag("reset"), protocol.Encode(protocol.Ping{})} {
+	for _, payload := range [][]byte{diag("reset"), protocol.Encode(link.Ping{})} {
 		encoded, _ := frame.Encode(frame.JSON, payload) // It is short.
 		if _, err := d.stream.Write(encoded); err != nil {
 			return hello, err
 		}
 	}
-	for hello.Product != protocol.Product {
+	for hello.Product != link.Product {
 		t, payload, err := d.nextMessage()
 		if err != nil {
 			return hello, err

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/daemon/usb"
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 func (w *workshop) flash(ctx context.Context) error {
@@ -107,7 +107,7 @@ func (w *workshop) awaitFirmware(ctx context.Context, board usb.Port) error {
 		err := w.withDial(starting, w.findAgain(board), func(d *dial) error {
 			hello, err := d.greet()
 			if err == nil {
-				w.say("Agent Dial %s is running on %s.", protocol.Name.Cut(hello.Firmware), protocol.Name.Cut(hello.Hardware))
+				w.say("Agent Dial %s is running on %s.", link.Name.Cut(hello.Firmware), link.Name.Cut(hello.Hardware))
 			}
 			return err
 		})

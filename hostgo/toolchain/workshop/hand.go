@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/gallery"
@@ -17,13 +18,13 @@ const batchSteps = 8
 // A hand plays the hub and the person for a [gallery.Sample]. After its first error it does nothing.
 type hand struct {
 	dial  *dial
-	cards map[string]protocol.Card // by request id
+	cards map[string]link.Card // by request id
 	err   error
 }
 
 // show resets a dial and brings a sample up on it.
 func (d *dial) show(sample gallery.Sample) error {
-	h := &hand{dial: d, cards: map[string]protocol.Card{}}
+	h := &hand{dial: d, cards: map[string]link.Card{}}
 	h.deliver(diag("reset"))
 	sample.Show(h)
 	if shown := h.scene(); h.err == nil && !shown.Shows(sample.Shows) {
@@ -62,7 +63,7 @@ func (h *hand) Send(messages ...protocol.Message) {
 }
 
 func (h *hand) Ask(question protocol.Question) {
-	card := protocol.NewCard(question)
+	card := link.NewCard(question)
 	h.cards[question.RequestID] = card
 	h.Send(card.Header(question))
 	h.deliver() // A dial may pull the card only at its next tick.

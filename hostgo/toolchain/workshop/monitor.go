@@ -9,6 +9,7 @@ import (
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sys/redact"
 )
@@ -60,10 +61,10 @@ func (w *workshop) printLogs(stream io.Reader) {
 		}
 		for _, f := range decoder.Feed(buffer) {
 			endPlain()
-			m, _ := protocol.FromDial.Decode(f.Payload)
+			m, _ := link.FromDial.Decode(f.Payload)
 			if f.Type == frame.Log {
 				w.printLine(string(f.Payload))
-			} else if hello, ok := m.(protocol.Greeting); ok && string(f.Payload) != greeted {
+			} else if hello, ok := m.(link.Greeting); ok && string(f.Payload) != greeted {
 				greeted = string(f.Payload)
 				w.printLine("hello: firmware " + hello.Firmware + " on " + hello.Hardware + ", " + hello.MAC)
 			}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/toolchain"
 )
 
@@ -35,7 +35,7 @@ func (w *workshop) visit(ctx context.Context, source, port string, work func(*di
 		if err != nil {
 			return err
 		}
-		w.say("Source: %s on %s (%s, firmware %s).", source, port, protocol.Name.Cut(hello.Hardware), protocol.Name.Cut(hello.Firmware))
+		w.say("Source: %s on %s (%s, firmware %s).", source, port, link.Name.Cut(hello.Hardware), link.Name.Cut(hello.Firmware))
 		defer d.exchange(diag("reset")) //nolint:errcheck // A dial that misses this gives up on its hub by itself.
 		return work(d)
 	})

@@ -13,7 +13,6 @@ import (
 	"github.com/creack/pty"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/daemon/record"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/testkit/dialtest"
@@ -44,10 +43,10 @@ func TestAHookOnAHostIsAnsweredFromTheDialAndRecorded(t *testing.T) {
 	require.Contains(t, session.Stdout.String(), `"behavior":"allow"`)
 	require.Empty(t, session.Stderr.String())
 
-	var decision record.Decision
+	var decision home.Decision
 	rig.WaitStatus("the receipt", func(protocol.Status) bool {
 		require.NoError(t, json.Unmarshal([]byte(output(t, rig.Spawn("log", "--json"))), &decision))
-		return decision.Delivery == record.Received
+		return decision.Delivery == home.DeliveryReceived
 	})
 	require.Regexp(t, `^\S+ \S+  received     Allow   build: shop  \[local.*\]  .*make TOKEN=\*\*\*\n$`, output(t, rig.Spawn("log")))
 	left, _ := filepath.Glob(h.path("ad*"))

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"time"
 
 	"agentdial/hostgo/internal/sys/home"
 )
@@ -24,33 +23,8 @@ const (
 	earlierFile = "decisions.1.jsonl"
 )
 
-// Decision is one answer. Its text is redacted, and safe in a terminal.
-type Decision struct {
-	Version int `json:"version"`
-	// ID is the same on every line about this decision. The last one counts.
-	ID        string    `json:"id"`
-	At        time.Time `json:"at"`
-	SessionID string    `json:"sessionId"`
-	Session   string    `json:"session"`
-	Request   string    `json:"request"`
-	Answer    string    `json:"answer"`
-	Dial      string    `json:"dial"`
-	Delivery  Delivery  `json:"delivery"`
-}
-
-// Delivery says whether an answer reached the asker.
-type Delivery string
-
-// The deliveries.
-const (
-	Received    Delivery = "received"    // The asker confirmed it.
-	Unconfirmed Delivery = "unconfirmed" // It was sent, and the asker said nothing.
-	Late        Delivery = "late"        // The asker got it, after the request had been settled elsewhere.
-	Dropped     Delivery = "dropped"     // The request had closed, so it went to nobody.
-)
-
 // Append adds a line. Only the hub that holds the folder may call it.
-func Append(dir home.Dir, decision Decision) error {
+func Append(dir home.Dir, decision home.Decision) error {
 	decision.Version = format
 	line, err := json.Marshal(decision)
 	if err != nil {
@@ -84,7 +58,7 @@ func endsMidLine(file *os.File) bool {
 }
 
 // Read returns the decisions, oldest first, and counts the lines that are damaged or of a later version.
-func Read(dir home.Dir) (decisions []Decision, unread int, err error) {
+func Read(dir home.Dir) (decisions []home.Decision, unread int, err error) {
 	place := map[string]int{}
 	for _, name := range []string{earlierFile, currentFile} {
 		data, err := os.ReadFile(dir.Path(name))
@@ -92,7 +66,7 @@ func Read(dir home.Dir) (decisions []Decision, unread int, err error) {
 			return nil, 0, fmt.Errorf("reading the record: %w", err)
 		}
 		for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
-			var decision Decision
+			var decision home.Decision
 			if len(bytes.TrimSpace(line)) == 0 {
 				continue
 			}

@@ -16,7 +16,7 @@ func TestTheRecordIsPrivateAndBounded(t *testing.T) {
 	dir := home.Dir(t.TempDir())
 	const count = 2000
 	for i := range count {
-		require.NoError(t, Append(dir, Decision{ID: fmt.Sprint(i), Request: strings.Repeat("x", 2000)}))
+		require.NoError(t, Append(dir, home.Decision{ID: fmt.Sprint(i), Request: strings.Repeat("x", 2000)}))
 	}
 	files, err := os.ReadDir(string(dir))
 	require.NoError(t, err)
@@ -40,9 +40,9 @@ func TestATornOrNewerLineCostsNoOther(t *testing.T) {
 	stored := "\uFEFF" + `{"version":1,"id":"a","delivery":"unconfirmed","added":1}` + "\r\n\n" +
 		`{"version":2,"id":"b"}` + "\n" + `{"version":1,"id":"c"}` + "\n" + `{"version":1,"id":"d`
 	require.NoError(t, os.WriteFile(dir.Path(currentFile), []byte(stored), 0o600))
-	require.NoError(t, Append(dir, Decision{ID: "a", Delivery: Received}))
+	require.NoError(t, Append(dir, home.Decision{ID: "a", Delivery: home.DeliveryReceived}))
 	decisions, unread, err := Read(dir)
 	require.NoError(t, err)
-	require.Equal(t, []Decision{{Version: 1, ID: "a", Delivery: Received}, {Version: 1, ID: "c"}}, decisions)
+	require.Equal(t, []home.Decision{{Version: 1, ID: "a", Delivery: home.DeliveryReceived}, {Version: 1, ID: "c"}}, decisions)
 	require.Equal(t, 2, unread)
 }

@@ -9,6 +9,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 )
 
@@ -135,12 +136,12 @@ func (c *Conn) deliver(f frame.Frame, to Receiver) {
 	case frame.PCM:
 		to.Audio(f.Payload)
 	case frame.JSON:
-		m, err := protocol.FromDial.Decode(f.Payload)
+		m, err := link.FromDial.Decode(f.Payload)
 		if err != nil {
 			to.Refused(err)
 			return
 		}
-		if synced, ok := m.(protocol.Synced); ok {
+		if synced, ok := m.(link.Synced); ok {
 			select {
 			case c.synced <- synced.N:
 			default:

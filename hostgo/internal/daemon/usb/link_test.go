@@ -11,6 +11,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 )
 
@@ -41,7 +42,7 @@ func drain(t *testing.T, board net.Conn) (messages []protocol.Message, size int)
 		}
 		size += n
 		for _, f := range decoder.Feed(buffer[:n]) {
-			m, err := protocol.ToDial.Decode(f.Payload)
+			m, err := link.ToDial.Decode(f.Payload)
 			require.NoError(t, err)
 			messages = append(messages, m)
 		}
@@ -63,7 +64,7 @@ func TestTheWindowIsNeverExceeded(t *testing.T) {
 			require.NotEmpty(t, messages)
 			require.LessOrEqual(t, size, window)
 			got += len(messages)
-			sync, paused := messages[len(messages)-1].(protocol.Sync)
+			sync, paused := messages[len(messages)-1].(link.Sync)
 			if !paused {
 				continue
 			}
@@ -72,10 +73,10 @@ func TestTheWindowIsNeverExceeded(t *testing.T) {
 				time.Sleep(syncWait - time.Millisecond) // This answer is lost.
 				continue
 			}
-			_, _ = board.Write(encode(protocol.Synced{N: sync.N - 1}))
+			_, _ = board.Write(encode(link.Synced{N: sync.N - 1}))
 			early, _ := drain(t, board)
 			require.Empty(t, early, "an old answer opens nothing")
-			_, _ = board.Write(encode(protocol.Synced(sync)))
+			_, _ = board.Write(encode(link.Synced(sync)))
 		}
 	})
 }
@@ -86,10 +87,10 @@ func TestAStalledDialCostsABoundedBacklog(t *testing.T) {
 		for sent := 0; conn.Send(toast); sent += len(toast.Text) {
 			require.Less(t, sent, backlogBytes)
 		}
-		require.True(t, conn.Send(protocol.Ping{}))
+		require.True(t, conn.Send(link.Ping{}))
 		messages, _ := drain(t, board)
 		require.LessOrEqual(t, len(messages), 2, "only the frame that was being written survives")
-		require.Contains(t, messages, protocol.Ping{})
+		require.Contains(t, messages, link.Ping{})
 	})
 }
 
@@ -98,13 +99,13 @@ func TestNoiseAndDamageCostOnlyThemselves(t *testing.T) {
 		conn, board, got := connect(t)
 		log, _ := frame.Encode(frame.Log, []byte("AD_HEAP"))
 		malformed, _ := frame.Encode(frame.JSON, []byte(`{"t":"answer",`))
-		flipped := encode(protocol.Pong{Digest: 1})
+		flipped := encode(link.Pong{Digest: 1})
 		flipped[10] ^= 1
-		for _, data := range [][]byte{[]byte("ESP-ROM:esp32s3\r\n"), log, malformed, flipped, encode(toast)[:20], encode(protocol.Pong{Digest: 2})} {
+		for _, data := range [][]byte{[]byte("ESP-ROM:esp32s3\r\n"), log, malformed, flipped, encode(toast)[:20], encode(link.Pong{Digest: 2})} {
 			_, _ = board.Write(data)
 		}
 		began := time.Now()
-		require.Equal(t, []any{"AD_HEAP", "refused", protocol.Pong{Digest: 2}}, []any{<-got, <-got, <-got})
+		require.Equal(t, []any{"AD_HEAP", "refused", link.Pong{Digest: 2}}, []any{<-got, <-got, <-got})
 		require.Equal(t, limits.FrameQuiet, time.Since(began), "the partial frame had swallowed the pong")
 		require.Equal(t, 1, conn.Corrupt())
 	})

@@ -3,7 +3,7 @@ package usb
 import (
 	"time"
 
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // write sends the backlog, stopping for a sync whenever the dial's window would overflow.
@@ -18,7 +18,7 @@ func (c *Conn) write() {
 		}
 		if window := int(c.window.Load()); window > 0 && unconfirmed > 0 && unconfirmed+len(data)+syncBytes > window {
 			syncs++
-			if !c.put(encode(protocol.Sync{N: syncs})) || !c.await(syncs) {
+			if !c.put(encode(link.Sync{N: syncs})) || !c.await(syncs) {
 				return
 			}
 			unconfirmed = 0

@@ -12,6 +12,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 )
 
@@ -35,7 +36,7 @@ func TestADirectRequestGetsTheCardThatAHubWouldMake(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			q.ID, q.RequestID = "cli:app", "1"
 			cable, radio := newDesk(t), newDesk(t)
-			cable.Send(welcome, protocol.Agent{ID: q.ID, Name: "app", Harness: "cli"})
+			cable.Send(welcome, link.Agent{ID: q.ID, Name: "app", Harness: "cli"})
 			cable.Ask(q)
 			require.Empty(t, radio.caller("c").say(hello(q.ID), q))
 			for range 4 {

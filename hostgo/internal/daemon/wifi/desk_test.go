@@ -14,6 +14,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/testkit/devicetest"
 )
@@ -22,7 +23,7 @@ var (
 	tokenA = strings.Repeat("a", limits.TokenBytes)
 	tokenB = strings.Repeat("b", limits.TokenBytes)
 
-	welcome = protocol.Welcome{Proto: limits.Proto, App: protocol.Product}
+	welcome = link.Welcome{Proto: limits.Proto, App: link.Product}
 )
 
 // desk is the firmware with its exchange, paired with two computers, on a clock that only the test moves.
@@ -33,7 +34,7 @@ type desk struct {
 
 func newDesk(t *testing.T) desk {
 	d := desk{devicetest.New(t, machine.Options{Radio: &machine.Radio{Certificate: "PEM", IP: "127.0.0.1", Port: 1}}), t}
-	d.Send(protocol.Pair{Client: "a", Token: tokenA}, protocol.Pair{Client: "b", Token: tokenB})
+	d.Send(link.Pair{Client: "a", Token: tokenA}, link.Pair{Client: "b", Token: tokenB})
 	return d
 }
 
@@ -85,7 +86,7 @@ func (c *caller) finish(call *machine.Call) []protocol.Message {
 	require.NoError(c.t, json.Unmarshal(body, &reply))
 	vocabulary := protocol.ToAdapter
 	if c.link > 0 {
-		vocabulary = protocol.FromDial
+		vocabulary = link.FromDial
 	}
 	var commands []protocol.Message
 	for _, command := range reply.Commands {

@@ -15,6 +15,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 )
 
@@ -140,7 +141,7 @@ func TestClientsSeeAndLoseOnlyTheirOwn(t *testing.T) {
 	// All use one session id. The second shares the first's token, and the third its name.
 	callers := []*caller{d.caller("one"), d.caller("two"), d.caller("one")}
 	callers[2].token = tokenB
-	d.Send(welcome, protocol.Agent{ID: "cli:a", Name: "cable"})
+	d.Send(welcome, link.Agent{ID: "cli:a", Name: "cable"})
 	for _, c := range callers {
 		c.say(hello("cli:a"))
 	}
@@ -172,7 +173,7 @@ func TestForgetRevokesAtOnceAndOnlyThatComputer(t *testing.T) {
 	b.token = tokenB
 	b.say(hello("cli:b"))
 	poll := d.begin(tokenA, a.body(time.Second, hello("cli:a"), approval("1", "ls")))
-	d.Send(protocol.Forget{Client: "a"})
+	d.Send(link.Forget{Client: "a"})
 	assert.Equal(t, [2]int{1, 0}, [2]int{d.Status().Sessions, d.Status().Asking})
 	assert.Zero(t, d.Patience(poll))
 	status, _ := d.Reply(poll)
@@ -213,7 +214,7 @@ func TestVoiceSaysThatItNeedsTheCable(t *testing.T) {
 
 func TestOnlyTheSameOwnerTakesSessionsOver(t *testing.T) {
 	d := newDesk(t)
-	ours, theirs, agent := welcome, welcome, protocol.Agent{ID: "cli:a", Name: "a"}
+	ours, theirs, agent := welcome, welcome, link.Agent{ID: "cli:a", Name: "a"}
 	ours.Owner, theirs.Owner = "0123456789abcdef", "0123456789abcdee"
 	hub := d.hub(tokenA)
 	hub.say(ours, agent)
@@ -221,7 +222,7 @@ func TestOnlyTheSameOwnerTakesSessionsOver(t *testing.T) {
 	require.Equal(t, 2, d.Status().Sessions)
 	d.Send(ours, agent)
 	require.Equal(t, 1, d.Status().Sessions)
-	require.False(t, only[protocol.Greeting](hub.say(protocol.Summary{ID: "cli:a"}))[0].Linked)
+	require.False(t, only[link.Greeting](hub.say(protocol.Summary{ID: "cli:a"}))[0].Linked)
 	require.Empty(t, d.Cues())
 }
 
@@ -230,13 +231,13 @@ func TestAFullHubMakesRoomForAnotherClient(t *testing.T) {
 	hub := d.hub(tokenA)
 	hub.say(welcome)
 	for i := range limits.Sessions {
-		hub.say(protocol.Agent{ID: fmt.Sprint("cli:", i)})
+		hub.say(link.Agent{ID: fmt.Sprint("cli:", i)})
 	}
 	require.Len(t, only[protocol.Error](d.caller("c").say(hello("cli:a"))), 1)
-	require.Equal(t, limits.Sessions/2, only[protocol.Greeting](hub.say())[0].Reserved)
-	hub.say(protocol.AgentGone{ID: "cli:0"})
+	require.Equal(t, limits.Sessions/2, only[link.Greeting](hub.say())[0].Reserved)
+	hub.say(link.AgentGone{ID: "cli:0"})
 	require.Empty(t, d.caller("c").say(hello("cli:a")))
-	require.Less(t, only[protocol.Greeting](hub.say())[0].Reserved, limits.Sessions/2)
+	require.Less(t, only[link.Greeting](hub.say())[0].Reserved, limits.Sessions/2)
 }
 
 func TestNoDamagedBodyBreaksTheExchange(t *testing.T) {

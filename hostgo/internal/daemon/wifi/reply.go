@@ -9,7 +9,7 @@ import (
 	"net"
 	"net/http"
 
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // replyBytes bounds a reply with its headers.
@@ -50,14 +50,14 @@ func readReply(reader *bufio.Reader) (r reply) {
 	case http.StatusUnauthorized:
 		r.err = refusal{errors.New("the dial no longer knows this computer; plug it in and run 'agent-dial pair'")}
 	default:
-		r.err = refusal{fmt.Errorf("the dial answered %d: %s", response.StatusCode, protocol.ToastText.Cut(r.Error))}
+		r.err = refusal{fmt.Errorf("the dial answered %d: %s", response.StatusCode, link.ToastText.Cut(r.Error))}
 	}
 	return r
 }
 
 func deliver(commands []json.RawMessage, to Receiver) {
 	for _, command := range commands {
-		if m, err := protocol.FromDial.Decode(command); err != nil {
+		if m, err := link.FromDial.Decode(command); err != nil {
 			to.Refused(err)
 		} else {
 			to.Message(m)

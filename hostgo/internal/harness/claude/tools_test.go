@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 func decode(t *testing.T, data []byte) *payload {
@@ -75,7 +76,7 @@ func TestACardHidesNoArgument(t *testing.T) {
 
 	card = decode(t, []byte(`{"tool_name": "Write", "tool_input": {"file_path": "x", "content": "", "mode": "`+
 		strings.Repeat("7", 2<<20)+`"}}`)).request()
-	assert.Equal(t, protocol.KindOversize, protocol.NewCard(card).Kind)
+	assert.Equal(t, protocol.KindOversize, link.NewCard(card).Kind)
 }
 
 func TestAlwaysGrantsOnlyWhatItShows(t *testing.T) {
@@ -96,7 +97,7 @@ func TestAlwaysGrantsOnlyWhatItShows(t *testing.T) {
 func TestAQuestionIsNeverAnApproval(t *testing.T) {
 	card := decode(t, []byte(`{"tool_name": "AskUserQuestion", "tool_input": {"questions": [
 		{"question": "decision", "options": [{"label": "Allow"}, {"label": "Deny"}]}]}}`)).request()
-	assert.Equal(t, protocol.KindAsk, protocol.NewCard(card).Kind)
+	assert.Equal(t, protocol.KindAsk, link.NewCard(card).Kind)
 	card = decode(t, []byte(`{"tool_name": "AskUserQuestion", "tool_input": {"questions": "?"}}`)).request()
-	assert.Equal(t, protocol.KindTerminal, protocol.NewCard(card).Kind)
+	assert.Equal(t, protocol.KindTerminal, link.NewCard(card).Kind)
 }

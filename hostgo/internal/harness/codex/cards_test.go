@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // captured reads a request that the real server sent, with other values for some of its parameters.
@@ -33,7 +34,7 @@ func captured(t *testing.T, file string, changes object) request {
 
 func assertOnlyTerminal(t *testing.T, r request, why any) {
 	t.Helper()
-	assert.Equal(t, protocol.KindTerminal, protocol.NewCard(r.card).Kind, why)
+	assert.Equal(t, protocol.KindTerminal, link.NewCard(r.card).Kind, why)
 	assert.Nil(t, r.response(map[string]string{protocol.DecisionKey: protocol.Allow}), why)
 }
 
@@ -58,7 +59,7 @@ func TestACommandCardHidesNothing(t *testing.T) {
 func TestWhatCannotBeShownStaysAtTheTerminal(t *testing.T) {
 	secret := []object{{"id": "key", "question": "Key?", "isSecret": true, "options": []object{{"label": "A"}}}}
 	assertOnlyTerminal(t, captured(t, "tool-requestUserInput", object{"questions": secret}), "a secret")
-	assert.Equal(t, protocol.KindAsk, protocol.NewCard(captured(t, "tool-requestUserInput", nil).card).Kind)
+	assert.Equal(t, protocol.KindAsk, link.NewCard(captured(t, "tool-requestUserInput", nil).card).Kind)
 
 	for method, params := range map[string]string{
 		"item/fileChange/requestApproval":  `{"itemId": "never heard of"}`,

@@ -11,7 +11,9 @@ const (
 	// Activity line, in characters.
 	ActivityChars = 60
 	// Longest line that the hub reads from an adapter.
-	AdapterLineBytes = 1048576
+	AdapterLineBytes = 10485760
+	// Most that the hub keeps of a prompt, an agent's answer or a person's reply.
+	AnswerBytes = 262144
 	// Least time between two cues.
 	BeepGap = 1000 * time.Millisecond
 	// Pitch of the cue's square tones.
@@ -50,6 +52,8 @@ const (
 	DeviceJSONBytes = 2047
 	// How long an open request waits for a dial to come back.
 	DialReturn = 20000 * time.Millisecond
+	// Most that the hub keeps of one line, or of a text that it has no room for.
+	ExcerptBytes = 4096
 	// Largest body of a request to the exchange.
 	ExchangeBodyBytes = 12288
 	// Wi-Fi clients that a dial serves at once.
@@ -92,6 +96,8 @@ const (
 	HubSessions = 1024
 	// Silence after which a dial gives up on a hub.
 	HubSilence = 15000 * time.Millisecond
+	// Most text that a hub keeps whole, over all requests, prompts and answers.
+	HubTextBytes = 67108864
 	// Longest session id, or request id on the device link.
 	IDBytes = 47
 	// Deepest nesting in a frame or an adapter line.
@@ -140,8 +146,12 @@ const (
 	RecapChars = 160
 	// How long the release command frees the port.
 	Release = 30000 * time.Millisecond
+	// Most text that the hub keeps of one request.
+	RequestBytes = 5242880
 	// Longest wait for a voice take to start a turn.
 	Routing = 60000 * time.Millisecond
+	// Most that a session's branch, title, terminal and usage take as JSON.
+	SessionDetailsBytes = 8192
 	// Sessions on a dial at once.
 	Sessions = 16
 	// Longest line of the shell.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/testkit/devicetest"
@@ -148,7 +148,7 @@ func TestBackKeepsTheOldMapAndAQuestionWaits(t *testing.T) {
 	p := newPerson(t, machine.MemoryFlash{})
 	p.reachTheTargets(t)
 	p.SendJSON(`{"t":"diag.act","act":"welcome"}`)
-	p.Send(protocol.Agent{ID: "a"})
+	p.Send(link.Agent{ID: "a"})
 	p.Ask(command("a", "r1", "make"))
 	require.Equal(t, "settings a", whereIs(p.Dial))
 	p.Play(gesture.Back())

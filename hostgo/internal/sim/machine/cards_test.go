@@ -11,6 +11,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/testkit/devicetest"
 )
@@ -19,7 +20,7 @@ import (
 func withSessions(t *testing.T, ids ...string) *devicetest.Dial {
 	dial := devicetest.Connected(t)
 	for _, id := range ids {
-		dial.Send(protocol.Agent{ID: id, Name: id, Harness: "test", Caps: []string{"answer", "approve", "stop", "prompt"}})
+		dial.Send(link.Agent{ID: id, Name: id, Harness: "test", Caps: []string{"answer", "approve", "stop", "prompt"}})
 	}
 	return dial
 }
@@ -63,7 +64,7 @@ func TestEachDecisionIsSentOnceWithItsCardsChecksum(t *testing.T) {
 		require.Equal(t, "agent", dial.Scene().Screen)
 		dial.Play(tap)
 		require.Equal(t, []devicetest.Message{{
-			"t": "answer", "id": "a", "requestId": "r1", "decision": decision, "crc": float64(protocol.NewCard(question).CRC()),
+			"t": "answer", "id": "a", "requestId": "r1", "decision": decision, "crc": float64(link.NewCard(question).CRC()),
 		}}, dial.Take("answer"))
 	}
 }
@@ -251,8 +252,8 @@ func TestACardThatFailsItsChecksIsNeverShown(t *testing.T) {
 	} {
 		dial := withSessions(t, "a")
 		dial.Send(
-			protocol.Header{ID: "a", RequestID: "r1", Kind: protocol.KindApprove, Size: len(card.promised), CRC: protocol.Card{Records: card.promised}.CRC()},
-			protocol.CardPart{ID: "a", RequestID: "r1", Text: card.sent},
+			link.Header{ID: "a", RequestID: "r1", Kind: protocol.KindApprove, Size: len(card.promised), CRC: link.Card{Records: card.promised}.CRC()},
+			link.CardPart{ID: "a", RequestID: "r1", Text: card.sent},
 		)
 		require.Len(t, dial.Take("card.get"), 1, name)
 		dial.Advance(limits.CardRetry)

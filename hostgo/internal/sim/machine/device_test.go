@@ -13,6 +13,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
@@ -21,7 +22,7 @@ import (
 )
 
 var (
-	agent    = protocol.Agent{ID: "cli:a", Name: "shop", Harness: "cli", Caps: []string{"approve"}}
+	agent    = link.Agent{ID: "cli:a", Name: "shop", Harness: "cli", Caps: []string{"approve"}}
 	approval = protocol.Question{ID: agent.ID, RequestID: "r1", Questions: protocol.Approval("Run"), Detail: "make"}
 )
 
@@ -88,8 +89,8 @@ func TestOnlyTheFlashOutlastsAReboot(t *testing.T) {
 	for name, flash := range map[string]machine.Flash{"memory": machine.MemoryFlash{}, "folder": machine.FolderFlash(folder)} {
 		t.Run(name, func(t *testing.T) {
 			dial := devicetest.New(t, machine.Options{Flash: flash})
-			dial.Send(protocol.Pair{Client: "desk", Token: strings.Repeat("a", limits.TokenBytes)})
-			dial.Send(protocol.Welcome{Proto: limits.Proto, App: protocol.Product}, agent)
+			dial.Send(link.Pair{Client: "desk", Token: strings.Repeat("a", limits.TokenBytes)})
+			dial.Send(link.Welcome{Proto: limits.Proto, App: link.Product}, agent)
 			require.Equal(t, 1, dial.Status().Sessions)
 			dial.Take("hello")
 

@@ -15,6 +15,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/sim/scene"
@@ -29,14 +30,14 @@ var longCommand = strings.Repeat("echo ok\n", 14)
 func compactDial(t *testing.T, board scene.Board) *devicetest.Dial {
 	dial := devicetest.ConnectedAs(t, board)
 	caps := []string{protocol.CapApprove, protocol.CapStop, protocol.CapPrompt}
-	dial.Send(protocol.Agent{ID: typedTo, Name: "shop", Caps: caps}, protocol.Agent{ID: "pi:api", Name: "api", Caps: caps[:1]})
+	dial.Send(link.Agent{ID: typedTo, Name: "shop", Caps: caps}, link.Agent{ID: "pi:api", Name: "api", Caps: caps[:1]})
 	dial.Choose("Open")
 	return dial
 }
 
 // linger lets time pass with the hub alive.
 func linger(dial *devicetest.Dial, time time.Duration) {
-	dial.Send(protocol.Ping{})
+	dial.Send(link.Ping{})
 	dial.Advance(time)
 }
 
@@ -160,9 +161,9 @@ func TestAPromptIsTypedAndSent(t *testing.T) {
 	dial := compactDial(t, scene.Cardputer)
 	dial.Play(gesture.Type("oops"), gesture.Press(gesture.Ctrl|'u'), gesture.Type("Run \"a/b.c\"; `x`, \\y!"), gesture.Press(gesture.KeyBackspace, gesture.KeyEscape))
 	require.Contains(t, dial.Scene().Labels(), "Type")
-	dial.Send(protocol.Focus{ID: typedTo})
+	dial.Send(link.Focus{ID: typedTo})
 	dial.Play(gesture.Press(gesture.KeyEnter))
-	dial.Send(protocol.Focus{ID: "pi:api"})
+	dial.Send(link.Focus{ID: "pi:api"})
 	dial.Play(gesture.Press(gesture.KeyEnter))
 	want := []devicetest.Message{{"t": "turn.send", "id": typedTo, "text": "Run \"a/b.c\"; `x`, \\y"}}
 	require.Equal(t, want, dial.Take("turn.send"))
@@ -184,10 +185,10 @@ func TestADraftHasALimitAndOutlastsItsSession(t *testing.T) {
 	dial.Play(gesture.Type(strings.Repeat("c", limits.TypedBytes)))
 	require.True(t, dial.Scene().Shows("as long as a typed prompt can be"))
 
-	dial.Send(protocol.AgentGone{ID: typedTo})
+	dial.Send(link.AgentGone{ID: typedTo})
 	dial.Play(gesture.Press(gesture.KeyEnter))
 	require.True(t, dial.Scene().Shows("That session has ended"))
-	dial.Send(protocol.Agent{ID: typedTo, Name: "shop", Caps: []string{protocol.CapPrompt}})
+	dial.Send(link.Agent{ID: typedTo, Name: "shop", Caps: []string{protocol.CapPrompt}})
 	dial.Play(gesture.Press(gesture.KeyEnter))
 	require.Len(t, dial.Take("turn.send")[0]["text"], limits.TypedBytes)
 }

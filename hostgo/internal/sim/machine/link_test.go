@@ -11,6 +11,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/testkit/devicetest"
@@ -25,11 +26,11 @@ func TestGreetingsSlowDownOnceWelcomed(t *testing.T) {
 	dial := devicetest.New(t, machine.Options{})
 	dial.Advance(3 * limits.Greet)
 	require.Len(t, dial.Take("hello"), 4)
-	dial.Send(protocol.Welcome{Proto: limits.Proto, App: protocol.Product})
+	dial.Send(link.Welcome{Proto: limits.Proto, App: link.Product})
 	require.Equal(t, true, dial.Take("hello")[0]["linked"])
 	for range 2 * limits.GreetLinked / limits.Ping {
 		dial.Advance(limits.Ping)
-		dial.Send(protocol.Ping{})
+		dial.Send(link.Ping{})
 	}
 	require.Len(t, dial.Take("hello"), 2)
 }
@@ -37,7 +38,7 @@ func TestGreetingsSlowDownOnceWelcomed(t *testing.T) {
 func TestAPartialFrameIsAbandonedAndWhatItSwallowedArrives(t *testing.T) {
 	dial := devicetest.Connected(t)
 	dial.Receive([]byte{0xA5, 0x45, 1, 1, 0xFF, 0x0F}, dial.Now)
-	dial.Send(protocol.Ping{})
+	dial.Send(link.Ping{})
 	dial.Advance(limits.FrameQuiet - time.Millisecond)
 	require.Empty(t, dial.Take("pong"))
 	dial.Advance(time.Millisecond)
@@ -47,7 +48,7 @@ func TestAPartialFrameIsAbandonedAndWhatItSwallowedArrives(t *testing.T) {
 
 func TestAFrameSurvivesADialThatWasBusyInTheMiddleOfIt(t *testing.T) {
 	dial := devicetest.Connected(t)
-	ping, err := frame.Encode(frame.JSON, protocol.Encode(protocol.Ping{}))
+	ping, err := frame.Encode(frame.JSON, protocol.Encode(link.Ping{}))
 	require.NoError(t, err)
 	dial.Receive(ping[:9], dial.Now)
 	dial.Now += 2 * uint32(limits.FrameQuiet.Milliseconds())

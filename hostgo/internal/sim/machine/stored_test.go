@@ -12,6 +12,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/testkit/devicetest"
@@ -20,7 +21,7 @@ import (
 // bootWith starts a dial on this flash, with one session.
 func bootWith(t *testing.T, flash machine.Flash) *devicetest.Dial {
 	dial := devicetest.New(t, machine.Options{Flash: flash})
-	dial.Send(protocol.Welcome{Proto: limits.Proto, App: protocol.Product}, protocol.Agent{ID: "a"}, protocol.Agent{ID: "b"}, protocol.Agent{ID: "c"})
+	dial.Send(link.Welcome{Proto: limits.Proto, App: link.Product}, link.Agent{ID: "a"}, link.Agent{ID: "b"}, link.Agent{ID: "c"})
 	return dial
 }
 
@@ -75,16 +76,16 @@ func TestPairingsAddUpSurviveARestartAndCanBeRevoked(t *testing.T) {
 	flash, token := machine.MemoryFlash{}, strings.Repeat("t", limits.TokenBytes)
 	dial := bootWith(t, flash)
 	for _, client := range []string{"one", "two", "one", "three", "four", "five"} {
-		dial.Send(protocol.Pair{Client: client, Token: token})
+		dial.Send(link.Pair{Client: client, Token: token})
 	}
 	require.True(t, dial.Scene().Shows("too many"))
 	require.Equal(t, "\x01one"+strings.Repeat("\x00", 14)+token+"\x00two", string(flash["pairings"][:86]))
 
 	dial = bootWith(t, flash)
 	require.Equal(t, "one,two,three,four", pairedWith(dial))
-	dial.Send(protocol.Forget{Client: "two"})
+	dial.Send(link.Forget{Client: "two"})
 	require.Equal(t, "one,three,four", pairedWith(dial))
-	dial.Send(protocol.Forget{})
+	dial.Send(link.Forget{})
 	require.Equal(t, "", pairedWith(bootWith(t, flash)))
 }
 
@@ -94,7 +95,7 @@ func (fullFlash) Save(string, []byte) error { return errors.New("full") }
 
 func TestAPairingThatCannotBeStoredIsNotClaimed(t *testing.T) {
 	dial := bootWith(t, fullFlash{})
-	dial.Send(protocol.Pair{Client: "one", Token: strings.Repeat("t", limits.TokenBytes)})
+	dial.Send(link.Pair{Client: "one", Token: strings.Repeat("t", limits.TokenBytes)})
 	require.Equal(t, "", pairedWith(dial))
 	require.True(t, dial.Scene().Shows("Couldn't save the pairing"))
 }

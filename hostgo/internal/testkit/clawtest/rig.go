@@ -23,6 +23,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sim"
 	"agentdial/hostgo/internal/sim/gesture"
@@ -111,7 +112,7 @@ func (r *Rig) Reboot() {
 // Tell welcomes the dial, in case it has given up on the hub, and gives it messages.
 func (r *Rig) Tell(messages ...protocol.Message) {
 	r.t.Helper()
-	for _, m := range append([]protocol.Message{protocol.Welcome{Proto: limits.Proto, App: protocol.Product}}, messages...) {
+	for _, m := range append([]protocol.Message{link.Welcome{Proto: limits.Proto, App: link.Product}}, messages...) {
 		r.TellJSON(string(protocol.Encode(m)))
 	}
 }
@@ -149,9 +150,7 @@ func (r *Rig) Send(kind protocol.ClawKind, text string) *Job {
 	job := &Job{N: uint32(len(r.jobs)), rig: r, done: make(chan struct{})}
 	r.jobs = append(r.jobs, job)
 	r.mu.Unlock()
-	requests, err := protocol.ClawJob{Kind: kind, Text: text}.Requests(job.N)
-	require.NoError(r.t, err)
-	r.Tell(requests...)
+	r.Tell(link.ClawRequests(protocol.ClawJob{Kind: kind, Text: text}, job.N)...)
 	return job
 }
 
@@ -200,7 +199,7 @@ func (c *collector) Write(output []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, sent := range c.decoder.Feed(output) {
-		m, _ := protocol.FromDial.Decode(sent.Payload) // Log lines and diagnostics are of no interest.
+		m, _ := link.FromDial.Decode(sent.Payload) // Log lines and diagnostics are of no interest.
 		if out, ok := m.(protocol.ClawOut); ok && int(out.N) < len(c.jobs) {
 			c.jobs[out.N].take(out)
 		}

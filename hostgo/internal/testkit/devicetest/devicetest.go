@@ -12,6 +12,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
@@ -30,12 +31,12 @@ type Dial struct {
 	t       testing.TB
 	decoder frame.Decoder
 	sent    []Message
-	cards   map[string]protocol.Card // by request id
+	cards   map[string]link.Card // by request id
 }
 
 // New starts the firmware, not yet welcomed.
 func New(t testing.TB, options machine.Options) *Dial {
-	d := &Dial{Device: machine.New(options, 0), Board: options.Board, t: t, cards: map[string]protocol.Card{}}
+	d := &Dial{Device: machine.New(options, 0), Board: options.Board, t: t, cards: map[string]link.Card{}}
 	d.settle()
 	return d
 }
@@ -46,7 +47,7 @@ func Connected(t testing.TB) *Dial { return ConnectedAs(t, scene.Stopwatch) }
 // ConnectedAs starts a board's firmware and welcomes it.
 func ConnectedAs(t testing.TB, board scene.Board) *Dial {
 	d := New(t, machine.Options{Board: board})
-	d.Send(protocol.Welcome{Proto: limits.Proto, App: protocol.Product})
+	d.Send(link.Welcome{Proto: limits.Proto, App: link.Product})
 	return d
 }
 
@@ -70,7 +71,7 @@ func (d *Dial) SendJSON(text string) {
 // Ask opens a request, which needs its ID and RequestID, and serves its card whenever the firmware pulls it.
 func (d *Dial) Ask(question protocol.Question) {
 	d.t.Helper()
-	card := protocol.NewCard(question)
+	card := link.NewCard(question)
 	d.cards[question.RequestID] = card
 	d.Send(card.Header(question))
 }
@@ -132,7 +133,7 @@ func (d *Dial) settle() uint32 {
 		require.NoError(d.t, json.Unmarshal(sent.Payload, &message))
 		d.sent = append(d.sent, message)
 
-		var get protocol.CardGet
+		var get link.CardGet
 		if message["t"] == get.Type() && json.Unmarshal(sent.Payload, &get) == nil {
 			if part, ok := d.cards[get.RequestID].Part(get); ok {
 				d.Send(part)

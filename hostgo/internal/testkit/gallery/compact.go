@@ -3,7 +3,7 @@ package gallery
 import (
 	"slices"
 
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
 )
@@ -50,7 +50,7 @@ var (
 
 // compactSamples takes the moves in which the boards differ: down a page or a list, and along the buttons.
 func compactSamples(down, along Step) []Sample {
-	onTile := func(id string) Step { return all(opened, send(protocol.Focus{ID: id})) }
+	onTile := func(id string) Step { return all(opened, send(link.Focus{ID: id})) }
 	inbox := all(desk, command, leave, tap("Inbox"))
 	voice := all(opened, tap("Voice"))
 	return slices.Concat(Samples[:2], []Sample{

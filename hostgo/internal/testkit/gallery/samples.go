@@ -5,6 +5,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 )
 
@@ -18,22 +19,22 @@ const (
 var (
 	everything = []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop, protocol.CapPrompt}
 
-	welcome = send(protocol.Welcome{Proto: limits.Proto, App: protocol.Product})
+	welcome = send(link.Welcome{Proto: limits.Proto, App: link.Product})
 
 	desk = all(welcome, send(
-		protocol.Agent{ID: shop, Name: "storefront", Harness: "claude", Caps: everything},
-		protocol.Agent{ID: api, Name: "billing-api", Harness: "claude", Caps: everything},
-		protocol.Agent{ID: docs, Name: "handbook", Harness: "pi", Caps: everything},
-		protocol.Agent{ID: infra, Name: "infra", Harness: "codex", Caps: everything},
-		protocol.AgentState{ID: shop, Working: true, Elapsed: 97_000, Text: "Editing src/cart/checkout.ts"},
-		protocol.AgentState{ID: infra, Working: true, Elapsed: 12_000, Text: "terraform plan"},
-		protocol.AgentState{ID: docs, Recap: "Rewrote the setup guide and fixed 14 broken links."},
-		protocol.NotifReplace{Rows: []protocol.Row{{ID: docs, Age: 240_000}}},
+		link.Agent{ID: shop, Name: "storefront", Harness: "claude", Caps: everything},
+		link.Agent{ID: api, Name: "billing-api", Harness: "claude", Caps: everything},
+		link.Agent{ID: docs, Name: "handbook", Harness: "pi", Caps: everything},
+		link.Agent{ID: infra, Name: "infra", Harness: "codex", Caps: everything},
+		link.AgentState{ID: shop, Working: true, Elapsed: 97_000, Text: "Editing src/cart/checkout.ts"},
+		link.AgentState{ID: infra, Working: true, Elapsed: 12_000, Text: "terraform plan"},
+		link.AgentState{ID: docs, Recap: "Rewrote the setup guide and fixed 14 broken links."},
+		link.NotifReplace{Rows: []link.Row{{ID: docs, Age: 240_000}}},
 	))
 
 	languages = all(welcome, send(
-		protocol.Agent{ID: shop, Name: "платёжный-шлюз-для-магазина 2", Harness: "claude"},
-		protocol.AgentState{ID: shop, Recap: "Đã sửa lỗi đăng nhập. Исправлена проверка подписи. " +
+		link.Agent{ID: shop, Name: "платёжный-шлюз-для-магазина 2", Harness: "claude"},
+		link.AgentState{ID: shop, Recap: "Đã sửa lỗi đăng nhập. Исправлена проверка подписи. " +
 			"Zażółć gęślą jaźń, and then a recap that goes on for longer than the glass has room for."},
 	))
 
@@ -63,7 +64,7 @@ var (
 	tooLong    = run(strings.Repeat("x", limits.DetailBytes+1))
 	freeText   = questions(protocol.Item{Q: "What should the new package be called?"})
 	transcript = send(
-		protocol.VoiceTranscript{ID: shop, Text: "Add a test for an empty basket, then open a pull request."},
+		link.VoiceTranscript{ID: shop, Text: "Add a test for an empty basket, then open a pull request."},
 	)
 	rateLimit = send(protocol.TurnError{ID: infra, Message: "Rate limit reached. Try again in a minute."})
 

@@ -13,6 +13,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/devicetest"
 )
@@ -180,7 +181,7 @@ func TestAToastCoversNothingOfACard(t *testing.T) {
 
 func TestACardThatHasNotArrivedCannotBeAllowed(t *testing.T) {
 	dial := asking(t, "a", command("ls"))
-	dial.Send(protocol.Header{ID: session, RequestID: "lost", Kind: protocol.KindApprove, Size: 10})
+	dial.Send(link.Header{ID: session, RequestID: "lost", Kind: protocol.KindApprove, Size: 10})
 	wait(dial)
 	glass := look(t, dial)
 	assert.True(t, glass.Shows("Loading"))

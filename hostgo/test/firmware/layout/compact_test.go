@@ -14,6 +14,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/devicetest"
@@ -133,24 +134,24 @@ func compactTour(t *testing.T, board scene.Board, text func(size int) string) {
 	}
 	for i := range limits.Sessions {
 		id := fmt.Sprint("pi:", i)
-		dial.Send(protocol.Agent{ID: id, Name: text(limits.NameBytes), Harness: text(limits.HarnessBytes), Caps: everything},
-			protocol.Summary{ID: id, Text: text(limits.RecapBytes)}, protocol.AgentState{ID: id, Working: i > 0, Recap: text(limits.RecapBytes)})
+		dial.Send(link.Agent{ID: id, Name: text(limits.NameBytes), Harness: text(limits.HarnessBytes), Caps: everything},
+			protocol.Summary{ID: id, Text: text(limits.RecapBytes)}, link.AgentState{ID: id, Working: i > 0, Recap: text(limits.RecapBytes)})
 	}
 	check()
 	dial.Choose("Inbox 16")
 	check()
 	press(dial)
-	dial.Send(protocol.Focus{ID: "pi:0"})
+	dial.Send(link.Focus{ID: "pi:0"})
 	check()
-	dial.Send(protocol.AgentState{ID: "pi:0", Working: true, Elapsed: 1 << 30, Text: text(limits.ActivityBytes)})
+	dial.Send(link.AgentState{ID: "pi:0", Working: true, Elapsed: 1 << 30, Text: text(limits.ActivityBytes)})
 	check()
 	for _, label := range []string{"Stop", "No", "Voice", "Send"} {
 		dial.Choose(label)
 		check()
 	}
-	dial.Send(protocol.VoiceTranscript{ID: "pi:1", Text: text(limits.ToastBytes)})
+	dial.Send(link.VoiceTranscript{ID: "pi:1", Text: text(limits.ToastBytes)})
 	check()
-	dial.Send(protocol.VoiceError{Message: "no"})
+	dial.Send(link.VoiceError{Message: "no"})
 	long := protocol.Item{Q: strings.Repeat("x\n", 400), Options: []string{"a"}}
 	dial.Ask(protocol.Question{ID: "pi:1", RequestID: "r", Questions: []protocol.Item{long, long}, Preview: text(limits.PreviewBytes)})
 	dial.Advance(limits.Toast)
@@ -166,7 +167,7 @@ func TestTheHighlightReachesEveryRow(t *testing.T) {
 		var want, reached []string
 		for i := range limits.Sessions {
 			want = slices.Insert(want, 0, fmt.Sprint("session-", i))
-			dial.Send(protocol.Agent{ID: want[0], Name: want[0]}, protocol.Summary{ID: want[0], Text: "done"})
+			dial.Send(link.Agent{ID: want[0], Name: want[0]}, protocol.Summary{ID: want[0], Text: "done"})
 		}
 		dial.Choose("Inbox 16")
 		for range limits.Sessions + 1 {
@@ -180,7 +181,7 @@ func TestTheHighlightReachesEveryRow(t *testing.T) {
 func TestTheLongestDraftShowsItsEnd(t *testing.T) {
 	for _, piece := range []string{"W", "i", "word ", "a     "} {
 		dial := devicetest.ConnectedAs(t, scene.Cardputer)
-		dial.Send(protocol.Agent{ID: session, Name: strings.Repeat("W", limits.NameChars), Caps: everything})
+		dial.Send(link.Agent{ID: session, Name: strings.Repeat("W", limits.NameChars), Caps: everything})
 		dial.Choose("Open")
 		dial.Play(gesture.Type(strings.Repeat(piece, limits.TypedBytes)[:limits.TypedBytes-3] + "END"))
 		require.True(t, dial.Scene().Shows("END"), dial.Scene())

@@ -15,6 +15,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/devicetest"
 )
@@ -75,7 +76,7 @@ func asking(t *testing.T, name string, question protocol.Question) *devicetest.D
 func askingOn(t *testing.T, board scene.Board, name string, question protocol.Question) *devicetest.Dial {
 	t.Helper()
 	dial := devicetest.ConnectedAs(t, board)
-	dial.Send(protocol.Agent{ID: session, Name: name, Harness: "claude", Caps: everything})
+	dial.Send(link.Agent{ID: session, Name: name, Harness: "claude", Caps: everything})
 	question.ID, question.RequestID = session, "r"
 	dial.Ask(question)
 	wait(dial)
@@ -84,7 +85,7 @@ func askingOn(t *testing.T, board scene.Board, name string, question protocol.Qu
 
 // wait lets the guard run out, and keeps the hub alive.
 func wait(dial *devicetest.Dial) {
-	dial.Send(protocol.Ping{})
+	dial.Send(link.Ping{})
 	dial.Advance(limits.Guard)
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/sim/scene"
@@ -22,11 +23,11 @@ import (
 	"agentdial/hostgo/internal/testkit/gallery"
 )
 
-func onTile(t *testing.T, name string, state protocol.AgentState) *devicetest.Dial {
+func onTile(t *testing.T, name string, state link.AgentState) *devicetest.Dial {
 	t.Helper()
 	dial := devicetest.Connected(t)
 	state.ID = session
-	dial.Send(protocol.Agent{ID: session, Name: name, Harness: "claude", Caps: everything}, state)
+	dial.Send(link.Agent{ID: session, Name: name, Harness: "claude", Caps: everything}, state)
 	dial.Play(gesture.Right())
 	return dial
 }
@@ -77,7 +78,7 @@ func tour(t *testing.T, random *rand.Rand, text func(size int) string) {
 	name := text(limits.NameBytes)
 	for i := range limits.Sessions {
 		id := fmt.Sprint("pi:", i)
-		dial.Send(protocol.Agent{ID: id, Name: name, Harness: text(limits.HarnessBytes), Caps: everything},
+		dial.Send(link.Agent{ID: id, Name: name, Harness: text(limits.HarnessBytes), Caps: everything},
 			protocol.Summary{ID: id, Text: text(1 + random.IntN(limits.RecapBytes))})
 	}
 	check()
@@ -86,20 +87,20 @@ func tour(t *testing.T, random *rand.Rand, text func(size int) string) {
 		dial.Advance(30 * time.Millisecond)
 		check()
 		dial.Play(gesture.Swipe(0, -71))
-		dial.Send(protocol.Ping{})
+		dial.Send(link.Ping{})
 	}
 	dial.Tap("Close")
 	check()
-	dial.Send(protocol.AgentState{ID: "pi:0", Working: true, Elapsed: random.Int64N(1 << 31), Text: text(limits.ActivityBytes)})
+	dial.Send(link.AgentState{ID: "pi:0", Working: true, Elapsed: random.Int64N(1 << 31), Text: text(limits.ActivityBytes)})
 	check()
 	for _, label := range []string{"Stop", "No", "Voice"} {
 		dial.Tap(label)
 		check()
 	}
 	dial.Play(gesture.Enter())
-	dial.Send(protocol.VoiceTranscript{ID: "pi:1", Text: text(limits.ToastBytes)})
+	dial.Send(link.VoiceTranscript{ID: "pi:1", Text: text(limits.ToastBytes)})
 	check()
-	dial.Send(protocol.VoiceError{Message: "no"})
+	dial.Send(link.VoiceError{Message: "no"})
 	dial.Ask(protocol.Question{ID: "pi:1", RequestID: "r", Questions: []protocol.Item{{Q: text(200)}}, Preview: text(limits.PreviewBytes)})
 	check()
 	wait(dial)
@@ -113,7 +114,7 @@ func TestTheDrawerScrollsToEveryRow(t *testing.T) {
 	var names, reached []string
 	for i := range limits.Sessions {
 		names = append(names, fmt.Sprint("session-", i))
-		dial.Send(protocol.Agent{ID: names[i], Name: names[i]}, protocol.Summary{ID: names[i], Text: strings.Repeat("done ", i*2)})
+		dial.Send(link.Agent{ID: names[i], Name: names[i]}, protocol.Summary{ID: names[i], Text: strings.Repeat("done ", i*2)})
 	}
 	dial.Tap("Inbox")
 	for range 20 {
@@ -126,10 +127,10 @@ func TestTheDrawerScrollsToEveryRow(t *testing.T) {
 
 func TestATickChangesOnlyTheTime(t *testing.T) {
 	for _, began := range []time.Duration{0, 54 * time.Second, 594 * time.Second} {
-		dial := onTile(t, "a", protocol.AgentState{Working: true, Elapsed: began.Milliseconds(), Text: "make"})
+		dial := onTile(t, "a", link.AgentState{Working: true, Elapsed: began.Milliseconds(), Text: "make"})
 		for second := 1; second <= 14; second++ {
 			before := dial.Scene().Nodes
-			dial.Send(protocol.Ping{})
+			dial.Send(link.Ping{})
 			dial.Advance(time.Second)
 			changed := slices.DeleteFunc(dial.Scene().Nodes, func(n scene.Node) bool { return slices.Contains(before, n) })
 			if second%6 == 0 {
@@ -144,19 +145,19 @@ func TestATickChangesOnlyTheTime(t *testing.T) {
 
 func TestElapsedTimeReadsInTwoUnits(t *testing.T) {
 	for elapsed, want := range map[int64]string{34_000: "34s", 65_000: "1m 05s", 3_599_000: "59m 59s", 7_500_000: "2h 05m"} {
-		line(t, look(t, onTile(t, "a", protocol.AgentState{Working: true, Elapsed: elapsed})), want)
+		line(t, look(t, onTile(t, "a", link.AgentState{Working: true, Elapsed: elapsed})), want)
 	}
 }
 
 func TestARestingTileIsNeverRedrawn(t *testing.T) {
-	dial := onTile(t, "a", protocol.AgentState{Recap: "Done."})
+	dial := onTile(t, "a", link.AgentState{Recap: "Done."})
 	presented := dial.Presented()
 	dial.Advance(10 * time.Second)
 	assert.Equal(t, presented, dial.Presented())
 }
 
 func TestADoubleTapOnStopCancelsNothing(t *testing.T) {
-	dial := onTile(t, "a", protocol.AgentState{Working: true})
+	dial := onTile(t, "a", link.AgentState{Working: true})
 	stop, _ := dial.Scene().Control("Stop")
 	dial.Tap("Stop")
 	yes, ok := dial.Scene().Control("Yes")
@@ -165,8 +166,8 @@ func TestADoubleTapOnStopCancelsNothing(t *testing.T) {
 }
 
 func TestNamesKeepWhatTellsThemApart(t *testing.T) {
-	assert.Equal(t, 2*38, line(t, look(t, onTile(t, "工具", protocol.AgentState{})), "工具").W)
-	assert.True(t, look(t, onTile(t, "a-folder-with-a-very-long-name-indeed 2", protocol.AgentState{})).Shows("…ed 2"))
+	assert.Equal(t, 2*38, line(t, look(t, onTile(t, "工具", link.AgentState{})), "工具").W)
+	assert.True(t, look(t, onTile(t, "a-folder-with-a-very-long-name-indeed 2", link.AgentState{})).Shows("…ed 2"))
 }
 
 func TestTheFontsCoverTheirAlphabets(t *testing.T) {
@@ -186,7 +187,7 @@ func TestTheFontsCoverTheirAlphabets(t *testing.T) {
 }
 
 func TestTheBarsGrowWithTheVoice(t *testing.T) {
-	dial := onTile(t, "a", protocol.AgentState{})
+	dial := onTile(t, "a", link.AgentState{})
 	dial.Tap("Voice")
 	height := func(sample int16) (sum int) {
 		dial.Audio(slices.Repeat([]int16{sample, -sample}, 256))

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/machine/claw"
 	"agentdial/hostgo/internal/testkit/clawtest"
 	"agentdial/hostgo/internal/testkit/modeltest"
@@ -110,7 +111,7 @@ func TestNothingFiresUntilTheTimeIsKnown(t *testing.T) {
 		d.Rig = clawtest.Start(t, claw.Options{HTTP: d.model, Files: d.Files.Clone(), NoClock: true})
 		require.Contains(t, d.Try("cron in 1 another").Failure, "time is not known")
 		sleepUntil(t, "2027-01-04 06:10")
-		d.Tell(protocol.Welcome{Proto: 1, App: protocol.Product, Time: time.Now().Unix()})
+		d.Tell(link.Welcome{Proto: 1, App: link.Product, Time: time.Now().Unix()})
 		sleepUntil(t, "2027-01-04 06:15")
 		require.Equal(t, []string{"04 06:10 soon"}, d.firings())
 	})

@@ -9,7 +9,10 @@
 #define LIMIT_ACTIVITY_CHARS 60
 
 // Longest line that the hub reads from an adapter.
-#define LIMIT_ADAPTER_LINE_BYTES 1048576
+#define LIMIT_ADAPTER_LINE_BYTES 10485760
+
+// Most that the hub keeps of a prompt, an agent's answer or a person's reply.
+#define LIMIT_ANSWER_BYTES 262144
 
 // Least time between two cues.
 #define LIMIT_BEEP_GAP_MS 1000
@@ -67,6 +70,9 @@
 
 // How long an open request waits for a dial to come back.
 #define LIMIT_DIAL_RETURN_MS 20000
+
+// Most that the hub keeps of one line, or of a text that it has no room for.
+#define LIMIT_EXCERPT_BYTES 4096
 
 // Largest body of a request to the exchange.
 #define LIMIT_EXCHANGE_BODY_BYTES 12288
@@ -130,6 +136,9 @@
 
 // Silence after which a dial gives up on a hub.
 #define LIMIT_HUB_SILENCE_MS 15000
+
+// Most text that a hub keeps whole, over all requests, prompts and answers.
+#define LIMIT_HUB_TEXT_BYTES 67108864
 
 // Longest session id, or request id on the device link.
 #define LIMIT_ID_BYTES 47
@@ -203,8 +212,14 @@
 // How long the release command frees the port.
 #define LIMIT_RELEASE_MS 30000
 
+// Most text that the hub keeps of one request.
+#define LIMIT_REQUEST_BYTES 5242880
+
 // Longest wait for a voice take to start a turn.
 #define LIMIT_ROUTING_MS 60000
+
+// Most that a session's branch, title, terminal and usage take as JSON.
+#define LIMIT_SESSION_DETAILS_BYTES 8192
 
 // Sessions on a dial at once.
 #define LIMIT_SESSIONS 16

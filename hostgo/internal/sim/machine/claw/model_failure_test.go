@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/testkit/clawtest"
 	"agentdial/hostgo/internal/testkit/modeltest"
 )
@@ -146,7 +147,7 @@ func TestAStopEndsTheWaitForARetry(t *testing.T) {
 		began := time.Now()
 		job := rig.Send(protocol.ClawPrompt, "Hello")
 		time.Sleep(time.Second)
-		rig.Tell(protocol.ClawStop{N: job.N})
+		rig.Tell(link.ClawStop{N: job.N})
 		job.Wait()
 		assert.Less(t, time.Since(began), 2*time.Second)
 		assert.Len(t, model.Requests(), 1)

@@ -14,6 +14,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine/claw"
 	"agentdial/hostgo/internal/testkit/clawtest"
@@ -104,7 +105,7 @@ func TestStoppingAJobTakesItsCardAway(t *testing.T) {
 		rig.Files.Put("/root/notes.txt", "precious")
 		job := rig.Send(protocol.ClawPrompt, "Tidy up")
 		rig.WaitControl("Allow")
-		rig.Tell(protocol.ClawStop{N: job.N})
+		rig.Tell(link.ClawStop{N: job.N})
 		require.Equal(t, "Stopped.", job.Wait().Failure)
 		require.Equal(t, "agent", rig.Scene().Screen)
 		require.Contains(t, rig.Files.All(), "/root/notes.txt")
@@ -137,9 +138,9 @@ func TestAQuestionAndANoticeShowOnTheDial(t *testing.T) {
 
 func TestOtherSessionsTextIsHiddenUntilTheUserAllowsIt(t *testing.T) {
 	withAgent(t, func(t *testing.T, rig *clawtest.Rig, _ *modeltest.Model) {
-		rig.Tell(protocol.Agent{ID: "pi:1", Name: "site", Harness: "pi"}, protocol.TurnStarted{ID: "pi:1", Text: "Editing plans.md"},
-			protocol.Agent{ID: "claude:2", Name: "api", Harness: "claude"},
-			protocol.Header{ID: "claude:2", RequestID: "r", Kind: protocol.KindApprove, Text: "rm -rf build", Size: 9})
+		rig.Tell(link.Agent{ID: "pi:1", Name: "site", Harness: "pi"}, protocol.TurnStarted{ID: "pi:1", Text: "Editing plans.md"},
+			link.Agent{ID: "claude:2", Name: "api", Harness: "claude"},
+			link.Header{ID: "claude:2", RequestID: "r", Kind: protocol.KindApprove, Text: "rm -rf build", Size: 9})
 		hidden := rig.Run("tool list_sessions")
 		require.True(t, strings.HasPrefix(hidden, "api (claude): waiting for the user\nsite (pi): working, 0 s into its turn\nWhat"), hidden)
 
@@ -152,7 +153,7 @@ func TestOtherSessionsTextIsHiddenUntilTheUserAllowsIt(t *testing.T) {
 func TestSpokenWordsStartATurnAndStayUpToBeRead(t *testing.T) {
 	words := "What is waiting " + strings.Repeat("and so on ", 100) + "now"
 	withAgent(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
-		transcript := protocol.VoiceTranscript{ID: protocol.ClawSession, Text: words}
+		transcript := link.VoiceTranscript{ID: protocol.ClawSession, Text: words}
 		rig.Tell(transcript)
 		require.Empty(t, model.Requests(), "nobody spoke")
 
@@ -173,10 +174,10 @@ func TestTheTileWaitsForRoomOnAFullDial(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rig := clawtest.Start(t, claw.Options{})
 		for n := range limits.Sessions {
-			rig.Tell(protocol.Agent{ID: fmt.Sprint("x:", n), Name: "other"})
+			rig.Tell(link.Agent{ID: fmt.Sprint("x:", n), Name: "other"})
 		}
 		job := rig.Send(protocol.ClawScript, `tool gpio_write {"pin":1,"state":1}`)
-		rig.Tell(protocol.AgentGone{ID: "x:3"})
+		rig.Tell(link.AgentGone{ID: "x:3"})
 		rig.Tap("Allow")
 		require.Empty(t, job.Wait().Failure)
 	})

@@ -15,6 +15,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/machine/claw"
 	"agentdial/hostgo/internal/testkit/clawtest"
 	"agentdial/hostgo/internal/testkit/modeltest"
@@ -205,7 +206,7 @@ func TestAFullQueueTellsTheSenderAndLosesNothingElse(t *testing.T) {
 			jobs = append(jobs, rig.Send(protocol.ClawPrompt, fmt.Sprint("Job ", n)))
 		}
 		require.Contains(t, jobs[8].Wait().Failure, "queue is full")
-		rig.Tell(protocol.ClawStop{N: jobs[3].N}, protocol.ClawStop{N: jobs[0].N})
+		rig.Tell(link.ClawStop{N: jobs[3].N}, link.ClawStop{N: jobs[0].N})
 		require.Equal(t, "Stopped.", jobs[3].Wait().Failure)
 		require.Equal(t, "Stopped.", jobs[0].Wait().Failure)
 		require.Empty(t, jobs[7].Wait().Failure)
@@ -219,8 +220,7 @@ func TestAFullQueueTellsTheSenderAndLosesNothingElse(t *testing.T) {
 
 func TestARequestThatLostAPartNeitherRunsNorBlocksTheQueue(t *testing.T) {
 	withAgent(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
-		parts, err := protocol.ClawJob{Kind: protocol.ClawPrompt, Text: strings.Repeat("lost ", 150)}.Requests(900)
-		require.NoError(t, err)
+		parts := link.ClawRequests(protocol.ClawJob{Kind: protocol.ClawPrompt, Text: strings.Repeat("lost ", 150)}, 900)
 		rig.Tell(parts[0], parts[2], parts[1], parts[2])
 		rig.Tell(parts[0], parts[1])
 		require.Empty(t, rig.Ask("Whole").Failure)
@@ -233,7 +233,7 @@ func TestStopAnswersTheCallsThatDidNotRun(t *testing.T) {
 	withAgent(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
 		began := time.Now()
 		job := rig.Send(protocol.ClawPrompt, "Wait")
-		rig.Tell(protocol.ClawStop{N: job.N})
+		rig.Tell(link.ClawStop{N: job.N})
 		require.Equal(t, clawtest.Result{Tools: []string{"delay"}, Failure: "Stopped."}, job.Wait())
 		require.Zero(t, time.Since(began))
 		rig.Ask("Well?")

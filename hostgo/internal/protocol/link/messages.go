@@ -1,19 +1,28 @@
-package protocol
+// Package link holds the messages of the device link, with the encoding of cards, the digest and the sizes of a dial's
+// text.
+package link
+
+import (
+	"fmt"
+	"strings"
+
+	"agentdial/hostgo/internal/protocol"
+)
 
 // Product is what a hub and a dial call themselves in their greetings.
 const Product = "agent-dial"
 
 // The vocabularies of the device link, without the diagnostics, which a hub never sends.
 var (
-	ToDial = Vocabulary{
+	ToDial = protocol.Vocabulary{
 		Welcome{}, Ping{}, Sync{}, AgentsBegin{}, Agent{}, AgentState{}, AgentsEnd{}, AgentGone{}, Focus{},
-		TurnStarted{}, TurnDone{}, TurnError{}, Summary{}, Header{}, QuestionClose{}, CardPart{},
-		NotifReplace{}, NotifSeen{}, VoiceTranscript{}, VoiceError{}, Toast{}, Pair{}, Forget{},
-		ClawRequest{}, ClawStop{}, ShellIn{}, WiFi{},
+		protocol.TurnStarted{}, protocol.TurnDone{}, protocol.TurnError{}, protocol.Summary{}, Header{}, protocol.QuestionClose{}, CardPart{},
+		NotifReplace{}, NotifSeen{}, VoiceTranscript{}, VoiceError{}, protocol.Toast{}, Pair{}, Forget{},
+		ClawRequest{}, ClawStop{}, protocol.ShellIn{}, protocol.WiFi{},
 	}
-	FromDial = Vocabulary{
+	FromDial = protocol.Vocabulary{
 		Greeting{}, Pong{}, Synced{}, AgentsList{}, Focus{}, AgentOpen{}, CardGet{}, CardTouch{}, Choice{},
-		TurnSend{}, TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, ClawOut{}, ShellOut{}, WiFiState{},
+		protocol.TurnSend{}, protocol.TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, protocol.ClawOut{}, protocol.ShellOut{}, protocol.WiFiState{},
 	}
 )
 
@@ -111,13 +120,13 @@ type AgentOpen struct {
 
 // Header is the device link's "question": it describes a session's oldest open request.
 type Header struct {
-	ID        string `json:"id"`
-	RequestID string `json:"requestId"`
-	Kind      Kind   `json:"kind"`
-	Text      string `json:"text"`
-	Size      int    `json:"size"`
-	CRC       uint32 `json:"crc"`
-	More      int    `json:"more"`
+	ID        string        `json:"id"`
+	RequestID string        `json:"requestId"`
+	Kind      protocol.Kind `json:"kind"`
+	Text      string        `json:"text"`
+	Size      int           `json:"size"`
+	CRC       uint32        `json:"crc"`
+	More      int           `json:"more"`
 }
 
 // CardGet asks for one CardPart.
@@ -143,24 +152,12 @@ type CardTouch struct {
 
 // Choice is the device link's "answer": what the person did with a card.
 type Choice struct {
-	ID        string   `json:"id"`
-	RequestID string   `json:"requestId"`
-	CRC       uint32   `json:"crc"`
-	Decision  Decision `json:"decision"`
-	Picks     [][]int  `json:"picks,omitempty"`
+	ID        string            `json:"id"`
+	RequestID string            `json:"requestId"`
+	CRC       uint32            `json:"crc"`
+	Decision  protocol.Decision `json:"decision"`
+	Picks     [][]int           `json:"picks,omitempty"`
 }
-
-// Decision is the control that was used on a card.
-type Decision string
-
-// The decisions.
-const (
-	DecideAllow    Decision = "allow"
-	DecideAlways   Decision = "always"
-	DecideDeny     Decision = "deny"
-	DecideTerminal Decision = "terminal"
-	DecidePick     Decision = "pick"
-)
 
 // NotifReplace replaces the hub's done rows, oldest first.
 type NotifReplace struct {
@@ -206,11 +203,6 @@ type VoiceError struct {
 	Message string `json:"message"`
 }
 
-// Toast shows a line of text. It is also a request of the control socket.
-type Toast struct {
-	Text string `json:"text"`
-}
-
 // Pair adds a computer to a board.
 type Pair struct {
 	Client string `json:"client"`
@@ -236,4 +228,10 @@ type Greeting struct {
 	Linked   bool   `json:"linked"`
 	Window   int    `json:"window"`
 	Reserved int    `json:"reserved,omitempty"` // as in a Pong
+}
+
+// HostName returns the name under which the dial with this MAC address advertises itself.
+func HostName(mac string) string {
+	digits := strings.ToLower(strings.ReplaceAll(mac, ":", ""))
+	return fmt.Sprintf("%s-%s.local", Product, digits[max(len(digits)-4, 0):])
 }

@@ -1,29 +1,17 @@
-package protocol
+package link
 
 import (
 	"hash/crc32"
 	"slices"
+
+	"agentdial/hostgo/internal/protocol"
 )
-
-// capabilities is in the order of the digest's bits.
-var capabilities = [...]string{CapAnswer, CapApprove, CapStop, CapPrompt}
-
-// KnownCaps returns the capabilities among caps that a dial knows, once each. The result is never nil.
-func KnownCaps(caps []string) []string {
-	known := []string{}
-	for _, name := range capabilities {
-		if slices.Contains(caps, name) {
-			known = append(known, name)
-		}
-	}
-	return known
-}
 
 // Digest returns one session's share of the digest, which is the sum of all shares. requestID is that of the open
 // Header, or empty.
 func Digest(agent Agent, state AgentState, requestID string) uint32 {
 	caps := 'A'
-	for bit, name := range capabilities {
+	for bit, name := range protocol.Capabilities {
 		if slices.Contains(agent.Caps, name) {
 			caps += 1 << bit
 		}

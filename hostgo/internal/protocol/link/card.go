@@ -1,24 +1,15 @@
-package protocol
+package link
 
 import (
+	"fmt"
 	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
-)
-
-// Kind says what a card offers.
-type Kind string
-
-// The kinds.
-const (
-	KindApprove  Kind = "approve"  // Allow, Deny, At terminal, and perhaps Always
-	KindAsk      Kind = "ask"      // the options and At terminal
-	KindOversize Kind = "oversize" // Deny and At terminal
-	KindTerminal Kind = "terminal" // At terminal
 )
 
 // diffCut is the last line of a diff that did not fit.
@@ -26,50 +17,73 @@ const diffCut = "@ Cut here: the rest of this diff is not shown"
 
 // Card is a request as a dial shows it.
 type Card struct {
-	Kind    Kind
+	Kind    protocol.Kind
 	Records string
 	Always  bool // It offers Always.
 }
 
 // NewCard lays out a request. What cannot be shown whole is never trimmed into something else: its card offers no
 // way to agree.
-func NewCard(q Question) Card {
-	if q.IsApproval() {
+func NewCard(q protocol.Question) Card {
+	if q = q.Typed(); q.IsApproval() {
 		return approvalCard(q)
 	}
 	return askCard(q)
 }
 
 // TerminalCard returns a card that only says that a request waits at the terminal.
-func TerminalCard(q Question) Card { return titleCard(KindTerminal, q) }
+func TerminalCard(q protocol.Question) Card { return titleCard(protocol.KindTerminal, q) }
 
-func titleCard(kind Kind, q Question) Card {
-	title := ""
-	if len(q.Questions) > 0 {
-		title = Preview.Cut(q.Questions[0].Q)
-	}
-	return Card{Kind: kind, Records: record('T', title)}
+func titleCard(kind protocol.Kind, q protocol.Question) Card {
+	return Card{Kind: kind, Records: record('T', Preview.Cut(q.Typed().Title))}
 }
 
-func approvalCard(q Question) Card {
-	records := []string{record('T', q.Questions[0].Q)}
+func approvalCard(q protocol.Question) Card {
+	records := []string{record('T', q.Title)}
 	for _, note := range q.Notes {
 		records = append(records, optional('N', note))
 	}
-	shown := strings.Join(records, "") + optional('B', q.Detail) + optional('F', q.Folder)
+	body, diff := editText(q)
+	shown := strings.Join(records, "") + optional('B', body) + optional('F', q.Folder)
 	room := limits.CardBytes - len(shown)
-	if q.Diff != "" {
+	if diff != "" {
 		// The notice of a cut always has room, with a line break and the longest count.
 		room -= len("D0000:\n" + diffCut)
 	}
-	if len(q.Detail) > limits.DetailBytes || room < 0 {
-		return titleCard(KindOversize, q)
+	if q.TooLarge || len(body) > limits.DetailBytes || room < 0 {
+		return titleCard(protocol.KindOversize, q)
 	}
 	always := optional('A', q.Always)
 	if len(always) > room {
 		always = ""
 	}
-	return Card{KindApprove, shown + optional('D', fitDiff(q.Diff, room-len(always))) + always, always != ""}
+	return Card{protocol.KindApprove, shown + optional('D', fitDiff(diff, room-len(always))) + always, always != ""}
+}
+
+// editText returns an approval's body, which names each file with its counts, and the start of its diffs as one.
+func editText(q protocol.Question) (body, diff string) {
+	var lines, diffs strings.Builder
+	lines.WriteString(q.Detail)
+	for _, file := range q.Files {
+		name := file.Path
+		if len(q.Files) > 1 {
+			name = strings.TrimSpace(file.Action + " " + name)
+			diffs.WriteString("@ " + file.Path + "\n")
+		}
+		if file.To != "" {
+			name += "\nto " + file.To
+		}
+		if lines.Len() > 0 && name != "" {
+			lines.WriteByte('\n')
+		}
+		if added, removed := file.Counts(); name != "" {
+			fmt.Fprintf(&lines, "%s\n+%d -%d lines", name, added, removed)
+		}
+		if part := protocol.Prefix(file.Diff, 2*limits.CardBytes); part != "" && diffs.Len() < 2*limits.CardBytes {
+			diffs.WriteString(strings.TrimSuffix(part, "\n") + "\n")
+		}
+	}
+	return lines.String(), diffs.String()
 }
 
 // fitDiff returns up to room bytes of a diff, and after them the notice if there was more.
@@ -80,7 +94,7 @@ func fitDiff(diff string, room int) string {
 			line = " " + line
 		}
 		if left := room - out.Len(); len(line) > left {
-			out.WriteString(Prefix(line, left))
+			out.WriteString(protocol.Prefix(line, left))
 			return strings.TrimPrefix(strings.TrimSuffix(out.String(), "\n")+"\n"+diffCut, "\n")
 		}
 		out.WriteString(line)
@@ -88,8 +102,8 @@ func fitDiff(diff string, room int) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-func askCard(q Question) Card {
-	unshowable := func(item Item) bool {
+func askCard(q protocol.Question) Card {
+	unshowable := func(item protocol.Item) bool {
 		return len(item.Options) == 0 || len(item.Options) > limits.Options || len(item.Key) > limits.CardBytes
 	}
 	if len(q.Questions) == 0 || len(q.Questions) > limits.Questions || slices.ContainsFunc(q.Questions, unshowable) ||
@@ -114,7 +128,7 @@ func askCard(q Question) Card {
 	if len(records) > limits.CardBytes {
 		return TerminalCard(q)
 	}
-	return Card{Kind: KindAsk, Records: records}
+	return Card{Kind: protocol.KindAsk, Records: records}
 }
 
 func record(tag rune, text string) string { return string(tag) + strconv.Itoa(len(text)) + ":" + text }
@@ -130,7 +144,7 @@ func optional(tag rune, text string) string {
 func (c Card) CRC() uint32 { return crc32.ChecksumIEEE([]byte(c.Records)) }
 
 // Header returns the message that announces the card of a question, with nothing queued behind it.
-func (c Card) Header(q Question) Header {
+func (c Card) Header(q protocol.Question) Header {
 	return Header{ID: q.ID, RequestID: q.RequestID, Text: q.Preview, Kind: c.Kind, Size: len(c.Records), CRC: c.CRC()}
 }
 
@@ -141,7 +155,7 @@ func (c Card) Part(get CardGet) (CardPart, bool) {
 		return CardPart{}, false
 	}
 	part := CardPart{ID: get.ID, RequestID: get.RequestID, Offset: get.Offset}
-	room := limits.DeviceJSONBytes - len(Encode(part))
+	room := limits.DeviceJSONBytes - len(protocol.Encode(part))
 	part.Text = c.Records[get.Offset:]
 	for i, r := range part.Text {
 		if room -= escapedSize(r); room < 0 {
@@ -161,12 +175,4 @@ func escapedSize(r rune) int {
 		return len(`\u0000`)
 	}
 	return utf8.RuneLen(r)
-}
-
-// Bounded returns a request that gives the same card as q, without the bulk of a huge detail or diff. Both are left
-// too long for a card, so the hub still sees that they were.
-func (q Question) Bounded() Question {
-	const beyond = limits.CardBytes + 2*utf8.UTFMax
-	q.Detail, q.Diff, q.Preview = Prefix(q.Detail, beyond), Prefix(q.Diff, beyond), Prefix(q.Preview, beyond)
-	return q
 }

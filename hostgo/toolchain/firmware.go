@@ -21,7 +21,7 @@ const (
 )
 
 // ErrNoIDF means that no image can be built on this computer as it is.
-var ErrNoIDF = errors.New("idf.py is not on PATH; install ESP-IDF v5.5.5 and source its export.sh, as docs/firmware.md describes")
+var ErrNoIDF = errors.New("idf.py is not on PATH; install ESP-IDF v5.5.5 and source its export.sh, as docs/contributing/firmware.md describes")
 
 // BuildFirmware builds a board's image with ESP-IDF and returns the folder that holds it: build/BOARD, or BOARD
 // under the folder that AGENT_DIAL_BUILD_DIR names. With AGENT_DIAL_RADIO=1 it has Wi-Fi.

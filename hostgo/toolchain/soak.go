@@ -1,6 +1,6 @@
 package toolchain
 
-// Soak runs the full soak, and then the search that is too long for the ordinary tests. See docs/soak.md.
+// Soak runs the full soak, and then the search that is too long for the ordinary tests. See docs/contributing/soak.md.
 func Soak(root string) error {
 	test := func(args ...string) error {
 		return commandIn(root, "go", append([]string{"test", "-v", "-count=1", "-timeout=1h"}, args...)...).Run()

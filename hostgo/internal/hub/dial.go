@@ -16,7 +16,7 @@ const firstGreeting = limits.Greet + time.Second
 type Link interface {
 	// Send returns false if the dial had fallen so far behind that what was waiting has been dropped.
 	Send(protocol.Message) bool
-	// SetWindow passes on the dial's window; see docs/device-link.md.
+	// SetWindow passes on the dial's window; see docs/contributing/device-link.md.
 	SetWindow(bytes int)
 	// Close must lead to a call of Detach.
 	Close()

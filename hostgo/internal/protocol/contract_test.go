@@ -88,7 +88,7 @@ func TestEveryMessageIsDocumentedAndSurvivesTheTrip(t *testing.T) {
 	for direction, vocabulary := range directions {
 		page := "protocol.md"
 		if strings.Contains(direction, "dial") {
-			page = "device-link.md"
+			page = "contributing/device-link.md"
 		}
 		doc, err := os.ReadFile(testenv.Path("docs", page))
 		require.NoError(t, err)

@@ -1,4 +1,4 @@
-// Diagnostics: reading the state and injecting input, as docs/device-link.md describes.
+// Diagnostics: reading the state and injecting input, as docs/contributing/device-link.md describes.
 #include <stdio.h>
 
 #include "parts.h"

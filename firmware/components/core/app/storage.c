@@ -1,4 +1,4 @@
-// What outlives a restart. docs/device-link.md gives the stored formats.
+// What outlives a restart. docs/contributing/device-link.md gives the stored formats.
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

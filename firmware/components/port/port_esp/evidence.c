@@ -1,4 +1,4 @@
-// The AD_ lines that say how the board is doing. docs/firmware.md lists them.
+// The AD_ lines that say how the board is doing. docs/contributing/firmware.md lists them.
 #include <inttypes.h>
 
 #include "board.h"

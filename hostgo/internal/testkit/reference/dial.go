@@ -1,5 +1,5 @@
-// Package reference is a second opinion on the firmware: the rules of docs/rules.md and the messages of
-// docs/device-link.md, written again from those descriptions. Package checker gives both the same frames and compares
+// Package reference is a second opinion on the firmware: the rules of docs/contributing/rules.md and the messages of
+// docs/contributing/device-link.md, written again from those descriptions. Package checker gives both the same frames and compares
 // them after each one.
 //
 // It covers what diag.dump reports and the messages that follow from it. It has no glass, so it knows nothing of

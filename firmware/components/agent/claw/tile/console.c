@@ -1,4 +1,4 @@
-// The channel to the computer: the claw messages of docs/device-link.md. Nothing in it can answer a question.
+// The channel to the computer: the claw messages of docs/contributing/device-link.md. Nothing in it can answer a question.
 #include <string.h>
 
 #include "tile.h"

@@ -1,4 +1,4 @@
-// Terminals on the computer: the shell messages of docs/device-link.md. It runs on the dial's task, which passes on
+// Terminals on the computer: the shell messages of docs/contributing/device-link.md. It runs on the dial's task, which passes on
 // only what comes over USB.
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// The frame codec of docs/device-link.md.
+// The frame codec of docs/contributing/device-link.md.
 #pragma once
 
 #include <stdbool.h>

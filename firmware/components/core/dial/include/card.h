@@ -1,4 +1,4 @@
-// The records of a card, as docs/device-link.md defines them.
+// The records of a card, as docs/contributing/device-link.md defines them.
 #pragma once
 
 #include <stdbool.h>

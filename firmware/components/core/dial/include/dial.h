@@ -1,4 +1,4 @@
-// The reducer: messages, input and time become state and effects, by the rules of docs/rules.md.
+// The reducer: messages, input and time become state and effects, by the rules of docs/contributing/rules.md.
 // Move the clock with dial_advance before any other call, and empty dial->effects after each.
 #pragma once
 
@@ -30,7 +30,7 @@ void dial_hear(dial_t *dial, uint8_t source);
 // Takes a message about the link, sessions, requests or voice. One that no rule acts on is still taken.
 dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *message);
 
-// Sums up a source's sessions, as docs/device-link.md defines.
+// Sums up a source's sessions, as docs/contributing/device-link.md defines.
 uint32_t dial_digest(const dial_t *dial, uint8_t source);
 
 // Returns how many places a source must leave to the others. A source may claim an equal share, and until it does is

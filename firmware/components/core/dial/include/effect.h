@@ -6,7 +6,7 @@
 
 #include "contract_limits.h"
 
-// Each is a message of docs/device-link.md. Those up to EFFECT_VOICE_ABORT are the ones that the rules speak of.
+// Each is a message of docs/contributing/device-link.md. Those up to EFFECT_VOICE_ABORT are the ones that the rules speak of.
 typedef enum {
     EFFECT_FOCUS,
     EFFECT_OPEN_QUESTION,

@@ -1,4 +1,4 @@
-// Package frame is the codec of the device link, as docs/device-link.md defines it.
+// Package frame is the codec of the device link, as docs/contributing/device-link.md defines it.
 package frame
 
 import (

@@ -24,7 +24,7 @@ typedef struct {
     span_t text; // terminated, while the job runs
 } claw_job_t;
 
-// What the person is asked, as a card of docs/device-link.md: read it with card.h.
+// What the person is asked, as a card of docs/contributing/device-link.md: read it with card.h.
 typedef struct {
     uint32_t serial; // random, and never zero
     span_t card;

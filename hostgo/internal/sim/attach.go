@@ -27,7 +27,7 @@ func (d *Dial) StayAttached(ctx context.Context, hub io.ReadWriteCloser, attach 
 			return
 		case <-time.After(wait):
 		}
-		hub, _ = attach(ctx) // The glass says Not connected if this goes on failing.
+		hub, _ = attach(ctx) // The panel says Not connected if this goes on failing.
 	}
 }
 

@@ -18,7 +18,7 @@ type Options struct {
 	Port machine.Options
 	// Claw describes the resident agent. With nil there is none.
 	Claw *claw.Options
-	// Mic is what the microphone hears at the start of every take. Silence follows it.
+	// Mic is what the microphone hears at the start of every recording. Silence follows it.
 	Mic []int16
 	// LiveMic means that takes hear what is passed to Hear instead.
 	LiveMic bool
@@ -37,7 +37,7 @@ type Signs struct {
 	Beeps       int  // since the Dial started
 	Tone        int  // in Hz; 0 in silence
 	Left, Right bool // which pushers are down
-	Hearing     bool // A take wants sound from Hear.
+	Hearing     bool // A recording wants sound from Hear.
 	// Look changes whenever the same input would come to mean something else.
 	Look uint64
 }
@@ -98,7 +98,7 @@ func (d *Dial) Close() {
 	}
 }
 
-// Watch returns the present state, and a channel that is closed when there is a newer one.
+// Watch returns the current state, and a channel that is closed when there is a newer one.
 func (d *Dial) Watch() (State, <-chan struct{}) {
 	d.mu.Lock()
 	defer d.mu.Unlock()

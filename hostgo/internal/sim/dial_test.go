@@ -82,7 +82,7 @@ func (b *bench) now() State {
 	return state
 }
 
-// seen is the present state, looked at for long enough.
+// seen is the current state, looked at for long enough.
 func (b *bench) seen() Seen { return Seen{b.now().Look, limits.Guard} }
 
 // sent returns the payloads of one type, joined.

@@ -115,20 +115,20 @@ func (d *Dial) withDevice(call func()) {
 func (d *Dial) awaitDue(call *machine.Call, requests <-chan pending) (next *pending, open bool) {
 	for {
 		d.mu.Lock()
-		patience := d.device.Patience(call)
+		timeout := d.device.Timeout(call)
 		if d.ticked == nil {
 			d.ticked = make(chan struct{})
 		}
 		ticked := d.ticked
 		d.mu.Unlock()
-		if patience == 0 {
+		if timeout == 0 {
 			return nil, true
 		}
 		select {
 		case p, ok := <-requests:
 			return &p, ok
 		case <-ticked:
-		case <-time.After(patience):
+		case <-time.After(timeout):
 			d.wake()
 		}
 	}

@@ -16,7 +16,7 @@ type Seen struct {
 	For  time.Duration // how long they had been able to see a State with that GuardBegan
 }
 
-// Hand is one source of input, such as one page. A Dial has one glass, so a hand that presses takes over from any
+// Hand is one source of input, such as one page. A Dial has one panel, so a hand that presses takes over from any
 // other, whose input then comes to nothing.
 type Hand struct{ dial *Dial }
 
@@ -69,7 +69,7 @@ func (d *Dial) Type(key gesture.Key, seen Seen) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.tick()
-	if d.state.Scene.Screen != "question" || d.state.Typing || !key.Steers() || d.admit(d.Hand(), seen) {
+	if d.state.Scene.Screen != "question" || d.state.Typing || !key.Navigates() || d.admit(d.Hand(), seen) {
 		for _, step := range gesture.Press(key) {
 			d.move(step)
 		}

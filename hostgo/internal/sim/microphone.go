@@ -16,12 +16,12 @@ const (
 	micPeriod  = micSamples * time.Second / limits.PCMRateHz
 )
 
-// microphone plays a recording to the firmware, in real time, from the start of each take.
+// microphone plays a recording to the firmware, in real time, from the start of each recording.
 type microphone struct {
 	recording []int16
 	live      bool      // Sound comes through Hear instead.
-	began     time.Time // of the take; zero between takes
-	blocks    int       // delivered in this take
+	began     time.Time // of the recording; zero between recordings
+	blocks    int       // delivered in this recording
 }
 
 // feed delivers the blocks that have fallen due.
@@ -42,7 +42,7 @@ func (m *microphone) feed(to *machine.Device) {
 
 func (d *Dial) hearing() bool { return d.mic.live && d.device.Listening() }
 
-// Hear adds 16 kHz samples to the take, if one wants them.
+// Hear adds 16 kHz samples to the recording, if one wants them.
 func (d *Dial) Hear(samples []int16) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -52,7 +52,7 @@ func (d *Dial) Hear(samples []int16) {
 	}
 }
 
-// Deafen discards a take that has lost its microphone, as Back does, so that half a sentence is never sent.
+// Deafen discards a recording that has lost its microphone, as Back does, so that half a sentence is never sent.
 func (d *Dial) Deafen() {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -12,8 +12,8 @@ import (
 	"agentdial/hostgo/internal/protocol/limits"
 )
 
-// takeBytes is the longest take. Nothing past it could ever be heard.
-const takeBytes = int64(limits.Take/time.Second) * limits.PCMRateHz * 2
+// recordingBytes is the longest recording. Nothing past it could ever be heard.
+const recordingBytes = int64(limits.Take/time.Second) * limits.PCMRateHz * 2
 
 // The format codes of a WAV file that matter here. An extensible file gives its real code later in the chunk.
 const (
@@ -93,7 +93,7 @@ func checkFormat(chunk io.Reader) error {
 }
 
 func readSamples(chunk io.Reader) ([]int16, error) {
-	data, err := io.ReadAll(io.LimitReader(chunk, takeBytes))
+	data, err := io.ReadAll(io.LimitReader(chunk, recordingBytes))
 	if err != nil {
 		return nil, err
 	}

@@ -1,12 +1,12 @@
-// The port's way in.
+// The entry points that a port calls.
 #include <stdlib.h>
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 static void advance(app_t *app, uint32_t now) {
     dial_advance(&app->dial, now);
-    perform_effects(app);
+    effects_run(app);
 }
 
 void app_init(app_t *app, const app_port_t *port, uint32_t now) {
@@ -37,22 +37,22 @@ void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now) {
 void app_touch(app_t *app, int x, int y, bool down, uint32_t now) {
     advance(app, now);
     app->report = (app_report_t){0};
-    glass_touch(app, x, y, down, false);
-    perform_effects(app);
+    panel_touch(app, x, y, down, false);
+    effects_run(app);
 }
 
 void app_button(app_t *app, app_button_t button, bool down, uint32_t now) {
     advance(app, now);
     app->report = (app_report_t){0};
-    glass_push(app, button == APP_BUTTON_B, down, false);
-    perform_effects(app);
+    panel_push(app, button == APP_BUTTON_B, down, false);
+    effects_run(app);
 }
 
 void app_key(app_t *app, board_key_t key, uint32_t now) {
     advance(app, now);
     app->report = (app_report_t){0};
-    keys_take(app, key, false);
-    perform_effects(app);
+    keys_change(app, key, false);
+    effects_run(app);
 }
 
 void app_release(app_t *app) {
@@ -93,7 +93,7 @@ static uint32_t poll_sources(app_t *app) {
     for (const app_source_t *source = app->sources; source < app->sources + DIAL_SOURCES; source++) {
         if (source->poll != NULL) {
             next = sooner(next, source->poll(source->context, app));
-            perform_effects(app);
+            effects_run(app);
         }
     }
     return next;
@@ -103,9 +103,9 @@ uint32_t app_tick(app_t *app, uint32_t now) {
     advance(app, now);
     uint32_t next = link_poll(app);
     next = sooner(next, keys_poll(app));
-    perform_effects(app);
+    effects_run(app);
     next = sooner(next, poll_sources(app));
-    glass_refresh(app);
+    panel_refresh(app);
     // A slider is saved once, when the finger lifts.
     if (!app->dial.input.finger.down) {
         storage_save_settings(app);

@@ -1,7 +1,7 @@
 // Diagnostics: reading the state and injecting input, as docs/contributing/device-link.md describes.
 #include <stdio.h>
 
-#include "parts.h"
+#include "internal.h"
 
 static const char *const row_names[] = {
     [DIAL_ROW_NONE] = "none", [DIAL_ROW_DONE] = "done", [DIAL_ROW_QUESTION] = "question"};
@@ -15,7 +15,7 @@ static void compose_common(json_writer_t *json, const app_t *app, const char *no
     const char *target = dial->voice.routed ? "routed" : focus;
     uint8_t rows[LIMIT_SESSIONS];
     json_put_bool(json, "connected", dial_is_connected(dial));
-    json_put_string(json, "screen", glass_screen_name(dial->screen));
+    json_put_string(json, "screen", panel_screen_name(dial->screen));
     json_put_string(json, "focus", focus);
     json_put_string(json, "voice", phases[dial->voice.phase]);
     json_put_string(json, "voice_target", dial->voice.phase == DIAL_VOICE_OFF ? none : target);
@@ -108,7 +108,7 @@ static void compose_scene(json_writer_t *json, const app_t *app, const void *sub
                                         [SCENE_GRID] = "grid",
                                         [SCENE_BITMAP] = "bitmap"};
     (void)subject;
-    json_put_string(json, "screen", glass_screen_name(app->dial.screen));
+    json_put_string(json, "screen", panel_screen_name(app->dial.screen));
     json_begin_array(json, "nodes");
     for (size_t i = 0; i < app->scene.count; i++) {
         const scene_node_t *node = &app->scene.nodes[i];
@@ -158,19 +158,19 @@ static void reset_dial(app_t *app) {
 
 static dial_receipt_t inject_input(app_t *app, const message_t *message) {
     if (span_is(message->t, "diag.touch")) {
-        glass_refresh(app);
+        panel_refresh(app);
         app->report = (app_report_t){0};
-        glass_touch(app, (int16_t)message->x, (int16_t)message->y, message->down, true);
-        return DIAL_TAKEN;
+        panel_touch(app, (int16_t)message->x, (int16_t)message->y, message->down, true);
+        return DIAL_ACCEPTED;
     }
     if (span_is(message->t, "diag.key")) {
         if (message->code < 1 || message->code > BOARD_KEY_RIGHT || (uint64_t)message->modifiers > UINT8_MAX) {
             return DIAL_REFUSED;
         }
-        glass_refresh(app);
+        panel_refresh(app);
         app->report = (app_report_t){0};
-        keys_take(app, (board_key_t){(uint8_t)message->code, (uint8_t)message->modifiers, message->down}, true);
-        return DIAL_TAKEN;
+        keys_change(app, (board_key_t){(uint8_t)message->code, (uint8_t)message->modifiers, message->down}, true);
+        return DIAL_ACCEPTED;
     }
     if (!span_is(message->t, "diag.button")) {
         return DIAL_UNKNOWN;
@@ -179,12 +179,12 @@ static dial_receipt_t inject_input(app_t *app, const message_t *message) {
         return DIAL_REFUSED;
     }
     app->report = (app_report_t){0};
-    glass_push(app, span_is(message->button, "b"), message->down, true);
-    return DIAL_TAKEN;
+    panel_push(app, span_is(message->button, "b"), message->down, true);
+    return DIAL_ACCEPTED;
 }
 
 dial_receipt_t diag_receive(app_t *app, const message_t *message) {
-    dial_receipt_t receipt = DIAL_TAKEN;
+    dial_receipt_t receipt = DIAL_ACCEPTED;
     if (span_is(message->t, "diag.state")) {
         send_message(app, "diag.state", compose_state, NULL);
     } else if (span_is(message->t, "diag.reset")) {
@@ -193,15 +193,15 @@ dial_receipt_t diag_receive(app_t *app, const message_t *message) {
     } else if (span_is(message->t, "diag.act")) {
         app->report = (app_report_t){0};
         dial_hear(&app->dial, DIAL_SOURCE_USB);
-        receipt = diag_act(app, message) ? DIAL_TAKEN : DIAL_REFUSED;
-        perform_effects(app);
+        receipt = diag_act(app, message) ? DIAL_ACCEPTED : DIAL_REFUSED;
+        effects_run(app);
         send_message(app, "diag.state", compose_state, NULL);
     } else if (span_is(message->t, "diag.dump")) {
         send_message(app, "diag.dump", compose_dump, NULL);
     } else if (span_is(message->t, "diag.counters")) {
         send_message(app, "diag.counters", compose_counters, NULL);
     } else if (span_is(message->t, "diag.scene")) {
-        glass_refresh(app);
+        panel_refresh(app);
         send_message(app, "diag.scene", compose_scene, NULL);
     } else if (!diag_display(app, message)) {
         receipt = inject_input(app, message);

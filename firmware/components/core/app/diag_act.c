@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "crc.h"
-#include "parts.h"
+#include "internal.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
@@ -73,14 +73,14 @@ static bool act_as_host(app_t *app, const message_t *action) {
         .size = sizeof sample_card - 1,
         .crc = sample_crc(),
     };
-    return dial_receive(&app->dial, DIAL_SOURCE_USB, &message) == DIAL_TAKEN;
+    return dial_receive(&app->dial, DIAL_SOURCE_USB, &message) == DIAL_ACCEPTED;
 }
 
 static bool act_as_clock(dial_t *dial, span_t act) {
     if (span_is(act, "silence_15s")) {
         dial_lose_source(dial, DIAL_SOURCE_USB);
     } else if (span_is(act, "idle_5m")) {
-        dial_doze(dial);
+        dial_sleep(dial);
     } else if (span_is(act, "advance_60s")) {
         dial_stop_routing(dial);
     } else {
@@ -102,7 +102,7 @@ static bool act_with_gesture(dial_t *dial, span_t act) {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (span_is(act, names[i])) {
             if (dial_attend(dial)) {
-                dial_obey_gesture(dial, (dial_gesture_t)i);
+                dial_handle_gesture(dial, (dial_gesture_t)i);
             }
             return true;
         }
@@ -117,7 +117,7 @@ static bool act_with_control(dial_t *dial, const message_t *action) {
         dial_tap_t tap;
     } acts[] = {
         {"answer", DIAL_QUESTION, DIAL_TAP_ALLOW},           {"confirm_yes", DIAL_CONFIRM, DIAL_TAP_YES},
-        {"confirm_no", DIAL_CONFIRM, DIAL_TAP_CLOSE},        {"open_row", DIAL_DRAWER, DIAL_TAP_ROW},
+        {"confirm_no", DIAL_CONFIRM, DIAL_TAP_CLOSE},        {"open_row", DIAL_INBOX, DIAL_TAP_ROW},
         {"open_settings", DIAL_OVERVIEW, DIAL_TAP_SETTINGS},
     };
     size_t i = 0;
@@ -133,7 +133,7 @@ static bool act_with_control(dial_t *dial, const message_t *action) {
     if (acts[i].tap == DIAL_TAP_ALLOW) {
         dial_answer_unread(dial);
     } else {
-        dial_obey_control(dial, (dial_control_t){acts[i].tap, (uint8_t)dial_find(dial, DIAL_SOURCE_USB, action->id)});
+        dial_handle_control(dial, (dial_control_t){acts[i].tap, (uint8_t)dial_find(dial, DIAL_SOURCE_USB, action->id)});
     }
     return true;
 }

@@ -1,5 +1,5 @@
 // Diagnostics of a port that draws pixels: screenshots, and what drawing costs.
-#include "parts.h"
+#include "internal.h"
 
 typedef struct {
     app_t *app;
@@ -38,7 +38,7 @@ bool diag_display(app_t *app, const message_t *message) {
     if (app->port.shoot == NULL || !(shoot || span_is(message->t, "diag.display"))) {
         return false;
     }
-    glass_refresh(app);
+    panel_refresh(app);
     if (shoot) {
         shot_t shot = {.app = app};
         app->port.shoot(app->port.context, (sink_t){send_pixels, &shot});

@@ -1,5 +1,5 @@
-// Lending the glass to a guest.
-#include "parts.h"
+// Lending the panel to a guest.
+#include "internal.h"
 
 void app_host(app_t *app, const app_guest_t *guest) {
     dial_device_t *device = &app->dial.device;
@@ -12,7 +12,7 @@ app_guest_view_t guest_view(const app_t *app) {
     return may_show ? app->guest.view(app->guest.context) : (app_guest_view_t){0};
 }
 
-app_guest_view_t guest_settle(app_t *app) {
+app_guest_view_t guest_sync(app_t *app) {
     dial_t *dial = &app->dial;
     app_guest_view_t view = guest_view(app);
     bool covered = view.surface != NULL;
@@ -22,7 +22,7 @@ app_guest_view_t guest_settle(app_t *app) {
     }
     // A recap files no row while its tile is up, so no tile may be up unseen.
     if (covered && dial->screen == DIAL_AGENT) {
-        dial_obey_gesture(dial, DIAL_PULL_UP);
+        dial_handle_gesture(dial, DIAL_PULL_UP);
     }
     dial_note_typing(dial, view.typed_at);
     return view;

@@ -1,25 +1,25 @@
-// Whose a key is: the guest's, the draft's or the dial's. Also what two buttons mean when there is no touch.
-#include "parts.h"
+// Routes each key to the guest, the draft or the highlight, and reads the two buttons of a board without touch.
+#include "internal.h"
 
 static bool is_letter(board_key_t key) {
     return key.code >= ' ' && key.code <= '~' && (key.modifiers & ~BOARD_KEY_SHIFT) == 0;
 }
 
 // Where nothing is being typed, the arrows and Escape need no Fn.
-static bool read_way(board_key_t key, steer_t *way) {
+static bool read_nav_key(board_key_t key, nav_t *way) {
     static const struct {
         uint8_t code, bare;
     } keys[] = {
-        [STEER_UP] = {BOARD_KEY_UP, ';'},
-        [STEER_DOWN] = {BOARD_KEY_DOWN, '.'},
-        [STEER_LEFT] = {BOARD_KEY_LEFT, ','},
-        [STEER_RIGHT] = {BOARD_KEY_RIGHT, '/'},
-        [STEER_ENTER] = {BOARD_KEY_ENTER, BOARD_KEY_ENTER},
-        [STEER_BACK] = {BOARD_KEY_ESCAPE, '`'},
+        [NAV_UP] = {BOARD_KEY_UP, ';'},
+        [NAV_DOWN] = {BOARD_KEY_DOWN, '.'},
+        [NAV_LEFT] = {BOARD_KEY_LEFT, ','},
+        [NAV_RIGHT] = {BOARD_KEY_RIGHT, '/'},
+        [NAV_ENTER] = {BOARD_KEY_ENTER, BOARD_KEY_ENTER},
+        [NAV_BACK] = {BOARD_KEY_ESCAPE, '`'},
     };
     for (size_t i = 0; i < sizeof keys / sizeof keys[0]; i++) {
         if (key.code == keys[i].code || key.code == keys[i].bare) {
-            *way = (steer_t)i;
+            *way = (nav_t)i;
             return true;
         }
     }
@@ -52,7 +52,7 @@ static void type_key(app_t *app, board_key_t key) {
 
 // Only typing repeats, and only until the view changes, so no held key reaches a card.
 static void begin_typing(app_t *app, board_key_t key, dial_origin_t origin) {
-    if (!dial_admit(&app->dial, &origin)) {
+    if (!dial_input_counts(&app->dial, &origin)) {
         return;
     }
     type_key(app, key);
@@ -67,7 +67,7 @@ static bool is_paused(const dial_t *dial) {
     return dial->keys == DIAL_KEYS_MISSED || (dial->keys == DIAL_KEYS_TYPING && dial->screen == DIAL_QUESTION);
 }
 
-static void obey_switch(app_t *app) {
+static void handle_switch(app_t *app) {
     if (is_paused(&app->dial)) {
         dial_resume_keys(&app->dial);
     } else if (app->guest.toggle != NULL && dial_may_be_covered(&app->dial)) {
@@ -79,34 +79,34 @@ static void press_key(app_t *app, board_key_t key, bool injected) {
     dial_t *dial = &app->dial;
     bool was_awake = dial->awake;
     bool dismissed = guest_dismiss(app);
-    dial_origin_t origin = dial_begin(dial, injected);
-    steer_t way;
+    dial_origin_t origin = dial_begin_input(dial, injected);
+    nav_t way;
     if (!was_awake || dismissed) {
         return;
     }
     if (key.code == BOARD_KEY_TAB && key.modifiers == BOARD_KEY_FN) {
-        obey_switch(app);
-    } else if (is_paused(dial) || (dial->screen == DIAL_QUESTION && !read_way(key, &way))) {
+        handle_switch(app);
+    } else if (is_paused(dial) || (dial->screen == DIAL_QUESTION && !read_nav_key(key, &way))) {
         dial_miss_key(dial);
     } else if (dial->keys == DIAL_KEYS_TYPING) {
         begin_typing(app, key, origin);
-    } else if (read_way(key, &way)) {
-        steer(app, way, &origin);
+    } else if (read_nav_key(key, &way)) {
+        highlight_navigate(app, way, &origin);
     } else if (dial->screen == DIAL_AGENT && is_letter(key) && key.code != ' ') {
-        dial_obey_control(dial, (dial_control_t){DIAL_TAP_TYPE, 0});
+        dial_handle_control(dial, (dial_control_t){DIAL_TAP_TYPE, 0});
         if (dial->draft.open) {
             dial_draft_add(dial, (char)key.code);
         }
     }
 }
 
-static void take_press(app_t *app, board_key_t key, bool injected) {
-    guest_settle(app);
+static void handle_press(app_t *app, board_key_t key, bool injected) {
+    guest_sync(app);
     press_key(app, key, injected);
-    guest_settle(app); // A card may come before the next tick, and must know that the person types.
+    guest_sync(app); // A card may come before the next tick, and must know that the person types.
 }
 
-void keys_take(app_t *app, board_key_t key, bool injected) {
+void keys_change(app_t *app, board_key_t key, bool injected) {
     if (app->dial.device.form != DIAL_FORM_KEYBOARD || key.code == BOARD_KEY_NONE || key.code > BOARD_KEY_RIGHT) {
         return;
     }
@@ -121,7 +121,7 @@ void keys_take(app_t *app, board_key_t key, bool injected) {
         app->held.repeating = (board_key_t){0};
     }
     if (key.down) {
-        take_press(app, key, injected);
+        handle_press(app, key, injected);
     }
 }
 
@@ -132,13 +132,13 @@ static void push_button(app_t *app, bool b, bool down, bool injected) {
     held->waiting = false;
     if (clicked) {
         held->origin.injected = held->origin.injected || injected;
-        steer(app, STEER_NEXT, &held->origin);
+        highlight_navigate(app, NAV_NEXT, &held->origin);
     } else if (down && !guest_dismiss(app) && !held->pushed[!b]) {
-        held->origin = dial_begin(&app->dial, injected);
+        held->origin = dial_begin_input(&app->dial, injected);
         held->waiting = b;
         held->due = app->dial.now + LIMIT_CHORD_BACK_MS;
         if (!b) {
-            steer(app, STEER_PRESS, &held->origin);
+            highlight_navigate(app, NAV_PRESS, &held->origin);
         }
     }
 }
@@ -151,7 +151,7 @@ void keys_push(app_t *app, bool b, bool down, bool injected) {
     if (app->dial.device.form == DIAL_FORM_BUTTONS) {
         push_button(app, b, down, injected);
     } else if (down && !b) {
-        take_press(app, (board_key_t){BOARD_KEY_TAB, BOARD_KEY_FN, true}, injected);
+        handle_press(app, (board_key_t){BOARD_KEY_TAB, BOARD_KEY_FN, true}, injected);
     }
 }
 
@@ -166,8 +166,8 @@ uint32_t keys_poll(app_t *app) {
     }
     if (held->waiting) {
         held->waiting = false;
-        steer(app, STEER_BACK, &held->origin);
-    } else if (dial->keys == DIAL_KEYS_TYPING && dial_admit(dial, &held->origin)) {
+        highlight_navigate(app, NAV_BACK, &held->origin);
+    } else if (dial->keys == DIAL_KEYS_TYPING && dial_input_counts(dial, &held->origin)) {
         type_key(app, held->repeating);
         held->due = dial->now + LIMIT_KEY_REPEAT_MS;
         return LIMIT_KEY_REPEAT_MS;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "crc.h"
-#include "parts.h"
+#include "internal.h"
 
 bool app_is_linked(const app_t *app) {
     return app->dial.sources[DIAL_SOURCE_USB].connected;
@@ -96,13 +96,13 @@ static dial_receipt_t share_message(app_t *app, const message_t *message) {
     dial_receipt_t receipt = dial_receive(&app->dial, DIAL_SOURCE_USB, message);
     for (const app_source_t *source = app->sources; source < app->sources + DIAL_SOURCES; source++) {
         if (receipt != DIAL_REFUSED && source->overhear != NULL && source->overhear(source->context, app, message)) {
-            receipt = DIAL_TAKEN;
+            receipt = DIAL_ACCEPTED;
         }
     }
     return receipt;
 }
 
-static dial_receipt_t sort_message(app_t *app, const message_t *message) {
+static dial_receipt_t dispatch_message(app_t *app, const message_t *message) {
     span_t t = message->t;
     if (t.size > strlen("diag.") && span_is((span_t){t.bytes, strlen("diag.")}, "diag.")) {
         return diag_receive(app, message);
@@ -127,7 +127,7 @@ static dial_receipt_t sort_message(app_t *app, const message_t *message) {
         greet(app);
     } else {
         dial_receipt_t receipt = share_message(app, message);
-        if (receipt == DIAL_TAKEN && span_is(t, "welcome")) {
+        if (receipt == DIAL_ACCEPTED && span_is(t, "welcome")) {
             greet(app);
             storage_report_touch_map(app);
             if (app->port.welcomed != NULL) {
@@ -136,29 +136,30 @@ static dial_receipt_t sort_message(app_t *app, const message_t *message) {
         }
         return receipt;
     }
-    return DIAL_TAKEN;
+    return DIAL_ACCEPTED;
 }
 
 void link_on_frame(void *context, uint8_t type, uint8_t *payload, size_t size) {
     app_t *app = context;
     dial_receipt_t receipt = DIAL_UNKNOWN;
     if (type == FRAME_JSON) {
-        receipt = message_read(&app->message, (char *)payload, size) ? sort_message(app, &app->message) : DIAL_REFUSED;
+        receipt =
+            message_read(&app->message, (char *)payload, size) ? dispatch_message(app, &app->message) : DIAL_REFUSED;
         memset(&app->message, 0, sizeof app->message);
     }
     app->unknown += receipt == DIAL_UNKNOWN;
     app->refused += receipt == DIAL_REFUSED;
-    perform_effects(app);
+    effects_run(app);
 }
 
-// Only a tick judges the link quiet. Bytes that are handed over late may have waited while the dial was drawing.
+// Only a tick checks for a quiet link, since bytes may have queued up while the dial was drawing.
 static void abandon_stale_frame(app_t *app) {
     uint32_t now = app->dial.now;
     if (app->decoder.frames != app->frames_judged) {
         app->frames_judged = app->decoder.frames;
         app->flowed_at = now;
     }
-    // A spoilt length swallows the frames after it, and a steady trickle of those is never quiet.
+    // A corrupt length swallows the frames after it, so a partial frame also times out while bytes keep arriving.
     if (now - app->received_at >= LIMIT_FRAME_QUIET_MS || now - app->flowed_at >= LIMIT_FRAME_STUCK_MS) {
         frame_abandon(&app->decoder, link_on_frame, app);
     }

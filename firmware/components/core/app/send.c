@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 // Gathers a frame's many small pieces, so that most frames reach the port in one call.
 typedef struct {

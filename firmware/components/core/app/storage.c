@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 #define STORED_VERSION 1
 
@@ -93,7 +93,7 @@ static void store_pairings(app_t *app, const stored_pairings_t *stored) {
     }
 }
 
-// Starts from the present pairings, less this client's.
+// Starts from the current pairings, less this client's.
 static void pairings_without(const app_t *app, span_t client, stored_pairings_t *stored) {
     *stored = (stored_pairings_t){.version = STORED_VERSION};
     for (size_t i = 0; i < LIMIT_PAIRINGS; i++) {

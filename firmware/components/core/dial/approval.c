@@ -1,5 +1,5 @@
 // What you see is what you approve: which controls the open card has, and when they start to work.
-#include "reducer.h"
+#include "internal.h"
 
 static bool open_question(const dial_t *dial, card_question_t *question) {
     return card_question(dial_card_text(dial), dial->card.question, question);
@@ -37,7 +37,7 @@ void approval_restart_guard(dial_t *dial) {
     dial->card.fresh = true;
     dial->card.armed = false;
     dial->card.shown = false;
-    screen_renew(dial);
+    screen_new_view(dial);
 }
 
 bool dial_measured(dial_t *dial, dial_extent_t extent) {
@@ -81,7 +81,7 @@ void dial_turn_page(dial_t *dial, int step) {
     if (card->shown && page >= 0 && page < dial->extent.pages) {
         card->page = (uint16_t)page;
         card->shown = false;
-        screen_renew(dial);
+        screen_new_view(dial);
     }
 }
 
@@ -126,7 +126,7 @@ static void pick_option(dial_t *dial, uint8_t option) {
     }
 }
 
-void approval_obey(dial_t *dial, dial_control_t control) {
+void approval_handle(dial_t *dial, dial_control_t control) {
     bool foreign = dial->input.injected && dial_focused(dial)->source != DIAL_SOURCE_USB;
     if (foreign || !dial_card_offers(dial, control.tap)) {
         return;

@@ -1,5 +1,5 @@
 // Calibration as a page of Settings: what input does to it, and when its map takes effect.
-#include "reducer.h"
+#include "internal.h"
 
 bool calibrating_takes_input(const dial_t *dial) {
     return dial->calibration.stage != CALIBRATION_OFF && dial->calibration.stage != CALIBRATION_DONE;
@@ -8,7 +8,7 @@ bool calibrating_takes_input(const dial_t *dial) {
 void calibrating_begin(dial_t *dial) {
     screen_show(dial, DIAL_SETTINGS);
     calibration_begin(&dial->calibration);
-    screen_renew(dial);
+    screen_new_view(dial);
 }
 
 void calibrating_cancel(dial_t *dial) {
@@ -22,17 +22,17 @@ void calibrating_touch(dial_t *dial, point_t raw, bool down) {
     if (calibration->stage == CALIBRATION_DONE) {
         calibration->map.generation = dial->touch_map.generation + 1;
         dial->touch_map = calibration->map;
-        screen_renew(dial);
+        screen_new_view(dial);
     }
 }
 
-void calibrating_obey(dial_t *dial, dial_gesture_t gesture) {
+void calibrating_handle(dial_t *dial, dial_gesture_t gesture) {
     if (gesture == DIAL_LEFT) {
         calibration_undo(&dial->calibration);
     } else if (gesture == DIAL_ENTER && dial->calibration.stage == CALIBRATION_DONE) {
         calibrating_begin(dial);
     } else if (gesture == DIAL_BACK) {
         calibrating_cancel(dial);
-        screen_renew(dial);
+        screen_new_view(dial);
     }
 }

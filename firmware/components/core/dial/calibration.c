@@ -8,7 +8,7 @@
 #define LAP_RADIUS 170
 #define LAPS 2
 
-// The order jumps about the glass, so that the hand cannot fall into a track.
+// The order jumps about the panel, so that the hand cannot fall into a track.
 static int target_of_tap(int tap) {
     return (20 * tap + 7) % CALIBRATION_TAPS;
 }

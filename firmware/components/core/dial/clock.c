@@ -1,7 +1,7 @@
 // Everything that happens by itself.
 #include <string.h>
 
-#include "reducer.h"
+#include "internal.h"
 
 // A timer is a function that returns the milliseconds it has left: zero when it is due, NEVER when it is not running.
 #define NEVER UINT32_MAX
@@ -23,7 +23,7 @@ static uint32_t until_silence(const dial_t *dial, uint8_t source) {
     return time_left(dial, dial->sources[source].connected, dial->sources[source].heard_at, LIMIT_HUB_SILENCE_MS);
 }
 
-static uint32_t until_take_ends(const dial_t *dial) {
+static uint32_t until_recording_ends(const dial_t *dial) {
     return time_left(dial, dial->voice.phase == DIAL_VOICE_RECORDING, dial->voice.since, LIMIT_TAKE_MS);
 }
 
@@ -73,11 +73,11 @@ void dial_init(dial_t *dial, uint32_t now) {
     touch_map_identity(&dial->touch_map);
 }
 
-void dial_doze(dial_t *dial) {
+void dial_sleep(dial_t *dial) {
     if (dial->awake && !is_held_awake(dial)) {
         dial->awake = false;
         dial->calibration.down = false;
-        screen_renew(dial);
+        screen_new_view(dial);
     }
 }
 
@@ -91,14 +91,14 @@ void dial_advance(dial_t *dial, uint32_t now) {
             dial_lose_source(dial, source);
         }
     }
-    if (until_take_ends(dial) == 0) {
+    if (until_recording_ends(dial) == 0) {
         voice_end(dial);
     }
     if (until_routing_ends(dial) == 0) {
         dial_stop_routing(dial);
     }
     if (until_sleep(dial) == 0) {
-        dial_doze(dial);
+        dial_sleep(dial);
     }
     if (until_toast_goes(dial) == 0) {
         dial->toast[0] = '\0';
@@ -117,8 +117,8 @@ void dial_advance(dial_t *dial, uint32_t now) {
 
 uint32_t dial_next_timer(const dial_t *dial) {
     const uint32_t timers[] = {
-        until_take_ends(dial), until_routing_ends(dial), until_sleep(dial), until_toast_goes(dial),
-        until_armed(dial),     until_pull(dial),         until_back(dial),  until_sample(dial),
+        until_recording_ends(dial), until_routing_ends(dial), until_sleep(dial), until_toast_goes(dial),
+        until_armed(dial),          until_pull(dial),         until_back(dial),  until_sample(dial),
     };
     uint32_t next = NEVER;
     for (size_t i = 0; i < sizeof timers / sizeof timers[0]; i++) {

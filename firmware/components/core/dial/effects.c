@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "reducer.h"
+#include "internal.h"
 
 effect_t *effect_send(dial_t *dial, effect_kind_t kind, const dial_session_t *session) {
     effects_t *effects = &dial->effects;

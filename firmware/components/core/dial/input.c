@@ -1,6 +1,6 @@
 // From touches and pushes to gestures that count. One counts only if the dial was awake when it began, any card's
-// guard had run out by then, and the same thing is still on show when it ends.
-#include "reducer.h"
+// guard had run out by then, and the same thing is still on screen when it ends.
+#include "internal.h"
 
 // Pushers that were held through a start are reported within this time of it.
 #define BOOT_MS 1000
@@ -11,44 +11,44 @@ bool dial_attend(dial_t *dial) {
     return was_awake;
 }
 
-dial_origin_t dial_begin(dial_t *dial, bool injected) {
+dial_origin_t dial_begin_input(dial_t *dial, bool injected) {
     bool was_awake = dial_attend(dial);
     bool ready = dial->screen != DIAL_QUESTION || (dial->card.armed && dial->keys == DIAL_KEYS_FREE);
     approval_report_touch(dial);
     return (dial_origin_t){.view = dial->view, .counts = was_awake && ready, .injected = injected};
 }
 
-bool dial_admit(dial_t *dial, const dial_origin_t *origin) {
+bool dial_input_counts(dial_t *dial, const dial_origin_t *origin) {
     dial->input.injected = origin->injected;
     return origin->counts && origin->view == dial->view;
 }
 
-static void obey_push(dial_t *dial, push_t push) {
+static void handle_push(dial_t *dial, push_t push) {
     static const dial_gesture_t gestures[] = {
         [PUSH_LEFT] = DIAL_LEFT, [PUSH_RIGHT] = DIAL_RIGHT, [PUSH_ENTER] = DIAL_ENTER, [PUSH_BACK] = DIAL_BACK};
     const dial_origin_t *origin = &dial->input.push;
     if (push == PUSH_BACK && origin->at_boot && !origin->injected) {
         calibrating_begin(dial); // for a panel so far out that Settings cannot be reached
-    } else if (push != PUSH_NONE && dial_admit(dial, origin)) {
-        dial_obey_gesture(dial, gestures[push]);
+    } else if (push != PUSH_NONE && dial_input_counts(dial, origin)) {
+        dial_handle_gesture(dial, gestures[push]);
     }
 }
 
 void input_poll(dial_t *dial) {
-    obey_push(dial, pushers_poll(&dial->input.pushers, dial->now));
+    handle_push(dial, pushers_poll(&dial->input.pushers, dial->now));
 }
 
 void dial_push(dial_t *dial, bool right, bool down, bool injected) {
     dial_input_t *input = &dial->input;
     if (down && pushers_idle(&input->pushers)) {
-        input->push = dial_begin(dial, injected);
+        input->push = dial_begin_input(dial, injected);
         input->push.at_boot = dial->now - dial->device.booted_at < BOOT_MS && !dial_is_connected(dial);
     }
     input->push.injected = input->push.injected || injected;
-    obey_push(dial, pushers_change(&input->pushers, right, down, dial->now));
+    handle_push(dial, pushers_change(&input->pushers, right, down, dial->now));
 }
 
-static void obey_swipe(dial_t *dial, finger_gesture_t swipe) {
+static void handle_swipe(dial_t *dial, finger_gesture_t swipe) {
     bool sideways = swipe == FINGER_SWIPE_LEFT || swipe == FINGER_SWIPE_RIGHT;
     bool onward = swipe == FINGER_SWIPE_LEFT || swipe == FINGER_SWIPE_UP;
     if (sideways && dial->settings.swipe_reversed) {
@@ -59,18 +59,18 @@ static void obey_swipe(dial_t *dial, finger_gesture_t swipe) {
     if (dial->screen == DIAL_QUESTION) {
         dial_turn_page(dial, onward ? 1 : -1);
     } else if (dial->screen == DIAL_AGENT && sideways) {
-        dial_obey_gesture(dial, onward ? DIAL_RIGHT : DIAL_LEFT);
+        dial_handle_gesture(dial, onward ? DIAL_RIGHT : DIAL_LEFT);
     } else if (swipe == FINGER_SWIPE_DOWN && start_y < top_band) {
-        dial_obey_gesture(dial, DIAL_PULL_DOWN);
+        dial_handle_gesture(dial, DIAL_PULL_DOWN);
     } else if (swipe == FINGER_SWIPE_UP && start_y >= LIMIT_BOTTOM_BAND_Y) {
-        dial_obey_gesture(dial, DIAL_PULL_UP);
+        dial_handle_gesture(dial, DIAL_PULL_UP);
     }
 }
 
-static void obey_finger(dial_t *dial, finger_gesture_t gesture, dial_control_t under) {
+static void handle_finger(dial_t *dial, finger_gesture_t gesture, dial_control_t under) {
     dial_control_t pressed = dial->pressed;
     if (pressed.tap == DIAL_TAP_SLIDER) {
-        dial_obey_control(dial, under);
+        dial_handle_control(dial, under);
         return;
     }
     if (dial->input.finger.strayed) {
@@ -80,9 +80,9 @@ static void obey_finger(dial_t *dial, finger_gesture_t gesture, dial_control_t u
     if (gesture == FINGER_TAP) {
         // The finger must lift on the control that it landed on: a list may have changed under it.
         bool same = pressed.tap == under.tap && pressed.argument == under.argument;
-        dial_obey_control(dial, same ? pressed : (dial_control_t){0});
+        dial_handle_control(dial, same ? pressed : (dial_control_t){0});
     } else if (gesture >= FINGER_SWIPE_LEFT) {
-        obey_swipe(dial, gesture);
+        handle_swipe(dial, gesture);
     }
 }
 
@@ -93,7 +93,7 @@ void dial_touch(dial_t *dial, dial_touch_t touch) {
     }
     finger_gesture_t gesture = finger_sample(&input->finger, touch.x, touch.y, touch.down, dial->now);
     if (gesture == FINGER_DOWN) {
-        input->touch = dial_begin(dial, touch.injected);
+        input->touch = dial_begin_input(dial, touch.injected);
         input->touch.counts = input->touch.counts && dial->shown_view == dial->view;
         dial->pressed = input->touch.counts ? touch.control : (dial_control_t){0};
     } else if (dial->awake) {
@@ -101,11 +101,11 @@ void dial_touch(dial_t *dial, dial_touch_t touch) {
         approval_report_touch(dial);
     }
     input->touch.injected = input->touch.injected || touch.injected;
-    bool counts = dial_admit(dial, &input->touch);
+    bool counts = dial_input_counts(dial, &input->touch);
     if (counts && calibrating_takes_input(dial)) {
         calibrating_touch(dial, touch.raw, touch.down);
     } else if (counts) {
-        obey_finger(dial, gesture, touch.control);
+        handle_finger(dial, gesture, touch.control);
     }
     if (!touch.down) {
         dial->pressed = (dial_control_t){0};
@@ -119,11 +119,11 @@ void dial_release(dial_t *dial) {
 }
 
 void dial_interrupt(dial_t *dial) {
-    screen_renew(dial);
+    screen_new_view(dial);
 }
 
 // The view is renewed, so that a control can be pressed only once its highlight has been drawn.
 void dial_point(dial_t *dial, dial_control_t control) {
-    screen_renew(dial);
+    screen_new_view(dial);
     dial->cursor = (dial_cursor_t){control, dial->view, dial->input.injected};
 }

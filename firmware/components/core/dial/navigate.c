@@ -1,5 +1,5 @@
 // What each gesture and control does on each screen.
-#include "reducer.h"
+#include "internal.h"
 
 // How far a pusher scrolls a list.
 #define SCROLL_STEP_PX 120
@@ -40,9 +40,9 @@ static void set_brightness(dial_t *dial, int percent) {
     dial->settings.brightness = (uint8_t)(percent > LIMIT_BRIGHTNESS_FLOOR ? percent : LIMIT_BRIGHTNESS_FLOOR);
 }
 
-static void show_dimmer(dial_t *dial, bool dimmer) {
-    dial->dimmer = dimmer;
-    screen_renew(dial);
+static void show_brightness_page(dial_t *dial, bool brightness_page) {
+    dial->brightness_page = brightness_page;
+    screen_new_view(dial);
 }
 
 static void step_sideways(dial_t *dial, int step) {
@@ -50,7 +50,7 @@ static void step_sideways(dial_t *dial, int step) {
         go_to_tile(dial, 0);
     } else if (dial->screen == DIAL_AGENT) {
         go_to_tile(dial, step);
-    } else if (dial->dimmer) {
+    } else if (dial->brightness_page) {
         set_brightness(dial, dial->settings.brightness + 10 * step);
     } else if (dial->screen == DIAL_QUESTION && dial->extent.pages > 1) {
         dial_turn_page(dial, step);
@@ -69,7 +69,7 @@ static void go_back(dial_t *dial) {
     case DIAL_QUESTION:
         approval_back(dial);
         break;
-    case DIAL_DRAWER:
+    case DIAL_INBOX:
     case DIAL_CONFIRM:
         screen_show_tile(dial);
         break;
@@ -79,8 +79,8 @@ static void go_back(dial_t *dial) {
         }
         break;
     case DIAL_SETTINGS:
-        if (dial->dimmer) {
-            show_dimmer(dial, false);
+        if (dial->brightness_page) {
+            show_brightness_page(dial, false);
         } else {
             screen_show(dial, DIAL_OVERVIEW);
         }
@@ -88,11 +88,11 @@ static void go_back(dial_t *dial) {
     }
 }
 
-void dial_obey_gesture(dial_t *dial, dial_gesture_t gesture) {
+void dial_handle_gesture(dial_t *dial, dial_gesture_t gesture) {
     bool home = dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT;
     bool recording = dial->voice.phase == DIAL_VOICE_RECORDING;
     if (dial->calibration.stage != CALIBRATION_OFF) {
-        calibrating_obey(dial, gesture);
+        calibrating_handle(dial, gesture);
     } else if (gesture == DIAL_LEFT || gesture == DIAL_RIGHT) {
         step_sideways(dial, gesture == DIAL_LEFT ? -1 : 1);
     } else if (gesture == DIAL_BACK) {
@@ -102,7 +102,7 @@ void dial_obey_gesture(dial_t *dial, dial_gesture_t gesture) {
     } else if (home && gesture == DIAL_ENTER) {
         voice_begin(dial);
     } else if (home && gesture == DIAL_PULL_DOWN) {
-        screen_show(dial, DIAL_DRAWER);
+        screen_show(dial, DIAL_INBOX);
     } else if (gesture == DIAL_PULL_UP && dial->screen == DIAL_AGENT) {
         screen_show(dial, DIAL_OVERVIEW);
     } else if (gesture == DIAL_PULL_UP && dial->screen == DIAL_OVERVIEW) {
@@ -110,10 +110,10 @@ void dial_obey_gesture(dial_t *dial, dial_gesture_t gesture) {
     }
 }
 
-static void obey_at_home(dial_t *dial, dial_tap_t tap) {
+static void handle_at_home(dial_t *dial, dial_tap_t tap) {
     switch (tap) {
     case DIAL_TAP_INBOX:
-        screen_show(dial, DIAL_DRAWER);
+        screen_show(dial, DIAL_INBOX);
         break;
     case DIAL_TAP_VOICE:
         voice_begin(dial);
@@ -149,7 +149,7 @@ static void obey_at_home(dial_t *dial, dial_tap_t tap) {
     }
 }
 
-static void obey_in_settings(dial_t *dial, dial_control_t control) {
+static void handle_in_settings(dial_t *dial, dial_control_t control) {
     dial_settings_t *settings = &dial->settings;
     switch (control.tap) {
     case DIAL_TAP_LANGUAGE:
@@ -164,8 +164,8 @@ static void obey_in_settings(dial_t *dial, dial_control_t control) {
     case DIAL_TAP_CALIBRATE:
         calibrating_begin(dial);
         break;
-    case DIAL_TAP_DIMMER:
-        show_dimmer(dial, true);
+    case DIAL_TAP_BRIGHTNESS:
+        show_brightness_page(dial, true);
         break;
     case DIAL_TAP_SLIDER:
         set_brightness(dial, control.argument);
@@ -175,20 +175,20 @@ static void obey_in_settings(dial_t *dial, dial_control_t control) {
     }
 }
 
-void dial_obey_control(dial_t *dial, dial_control_t control) {
+void dial_handle_control(dial_t *dial, dial_control_t control) {
     if (control.tap == DIAL_TAP_CLOSE) {
-        dial_obey_gesture(dial, DIAL_BACK);
+        dial_handle_gesture(dial, DIAL_BACK);
     } else if (dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT) {
-        obey_at_home(dial, control.tap);
+        handle_at_home(dial, control.tap);
     } else if (dial->screen == DIAL_QUESTION) {
-        approval_obey(dial, control);
+        approval_handle(dial, control);
     } else if (dial->screen == DIAL_SETTINGS) {
-        obey_in_settings(dial, control);
-    } else if (dial->screen == DIAL_DRAWER && control.tap == DIAL_TAP_ROW) {
+        handle_in_settings(dial, control);
+    } else if (dial->screen == DIAL_INBOX && control.tap == DIAL_TAP_ROW) {
         row_open(dial, control.argument);
     } else if (dial->screen == DIAL_CONFIRM && control.tap == DIAL_TAP_YES) {
         stop_turn(dial);
     } else {
-        dial_obey_gesture(dial, DIAL_TAP_ANYWHERE);
+        dial_handle_gesture(dial, DIAL_TAP_ANYWHERE);
     }
 }

@@ -1,57 +1,57 @@
 // From a hub's message to the rule that it triggers.
-#include "reducer.h"
+#include "internal.h"
 
-// Those from HEARD_AGENT on name a session.
+// Those from MESSAGE_AGENT on name a session.
 typedef enum {
-    HEARD_WELCOME,
-    HEARD_ROSTER_BEGIN,
-    HEARD_ROSTER_END,
-    HEARD_ROWS,
-    HEARD_VOICE_ERROR,
-    HEARD_TOAST,
-    HEARD_AGENT,
-    HEARD_STATE,
-    HEARD_GONE,
-    HEARD_FOCUS,
-    HEARD_STARTED,
-    HEARD_DONE,
-    HEARD_ERROR,
-    HEARD_SUMMARY,
-    HEARD_QUESTION,
-    HEARD_CLOSE,
-    HEARD_PART,
-    HEARD_SEEN,
-    HEARD_TRANSCRIPT,
-    HEARD_OTHER,
-} heard_t;
+    MESSAGE_WELCOME,
+    MESSAGE_ROSTER_BEGIN,
+    MESSAGE_ROSTER_END,
+    MESSAGE_ROWS,
+    MESSAGE_VOICE_ERROR,
+    MESSAGE_TOAST,
+    MESSAGE_AGENT,
+    MESSAGE_STATE,
+    MESSAGE_GONE,
+    MESSAGE_FOCUS,
+    MESSAGE_STARTED,
+    MESSAGE_DONE,
+    MESSAGE_ERROR,
+    MESSAGE_SUMMARY,
+    MESSAGE_QUESTION,
+    MESSAGE_CLOSE,
+    MESSAGE_PART,
+    MESSAGE_SEEN,
+    MESSAGE_TRANSCRIPT,
+    MESSAGE_OTHER,
+} message_type_t;
 
-static heard_t recognise(span_t t) {
-    static const char *const names[HEARD_OTHER] = {
-        [HEARD_WELCOME] = "welcome",
-        [HEARD_ROSTER_BEGIN] = "agents.begin",
-        [HEARD_ROSTER_END] = "agents.end",
-        [HEARD_ROWS] = "notif.replace",
-        [HEARD_VOICE_ERROR] = "voice.error",
-        [HEARD_TOAST] = "toast",
-        [HEARD_AGENT] = "agent",
-        [HEARD_STATE] = "agent.state",
-        [HEARD_GONE] = "agent.gone",
-        [HEARD_FOCUS] = "focus",
-        [HEARD_STARTED] = "turn.started",
-        [HEARD_DONE] = "turn.done",
-        [HEARD_ERROR] = "turn.error",
-        [HEARD_SUMMARY] = "summary",
-        [HEARD_QUESTION] = "question",
-        [HEARD_CLOSE] = "question.close",
-        [HEARD_PART] = "card.part",
-        [HEARD_SEEN] = "notif.seen",
-        [HEARD_TRANSCRIPT] = "voice.transcript",
+static message_type_t type_of(span_t t) {
+    static const char *const names[MESSAGE_OTHER] = {
+        [MESSAGE_WELCOME] = "welcome",
+        [MESSAGE_ROSTER_BEGIN] = "agents.begin",
+        [MESSAGE_ROSTER_END] = "agents.end",
+        [MESSAGE_ROWS] = "notif.replace",
+        [MESSAGE_VOICE_ERROR] = "voice.error",
+        [MESSAGE_TOAST] = "toast",
+        [MESSAGE_AGENT] = "agent",
+        [MESSAGE_STATE] = "agent.state",
+        [MESSAGE_GONE] = "agent.gone",
+        [MESSAGE_FOCUS] = "focus",
+        [MESSAGE_STARTED] = "turn.started",
+        [MESSAGE_DONE] = "turn.done",
+        [MESSAGE_ERROR] = "turn.error",
+        [MESSAGE_SUMMARY] = "summary",
+        [MESSAGE_QUESTION] = "question",
+        [MESSAGE_CLOSE] = "question.close",
+        [MESSAGE_PART] = "card.part",
+        [MESSAGE_SEEN] = "notif.seen",
+        [MESSAGE_TRANSCRIPT] = "voice.transcript",
     };
-    int heard = 0;
-    while (heard < HEARD_OTHER && !span_is(t, names[heard])) {
-        heard++;
+    int type = 0;
+    while (type < MESSAGE_OTHER && !span_is(t, names[type])) {
+        type++;
     }
-    return (heard_t)heard;
+    return (message_type_t)type;
 }
 
 bool dial_is_id(span_t id) {
@@ -63,71 +63,71 @@ bool dial_is_id(span_t id) {
     return id.size >= 1 && id.size <= LIMIT_ID_BYTES;
 }
 
-static dial_receipt_t receive_for_session(dial_t *dial, heard_t heard, int index, const message_t *message) {
+static dial_receipt_t receive_for_session(dial_t *dial, message_type_t type, int index, const message_t *message) {
     dial_session_t *session = &dial->sessions[index];
-    switch (heard) {
-    case HEARD_STATE:
+    switch (type) {
+    case MESSAGE_STATE:
         turn_restore(dial, index, message);
         break;
-    case HEARD_GONE:
+    case MESSAGE_GONE:
         session_remove(dial, index);
         break;
-    case HEARD_FOCUS:
+    case MESSAGE_FOCUS:
         if (dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT) {
             screen_focus(dial, index);
         }
         break;
-    case HEARD_STARTED:
+    case MESSAGE_STARTED:
         turn_start(dial, index, message->text);
         break;
-    case HEARD_DONE:
+    case MESSAGE_DONE:
         turn_end(session);
         break;
-    case HEARD_ERROR:
+    case MESSAGE_ERROR:
         turn_end(session);
         dial_toast(dial, message->message.size > 0 ? message->message : span_of("The turn failed"));
         break;
-    case HEARD_SUMMARY:
+    case MESSAGE_SUMMARY:
         turn_summarize(dial, index, message);
         break;
-    case HEARD_QUESTION:
-        return dial_is_id(message->request_id) && request_arrive(dial, index, message) ? DIAL_TAKEN : DIAL_REFUSED;
-    case HEARD_CLOSE:
+    case MESSAGE_QUESTION:
+        return dial_is_id(message->request_id) && request_arrive(dial, index, message) ? DIAL_ACCEPTED : DIAL_REFUSED;
+    case MESSAGE_CLOSE:
         if (message->request_id.size == 0 || span_is(message->request_id, session->request.id)) {
             request_close(dial, index);
         }
         break;
-    case HEARD_PART:
-        request_take_part(dial, index, message);
+    case MESSAGE_PART:
+        request_add_part(dial, index, message);
         break;
-    case HEARD_SEEN:
+    case MESSAGE_SEEN:
         row_clear_done(session);
         break;
     default:
         voice_transcribed(dial, index, message->text);
         break;
     }
-    return DIAL_TAKEN;
+    return DIAL_ACCEPTED;
 }
 
-static void receive_for_source(dial_t *dial, heard_t heard, uint8_t source, const message_t *message) {
-    switch (heard) {
-    case HEARD_ROSTER_BEGIN:
+static void receive_for_source(dial_t *dial, message_type_t type, uint8_t source, const message_t *message) {
+    switch (type) {
+    case MESSAGE_ROSTER_BEGIN:
         session_begin_roster(dial, source);
         break;
-    case HEARD_ROSTER_END:
+    case MESSAGE_ROSTER_END:
         session_end_roster(dial, source, message->total);
         break;
-    case HEARD_ROWS:
+    case MESSAGE_ROWS:
         row_replace_done(dial, source, message);
         break;
-    case HEARD_VOICE_ERROR:
+    case MESSAGE_VOICE_ERROR:
         if (dial->voice.phase == DIAL_VOICE_ROUTING) {
             dial_stop_routing(dial);
             dial_toast(dial, message->message);
         }
         break;
-    case HEARD_TOAST:
+    case MESSAGE_TOAST:
         dial_toast(dial, message->text);
         break;
     default:
@@ -142,7 +142,7 @@ static dial_receipt_t receive_welcome(dial_t *dial, uint8_t source, const messag
     }
     dial->sources[source].connected = true;
     dial_hear(dial, source);
-    return DIAL_TAKEN;
+    return DIAL_ACCEPTED;
 }
 
 void dial_hear(dial_t *dial, uint8_t source) {
@@ -150,23 +150,23 @@ void dial_hear(dial_t *dial, uint8_t source) {
 }
 
 dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *message) {
-    heard_t heard = recognise(message->t);
-    if (heard == HEARD_OTHER) {
+    message_type_t type = type_of(message->t);
+    if (type == MESSAGE_OTHER) {
         return DIAL_UNKNOWN;
     }
-    if (heard == HEARD_WELCOME) {
+    if (type == MESSAGE_WELCOME) {
         return receive_welcome(dial, source, message);
     }
-    if (heard >= HEARD_AGENT && !dial_is_id(message->id)) {
+    if (type >= MESSAGE_AGENT && !dial_is_id(message->id)) {
         return DIAL_REFUSED;
     }
     if (!dial->sources[source].connected) {
-        return DIAL_TAKEN;
+        return DIAL_ACCEPTED;
     }
-    if (heard <= HEARD_AGENT) {
-        receive_for_source(dial, heard, source, message);
-        return DIAL_TAKEN;
+    if (type <= MESSAGE_AGENT) {
+        receive_for_source(dial, type, source, message);
+        return DIAL_ACCEPTED;
     }
     int index = dial_find(dial, source, message->id);
-    return index == DIAL_NONE ? DIAL_TAKEN : receive_for_session(dial, heard, index, message);
+    return index == DIAL_NONE ? DIAL_ACCEPTED : receive_for_session(dial, type, index, message);
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "crc.h"
-#include "reducer.h"
+#include "internal.h"
 
 static bool read_kind(span_t name, uint8_t *kind) {
     static const char *const names[] = {
@@ -60,7 +60,7 @@ void request_pull(dial_t *dial) {
     dial->card.pulled_at = dial->now;
 }
 
-void request_take_part(dial_t *dial, int index, const message_t *message) {
+void request_add_part(dial_t *dial, int index, const message_t *message) {
     const dial_request_t *request = &dial->sessions[index].request;
     dial_card_t *card = &dial->card;
     bool awaited = dial->screen == DIAL_QUESTION && index == dial->focus && !card->ready &&

@@ -1,5 +1,5 @@
-// The drawer's rows: at most one a session.
-#include "reducer.h"
+// The inbox's rows: at most one a session.
+#include "internal.h"
 
 int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]) {
     int count = 0;

@@ -1,7 +1,7 @@
-// What is on show: the screen, the focus, scrolling, toasts and waking.
-#include "reducer.h"
+// What is on screen: the screen, the focus, scrolling, toasts and waking.
+#include "internal.h"
 
-void screen_renew(dial_t *dial) {
+void screen_new_view(dial_t *dial) {
     dial->view++;
     dial->pressed = (dial_control_t){0};
 }
@@ -12,13 +12,13 @@ void screen_show(dial_t *dial, dial_screen_t screen) {
     }
     dial->screen = screen;
     dial->screen_since = dial->now;
-    dial->dimmer = false;
+    dial->brightness_page = false;
     calibrating_cancel(dial);
     dial->scroll = 0;
     dial->extent = (dial_extent_t){0};
-    // A take lasts exactly as long as its screen.
+    // A recording lasts exactly as long as its screen.
     dial->voice = (dial_voice_t){0};
-    screen_renew(dial);
+    screen_new_view(dial);
 }
 
 void screen_show_tile(dial_t *dial) {
@@ -28,7 +28,7 @@ void screen_show_tile(dial_t *dial) {
 void screen_focus(dial_t *dial, int index) {
     if (dial->focus != index) {
         dial->focus = index;
-        screen_renew(dial);
+        screen_new_view(dial);
     }
 }
 

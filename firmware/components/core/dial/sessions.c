@@ -1,7 +1,7 @@
 // Sessions arriving and leaving.
 #include <string.h>
 
-#include "reducer.h"
+#include "internal.h"
 
 // A source can add this many sessions before the others have made more room.
 #define SPARE_PLACES 2
@@ -33,9 +33,9 @@ void session_announce(dial_t *dial, uint8_t source, const message_t *message) {
 
 void session_remove(dial_t *dial, int index) {
     bool gives_way = screen_shows(dial, index) && dial->screen != DIAL_AGENT;
-    // A drawer row's control names its session by index, and those are about to shift.
-    if (index == dial->focus || dial->screen == DIAL_DRAWER) {
-        screen_renew(dial);
+    // A inbox row's control names its session by index, and those are about to shift.
+    if (index == dial->focus || dial->screen == DIAL_INBOX) {
+        screen_new_view(dial);
     }
     dial->count--;
     memmove(&dial->sessions[index], &dial->sessions[index + 1], (size_t)(dial->count - index) * sizeof(dial_session_t));
@@ -100,7 +100,7 @@ void dial_lose_source(dial_t *dial, uint8_t source) {
     if (!shows_another && (cable || !dial_is_connected(dial))) {
         screen_show(dial, DIAL_OVERVIEW);
     } else if (cable && dial->screen == DIAL_VOICE) {
-        screen_show_tile(dial); // whoever a take is for, it travels by the cable
+        screen_show_tile(dial); // whoever a recording is for, it travels by the cable
     }
 }
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "crc.h"
-#include "reducer.h"
+#include "internal.h"
 
 const dial_session_t *dial_focused(const dial_t *dial) {
     return dial->focus == DIAL_NONE ? NULL : &dial->sessions[dial->focus];

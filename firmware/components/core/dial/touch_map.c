@@ -7,7 +7,7 @@
 
 #define SECTORS_PER_RADIAN (TOUCH_SECTORS / 6.2831853F)
 
-static const point_t glass_middle = {DIAL_WIDTH / 2.0F, DIAL_HEIGHT / 2.0F};
+static const point_t panel_middle = {DIAL_WIDTH / 2.0F, DIAL_HEIGHT / 2.0F};
 
 // The centre counts as a ring of radius zero.
 static const float ring_radii[1 + TOUCH_RINGS] = {0, 70, 120, 170};
@@ -40,7 +40,7 @@ bool point_is_near(point_t a, point_t b, float distance) {
 }
 
 polar_t point_polar(point_t point) {
-    point_t offset = point_add(point, -1, glass_middle);
+    point_t offset = point_add(point, -1, panel_middle);
     int nearest = 0;
     float along = 0;
     for (int sector = 0; sector < TOUCH_SECTORS; sector++) {
@@ -66,9 +66,9 @@ int touch_node(int ring, int sector) {
 
 point_t touch_node_place(int node) {
     if (node == 0) {
-        return glass_middle;
+        return panel_middle;
     }
-    return point_add(glass_middle, ring_radii[1 + (node - 1) / TOUCH_SECTORS], sector_direction(node - 1));
+    return point_add(panel_middle, ring_radii[1 + (node - 1) / TOUCH_SECTORS], sector_direction(node - 1));
 }
 
 void touch_map_identity(touch_map_t *map) {

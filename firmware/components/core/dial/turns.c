@@ -1,5 +1,5 @@
 // A session's turn: working, idle, and the recap that it leaves.
-#include "reducer.h"
+#include "internal.h"
 
 static void set_working(dial_t *dial, dial_session_t *session, span_t activity) {
     if (!session->working) {
@@ -35,7 +35,7 @@ void turn_summarize(dial_t *dial, int index, const message_t *message) {
         session->seen = true;
     }
     if (!dial->awake) {
-        screen_show(dial, DIAL_DRAWER);
+        screen_show(dial, DIAL_INBOX);
         dial->scroll = 0;
     }
     screen_wake(dial);

@@ -1,7 +1,7 @@
 // Typing: the draft of a prompt, and keeping what is typed away from cards.
 #include <string.h>
 
-#include "reducer.h"
+#include "internal.h"
 
 void dial_note_typing(dial_t *dial, bool elsewhere) {
     if (dial->screen != DIAL_QUESTION && dial->keys != DIAL_KEYS_MISSED) {
@@ -10,10 +10,10 @@ void dial_note_typing(dial_t *dial, bool elsewhere) {
     }
 }
 
-// The keys stay paused even if the card goes by itself. A command with a hole in its middle must not get its Enter.
+// The keys stay paused even if the card closes, so that Enter cannot run a command that has lost some letters.
 void dial_miss_key(dial_t *dial) {
     dial->keys = DIAL_KEYS_MISSED;
-    screen_renew(dial);
+    screen_new_view(dial);
     if (dial->screen != DIAL_QUESTION) {
         dial_toast(dial, span_of("A request cut in, and some keys were lost. Fn Tab to go on."));
     }
@@ -55,7 +55,7 @@ void typing_begin(dial_t *dial) {
     memcpy(draft->id, session->id, sizeof draft->id);
     draft->source = session->source;
     draft->open = true;
-    screen_renew(dial);
+    screen_new_view(dial);
 }
 
 void dial_draft_add(dial_t *dial, char letter) {
@@ -80,7 +80,7 @@ void dial_draft_recall(dial_t *dial) {
 
 void dial_draft_close(dial_t *dial) {
     dial->draft.open = false;
-    screen_renew(dial);
+    screen_new_view(dial);
 }
 
 static bool is_blank_draft(const dial_draft_t *draft) {

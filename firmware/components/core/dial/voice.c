@@ -1,7 +1,7 @@
-// A voice take: recording, then routing. Its messages go to the USB hub, which has the transcriber.
-#include "reducer.h"
+// A recording: recording, then routing. Its messages go to the USB hub, which has the transcriber.
+#include "internal.h"
 
-// A take can reach only the computer on the cable, so a session from Wi-Fi cannot have one.
+// A recording can reach only the computer on the cable, so a session from Wi-Fi cannot have one.
 static bool lacks_cable(const dial_t *dial) {
     const dial_session_t *session = dial_focused(dial);
     if (dial->sources[DIAL_SOURCE_USB].connected) {

@@ -1,13 +1,13 @@
 // A client that speaks as an adapter, with no hub between. Its messages become the ones that a hub would send.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 #define NO_SESSION "no such session: send hello first"
 
 void adapter_connect(exchange_t *exchange, uint8_t source) {
     message_t welcome = {.t = span_of("welcome"), .proto = LIMIT_PROTO, .app = span_of("agent-dial")};
-    app_obey(exchange->app, source, &welcome);
+    app_deliver(exchange->app, source, &welcome);
 }
 
 static const dial_session_t *session_named(const exchange_t *exchange, uint8_t source, span_t id) {
@@ -39,13 +39,13 @@ static const char *announce(exchange_t *exchange, uint8_t source, message_t *hel
     hello->name = either(hello->name, span_of(name));
     hello->harness = either(hello->harness, span_of(harness));
     hello->caps = hello->has_caps || known == NULL ? hello->caps : known->caps;
-    app_obey(exchange->app, source, hello);
+    app_deliver(exchange->app, source, hello);
     return session_named(exchange, source, hello->id) != NULL ? NULL : no_room;
 }
 
 static void tell_as(exchange_t *exchange, uint8_t source, message_t *message, const char *t) {
     message->t = span_of(t);
-    app_obey(exchange->app, source, message);
+    app_deliver(exchange->app, source, message);
 }
 
 static const char *follow(exchange_t *exchange, const dial_session_t *session, message_t *message) {
@@ -57,8 +57,8 @@ static const char *follow(exchange_t *exchange, const dial_session_t *session, m
         tell_as(exchange, session->source, message, "turn.started");
     } else if (span_is(t, "turn.done") || span_is(t, "turn.error") || span_is(t, "summary")) {
         held_end(exchange, session, NULL, EXCHANGE_CLOSED);
-        held_present(exchange); // A question's row would keep a summary from filing its own.
-        app_obey(exchange->app, session->source, message);
+        held_sync(exchange); // A question's row would keep a summary from filing its own.
+        app_deliver(exchange->app, session->source, message);
     } else if (span_is(t, "question.close")) {
         held_end(exchange, session, &message->request_id, EXCHANGE_CLOSED);
         return message->request_id.size > 0 ? NULL : "question.close needs a requestId";
@@ -70,7 +70,7 @@ static const char *follow(exchange_t *exchange, const dial_session_t *session, m
     return NULL;
 }
 
-static const char *take_event(exchange_t *exchange, uint8_t source, char *text, size_t size) {
+static const char *handle_event(exchange_t *exchange, uint8_t source, char *text, size_t size) {
     message_t *message = &exchange->app->message; // idle between frames, and too large for this stack frame
     if (!message_read(message, text, size)) {
         return "a message is a JSON object with one string t, and fields of the documented types";
@@ -99,10 +99,10 @@ void adapter_receive(exchange_t *exchange, exchange_client_t *client, char *text
         const dial_session_t *session = named ? session_named(exchange, source, span_of(about.id)) : NULL;
         error = session != NULL ? held_open(exchange, session, message) : NO_SESSION;
     } else {
-        error = take_event(exchange, source, text, size);
+        error = handle_event(exchange, source, text, size);
     }
     if (error != NULL) {
         command_add(client, &about, error);
     }
-    held_present(exchange);
+    held_sync(exchange);
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "crc.h"
-#include "parts.h"
+#include "internal.h"
 
 #define QUOTED(number) #number
 #define TEXT_OF(number) QUOTED(number)
@@ -30,7 +30,7 @@ static span_t token_of(span_t authorization) {
     return at == strlen(scheme) ? (span_t){authorization.bytes + at, authorization.size - at} : (span_t){0};
 }
 
-exchange_call_t exchange_screen(const exchange_t *exchange, span_t authorization, size_t size) {
+exchange_call_t exchange_authorize(const exchange_t *exchange, span_t authorization, size_t size) {
     if (!client_is_paired(exchange, token_of(authorization))) {
         return unauthorized();
     }
@@ -64,7 +64,7 @@ static const char *read_envelope(span_t body, envelope_t *envelope) {
     return whole ? NULL : "seq, wait and link are whole numbers from 0 to 2147483647";
 }
 
-// This only chooses the status. No path leads from the exchange to the code that obeys such a message.
+// This only chooses the status. No path leads from the exchange to the code that handles such a message.
 static bool needs_cable(span_t messages) {
     static const char *const families[] = {"pair", "forget", "wifi", "diag", "claw", "shell"};
     span_t message;
@@ -82,8 +82,7 @@ static bool needs_cable(span_t messages) {
 
 typedef enum { ORDER_NEW, ORDER_REPEAT, ORDER_WRONG } order_t;
 
-// With no seq, every request gets a reply of its own, and only a guess is possible: the same body again is a retry,
-// unless the last reply gave its sender something to go on from.
+// Without a seq, a request counts as a retry if it repeats the last body and the last reply had no commands.
 static order_t place_unnumbered(exchange_client_t *client, uint32_t crc, bool connected) {
     exchange_recent_t last = client->recent[0];
     client->recent[0] = (exchange_recent_t){.seq = last.seq + 1, .crc = crc};
@@ -115,7 +114,7 @@ static void deliver(exchange_t *exchange, exchange_client_t *client, char *body,
 
 exchange_call_t exchange_begin(exchange_t *exchange, span_t authorization, char *body, size_t size) {
     dial_t *dial = &exchange->app->dial;
-    exchange_call_t call = exchange_screen(exchange, authorization, size);
+    exchange_call_t call = exchange_authorize(exchange, authorization, size);
     if (call.status != EXCHANGE_OK) {
         return call;
     }
@@ -127,7 +126,7 @@ exchange_call_t exchange_begin(exchange_t *exchange, span_t authorization, char 
     if (needs_cable(envelope.messages)) {
         return refusal(403, "provisioning, diagnostics, the resident agent and the shell need the USB cable");
     }
-    exchange_client_t *client = client_seat(exchange, token_of(authorization), envelope.name, envelope.link);
+    exchange_client_t *client = client_admit(exchange, token_of(authorization), envelope.name, envelope.link);
     if (client == NULL) {
         return refusal(503, "the dial serves " TEXT_OF(LIMIT_EXCHANGE_CLIENTS) " clients at once; try again later");
     }
@@ -144,7 +143,7 @@ exchange_call_t exchange_begin(exchange_t *exchange, span_t authorization, char 
     if (order == ORDER_NEW) {
         deliver(exchange, client, body, envelope.messages);
     }
-    call.tenancy = client->tenancy;
+    call.lease = client->lease;
     call.numbered = envelope.seq != 0;
     call.seq = call.numbered ? envelope.seq : client->recent[0].seq;
     call.began = dial->now;
@@ -155,7 +154,7 @@ exchange_call_t exchange_begin(exchange_t *exchange, span_t authorization, char 
 // Returns the index of a call's client, or DIAL_NONE if it was refused or has since lost its place.
 static int caller_of(const exchange_t *exchange, const exchange_call_t *call) {
     for (int i = 0; i < LIMIT_EXCHANGE_CLIENTS && call->status == EXCHANGE_OK; i++) {
-        if (exchange->clients[i].tenancy == call->tenancy) {
+        if (exchange->clients[i].lease == call->lease) {
             return i;
         }
     }
@@ -167,7 +166,7 @@ static bool takes_commands(const exchange_client_t *client, const exchange_call_
     return client->recent[0].seq == call->seq && !client->recent[0].replied;
 }
 
-uint32_t exchange_patience(const exchange_t *exchange, const exchange_call_t *call) {
+uint32_t exchange_timeout(const exchange_t *exchange, const exchange_call_t *call) {
     int caller = caller_of(exchange, call);
     uint32_t waited = exchange->app->dial.now - call->began;
     bool waits = caller != DIAL_NONE && takes_commands(&exchange->clients[caller], call) &&

@@ -1,7 +1,7 @@
 // Who is let in, and for how long each keeps its place. A client is a token together with a name.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 uint8_t client_source(const exchange_t *exchange, const exchange_client_t *client) {
     return (uint8_t)(DIAL_SOURCE_WIFI + (client - exchange->clients));
@@ -45,7 +45,7 @@ static uint32_t silence_of(const exchange_t *exchange, const exchange_client_t *
     return exchange->app->dial.now - client->heard_at;
 }
 
-// A client that shows nothing, waits for nothing and is owed nothing need not keep another out.
+// A client with no sessions, no pending request and no queued commands can give up its slot.
 static bool has_finished(const exchange_t *exchange, const exchange_client_t *client) {
     return client->recent[0].replied && !command_waits(exchange, client) &&
            dial_count(&exchange->app->dial, client_source(exchange, client)) == 0 &&
@@ -55,7 +55,7 @@ static bool has_finished(const exchange_t *exchange, const exchange_client_t *cl
 static exchange_client_t *spare_place(exchange_t *exchange) {
     exchange_client_t *spare = NULL;
     for (exchange_client_t *client = exchange->clients; client < exchange->clients + LIMIT_EXCHANGE_CLIENTS; client++) {
-        if (client->tenancy == 0) {
+        if (client->lease == 0) {
             return client;
         }
         if (has_finished(exchange, client) &&
@@ -68,7 +68,7 @@ static exchange_client_t *spare_place(exchange_t *exchange) {
 
 static exchange_client_t *known_client(exchange_t *exchange, span_t token, const char *name, bool is_hub) {
     for (exchange_client_t *client = exchange->clients; client < exchange->clients + LIMIT_EXCHANGE_CLIENTS; client++) {
-        if (client->tenancy != 0 && (client->link != 0) == is_hub && strcmp(client->name, name) == 0 &&
+        if (client->lease != 0 && (client->link != 0) == is_hub && strcmp(client->name, name) == 0 &&
             same_token(client->token, token.bytes)) {
             return client;
         }
@@ -76,7 +76,7 @@ static exchange_client_t *known_client(exchange_t *exchange, span_t token, const
     return NULL;
 }
 
-exchange_client_t *client_seat(exchange_t *exchange, span_t token, const char *name, uint32_t link) {
+exchange_client_t *client_admit(exchange_t *exchange, span_t token, const char *name, uint32_t link) {
     exchange_client_t *client = known_client(exchange, token, name, link != 0);
     if (client != NULL && client->link == link) {
         return client;
@@ -88,7 +88,7 @@ exchange_client_t *client_seat(exchange_t *exchange, span_t token, const char *n
     } else {
         return NULL;
     }
-    client->tenancy = ++exchange->serial;
+    client->lease = ++exchange->serial;
     client->link = link;
     utf8_copy(client->name, sizeof client->name, span_of(name));
     memcpy(client->token, token.bytes, LIMIT_TOKEN_BYTES);
@@ -98,7 +98,7 @@ exchange_client_t *client_seat(exchange_t *exchange, span_t token, const char *n
 uint32_t client_expire(exchange_t *exchange) {
     uint32_t next = UINT32_MAX;
     for (exchange_client_t *client = exchange->clients; client < exchange->clients + LIMIT_EXCHANGE_CLIENTS; client++) {
-        if (client->tenancy == 0) {
+        if (client->lease == 0) {
             continue;
         }
         uint32_t silence = silence_of(exchange, client);

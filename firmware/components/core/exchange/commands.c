@@ -1,6 +1,6 @@
-// What is bound for a client. Each command belongs to exactly one reply, and is kept while that may be asked for
+// The commands queued for a client. Each command belongs to exactly one reply, and is kept while that may be asked for
 // again, so a reply that is lost neither loses nor repeats it.
-#include "parts.h"
+#include "internal.h"
 
 // These many places are kept for answers and stops. The dial asks again for what else it needs of a hub.
 #define URGENT_PLACES 4
@@ -149,7 +149,7 @@ void command_write(json_writer_t *json, const exchange_t *exchange, const exchan
             write_one(json, app, effect_name(c->effect.kind), compose_effect, &c->effect);
         }
     }
-    // The digest is the present one, so it follows the answers that changed it.
+    // The digest is the current one, so it follows the answers that changed it.
     if (recent->seq == seq && recent->pong) {
         write_one(json, app, "pong", compose_pong, &source);
     }

@@ -1,9 +1,9 @@
 // The exchange as sources of the dial, one for each client.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
-static void perform_for_client(void *context, app_t *app, const effect_t *effect) {
+static void on_client_effect(void *context, app_t *app, const effect_t *effect) {
     exchange_t *exchange = context;
     exchange_client_t *client = &exchange->clients[effect->source - DIAL_SOURCE_WIFI];
     if (effect->kind == EFFECT_PROMPT) {
@@ -14,11 +14,11 @@ static void perform_for_client(void *context, app_t *app, const effect_t *effect
         command_add(client, effect, NULL);
     }
     if (client->link == 0) {
-        held_perform(exchange, effect);
+        held_apply_effect(exchange, effect);
     }
 }
 
-static bool overhear_usb(void *context, app_t *app, const message_t *message) {
+static bool on_usb_message(void *context, app_t *app, const message_t *message) {
     (void)app;
     if (span_is(message->t, "welcome")) {
         hub_welcomed(context, DIAL_SOURCE_USB, message->owner);
@@ -40,7 +40,7 @@ static void watch_room(exchange_t *exchange) {
 static uint32_t poll_clients(void *context, app_t *app) {
     (void)app;
     uint32_t next = client_expire(context);
-    held_present(context);
+    held_sync(context);
     watch_room(context);
     network_report(context);
     return next;
@@ -51,8 +51,8 @@ void exchange_attach(exchange_t *exchange, app_t *app, const exchange_port_t *po
     memset(exchange, 0, sizeof *exchange);
     exchange->app = app;
     exchange->port = copy;
-    app_attach(app, DIAL_SOURCE_WIFI, &(app_source_t){exchange, perform_for_client, overhear_usb, poll_clients});
+    app_attach(app, DIAL_SOURCE_WIFI, &(app_source_t){exchange, on_client_effect, on_usb_message, poll_clients});
     for (uint8_t source = DIAL_SOURCE_WIFI + 1; dial_is_wifi(source); source++) {
-        app_attach(app, source, &(app_source_t){.context = exchange, .perform = perform_for_client});
+        app_attach(app, source, &(app_source_t){.context = exchange, .perform = on_client_effect});
     }
 }

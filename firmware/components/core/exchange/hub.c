@@ -1,7 +1,7 @@
 // A client that is a hub. It speaks the device link's messages, and keeps its own requests.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 void hub_welcomed(exchange_t *exchange, uint8_t source, span_t owner) {
     char *own = exchange->owners[source];
@@ -22,9 +22,9 @@ void hub_receive(exchange_t *exchange, exchange_client_t *client, char *text, si
         app->refused++;
         return;
     }
-    // A take belongs to the computer on the cable, so no other may say what became of it.
-    bool about_take = span_is(message.t, "voice.transcript") || span_is(message.t, "voice.error");
-    if (!about_take && app_obey(app, source, &message) == DIAL_TAKEN && span_is(message.t, "welcome")) {
+    // A recording belongs to the computer on the cable, so no other may say what became of it.
+    bool about_voice = span_is(message.t, "voice.transcript") || span_is(message.t, "voice.error");
+    if (!about_voice && app_deliver(app, source, &message) == DIAL_ACCEPTED && span_is(message.t, "welcome")) {
         hub_welcomed(exchange, source, message.owner);
         client->owes_hello = true;
     }

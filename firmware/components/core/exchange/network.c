@@ -1,7 +1,7 @@
 // The radio as the computer on the cable sees it: which network to join, and how that went.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 void exchange_network(exchange_t *exchange, exchange_network_t network, const char *ssid, const char *ip) {
     exchange->network = network;

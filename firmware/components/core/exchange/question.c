@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "crc.h"
-#include "parts.h"
+#include "internal.h"
 
 #define DIFF_CUT "@ Cut here: the rest of this diff is not shown"
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 #define SERIAL_TEXT_BYTES sizeof "4294967295"
 
@@ -132,7 +132,7 @@ static void serve_card(exchange_t *exchange, const exchange_request_t *request, 
     dial_receive(&exchange->app->dial, get->source, &part);
 }
 
-void held_perform(exchange_t *exchange, const effect_t *effect) {
+void held_apply_effect(exchange_t *exchange, const effect_t *effect) {
     for (exchange_request_t *request = exchange->requests; request < requests_end(exchange); request++) {
         if (!is_open_in(request, effect->source, effect->id)) {
             continue;
@@ -151,14 +151,14 @@ void held_perform(exchange_t *exchange, const effect_t *effect) {
     }
 }
 
-// The drawer's line is the title or the first question, and never the detail, which nothing here could redact.
+// The inbox's line is the title or the first question, and never the detail, which nothing here could redact.
 static span_t preview_of(span_t card) {
     card_question_t first;
     span_t title = {0};
     return !card_find(card, CARD_TITLE, &title) && card_question(card, 0, &first) ? first.prompt : title;
 }
 
-static void present_oldest(exchange_t *exchange, const dial_session_t *session) {
+static void show_oldest(exchange_t *exchange, const dial_session_t *session) {
     static const char *const kinds[] = {
         [CARD_APPROVE] = "approve", [CARD_ASK] = "ask", [CARD_OVERSIZE] = "oversize", [CARD_TERMINAL] = "terminal"};
     char serial[SERIAL_TEXT_BYTES];
@@ -178,10 +178,10 @@ static void present_oldest(exchange_t *exchange, const dial_session_t *session) 
         header.size = request->card_size;
         header.crc = request->card_crc;
     }
-    app_obey(exchange->app, session->source, &header);
+    app_deliver(exchange->app, session->source, &header);
 }
 
-void held_present(exchange_t *exchange) {
+void held_sync(exchange_t *exchange) {
     const dial_t *dial = &exchange->app->dial;
     for (exchange_request_t *request = exchange->requests; request < requests_end(exchange); request++) {
         if (request->outcome == EXCHANGE_OPEN && dial_find(dial, request->source, span_of(request->id)) == DIAL_NONE) {
@@ -190,7 +190,7 @@ void held_present(exchange_t *exchange) {
     }
     for (const dial_session_t *session = dial->sessions; session < dial->sessions + dial->count; session++) {
         if (dial_is_wifi(session->source) && exchange->clients[session->source - DIAL_SOURCE_WIFI].link == 0) {
-            present_oldest(exchange, session);
+            show_oldest(exchange, session);
         }
     }
 }

@@ -1,8 +1,8 @@
 // JSON values as spans of a text that has been checked, so that finding them needs no memory and no error paths.
 #include <string.h>
 
+#include "internal.h"
 #include "json_reader.h"
-#include "parts.h"
 
 static json_reader_t reader_of(span_t text) {
     json_reader_t reader = {0};

@@ -67,7 +67,7 @@ static void draw_asker(canvas_t *canvas, const dial_session_t *session, position
     draw_heading_note(canvas, &queue, x, COLOR_YELLOW);
 }
 
-// The glass narrows towards the top, so a toast that needs two lines has a shorter first one.
+// The panel narrows towards the top, so a toast that needs two lines has a shorter first one.
 static void draw_heading_toast(canvas_t *canvas, span_t toast) {
     text_style_t style = text_centred(FONT_SMALL, HEADING_W, COLOR_YELLOW);
     if (glyph_measure(toast, style.font) > style.w) {

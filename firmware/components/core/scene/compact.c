@@ -7,7 +7,7 @@
 void compact_screen(canvas_t *canvas) {
     static void (*const screens[])(canvas_t *) = {
         [DIAL_OVERVIEW] = compact_overview, [DIAL_AGENT] = compact_tile,      [DIAL_QUESTION] = compact_card,
-        [DIAL_DRAWER] = compact_drawer,     [DIAL_CONFIRM] = compact_confirm, [DIAL_VOICE] = compact_voice,
+        [DIAL_INBOX] = compact_inbox,       [DIAL_CONFIRM] = compact_confirm, [DIAL_VOICE] = compact_voice,
         [DIAL_SETTINGS] = compact_settings,
     };
     const dial_t *dial = canvas->dial;
@@ -19,7 +19,7 @@ void compact_screen(canvas_t *canvas) {
     if (dial->draft.open && dial_may_be_covered(dial)) {
         compact_draft(canvas);
     } else {
-        (dial->dimmer ? compact_brightness : screens[dial->screen])(canvas);
+        (dial->brightness_page ? compact_brightness : screens[dial->screen])(canvas);
     }
 }
 

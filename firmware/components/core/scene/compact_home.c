@@ -13,14 +13,14 @@ static void draw_mini_battery(canvas_t *canvas, const dial_device_t *device) {
     draw_icon(canvas, icons[level], x - 11, COMPACT_HEADING_Y + 7, device->charging ? COLOR_SUCCESS : color);
 }
 
-// The heading teaches the one thing that cannot be found by trying.
-static void draw_lesson(canvas_t *canvas) {
+// The heading names the keys that nothing else on screen would reveal.
+static void draw_key_hint(canvas_t *canvas) {
     const char *guest = canvas->dial->device.guest;
     if (compact_has_keyboard(canvas) && guest[0] == '\0') {
         return;
     }
-    span_t lesson = span_of(compact_has_keyboard(canvas) ? "Fn Tab: " : "B: next    A: press");
-    int x = draw_text(canvas, lesson, FONT_LABEL, COMPACT_MARGIN, COMPACT_HEADING_Y, COLOR_DISABLED);
+    span_t hint = span_of(compact_has_keyboard(canvas) ? "Fn Tab: " : "B: next    A: press");
+    int x = draw_text(canvas, hint, FONT_LABEL, COMPACT_MARGIN, COMPACT_HEADING_Y, COLOR_DISABLED);
     draw_text(canvas, span_of(guest), FONT_LABEL, x, COMPACT_HEADING_Y, COLOR_DISABLED);
 }
 
@@ -71,7 +71,7 @@ static void draw_inbox_badge(canvas_t *canvas, rect_t rect, uint32_t count) {
 
 void compact_overview(canvas_t *canvas) {
     const dial_t *dial = canvas->dial;
-    draw_lesson(canvas);
+    draw_key_hint(canvas);
     if (dial->device.battery >= 0) {
         draw_mini_battery(canvas, &dial->device);
     }

@@ -1,4 +1,4 @@
-// The compact drawer and Settings.
+// The compact inbox and Settings.
 #include "compact.h"
 
 #define LIST_Y 21
@@ -37,7 +37,7 @@ static void draw_inbox_row(canvas_t *canvas, uint8_t index, rect_t rect) {
 }
 
 // The rows on either side of the highlighted one are always drawn, so the highlight has somewhere to go.
-void compact_drawer(canvas_t *canvas) {
+void compact_inbox(canvas_t *canvas) {
     uint8_t rows[LIMIT_SESSIONS];
     int count = dial_rows(canvas->dial, rows);
     int at = canvas->cursor.tap == DIAL_TAP_CLOSE ? count - 1 : 0;
@@ -62,7 +62,7 @@ void compact_settings(canvas_t *canvas) {
     bool muted = dial->settings.muted;
     phrase_t brightness = phrase_number("", dial->settings.brightness, "%");
     const setting_t settings[LIST_ROWS] = {
-        {"Brightness", brightness.text, ICON_MINI_BRIGHTNESS, DIAL_TAP_DIMMER},
+        {"Brightness", brightness.text, ICON_MINI_BRIGHTNESS, DIAL_TAP_BRIGHTNESS},
         {"Mute", muted ? "On" : "Off", muted ? ICON_MINI_MUTED : ICON_MINI_SOUND, DIAL_TAP_MUTE},
         {"Language", fact_language(dial), ICON_MINI_LANGUAGE, DIAL_TAP_LANGUAGE},
     };

@@ -1,4 +1,4 @@
-// The compact screens that speak to a session: stopping it, a voice take and a typed prompt.
+// The compact screens that speak to a session: stopping it, a recording and a typed prompt.
 #include "compact.h"
 
 #define DRAFT_LINES 5

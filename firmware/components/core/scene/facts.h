@@ -6,7 +6,7 @@
 
 #define FACT_VERB_MS 6000u
 
-// Which of several pages or questions is on show, counted from zero.
+// Which of several pages or questions is on screen, counted from zero.
 typedef struct {
     uint32_t index, count;
 } position_t;

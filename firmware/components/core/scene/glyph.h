@@ -1,4 +1,4 @@
-// What one character looks like on the glass, and how wide it is.
+// What one character looks like on screen, and how wide it is.
 #pragma once
 
 #include "scene_assets.h"

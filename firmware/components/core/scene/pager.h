@@ -1,5 +1,5 @@
 // Breaking a card into pages. One pass breaks the whole card into lines, counts the pages and keeps the lines of the
-// one on show. Both layouts use it, so both come to Allow by the same rule.
+// one on screen. Both layouts use it, so both come to Allow by the same rule.
 #pragma once
 
 #include "text.h"

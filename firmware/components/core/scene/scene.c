@@ -17,8 +17,8 @@ static void draw_screen(canvas_t *canvas) {
     case DIAL_QUESTION:
         screen_card(canvas);
         break;
-    case DIAL_DRAWER:
-        screen_drawer(canvas);
+    case DIAL_INBOX:
+        screen_inbox(canvas);
         break;
     case DIAL_CONFIRM:
         screen_confirm(canvas);
@@ -30,7 +30,7 @@ static void draw_screen(canvas_t *canvas) {
         if (dial->calibration.stage != CALIBRATION_OFF) {
             screen_calibration(canvas);
         } else {
-            (dial->dimmer ? screen_brightness : screen_settings)(canvas);
+            (dial->brightness_page ? screen_brightness : screen_settings)(canvas);
         }
         break;
     }

@@ -6,7 +6,7 @@
 
 void screen_overview(canvas_t *canvas);
 void screen_tile(canvas_t *canvas);
-void screen_drawer(canvas_t *canvas);
+void screen_inbox(canvas_t *canvas);
 void screen_confirm(canvas_t *canvas);
 void screen_voice(canvas_t *canvas);
 void screen_settings(canvas_t *canvas);

@@ -23,7 +23,7 @@ void screen_settings(canvas_t *canvas) {
     const dial_settings_t *now = &canvas->dial->settings;
     phrase_t brightness = phrase_number("", now->brightness, "%");
     const setting_t settings[] = {
-        {"Brightness", brightness.text, ICON_BRIGHTNESS, DIAL_TAP_DIMMER},
+        {"Brightness", brightness.text, ICON_BRIGHTNESS, DIAL_TAP_BRIGHTNESS},
         {"Mute", now->muted ? "On" : "Off", now->muted ? ICON_MUTED : ICON_SOUND, DIAL_TAP_MUTE},
         {"Language", fact_language(canvas->dial), ICON_LANGUAGE, DIAL_TAP_LANGUAGE},
         {"Swipe", now->swipe_reversed ? "Reversed" : "Natural", ICON_SWIPE, DIAL_TAP_SWIPE},

@@ -14,15 +14,15 @@ uint16_t scene_surface_pixel(const scene_surface_t *surface, int x, int y) {
     return surface->palette[inked != (index == surface->caret) ? cell.colors & 0xF : cell.colors >> 4];
 }
 
-static bool fits_glass(bool round, int w, int h) {
+static bool fits_panel(bool round, int w, int h) {
     return round ? w * w + h * h <= DIAL_HEIGHT * DIAL_HEIGHT : w <= DIAL_COMPACT_WIDTH && h <= DIAL_COMPACT_HEIGHT;
 }
 
-// It is enlarged by the greatest whole factor that keeps all of it on the glass.
+// It is enlarged by the greatest whole factor that keeps all of it on screen.
 void screen_surface(canvas_t *canvas, const scene_surface_t *surface) {
     bool round = canvas->dial->device.form == DIAL_FORM_ROUND;
     int scale = 1;
-    while (scale < UINT8_MAX && fits_glass(round, surface->width * (scale + 1), surface->height * (scale + 1))) {
+    while (scale < UINT8_MAX && fits_panel(round, surface->width * (scale + 1), surface->height * (scale + 1))) {
         scale++;
     }
     rect_t rect = {.w = surface->width * scale, .h = surface->height * scale};

@@ -21,7 +21,7 @@ typedef struct {
     bool last;   // nothing follows it
 } text_line_t;
 
-// Returns a style for plain text, centred on the glass.
+// Returns a style for plain text, centred on screen.
 text_style_t text_centred(scene_font_t font, int w, uint32_t color);
 
 // Takes the first line off *rest, which must not be empty. Every byte lands on exactly one line.

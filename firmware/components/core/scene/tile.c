@@ -33,10 +33,10 @@ static void draw_progress(canvas_t *canvas, const dial_session_t *session) {
     uint32_t elapsed = canvas->dial->now - session->turn_began;
     span_t verb = fact_verb(canvas, elapsed);
     phrase_t at_first = fact_elapsed(elapsed - elapsed % FACT_VERB_MS);
-    phrase_t at_present = fact_elapsed(elapsed);
+    phrase_t current = fact_elapsed(elapsed);
     int width = glyph_measure(verb, FONT_STRONG) + 8 + glyph_measure(span_of(at_first.text), FONT_STRONG);
     int x = draw_text(canvas, verb, FONT_STRONG, MIDDLE_X - width / 2, BODY_Y, COLOR_WORKING);
-    draw_text(canvas, span_of(at_present.text), FONT_STRONG, x + 8, BODY_Y, COLOR_WORKING);
+    draw_text(canvas, span_of(current.text), FONT_STRONG, x + 8, BODY_Y, COLOR_WORKING);
 }
 
 static void draw_detail(canvas_t *canvas, const char *text) {

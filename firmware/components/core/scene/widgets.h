@@ -3,7 +3,7 @@
 
 #include "draw.h"
 
-// The line under the close pill, and how wide the glass lets it be.
+// The line under the close pill, and how wide the panel lets it be.
 #define HEADING_Y 52
 #define HEADING_W 264
 
@@ -49,10 +49,10 @@ void widget_session_dots(canvas_t *canvas, int middle, int y, int size, int mark
 // Draws the bars of a recording around a point, at a percentage of their full size.
 void widget_voice_bars(canvas_t *canvas, int middle_x, int middle_y, int percent);
 
-// Draws the sparkles of a take that is on its way. The icons are the resting one and the lit one.
+// Draws the sparkles of a recording that is on its way. The icons are the resting one and the lit one.
 void widget_sparkles(canvas_t *canvas, int middle_x, int y, scene_icon_t resting, scene_icon_t lit);
 
-// Returns how many rows the drawer holds.
+// Returns how many rows the inbox holds.
 uint32_t widget_inbox_count(const dial_t *dial);
 
 // Starts the scrolling column for content of a height, and returns where that content's top now is.

@@ -70,7 +70,7 @@ static void take_request(exchange_t *exchange, void *subject) {
     end_call(exchange, &(ending_t){.socket = request->socket});
     span_t authorization = span_of(request->authorization);
     exchange_call_t call = request->body == NULL
-                               ? exchange_screen(exchange, authorization, request->size)
+                               ? exchange_authorize(exchange, authorization, request->size)
                                : exchange_begin(exchange, authorization, request->body, request->size);
     request->admitted = call.status == EXCHANGE_OK;
     if (request->body == NULL && request->admitted) {
@@ -109,7 +109,7 @@ static bool waits(const parked_t *place) {
 static void take_reply(exchange_t *exchange, void *subject) {
     reply_t *reply = subject;
     for (parked_t *place = parked; place < parked + SOCKETS && !reply->found; place++) {
-        reply->found = waits(place) && (reply->socket == ANY_SOCKET ? exchange_patience(exchange, &place->call) == 0
+        reply->found = waits(place) && (reply->socket == ANY_SOCKET ? exchange_timeout(exchange, &place->call) == 0
                                                                     : reply->socket == place->socket);
         if (reply->found) {
             place->replied = true;
@@ -145,7 +145,7 @@ static void flush(void *unused) {
 uint32_t server_tend(const exchange_t *exchange) {
     uint32_t next = UINT32_MAX;
     for (const parked_t *place = parked; place < parked + SOCKETS; place++) {
-        uint32_t patience = waits(place) ? exchange_patience(exchange, &place->call) : UINT32_MAX;
+        uint32_t patience = waits(place) ? exchange_timeout(exchange, &place->call) : UINT32_MAX;
         if (patience > 0) {
             next = patience < next ? patience : next;
         } else if (!atomic_exchange(&flush_queued, true) && httpd_queue_work(server, flush, NULL) != ESP_OK) {

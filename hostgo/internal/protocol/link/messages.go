@@ -81,7 +81,7 @@ type AgentsEnd struct {
 	Total int `json:"total"`
 }
 
-// AgentsList asks for the whole present.
+// AgentsList asks for a snapshot.
 type AgentsList struct{}
 
 // Agent is a session, new or renamed.
@@ -112,7 +112,7 @@ type Focus struct {
 	ID string `json:"id"`
 }
 
-// AgentOpen reports that a request or a drawer row brought a session up.
+// AgentOpen reports that a request or a inbox row brought a session up.
 type AgentOpen struct {
 	ID     string `json:"id"`
 	Reason string `json:"reason,omitempty"`
@@ -164,7 +164,7 @@ type NotifReplace struct {
 	Rows []Row `json:"rows"`
 }
 
-// Row is a done row of the drawer.
+// Row is a done row of the inbox.
 type Row struct {
 	ID  string `json:"id"`
 	Age int64  `json:"age"` // milliseconds
@@ -175,30 +175,30 @@ type NotifSeen struct {
 	ID string `json:"id"`
 }
 
-// VoiceBegin starts a take. A routed take has no ID.
+// VoiceBegin starts a recording. A routed recording has no ID.
 type VoiceBegin struct {
 	ID   string `json:"id,omitempty"`
 	Lang string `json:"lang"`
 	Rate int    `json:"sr"`
-	// Resident says that a routed take may fall to the dial's own agent.
+	// Resident says that a routed recording may fall to the dial's own agent.
 	Resident bool `json:"resident,omitempty"`
 }
 
-// VoiceEnd ends a take.
+// VoiceEnd ends a recording.
 type VoiceEnd struct{}
 
-// VoiceAbort discards a take.
+// VoiceAbort discards a recording.
 type VoiceAbort struct {
 	Why string `json:"why"`
 }
 
-// VoiceTranscript gives a take's words and where they went.
+// VoiceTranscript gives a recording's words and where they went.
 type VoiceTranscript struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 }
 
-// VoiceError says why a take came to nothing.
+// VoiceError says why a recording came to nothing.
 type VoiceError struct {
 	Message string `json:"message"`
 }

@@ -13,7 +13,7 @@ import (
 // Part is what a step moves.
 type Part string
 
-// The finger on the glass, the pushers or buttons under the names that diag.button gives them, and the keys.
+// The finger on screen, the pushers or buttons under the names that diag.button gives them, and the keys.
 const (
 	Finger      Part = "finger"
 	LeftPusher  Part = "a"
@@ -47,7 +47,7 @@ type Gesture []Step
 // margin keeps a chord clear of the grammar's thresholds.
 const margin = 30 * time.Millisecond
 
-// The middle of the glass.
+// The middle of the panel.
 const (
 	middleX = scene.Width / 2
 	middleY = scene.Height / 2
@@ -68,13 +68,13 @@ func Drag(fromX, fromY, toX, toY int) Gesture {
 	}
 }
 
-// Swipe scrolls a list or turns a page. It starts above the middle of the glass, clear of the brightness slider.
+// Swipe scrolls a list or turns a page. It starts above the middle of the panel, clear of the brightness slider.
 func Swipe(dx, dy int) Gesture {
 	const y = scene.Height * 2 / 5
 	return Drag(middleX, y, middleX+dx, y+dy)
 }
 
-// SwipeDownFromTop opens the drawer.
+// SwipeDownFromTop opens the inbox.
 func SwipeDownFromTop() Gesture { return Drag(middleX, limits.TopBandTilePx/4, middleX, middleY) }
 
 // SwipeUpFromBottom goes between the Overview and the focused tile.

@@ -37,8 +37,8 @@ func (k Key) Code() uint8 { return uint8(k) }
 // Modifiers returns the bits of the key's modifiers.
 func (k Key) Modifiers() uint8 { return uint8(k >> 8) }
 
-// Steers reports whether the key can turn a card's page, or move or press its highlight.
-func (k Key) Steers() bool {
+// Navigates reports whether the key can turn a card's page, or move or press its highlight.
+func (k Key) Navigates() bool {
 	return k.Code() >= KeyUp.Code() || strings.ContainsRune("\r;.,/", rune(k.Code()))
 }
 

@@ -17,7 +17,7 @@ import (
 	"agentdial/hostgo/internal/testkit/devicetest"
 )
 
-// bentPanel is a controller that is scaled, skewed and shifted, and bulges towards the bottom of the glass.
+// bentPanel is a controller that is scaled, skewed and shifted, and bulges towards the bottom of the panel.
 func bentPanel(at point) point {
 	offset := at - middle
 	bulge := 30 * math.Exp(-math.Pow(cmplx.Abs(offset-170i)/130, 2))
@@ -88,7 +88,7 @@ func (p person) finish(t *testing.T) (taps int) {
 	return taps
 }
 
-// errorsOf returns the mean and worst miss over the glass, after a restart on this flash.
+// errorsOf returns the mean and worst miss over the panel, after a restart on this flash.
 func errorsOf(flash machine.MemoryFlash) (mean, worst float64) {
 	dial := machine.New(machine.Options{Flash: flash}, 0)
 	const places = 1000

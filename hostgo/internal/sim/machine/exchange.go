@@ -33,7 +33,7 @@ func spanOf(text string) C.span_t {
 // Screen judges a request by its Authorization header and its size, before its body is read.
 func (d *Device) Screen(authorization string, size uint) *Call {
 	defer runtime.KeepAlive(d)
-	return &Call{C.exchange_screen(d.port.exchange, spanOf(authorization), C.size_t(size)), d.port.boots}
+	return &Call{C.exchange_authorize(d.port.exchange, spanOf(authorization), C.size_t(size)), d.port.boots}
 }
 
 // Begin acts on a request, and overwrites its body.
@@ -43,14 +43,14 @@ func (d *Device) Begin(authorization string, body []byte) *Call {
 	return &Call{C.exchange_begin(d.port.exchange, spanOf(authorization), text, C.size_t(len(body))), d.port.boots}
 }
 
-// Patience returns how much longer a reply may wait, which is zero once it is due.
-func (d *Device) Patience(c *Call) time.Duration {
+// Timeout returns how much longer a reply may wait, which is zero once it is due.
+func (d *Device) Timeout(c *Call) time.Duration {
 	defer runtime.KeepAlive(d)
 	if c.boot != d.port.boots {
 		return 0
 	}
 	call := &c.call
-	return time.Duration(C.exchange_patience(d.port.exchange, call)) * time.Millisecond
+	return time.Duration(C.exchange_timeout(d.port.exchange, call)) * time.Millisecond
 }
 
 // Reply returns a call's HTTP status and body. After a Reboot there is none, and the status is zero.

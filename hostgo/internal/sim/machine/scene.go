@@ -20,7 +20,7 @@ var screens = [...]string{
 	C.DIAL_OVERVIEW: "overview",
 	C.DIAL_AGENT:    "agent",
 	C.DIAL_QUESTION: "question",
-	C.DIAL_DRAWER:   "drawer",
+	C.DIAL_INBOX:    "drawer",
 	C.DIAL_CONFIRM:  "confirm",
 	C.DIAL_VOICE:    "voice",
 	C.DIAL_SETTINGS: "settings",

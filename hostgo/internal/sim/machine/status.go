@@ -10,16 +10,16 @@ type Status struct {
 	Connected bool
 	Sessions  int
 	Asking    int  // sessions that wait for an answer
-	Done      int  // sessions whose recap waits in the drawer
+	Done      int  // sessions whose recap waits in the inbox
 	Typing    bool // Keys make text, or are paused because a card came while they did.
 
 	// View changes whenever input that has already begun must stop counting.
 	View uint32
-	// GuardBegan is when the guard of the card on show last started.
+	// GuardBegan is when the guard of the card on screen last started.
 	GuardBegan uint32
 }
 
-// Status returns the present status, which is the scene's only after a Tick.
+// Status returns the current status, which is the scene's only after a Tick.
 func (d *Device) Status() Status {
 	defer runtime.KeepAlive(d)
 	dial := &d.port.machine.app.dial

@@ -1,4 +1,4 @@
-// Package scene holds what a dial's glass shows, as Go values. It needs no cgo.
+// Package scene holds what a dial's panel shows, as Go values. It needs no cgo.
 //
 // A Scene comes whole from the linked firmware (package device), or is decoded with encoding/json from a diag.scene
 // reply, which carries no colours, styles or clip.
@@ -104,7 +104,7 @@ func (s Scene) Texts() []string {
 	return lines
 }
 
-// Shows reports whether text is on the glass. It ignores white space, because a line may break anywhere.
+// Shows reports whether text is on screen. It ignores white space, because a line may break anywhere.
 func (s Scene) Shows(text string) bool {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	return strings.Contains(squeeze(strings.Join(s.Texts(), "")), squeeze(text))

@@ -23,11 +23,11 @@ var embedded embed.FS
 // Fonts holds fonts.css, the web fonts that it names by relative URL, and the licences of the fonts and icons.
 var Fonts = must(fs.Sub(embedded, "fonts"))
 
-// Face returns the glass as one svg element, for a page that links fonts.css. It has only presentation
+// Face returns the panel as one svg element, for a page that links fonts.css. It has only presentation
 // attributes, so a strict content security policy admits it. An enabled control has its label in data-tap.
 func Face(s scene.Scene) string { return draw(s, "") }
 
-// Document returns the glass as a file that needs no other.
+// Document returns the panel as a file that needs no other.
 func Document(s scene.Scene) string { return draw(s, "<style>"+inlinedFonts()+"</style>") }
 
 func inlinedFonts() string {
@@ -45,7 +45,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// outline returns the panel's size, and the element of its glass without its end.
+// outline returns the panel's size, and the element of its panel without its end.
 func outline(s scene.Scene) (width, height int, glass string) {
 	if s.Compact {
 		return scene.CompactWidth, scene.CompactHeight, fmt.Sprintf(`<rect width="%d" height="%d"`, scene.CompactWidth, scene.CompactHeight)

@@ -35,23 +35,23 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestOnlyClippedNodesAreClipped(t *testing.T) {
-	glass := scene.Scene{Clip: scene.Rect{X: 1, Y: 2, W: 3, H: 4}, Nodes: []scene.Node{
+	screen := scene.Scene{Clip: scene.Rect{X: 1, Y: 2, W: 3, H: 4}, Nodes: []scene.Node{
 		{Kind: scene.Text, Text: "inside", Clipped: true},
 		{Kind: scene.Text, Text: "outside"},
 	}}
-	face := svg.Face(glass)
+	face := svg.Face(screen)
 	assert.Contains(t, face, `<clipPath id="clip-1-2-3-4"><rect x="1" y="2" width="3" height="4"/>`)
 	assert.Regexp(t, `url\(#clip-1-2-3-4\)"><text[^>]*>inside</text></g><text[^>]*>outside`, face)
 }
 
 func TestADocumentCarriesEveryFontAndAFaceNone(t *testing.T) {
-	var glass scene.Scene
+	var screen scene.Scene
 	for style := range scene.Pictures {
-		glass.Nodes = append(glass.Nodes, scene.Node{Kind: scene.Icon, Style: uint8(style)})
+		screen.Nodes = append(screen.Nodes, scene.Node{Kind: scene.Icon, Style: uint8(style)})
 	}
-	assert.NotRegexp(t, `style|data:`, svg.Face(glass))
+	assert.NotRegexp(t, `style|data:`, svg.Face(screen))
 
-	document := svg.Document(glass)
+	document := svg.Document(screen)
 	require.NoError(t, xml.Unmarshal([]byte(document), new(struct{})))
 	fonts, err := fs.Glob(svg.Fonts, "*.woff2")
 	require.NoError(t, err)

@@ -31,7 +31,7 @@ type Opener interface {
 type Core interface {
 	Reset()
 	Perform(action int)
-	// Try fills in what each action makes of the present state, which stays as it is.
+	// Try fills in what each action makes of the current state, which stays as it is.
 	Try(outlines []reference.Outline)
 }
 

@@ -79,16 +79,16 @@ func reachable(sessions int) int {
 		kinds       = 2 * 2 * 2 // working, stop and prompt
 		awakeOrDark = 2
 	)
-	// With no hub, the Overview, the drawer or Settings is up. With no session there is also the empty tile, and a
-	// routed take in either phase.
+	// With no hub, the Overview, the inbox or Settings is up. With no session there is also the empty tile, and a
+	// routed recording in either phase.
 	total := (3+4)*awakeOrDark + 2
 	for n, dials := 1, kinds; n <= sessions; n, dials = n+1, dials*kinds {
 		// Some of the n sessions have rows, in some order, and each row is of one of two kinds.
-		for rows, drawers := 0, 1; rows <= n; rows, drawers = rows+1, drawers*(n-rows)*2 {
-			// Whoever has the focus, there are five screens and four kinds of take.
-			total += dials * drawers * n * (5*awakeOrDark + 4)
-			// Half of the rows are questions, and each can be the one on show.
-			total += dials * drawers * rows / 2 * awakeOrDark
+		for rows, inboxes := 0, 1; rows <= n; rows, inboxes = rows+1, inboxes*(n-rows)*2 {
+			// Whoever has the focus, there are five screens and four kinds of recording.
+			total += dials * inboxes * n * (5*awakeOrDark + 4)
+			// Half of the rows are questions, and each can be the one on screen.
+			total += dials * inboxes * rows / 2 * awakeOrDark
 		}
 	}
 	return total

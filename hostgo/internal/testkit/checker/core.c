@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "app/parts.h"
+#include "app/internal.h"
 
 static void outline_sessions(const dial_t *dial, core_outline_t *outline) {
     outline->count = (uint8_t)dial->count;
@@ -76,7 +76,7 @@ void core_try(app_t *app, const core_action_t *actions, size_t count, core_outli
 }
 
 const char *core_screen_name(uint8_t screen) {
-    return glass_screen_name((dial_screen_t)screen);
+    return panel_screen_name((dial_screen_t)screen);
 }
 
 const char *core_message_name(uint8_t kind) {

@@ -29,7 +29,7 @@ void core_reset(app_t *app);
 
 core_outline_t core_perform(app_t *app, const core_action_t *action);
 
-// Performs each action on the present state, and leaves that as it was.
+// Performs each action on the current state, and leaves that as it was.
 void core_try(app_t *app, const core_action_t *actions, size_t count, core_outline_t *outlines);
 
 const char *core_screen_name(uint8_t screen);

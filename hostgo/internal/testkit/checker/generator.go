@@ -87,7 +87,7 @@ func (g *generator) id() string {
 }
 
 func (g *generator) person() []Step {
-	if g.dial.Screen == reference.Drawer && len(g.dial.Rows) > 0 && g.oneIn(2) {
+	if g.dial.Screen == reference.Inbox && len(g.dial.Rows) > 0 && g.oneIn(2) {
 		return []Step{Act(reference.Action{Type: "open_row", ID: oneOf(g, g.dial.Rows...)})}
 	}
 	name := oneOf(g, personActions...)

@@ -48,7 +48,7 @@ func send(messages ...protocol.Message) Step { return func(dial Dial) { dial.Sen
 
 func play(gestures ...gesture.Gesture) Step { return func(dial Dial) { dial.Play(gestures...) } }
 
-// settle waits out the guard on a card and the drawer's slide.
+// settle waits out the guard on a card and the inbox's slide.
 func settle(dial Dial) { dial.Advance(600 * time.Millisecond) }
 
 func tap(label string) Step { return all(func(dial Dial) { dial.Tap(label) }, settle) }

@@ -45,9 +45,9 @@ func TestEverySampleReachesItsScreen(t *testing.T) {
 	faces := map[string]string{}
 	for _, sample := range gallery.Samples {
 		require.NotContains(t, faces, sample.Name)
-		glass := show(t, sample)
-		assert.True(t, glass.Shows(sample.Shows), "%s: %v", sample.Name, glass)
-		faces[sample.Name] = svg.Face(glass)
+		shown := show(t, sample)
+		assert.True(t, shown.Shows(sample.Shows), "%s: %v", sample.Name, shown)
+		faces[sample.Name] = svg.Face(shown)
 	}
 	if !*update {
 		return

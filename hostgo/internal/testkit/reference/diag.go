@@ -50,15 +50,15 @@ func (d *Dial) act(a Action) {
 	switch g := gesture(a.Type); g {
 	case left, right, enter, back, tap, answer, confirmYes, confirmNo, swipeDown, swipeUp, openRow, openSettings:
 		if !d.wake() {
-			d.perform(g, a.ID)
+			d.onGesture(g, a.ID)
 		}
 	case "silence_15s":
 		d.loseHub()
 	case "idle_5m":
 		d.asleep = d.asleep || !d.heldAwake()
 	case "advance_60s":
-		if d.take.phase == routing {
-			d.endTake()
+		if d.voice.phase == routing {
+			d.endVoice()
 		}
 	default:
 		d.fromHub(d.message(a))

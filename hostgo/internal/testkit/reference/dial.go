@@ -2,7 +2,7 @@
 // docs/contributing/device-link.md, written again from those descriptions. Package checker gives both the same frames and compares
 // them after each one.
 //
-// It covers what diag.dump reports and the messages that follow from it. It has no glass, so it knows nothing of
+// It covers what diag.dump reports and the messages that follow from it. It has no panel, so it knows nothing of
 // touches, of a card's contents and pages, or of the settings.
 package reference
 
@@ -27,7 +27,7 @@ const (
 	Overview Screen = "overview"
 	Tile     Screen = "agent"
 	Question Screen = "question"
-	Drawer   Screen = "drawer"
+	Inbox    Screen = "drawer"
 	Confirm  Screen = "confirm"
 	Voice    Screen = "voice"
 	Settings Screen = "settings"
@@ -46,7 +46,7 @@ type Dial struct {
 	rows     []string // newest first; a row is a question row exactly while its session is asking
 
 	screen Screen
-	take   take
+	voice  voice
 	cardAt Time // when the question screen last showed something new
 
 	asleep   bool
@@ -94,11 +94,11 @@ func (d *Dial) runTimers() {
 	if d.now.since(d.heardAt) >= limits.HubSilence {
 		d.loseHub()
 	}
-	switch age := d.now.since(d.take.began); {
-	case d.take.phase == recording && age >= limits.Take:
+	switch age := d.now.since(d.voice.began); {
+	case d.voice.phase == recording && age >= limits.Take:
 		d.finishRecording()
-	case d.take.phase == routing && age >= limits.Routing:
-		d.endTake()
+	case d.voice.phase == routing && age >= limits.Routing:
+		d.endVoice()
 	}
 	if d.now.since(d.activeAt) >= limits.Sleep {
 		d.asleep = true
@@ -106,7 +106,7 @@ func (d *Dial) runTimers() {
 	if d.now.since(d.toastAt) >= limits.Toast {
 		d.effects.Toast = ""
 	}
-	d.obey(d.pushers.hold(d.now))
+	d.finishPush(d.pushers.hold(d.now))
 }
 
 func (d *Dial) heldAwake() bool {
@@ -130,7 +130,7 @@ func (d *Dial) loseHub() {
 	}
 	d.connected, d.roster = false, roster{}
 	d.sessions, d.rows, d.focus = nil, nil, ""
-	d.take, d.screen = take{}, Overview
+	d.voice, d.screen = voice{}, Overview
 }
 
 // showTile shows the focused session's tile, or the Overview when there is none.
@@ -160,7 +160,7 @@ func (d *Dial) emit(m Message) {
 }
 
 func (d *Dial) beep() {
-	if d.take.phase != recording {
+	if d.voice.phase != recording {
 		d.effects.Sound = "beep"
 	}
 }

@@ -48,8 +48,8 @@ func (d *Dial) fromLinkedHub(f *fields) {
 	case "toast":
 		d.toast(f.Text)
 	case "voice.error":
-		if d.take.phase == routing {
-			d.endTake()
+		if d.voice.phase == routing {
+			d.endVoice()
 			d.toast(f.Message)
 		}
 	default:
@@ -71,8 +71,8 @@ func (d *Dial) aboutSession(s *session, f *fields) {
 		}
 	case "turn.started":
 		s.work(f.Text)
-		if d.take.phase == routing && d.take.target == s.id {
-			d.endTake()
+		if d.voice.phase == routing && d.voice.target == s.id {
+			d.endVoice()
 		}
 	case "turn.done":
 		s.rest()
@@ -90,8 +90,8 @@ func (d *Dial) aboutSession(s *session, f *fields) {
 	case "notif.seen":
 		d.dropDoneRow(s)
 	case "voice.transcript":
-		if d.take.phase == routing {
-			d.take.target, d.focus = s.id, s.id
+		if d.voice.phase == routing {
+			d.voice.target, d.focus = s.id, s.id
 		}
 	}
 }
@@ -117,7 +117,7 @@ func (d *Dial) summarise(s *session, recap string, quiet bool) {
 	}
 	s.seen = s.seen || watched && d.rowOf(s.id) == "none"
 	if d.wake() {
-		d.screen = Drawer
+		d.screen = Inbox
 	}
 }
 

@@ -11,7 +11,7 @@ type Outline struct {
 	Screen           Screen
 	Connected, Awake bool
 	Voice            uint8 // 0 off, 1 recording, 2 routing
-	Routed           bool  // The take has no target yet.
+	Routed           bool  // The recording has no target yet.
 	Sound, Toast     bool
 	Sessions         [OutlineSessions]Sketch // in order of arrival
 	Sent             [OutlineSessions]Sent
@@ -21,7 +21,7 @@ type Outline struct {
 type Sketch struct {
 	ID                                 byte
 	Caps                               uint8
-	Row                                uint8 // its place in the drawer, from 1, or 0
+	Row                                uint8 // its place in the inbox, from 1, or 0
 	Working, Asking, Focused, Targeted bool
 }
 
@@ -37,14 +37,14 @@ func (d *Dial) Perform(a Action) Outline {
 	d.act(a)
 	o := Outline{
 		Screen: d.screen, Connected: d.connected, Awake: !d.asleep,
-		Voice: uint8(d.take.phase), Routed: d.take.phase != off && d.take.target == "",
+		Voice: uint8(d.voice.phase), Routed: d.voice.phase != off && d.voice.target == "",
 		Sound: d.effects.Sound != noEffects.Sound, Toast: d.effects.Toast != "",
 	}
 	for i := range d.sessions {
 		s := &d.sessions[i]
 		o.Sessions[i] = Sketch{
 			ID: s.id[0], Caps: uint8(s.caps), Row: uint8(slices.Index(d.rows, s.id) + 1),
-			Working: s.working, Asking: s.asking(), Focused: s.id == d.focus, Targeted: s.id == d.take.target,
+			Working: s.working, Asking: s.asking(), Focused: s.id == d.focus, Targeted: s.id == d.voice.target,
 		}
 	}
 	for i, m := range d.reply.Messages {

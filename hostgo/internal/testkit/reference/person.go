@@ -26,13 +26,13 @@ var screens = map[Screen]func(d *Dial, g gesture, id string){
 	Overview: (*Dial).onOverview,
 	Tile:     (*Dial).onTile,
 	Question: (*Dial).onQuestion,
-	Drawer:   (*Dial).onDrawer,
+	Inbox:    (*Dial).onInbox,
 	Confirm:  (*Dial).onConfirm,
 	Voice:    (*Dial).onVoice,
 	Settings: (*Dial).onSettings,
 }
 
-func (d *Dial) perform(g gesture, id string) {
+func (d *Dial) onGesture(g gesture, id string) {
 	screens[d.screen](d, g, id)
 }
 
@@ -49,7 +49,7 @@ func (d *Dial) onOverview(g gesture, _ string) {
 			d.record("")
 		}
 	case swipeDown:
-		d.screen = Drawer
+		d.screen = Inbox
 	case openSettings:
 		d.screen = Settings
 	}
@@ -60,7 +60,7 @@ func (d *Dial) onTile(g gesture, _ string) {
 	case g == swipeUp:
 		d.screen = Overview
 	case g == swipeDown:
-		d.screen = Drawer
+		d.screen = Inbox
 	case s == nil:
 	case g == left:
 		d.visit(d.neighbour(-1))
@@ -97,7 +97,7 @@ func (d *Dial) onQuestion(g gesture, _ string) {
 	}
 }
 
-func (d *Dial) onDrawer(g gesture, id string) {
+func (d *Dial) onInbox(g gesture, id string) {
 	switch {
 	case g == back:
 		d.showTile()
@@ -137,15 +137,15 @@ const (
 	routing
 )
 
-// take is a spoken prompt. The zero value is none.
-type take struct {
+// voice is a spoken prompt. The zero value is none.
+type voice struct {
 	phase  phase
-	target string // empty for a routed take until its transcript names one
+	target string // empty for a routed recording until its transcript names one
 	began  Time   // of this phase
 }
 
 func (d *Dial) onVoice(g gesture, _ string) {
-	if d.take.phase != recording {
+	if d.voice.phase != recording {
 		return
 	}
 	switch g {
@@ -153,21 +153,21 @@ func (d *Dial) onVoice(g gesture, _ string) {
 		d.finishRecording()
 	case back:
 		d.emit(Message{T: "voice.abort", Why: "back"})
-		d.endTake()
+		d.endVoice()
 	}
 }
 
 func (d *Dial) record(target string) {
-	d.take, d.screen = take{phase: recording, target: target, began: d.now}, Voice
+	d.voice, d.screen = voice{phase: recording, target: target, began: d.now}, Voice
 	d.emit(Message{T: "voice.begin", ID: target, Lang: "en", Rate: limits.PCMRateHz})
 }
 
 func (d *Dial) finishRecording() {
-	d.take.phase, d.take.began = routing, d.now
+	d.voice.phase, d.voice.began = routing, d.now
 	d.emit(Message{T: "voice.end"})
 }
 
-func (d *Dial) endTake() {
-	d.take = take{}
+func (d *Dial) endVoice() {
+	d.voice = voice{}
 	d.showTile()
 }

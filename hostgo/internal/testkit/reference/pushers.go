@@ -106,14 +106,14 @@ func (d *Dial) push(pusher gesture, down bool) {
 		d.pushers.void = woke || d.screen == Question && d.now.since(d.cardAt) < limits.Guard
 		d.pushers.sight = d.sight()
 	}
-	d.obey(d.pushers.change(pusher, down, d.now))
+	d.finishPush(d.pushers.change(pusher, down, d.now))
 }
 
-// obey performs a pusher gesture, unless anything else has been on show since it began. It is called after every
+// finishPush performs a pusher gesture, unless anything else has been on screen since it began. It is called after every
 // change, mostly with nothing to perform.
-func (d *Dial) obey(g gesture) {
+func (d *Dial) finishPush(g gesture) {
 	d.pushers.void = d.pushers.void || d.pushers.sight != d.sight()
 	if g != nothing && !d.pushers.void {
-		d.perform(g, "")
+		d.onGesture(g, "")
 	}
 }

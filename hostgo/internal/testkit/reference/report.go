@@ -104,10 +104,10 @@ func (d *Dial) Dump() Dump {
 func (d *Dial) status() Status {
 	status := Status{
 		Connected: d.connected, Screen: d.screen, Focus: d.focus, Awake: !d.asleep, Badge: len(d.rows), Effects: d.effects,
-		Voice: [...]string{off: "off", recording: "recording", routing: "routing"}[d.take.phase],
+		Voice: [...]string{off: "off", recording: "recording", routing: "routing"}[d.voice.phase],
 	}
-	if d.take.phase != off {
-		status.VoiceTarget = cmp.Or(d.take.target, "routed")
+	if d.voice.phase != off {
+		status.VoiceTarget = cmp.Or(d.voice.target, "routed")
 	}
 	return status
 }

@@ -102,10 +102,10 @@ func (d *Dial) remove(id string) {
 		d.focus = ""
 	}
 	switch {
-	case d.screen == Drawer:
+	case d.screen == Inbox:
 		d.pushers.void = true
-	case d.take.target == id:
-		d.endTake()
+	case d.voice.target == id:
+		d.endVoice()
 	case hadFocus && (d.screen == Question || d.screen == Confirm):
 		d.showTile()
 	}

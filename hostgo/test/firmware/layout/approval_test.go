@@ -23,12 +23,12 @@ func command(detail string) protocol.Question {
 }
 
 // pageNodes returns what lies between the heading and the controls.
-func pageNodes(glass scene.Scene) []scene.Node {
+func pageNodes(screen scene.Scene) []scene.Node {
 	top, bottom := 80, 320
-	if glass.Compact {
+	if screen.Compact {
 		top, bottom = 18, 114
 	}
-	return slices.DeleteFunc(slices.Clone(glass.Nodes), func(n scene.Node) bool { return n.Y < top || n.Y+n.H > bottom })
+	return slices.DeleteFunc(slices.Clone(screen.Nodes), func(n scene.Node) bool { return n.Y < top || n.Y+n.H > bottom })
 }
 
 // places holds where each control has been.
@@ -39,21 +39,21 @@ func readPages(t *testing.T, dial *devicetest.Dial, agree string, seen places) (
 	t.Helper()
 	offered := false
 	for {
-		glass := look(t, dial)
-		if text := read(t, pageNodes(glass)); offered {
+		screen := look(t, dial)
+		if text := read(t, pageNodes(screen)); offered {
 			after += text
 		} else {
 			before += text
 		}
-		for _, control := range glass.Controls() {
+		for _, control := range screen.Controls() {
 			if !slices.Contains(seen[control.Tap], control.Rect) {
 				seen[control.Tap] = append(seen[control.Tap], control.Rect)
 			}
 		}
-		require.True(t, !offered || slices.Contains(glass.Labels(), agree), "%s went away", agree)
-		offered = slices.Contains(glass.Labels(), agree)
-		if !slices.Contains(glass.Labels(), "More") {
-			require.True(t, offered, "the last page has no %s: %v", agree, glass)
+		require.True(t, !offered || slices.Contains(screen.Labels(), agree), "%s went away", agree)
+		offered = slices.Contains(screen.Labels(), agree)
+		if !slices.Contains(screen.Labels(), "More") {
+			require.True(t, offered, "the last page has no %s: %v", agree, screen)
 			return before, after
 		}
 		dial.Choose("More")
@@ -152,9 +152,9 @@ func TestBlanksAtTheEndOfALineAreMarked(t *testing.T) {
 }
 
 func TestALookAlikeLetterStandsOut(t *testing.T) {
-	glass := look(t, asking(t, "a", command("curl p\u0430ypal.com")))
-	assert.Equal(t, orange, line(t, glass, "\u0430").Color)
-	assert.NotEqual(t, orange, line(t, glass, "curl p").Color)
+	screen := look(t, asking(t, "a", command("curl p\u0430ypal.com")))
+	assert.Equal(t, orange, line(t, screen, "\u0430").Color)
+	assert.NotEqual(t, orange, line(t, screen, "curl p").Color)
 }
 
 func TestControlsAreDrawnButDeadDuringTheGuard(t *testing.T) {
@@ -163,15 +163,15 @@ func TestControlsAreDrawnButDeadDuringTheGuard(t *testing.T) {
 	next := command("rm -rf build")
 	next.ID, next.RequestID = session, "next"
 	dial.Ask(next)
-	glass := look(t, dial)
-	assert.Empty(t, glass.Labels())
-	assert.Less(t, line(t, glass, "Allow").Color, live.Color)
+	screen := look(t, dial)
+	assert.Empty(t, screen.Labels())
+	assert.Less(t, line(t, screen, "Allow").Color, live.Color)
 }
 
 func TestAToastCoversNothingOfACard(t *testing.T) {
 	dial := asking(t, "a", command(strings.Repeat("word ", 25)))
-	below := func(glass scene.Scene) []scene.Node {
-		return slices.DeleteFunc(glass.Nodes, func(n scene.Node) bool { return n.Y+n.H <= 80 })
+	below := func(screen scene.Scene) []scene.Node {
+		return slices.DeleteFunc(screen.Nodes, func(n scene.Node) bool { return n.Y+n.H <= 80 })
 	}
 	without := below(look(t, dial))
 	dial.Send(protocol.Toast{Text: "Too late " + strings.Repeat("WWWW ", 22)})
@@ -183,7 +183,7 @@ func TestACardThatHasNotArrivedCannotBeAllowed(t *testing.T) {
 	dial := asking(t, "a", command("ls"))
 	dial.Send(link.Header{ID: session, RequestID: "lost", Kind: protocol.KindApprove, Size: 10})
 	wait(dial)
-	glass := look(t, dial)
-	assert.True(t, glass.Shows("Loading"))
-	assert.False(t, glass.Shows("Allow"))
+	screen := look(t, dial)
+	assert.True(t, screen.Shows("Loading"))
+	assert.False(t, screen.Shows("Allow"))
 }

@@ -103,9 +103,9 @@ func TestAToastCoversNothingOfACompactCard(t *testing.T) {
 }
 
 // requireApart checks that no two lines of text run into each other.
-func requireApart(t *testing.T, glass scene.Scene) {
+func requireApart(t *testing.T, screen scene.Scene) {
 	t.Helper()
-	lines := slices.DeleteFunc(glass.Nodes, func(n scene.Node) bool { return n.Kind != scene.Text })
+	lines := slices.DeleteFunc(screen.Nodes, func(n scene.Node) bool { return n.Kind != scene.Text })
 	for i, line := range lines {
 		for _, other := range lines[:i] {
 			require.Zero(t, line.Intersect(other.Rect), "%q runs into %q", line.Text, other.Text)

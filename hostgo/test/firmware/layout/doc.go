@@ -1,3 +1,3 @@
 // Package layout tests the firmware's scene component, through the linked firmware: that everything is on the
-// glass, that a card hides nothing, and that no text overflows the scene.
+// screen, that a card hides nothing, and that no text overflows the scene.
 package layout

@@ -37,10 +37,10 @@ func TestScrollingShowsAQuestionWhole(t *testing.T) {
 		lines := map[int][]scene.Node{} // by the distance of a line's middle from the column's top
 		for scroll, ended := 0, false; !ended; scroll += step {
 			require.Less(t, scroll, 100_000)
-			glass := look(t, dial)
+			screen := look(t, dial)
 			shown := map[int][]scene.Node{}
-			for _, node := range glass.Nodes {
-				if _, middle := node.Center(); node.Clipped && node.Kind != scene.Box && node.Intersect(glass.Clip) == node.Rect {
+			for _, node := range screen.Nodes {
+				if _, middle := node.Center(); node.Clipped && node.Kind != scene.Box && node.Intersect(screen.Clip) == node.Rect {
 					shown[middle+scroll] = append(shown[middle+scroll], node)
 					ended = ended || node.Text == "END"
 				}

@@ -46,10 +46,10 @@ func noSampleChangesBeforeItSaysSo(t *testing.T, board scene.Board) {
 			dial.Advance(0)
 			require.True(t, dial.Scene().Shows(sample.Shows), dial.Scene())
 			for range 6 {
-				glass := look(t, dial)
+				screen := look(t, dial)
 				dial.Now += dial.Tick(dial.Now) - 1
 				dial.Tick(dial.Now)
-				require.Equal(t, glass, dial.Scene())
+				require.Equal(t, screen, dial.Scene())
 				dial.Advance(time.Millisecond)
 			}
 		})
@@ -181,8 +181,8 @@ func TestTheFontsCoverTheirAlphabets(t *testing.T) {
 	for some := range slices.Chunk(letters, 12) {
 		text := string(some)
 		item := protocol.Item{Q: text, Options: []string{text}, Hints: []string{text}}
-		glass := look(t, asking(t, "a", protocol.Question{Questions: []protocol.Item{item}, Detail: text}))
-		assert.True(t, glass.Shows(strings.Repeat(text, 4)), "%v", glass)
+		screen := look(t, asking(t, "a", protocol.Question{Questions: []protocol.Item{item}, Detail: text}))
+		assert.True(t, screen.Shows(strings.Repeat(text, 4)), "%v", screen)
 	}
 }
 

@@ -131,7 +131,7 @@ func (p *player) sendCard(kind, card string) {
 	}
 }
 
-// scene asks what the glass shows, which also proves that the dial still answers.
+// scene asks what the panel shows, which also proves that the dial still answers.
 func (p *player) scene() heard {
 	from := len(p.heard)
 	p.play(`{"t":"diag.scene"}`)
@@ -231,7 +231,7 @@ func stroke(x, y, dx, dy int) string {
 // waysOut are the controls that leave a card at once. Pressing them as often as others would seldom finish one.
 var waysOut = []string{"Deny", "At terminal", "Close", "Back"}
 
-// A person who presses whatever is on show reaches every screen, and every way of answering a card.
+// A person who presses whatever is on screen reaches every screen, and every way of answering a card.
 func TestRandomTouchesUnderSanitizers(t *testing.T) {
 	t.Parallel()
 	random, p := rand.New(rand.NewPCG(1, 4)), newPlayer(t, sanitized(t))

@@ -25,7 +25,7 @@ void app_key(app_t *app, board_key_t key, uint32_t now);
 // Lets go of the finger, both pushers and every key without a gesture, for when the port has lost track of them.
 void app_release(app_t *app);
 
-// Takes microphone samples, which are dropped unless a take is being recorded.
+// Takes microphone samples, which are dropped unless a recording is being recorded.
 void app_audio(app_t *app, const int16_t *samples, size_t count);
 
 // Takes the battery's charge in percent.

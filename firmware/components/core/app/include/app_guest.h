@@ -1,4 +1,4 @@
-// A guest borrows the glass, and perhaps the keys, while the dial has nothing to ask. A card always takes them back.
+// A guest borrows the panel, and perhaps the keys, while the dial has nothing to ask. A card always takes them back.
 #pragma once
 
 #include "board_key.h"
@@ -7,7 +7,7 @@
 typedef struct app app_t;
 
 typedef struct {
-    const scene_surface_t *surface; // NULL leaves the glass to the dial; its contents must last until the next view
+    const scene_surface_t *surface; // NULL leaves the panel to the dial; its contents must last until the next view
     bool typed_at;                  // keys go to it; otherwise any input is a toggle
 } app_guest_view_t;
 
@@ -18,7 +18,7 @@ typedef struct {
 
     app_guest_view_t (*view)(void *context);
 
-    // The person wants it on the glass if it is not, and gone if it is.
+    // The person wants it on screen if it is not, and gone if it is.
     void (*toggle)(void *context);
 
     // Takes a key that has gone down or repeats.

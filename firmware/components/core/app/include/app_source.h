@@ -36,4 +36,4 @@ void compose_effect(json_writer_t *json, const app_t *app, const void *subject);
 const char *effect_name(effect_kind_t kind);
 
 // Passes a message to the dial and carries out its effects at once. A perform callback must not call it.
-dial_receipt_t app_obey(app_t *app, uint8_t source, const message_t *message);
+dial_receipt_t app_deliver(app_t *app, uint8_t source, const message_t *message);

@@ -66,7 +66,7 @@ struct app {
     bool covered; // by the guest
     bool drawn;   // the last scene reached the panel
     bool listening;
-    uint16_t tone;     // in Hz, which a source may set as it is polled; mute and a take silence it
+    uint16_t tone;     // in Hz, which a source may set as it is polled; mute and a recording silence it
     uint16_t sounding; // the tone that the port has
 };
 

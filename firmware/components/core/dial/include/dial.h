@@ -17,24 +17,24 @@ uint32_t dial_next_timer(const dial_t *dial);
 
 // These three are what the timers do, for diagnostics that cannot wait.
 void dial_lose_source(dial_t *dial, uint8_t source);
-void dial_doze(dial_t *dial);
+void dial_sleep(dial_t *dial);
 void dial_stop_routing(dial_t *dial);
 
 // Messages.
 
-typedef enum { DIAL_TAKEN, DIAL_UNKNOWN, DIAL_REFUSED } dial_receipt_t;
+typedef enum { DIAL_ACCEPTED, DIAL_UNKNOWN, DIAL_REFUSED } dial_receipt_t;
 
 // Notes that a source is alive.
 void dial_hear(dial_t *dial, uint8_t source);
 
-// Takes a message about the link, sessions, requests or voice. One that no rule acts on is still taken.
+// Handles a message about the link, sessions, requests or voice. One that changes nothing is still accepted.
 dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *message);
 
 // Sums up a source's sessions, as docs/contributing/device-link.md defines.
 uint32_t dial_digest(const dial_t *dial, uint8_t source);
 
-// Returns how many places a source must leave to the others. A source may claim an equal share, and until it does is
-// left only a little room to grow.
+// Returns how many session slots a source must leave free for the others. Each other source gets what it uses plus
+// two, up to an equal share.
 int dial_reserved(const dial_t *dial, uint8_t source);
 int dial_count(const dial_t *dial, uint8_t source);
 
@@ -47,13 +47,13 @@ bool dial_is_id(span_t id);
 // Returns the index of a source's session, or DIAL_NONE.
 int dial_find(const dial_t *dial, uint8_t source, span_t id);
 
-// The person.
+// Input.
 
 typedef struct {
     int x, y;
     point_t raw; // before the touch map
     bool down;
-    dial_control_t control; // what the scene on show has there
+    dial_control_t control; // what the scene on screen has there
     bool injected;
 } dial_touch_t;
 
@@ -77,18 +77,18 @@ typedef enum {
 // Notes that the person is there. Returns false if the dial was asleep, since such input only wakes it.
 bool dial_attend(dial_t *dial);
 
-// These obey at once, with no guard. They do nothing where the screen has no use for them.
-void dial_obey_gesture(dial_t *dial, dial_gesture_t gesture);
-void dial_obey_control(dial_t *dial, dial_control_t control);
+// These act at once, with no guard. They do nothing where the screen has no use for them.
+void dial_handle_gesture(dial_t *dial, dial_gesture_t gesture);
+void dial_handle_control(dial_t *dial, dial_control_t control);
 
 // Answers the open request with Allow or with every first option, unread. Only diagnostics may.
 void dial_answer_unread(dial_t *dial);
 
 // Keys and buttons without touch. The app reads them, since it takes the scene to say what the next control is.
 
-// Begins a press. It counts if dial_admit holds when it takes effect.
-dial_origin_t dial_begin(dial_t *dial, bool injected);
-bool dial_admit(dial_t *dial, const dial_origin_t *origin);
+// Begins a press. It counts if dial_input_counts holds when it takes effect.
+dial_origin_t dial_begin_input(dial_t *dial, bool injected);
+bool dial_input_counts(dial_t *dial, const dial_origin_t *origin);
 
 // Makes input that has already begun stop counting.
 void dial_interrupt(dial_t *dial);
@@ -97,10 +97,10 @@ void dial_interrupt(dial_t *dial);
 void dial_point(dial_t *dial, dial_control_t control);
 void dial_turn_page(dial_t *dial, int step);
 
-// Notes whether keys now make text for someone other than the draft. On a card, what was so before it came stands.
+// Notes whether keys now go to a guest. It changes nothing while a card is up.
 void dial_note_typing(dial_t *dial, bool elsewhere);
 
-// Drops a key that was typed where it cannot be taken.
+// Drops a key that was typed while a card covered the draft or the guest.
 void dial_miss_key(dial_t *dial);
 
 // Frees the keys. A card's guard starts again.
@@ -113,15 +113,15 @@ void dial_draft_recall(dial_t *dial);
 void dial_draft_close(dial_t *dial);
 void dial_draft_send(dial_t *dial);
 
-// The glass.
+// The display.
 
 void dial_toast(dial_t *dial, span_t text);
 
 // Takes the extent of a scene just built. Returns true if that changed the state, so that it must be built again.
 bool dial_measured(dial_t *dial, dial_extent_t extent);
 
-// Notes that the scene of the present state is on the glass, and whether all of it is.
+// Notes that the scene of the current state is on screen, and whether all of it is.
 void dial_presented(dial_t *dial, bool whole);
 
-// Lengthens a guard that has just begun by the time that its card took to reach the glass.
+// Lengthens a guard that has just begun by the time that its card took to reach the panel.
 void dial_drawing_took(dial_t *dial, uint32_t ms);

@@ -34,7 +34,7 @@ typedef enum {
     DIAL_OVERVIEW,
     DIAL_AGENT,
     DIAL_QUESTION,
-    DIAL_DRAWER,
+    DIAL_INBOX,
     DIAL_CONFIRM,
     DIAL_VOICE,
     DIAL_SETTINGS,
@@ -47,32 +47,32 @@ typedef enum { DIAL_ROW_NONE, DIAL_ROW_DONE, DIAL_ROW_QUESTION } dial_row_t;
 // What a control on the screen does.
 typedef enum {
     DIAL_TAP_NONE,
-    DIAL_TAP_INBOX,     // Overview, tile: open the drawer
-    DIAL_TAP_VOICE,     // Overview, tile: as Enter
-    DIAL_TAP_SETTINGS,  // Overview
-    DIAL_TAP_TILE,      // Overview: go to the focused tile
-    DIAL_TAP_PREVIOUS,  // tile
-    DIAL_TAP_NEXT,      // tile
-    DIAL_TAP_REVIEW,    // tile that is asking: open its request
-    DIAL_TAP_STOP,      // working tile: as Back
-    DIAL_TAP_TYPE,      // tile: open the draft
-    DIAL_TAP_OVERVIEW,  // tile
-    DIAL_TAP_CLOSE,     // any screen's close pill, No or Back button: as Back
-    DIAL_TAP_YES,       // confirm
-    DIAL_TAP_ROW,       // drawer; the argument is the session's index
-    DIAL_TAP_MORE,      // card: the next page
-    DIAL_TAP_ALLOW,     // card; on the Always confirmation it confirms
-    DIAL_TAP_ALWAYS,    // card: open the confirmation
-    DIAL_TAP_DENY,      // card
-    DIAL_TAP_TERMINAL,  // card: hand it back
-    DIAL_TAP_OPTION,    // card; the argument is the option's index
-    DIAL_TAP_DONE,      // card: finish a multiple choice
-    DIAL_TAP_LANGUAGE,  // Settings: the next language
-    DIAL_TAP_SWIPE,     // Settings: reverse the swipe direction
-    DIAL_TAP_MUTE,      // Settings
-    DIAL_TAP_CALIBRATE, // Settings
-    DIAL_TAP_DIMMER,    // Settings: open the brightness page
-    DIAL_TAP_SLIDER,    // brightness page: follows the finger; the argument is then the percentage
+    DIAL_TAP_INBOX,      // Overview, tile: open the inbox
+    DIAL_TAP_VOICE,      // Overview, tile: as Enter
+    DIAL_TAP_SETTINGS,   // Overview
+    DIAL_TAP_TILE,       // Overview: go to the focused tile
+    DIAL_TAP_PREVIOUS,   // tile
+    DIAL_TAP_NEXT,       // tile
+    DIAL_TAP_REVIEW,     // tile that is asking: open its request
+    DIAL_TAP_STOP,       // working tile: as Back
+    DIAL_TAP_TYPE,       // tile: open the draft
+    DIAL_TAP_OVERVIEW,   // tile
+    DIAL_TAP_CLOSE,      // any screen's close pill, No or Back button: as Back
+    DIAL_TAP_YES,        // confirm
+    DIAL_TAP_ROW,        // inbox; the argument is the session's index
+    DIAL_TAP_MORE,       // card: the next page
+    DIAL_TAP_ALLOW,      // card; on the Always confirmation it confirms
+    DIAL_TAP_ALWAYS,     // card: open the confirmation
+    DIAL_TAP_DENY,       // card
+    DIAL_TAP_TERMINAL,   // card: hand it back
+    DIAL_TAP_OPTION,     // card; the argument is the option's index
+    DIAL_TAP_DONE,       // card: finish a multiple choice
+    DIAL_TAP_LANGUAGE,   // Settings: the next language
+    DIAL_TAP_SWIPE,      // Settings: reverse the swipe direction
+    DIAL_TAP_MUTE,       // Settings
+    DIAL_TAP_CALIBRATE,  // Settings
+    DIAL_TAP_BRIGHTNESS, // Settings: open the brightness page
+    DIAL_TAP_SLIDER,     // brightness page: follows the finger; the argument is then the percentage
 } dial_tap_t;
 
 typedef struct {
@@ -111,11 +111,11 @@ typedef struct {
     bool seen;     // saw the recap, which so needs no row
 } dial_session_t;
 
-// How much there is of the screen on show. Only layout can tell, so the scene reports it.
+// The size of the current screen's content. Only layout can tell, so the scene reports it.
 typedef struct {
     uint16_t pages;          // of an approval, or of its Always confirmation
     uint16_t required_pages; // how many of those, from the first, come before Allow
-    int32_t scroll_max;      // of a question, the drawer or Settings
+    int32_t scroll_max;      // of a question, the inbox or Settings
 } dial_extent_t;
 
 // The focused session's request, while the question screen is up.
@@ -130,10 +130,10 @@ typedef struct {
     bool armed;      // the guard has run out
     bool touched;    // touched_at is recent
     uint16_t page;
-    uint8_t question;               // index of the question on show
+    uint8_t question;               // index of the question on screen
     uint8_t picks[LIMIT_QUESTIONS]; // bit n is option n
     uint32_t appeared;
-    uint32_t drawing_ms; // how long after that it reached the glass
+    uint32_t drawing_ms; // how long after that it reached the panel
     uint32_t pulled_at;
     uint32_t touched_at;
 } dial_card_t;
@@ -142,10 +142,10 @@ typedef enum { DIAL_VOICE_OFF, DIAL_VOICE_RECORDING, DIAL_VOICE_ROUTING } dial_v
 
 typedef struct {
     dial_voice_phase_t phase;
-    bool routed;   // the take has no target yet; otherwise its target is the focused session
+    bool routed;   // the recording has no target yet; otherwise its target is the focused session
     uint8_t level; // of the microphone, 0 to 255
     uint32_t since;
-    char transcript[LIMIT_TOAST_BYTES + 1]; // empty until the hub has heard the take
+    char transcript[LIMIT_TOAST_BYTES + 1]; // empty until the hub has heard the recording
 } dial_voice_t;
 
 #define DIAL_LANGUAGES 6
@@ -165,7 +165,7 @@ typedef struct {
     uint32_t heard_at;
 } dial_source_t;
 
-// What was so when a touch or a push began, which decides whether it counts when it ends.
+// The state at the start of a touch or a push, which decides whether it counts when it ends.
 typedef struct {
     uint32_t view;
     bool counts;
@@ -178,7 +178,7 @@ typedef struct {
     pushers_t pushers;
     dial_origin_t touch;
     dial_origin_t push;
-    bool injected; // of the gesture that is being obeyed
+    bool injected; // of the gesture that is being handled
 } dial_input_t;
 
 // The control that keys or buttons have moved the highlight to. It lapses with its view.
@@ -192,7 +192,7 @@ typedef struct {
 typedef enum {
     DIAL_KEYS_FREE,
     DIAL_KEYS_TYPING, // they make text, or did when the card came
-    DIAL_KEYS_MISSED, // some typing was dropped, and so is all that follows until the person says that they know
+    DIAL_KEYS_MISSED, // some typing was dropped; all keys are ignored until Fn Tab
 } dial_keys_t;
 
 // A prompt that is being typed, in ASCII.
@@ -225,8 +225,8 @@ typedef struct {
     dial_screen_t screen;
     uint32_t screen_since;
     uint32_t view;          // changes whenever input that has already begun must stop counting
-    uint32_t shown_view;    // the last that reached the glass
-    bool dimmer;            // Settings shows its brightness page
+    uint32_t shown_view;    // the last that reached the panel
+    bool brightness_page;   // Settings shows its brightness page
     int32_t scroll;         // pixels, from 0 to extent.scroll_max
     dial_extent_t extent;   // all zeroes until the screen has been laid out
     dial_control_t pressed; // the control under the finger
@@ -260,13 +260,13 @@ bool dial_is_connected(const dial_t *dial);
 
 bool dial_is_wifi(uint8_t source);
 
-// Lists the indexes of the sessions that have a drawer row, newest first, and returns how many.
+// Lists the indexes of the sessions that have a inbox row, newest first, and returns how many.
 int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]);
 
 // Returns the card's records; none until it is ready.
 span_t dial_card_text(const dial_t *dial);
 
-// Reports whether the open card has this control. It is the one rule for both drawing a control and obeying it.
+// Reports whether the open card has this control. It is the one rule for both drawing a control and handling it.
 // A control that is offered works once card.armed is set.
 bool dial_card_offers(const dial_t *dial, dial_tap_t tap);
 

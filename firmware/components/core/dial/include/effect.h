@@ -1,4 +1,4 @@
-// What the reducer asks of the world. The app carries these out after every call.
+// The messages and sounds that the reducer produces. The app carries these out after every call.
 #pragma once
 
 #include <stdbool.h>
@@ -6,7 +6,7 @@
 
 #include "contract_limits.h"
 
-// Each is a message of docs/contributing/device-link.md. Those up to EFFECT_VOICE_ABORT are the ones that the rules speak of.
+// Each is a message of docs/contributing/device-link.md. Scenarios can expect those up to EFFECT_VOICE_ABORT.
 typedef enum {
     EFFECT_FOCUS,
     EFFECT_OPEN_QUESTION,

@@ -38,7 +38,7 @@ point_t point_add(point_t a, float scale, point_t b);
 // Reports whether two points are at most a distance apart. If either is not finite, they are not.
 bool point_is_near(point_t a, point_t b, float distance);
 
-// Returns where a point lies from the middle of the glass.
+// Returns where a point lies from the middle of the panel.
 polar_t point_polar(point_t point);
 
 // Sectors wrap, so one may be past the last.

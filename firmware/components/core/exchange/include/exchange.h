@@ -20,7 +20,7 @@ const char *exchange_network_name(exchange_network_t network);
 typedef struct {
     int status; // HTTP's
     const char *error;
-    uint32_t tenancy; // of its client
+    uint32_t lease; // of its client
     uint32_t seq;
     bool numbered; // by its client
     uint32_t began, wait_ms;
@@ -28,13 +28,13 @@ typedef struct {
 
 // Judges a request by its Authorization header and its size. Unless the status is EXCHANGE_OK, reply without reading
 // the body, and close the connection.
-exchange_call_t exchange_screen(const exchange_t *exchange, span_t authorization, size_t size);
+exchange_call_t exchange_authorize(const exchange_t *exchange, span_t authorization, size_t size);
 
 // Acts on a request. It overwrites the body, and has no more need of it when it returns.
 exchange_call_t exchange_begin(exchange_t *exchange, span_t authorization, char *body, size_t size);
 
 // Returns how many more milliseconds a reply may wait, which is zero once it is due. Ask after every app_tick.
-uint32_t exchange_patience(const exchange_t *exchange, const exchange_call_t *call);
+uint32_t exchange_timeout(const exchange_t *exchange, const exchange_call_t *call);
 
 // Writes the reply's body and returns its size, and sets the call's final status. It may be called early. A second
 // call at once writes the same, so the first may measure with no sink.

@@ -42,7 +42,7 @@ typedef struct {
 } exchange_recent_t;
 
 typedef struct {
-    uint32_t tenancy; // never the same for two clients; zero for a free place
+    uint32_t lease; // never the same for two clients; zero for a free place
     char name[LIMIT_EXCHANGE_NAME_BYTES + 1];
     char token[LIMIT_TOKEN_BYTES + 1];
     uint32_t link; // a hub's; zero for a client that speaks as an adapter
@@ -77,7 +77,7 @@ typedef struct {
     exchange_port_t port;
     exchange_client_t clients[LIMIT_EXCHANGE_CLIENTS];
     char owners[DIAL_SOURCES][LIMIT_OWNER_BYTES + 1]; // from each source's last welcome
-    uint32_t serial;                                  // numbers tenancies and requests
+    uint32_t serial;                                  // numbers leases and requests
 
     exchange_request_t requests[LIMIT_EXCHANGE_REQUESTS]; // oldest first
     size_t request_count;

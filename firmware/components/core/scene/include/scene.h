@@ -1,4 +1,4 @@
-// A scene is what the glass shows: a short flat list of positioned nodes, drawn in order over a background.
+// A scene is what the panel shows: a short flat list of positioned nodes, drawn in order over a background.
 // Line breaking, paging, animation and hit testing happen here, so a renderer decides nothing.
 #pragma once
 

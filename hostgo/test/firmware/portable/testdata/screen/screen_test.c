@@ -39,7 +39,7 @@ static void write_noise(vt_t *vt) {
     }
 }
 
-// A board redraws only the rows that are reported, so any other change would stay off its glass.
+// A board redraws only the rows that are reported, so any other change would stay off its panel.
 static void check_that_every_change_is_reported(void) {
     static vt_t vt, before;
     vt_reset(&vt);

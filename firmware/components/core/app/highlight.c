@@ -1,6 +1,6 @@
-// Moving the highlight over the controls of the scene on show, and pressing one. On a card, what turns pages never
+// Moving the highlight over the controls of the scene on screen, and pressing one. On a card, what turns pages never
 // presses, and what presses never turns a page.
-#include "parts.h"
+#include "internal.h"
 
 typedef enum { STOPS_OPTIONS = 1, STOPS_BUTTONS = 2, STOPS_ALL = 3 } stops_t;
 
@@ -35,7 +35,7 @@ static void point_at(dial_t *dial, dial_tap_t tap) {
     dial_point(dial, (dial_control_t){tap, 0});
 }
 
-// Where Allow is not offered, the moves that would have allowed only close the card. Habit must not become a Deny.
+// Without Allow the highlight starts on Close, so that the keys which usually allow never deny by accident.
 static void enter_buttons(dial_t *dial) {
     if (dial_card_offers(dial, DIAL_TAP_ALLOW)) {
         point_at(dial, DIAL_TAP_ALLOW);
@@ -62,57 +62,58 @@ static void next_on_card(app_t *app) {
     }
 }
 
-static void steer_card(app_t *app, steer_t way) {
+static void navigate_card(app_t *app, nav_t way) {
     dial_t *dial = &app->dial;
     const scene_node_t *highlighted = scene_highlighted(&app->scene);
-    int step = way == STEER_UP || way == STEER_LEFT ? -1 : 1;
-    if (way == STEER_UP || way == STEER_DOWN) {
-        if ((way == STEER_UP && highlighted == NULL) || !move_highlight(app, STOPS_OPTIONS, step)) {
+    int step = way == NAV_UP || way == NAV_LEFT ? -1 : 1;
+    if (way == NAV_UP || way == NAV_DOWN) {
+        if ((way == NAV_UP && highlighted == NULL) || !move_highlight(app, STOPS_OPTIONS, step)) {
             dial_turn_page(dial, step);
         }
-    } else if (way == STEER_NEXT) {
+    } else if (way == NAV_NEXT) {
         next_on_card(app);
     } else if (is_stop(highlighted, STOPS_BUTTONS)) {
         move_highlight(app, STOPS_BUTTONS, step);
-    } else if (way == STEER_RIGHT) {
+    } else if (way == NAV_RIGHT) {
         enter_buttons(dial);
-    } else if (way != STEER_ENTER) {
+    } else if (way != NAV_ENTER) {
         point_at(dial, DIAL_TAP_CLOSE); // This is also how two buttons reach Deny without reading on.
     }
 }
 
-static void steer_elsewhere(app_t *app, steer_t way) {
+static void navigate_elsewhere(app_t *app, nav_t way) {
     dial_t *dial = &app->dial;
     bool home = dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT;
-    if (home && (way == STEER_UP || way == STEER_DOWN)) {
-        dial_obey_gesture(dial, way == STEER_UP ? DIAL_LEFT : DIAL_RIGHT);
-    } else if (way == STEER_NEXT) {
-        // Past the last control comes the screen's own start, but for brightness, which starts at the present level.
+    if (home && (way == NAV_UP || way == NAV_DOWN)) {
+        dial_handle_gesture(dial, way == NAV_UP ? DIAL_LEFT : DIAL_RIGHT);
+    } else if (way == NAV_NEXT) {
+        // Past the last control comes the screen's own start, but for brightness, which starts at the current level.
         if (!move_highlight(app, STOPS_ALL, 1)) {
-            dial_point(dial, (dial_control_t){dial->dimmer ? DIAL_TAP_SLIDER : DIAL_TAP_NONE, LIMIT_BRIGHTNESS_FLOOR});
+            dial_point(dial, (dial_control_t){dial->brightness_page ? DIAL_TAP_SLIDER : DIAL_TAP_NONE,
+                                              LIMIT_BRIGHTNESS_FLOOR});
         }
-    } else if (way != STEER_ENTER && way != STEER_PRESS) {
-        move_highlight(app, STOPS_ALL, way == STEER_UP || way == STEER_LEFT ? -1 : 1);
+    } else if (way != NAV_ENTER && way != NAV_PRESS) {
+        move_highlight(app, STOPS_ALL, way == NAV_UP || way == NAV_LEFT ? -1 : 1);
     }
 }
 
-void steer(app_t *app, steer_t way, const dial_origin_t *origin) {
+void highlight_navigate(app_t *app, nav_t way, const dial_origin_t *origin) {
     dial_t *dial = &app->dial;
     bool card = dial->screen == DIAL_QUESTION;
     // Quick keys may outrun the panel. On a card they are dropped, and elsewhere the panel catches up.
     if (!card && dial->shown_view != dial->view) {
-        glass_refresh(app);
+        panel_refresh(app);
     }
-    if (!dial_admit(dial, origin) || dial->shown_view != dial->view) {
+    if (!dial_input_counts(dial, origin) || dial->shown_view != dial->view) {
         return;
     }
     const scene_node_t *highlighted = scene_highlighted(&app->scene);
-    if (way == STEER_BACK) {
-        dial_obey_gesture(dial, dial->screen == DIAL_AGENT ? DIAL_PULL_UP : DIAL_BACK);
-    } else if ((way == STEER_ENTER || way == STEER_PRESS) && highlighted != NULL) {
+    if (way == NAV_BACK) {
+        dial_handle_gesture(dial, dial->screen == DIAL_AGENT ? DIAL_PULL_UP : DIAL_BACK);
+    } else if ((way == NAV_ENTER || way == NAV_PRESS) && highlighted != NULL) {
         dial->input.injected = dial->input.injected || (card && dial->cursor.injected);
-        dial_obey_control(dial, control_of(highlighted));
+        dial_handle_control(dial, control_of(highlighted));
     } else {
-        (card ? steer_card : steer_elsewhere)(app, way);
+        (card ? navigate_card : navigate_elsewhere)(app, way);
     }
 }

@@ -1,7 +1,7 @@
 // Effects become messages, sound and the microphone.
 #include <stdio.h>
 
-#include "parts.h"
+#include "internal.h"
 
 static const char *const effect_names[] = {
     [EFFECT_FOCUS] = "focus",           [EFFECT_OPEN_QUESTION] = "agent.open", [EFFECT_OPEN_ROW] = "agent.open",
@@ -80,7 +80,7 @@ void compose_effect(json_writer_t *json, const app_t *app, const void *subject) 
     }
 }
 
-static void perform_message(app_t *app, const effect_t *effect) {
+static void send_effect(app_t *app, const effect_t *effect) {
     const char *name = effect_name(effect->kind);
     const app_source_t *source = &app->sources[effect->source];
     if (source->perform != NULL) {
@@ -98,7 +98,7 @@ static void perform_message(app_t *app, const effect_t *effect) {
     }
 }
 
-static void perform_sound(app_t *app, sound_t sound) {
+static void play_sound(app_t *app, sound_t sound) {
     const dial_t *dial = &app->dial;
     app->cued = app->cued && dial->now - app->cued_at < LIMIT_BEEP_GAP_MS;
     if (sound == SOUND_NONE || dial->settings.muted || app->cued) {
@@ -110,12 +110,12 @@ static void perform_sound(app_t *app, sound_t sound) {
     send_evidence(app, "SOUND", "beep");
 }
 
-void perform_effects(app_t *app) {
+void effects_run(app_t *app) {
     effects_t *effects = &app->dial.effects;
     for (size_t i = 0; i < effects->count; i++) {
-        perform_message(app, &effects->messages[i]);
+        send_effect(app, &effects->messages[i]);
     }
-    perform_sound(app, effects->sound);
+    play_sound(app, effects->sound);
     app->report.sound = app->report.sound || effects->sound != SOUND_NONE;
     app->report.toast = app->report.toast || effects->toasted;
     effects->count = 0;
@@ -134,8 +134,8 @@ void perform_effects(app_t *app) {
     }
 }
 
-dial_receipt_t app_obey(app_t *app, uint8_t source, const message_t *message) {
+dial_receipt_t app_deliver(app_t *app, uint8_t source, const message_t *message) {
     dial_receipt_t receipt = dial_receive(&app->dial, source, message);
-    perform_effects(app);
+    effects_run(app);
     return receipt;
 }

@@ -40,7 +40,7 @@ uint8_t client_source(const exchange_t *exchange, const exchange_client_t *clien
 bool client_is_paired(const exchange_t *exchange, span_t token);
 
 // Finds a client, or gives it a place. Returns NULL if there is none.
-exchange_client_t *client_seat(exchange_t *exchange, span_t token, const char *name, uint32_t link);
+exchange_client_t *client_admit(exchange_t *exchange, span_t token, const char *name, uint32_t link);
 
 // Drops those that are silent or revoked, and returns the milliseconds until the next may fall silent.
 uint32_t client_expire(exchange_t *exchange);
@@ -108,10 +108,10 @@ const char *held_open(exchange_t *exchange, const dial_session_t *session, span_
 // Ends a session's open requests undecided: the one that its asker calls own_id, or all if that is NULL.
 void held_end(exchange_t *exchange, const dial_session_t *session, const span_t *own_id, exchange_outcome_t outcome);
 void held_remove(exchange_t *exchange, size_t index);
-void held_perform(exchange_t *exchange, const effect_t *effect);
+void held_apply_effect(exchange_t *exchange, const effect_t *effect);
 
 // Gives each adapter's session the header of its oldest open request, and closes requests whose session has gone.
-void held_present(exchange_t *exchange);
+void held_sync(exchange_t *exchange);
 void held_write_outcome(json_writer_t *json, const exchange_t *exchange, const exchange_request_t *request);
 
 // network.c

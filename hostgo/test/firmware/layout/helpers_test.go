@@ -89,8 +89,8 @@ func wait(dial *devicetest.Dial) {
 	dial.Advance(limits.Guard)
 }
 
-func isSafe(glass scene.Scene, r scene.Rect, inset int) bool {
-	if glass.Compact {
+func isSafe(screen scene.Scene, r scene.Rect, inset int) bool {
+	if screen.Compact {
 		return r.Intersect(scene.Rect{W: scene.CompactWidth, H: scene.CompactHeight}) == r
 	}
 	dx := max(scene.Width/2-r.X, r.X+r.W-scene.Width/2) - inset
@@ -101,18 +101,18 @@ func isSafe(glass scene.Scene, r scene.Rect, inset int) bool {
 // look returns the scene, having checked the rules that hold for every one.
 func look(t *testing.T, dial *devicetest.Dial) scene.Scene {
 	t.Helper()
-	glass := dial.Scene()
-	require.False(t, glass.Overflowed, "%v", glass)
-	for _, node := range glass.Nodes {
+	screen := dial.Scene()
+	require.False(t, screen.Overflowed, "%v", screen)
+	for _, node := range screen.Nodes {
 		if node.Clipped {
-			require.True(t, node.X >= glass.Clip.X && node.X+node.W <= glass.Clip.X+glass.Clip.W, "cut at the side: %+v", node)
-			node.Rect = node.Intersect(glass.Clip)
+			require.True(t, node.X >= screen.Clip.X && node.X+node.W <= screen.Clip.X+screen.Clip.W, "cut at the side: %+v", node)
+			node.Rect = node.Intersect(screen.Clip)
 		}
-		require.True(t, node.Kind == scene.Box && !glass.Compact || isSafe(glass, node.Rect, 0), "off the glass: %+v", node)
+		require.True(t, node.Kind == scene.Box && !screen.Compact || isSafe(screen, node.Rect, 0), "off the glass: %+v", node)
 	}
-	controls := glass.Controls()
+	controls := screen.Controls()
 	for i, control := range controls {
-		require.True(t, isSafe(glass, control.Rect, 3), "off the glass: %+v", control)
+		require.True(t, isSafe(screen, control.Rect, 3), "off the glass: %+v", control)
 		for _, other := range controls[:i] {
 			require.Zero(t, control.Intersect(other.Rect), "%q overlaps %q", control.Tap, other.Tap)
 		}
@@ -120,8 +120,8 @@ func look(t *testing.T, dial *devicetest.Dial) scene.Scene {
 	dial.SendJSON(`{"t":"diag.scene"}`)
 	replies := dial.Take("diag.scene")
 	require.Len(t, replies, 1, "the scene must fit one frame")
-	require.Len(t, replies[0]["nodes"], len(glass.Nodes))
-	return glass
+	require.Len(t, replies[0]["nodes"], len(screen.Nodes))
+	return screen
 }
 
 var spelled = regexp.MustCompile(`‹U\+([0-9A-F]{4,6})›`)
@@ -151,13 +151,13 @@ func isLineBreak(node scene.Node) bool {
 	return node.Kind == scene.Icon && scene.Pictures[node.Style].Name == "line_break"
 }
 
-func line(t *testing.T, glass scene.Scene, text string) scene.Node {
+func line(t *testing.T, screen scene.Scene, text string) scene.Node {
 	t.Helper()
-	for _, node := range glass.Nodes {
+	for _, node := range screen.Nodes {
 		if node.Text == text {
 			return node
 		}
 	}
-	require.FailNow(t, "no such line", "%q in %v", text, glass)
+	require.FailNow(t, "no such line", "%q in %v", text, screen)
 	return scene.Node{}
 }

@@ -5,8 +5,8 @@
 
 // screen.c
 
-// Marks what is on show as new, so that gestures already begun stop counting.
-void screen_renew(dial_t *dial);
+// Marks what is on screen as new, so that gestures already begun stop counting.
+void screen_new_view(dial_t *dial);
 void screen_show(dial_t *dial, dial_screen_t screen);
 
 // Shows the focused session's tile, or the Overview when there is none.
@@ -53,13 +53,13 @@ bool request_arrive(dial_t *dial, int index, const message_t *message);
 void request_open(dial_t *dial);
 void request_close(dial_t *dial, int index);
 void request_pull(dial_t *dial);
-void request_take_part(dial_t *dial, int index, const message_t *message);
+void request_add_part(dial_t *dial, int index, const message_t *message);
 void request_answer(dial_t *dial, decision_t decision);
 
 // approval.c
 
 void approval_restart_guard(dial_t *dial);
-void approval_obey(dial_t *dial, dial_control_t control);
+void approval_handle(dial_t *dial, dial_control_t control);
 void approval_back(dial_t *dial);
 void approval_report_touch(dial_t *dial);
 
@@ -84,7 +84,7 @@ void calibrating_cancel(dial_t *dial);
 // Reports whether touches are being measured, and so are no gestures.
 bool calibrating_takes_input(const dial_t *dial);
 void calibrating_touch(dial_t *dial, point_t raw, bool down);
-void calibrating_obey(dial_t *dial, dial_gesture_t gesture);
+void calibrating_handle(dial_t *dial, dial_gesture_t gesture);
 
 // input.c
 

@@ -73,8 +73,8 @@ static void draw_rows(canvas_t *canvas, const uint8_t *rows, int count) {
     widget_column_end(canvas);
 }
 
-// The sheet drops the whole way. The rows drop only a little, so they can be tapped at once and stay on the glass.
-void screen_drawer(canvas_t *canvas) {
+// The sheet drops the whole way. The rows drop only a little, so they can be tapped at once and stay on screen.
+void screen_inbox(canvas_t *canvas) {
     canvas->scene->background = COLOR_SHEET;
     int uncovered = slide_left(canvas, DIAL_HEIGHT - COLUMN_Y);
     if (uncovered > 0) {

@@ -8,58 +8,58 @@
 
 void send_frame(app_t *app, uint8_t type, const void *payload, size_t size);
 
-// Sends an evidence line, such as "AD_SCREEN drawer", to a hub that has welcomed the dial.
+// Sends an evidence line, such as "AD_SCREEN inbox", to a hub that has welcomed the dial.
 void send_evidence(app_t *app, const char *topic, const char *fact);
 
-// perform.c
+// effects.c
 
 // Carries out the reducer's effects.
-void perform_effects(app_t *app);
+void effects_run(app_t *app);
 
-// glass.c
+// panel.c
 
 // Brings the panel up to date with the state.
-void glass_refresh(app_t *app);
-void glass_touch(app_t *app, int x, int y, bool down, bool injected);
-const char *glass_screen_name(dial_screen_t screen);
+void panel_refresh(app_t *app);
+void panel_touch(app_t *app, int x, int y, bool down, bool injected);
+const char *panel_screen_name(dial_screen_t screen);
 
 // Takes a change of a pusher or a button.
-void glass_push(app_t *app, bool b, bool down, bool injected);
+void panel_push(app_t *app, bool b, bool down, bool injected);
 
 // guest.c
 
-// Returns what the guest may show now, which is nothing while the dial needs the glass.
+// Returns what the guest may show now, which is nothing while the dial needs the panel.
 app_guest_view_t guest_view(const app_t *app);
 
 // Tells the dial what it must know of the guest, and returns guest_view.
-app_guest_view_t guest_settle(app_t *app);
+app_guest_view_t guest_sync(app_t *app);
 
-// Sends away a guest that covers the glass and takes no keys. Returns whether there was one.
+// Sends away a guest that covers the panel and takes no keys. Returns whether there was one.
 bool guest_dismiss(app_t *app);
 
 // keys.c
 
-void keys_take(app_t *app, board_key_t key, bool injected);
+void keys_change(app_t *app, board_key_t key, bool injected);
 void keys_push(app_t *app, bool b, bool down, bool injected);
 
 // Repeats a key or ends a hold when due. Returns the milliseconds until it next has to.
 uint32_t keys_poll(app_t *app);
 
-// steer.c
+// highlight.c
 
 typedef enum {
-    STEER_UP,
-    STEER_DOWN,
-    STEER_LEFT,
-    STEER_RIGHT,
-    STEER_ENTER,
-    STEER_BACK,
-    STEER_NEXT,  // of two buttons, the one that moves
-    STEER_PRESS, // and the other
-} steer_t;
+    NAV_UP,
+    NAV_DOWN,
+    NAV_LEFT,
+    NAV_RIGHT,
+    NAV_ENTER,
+    NAV_BACK,
+    NAV_NEXT,  // of two buttons, the one that moves
+    NAV_PRESS, // and the other
+} nav_t;
 
-// Obeys a key or button, if its press still counts.
-void steer(app_t *app, steer_t way, const dial_origin_t *origin);
+// Handles a key or button, if its press still counts.
+void highlight_navigate(app_t *app, nav_t way, const dial_origin_t *origin);
 
 // link.c
 

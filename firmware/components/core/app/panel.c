@@ -1,10 +1,10 @@
 // The panel: scenes go out and touches come in.
 #include "crc.h"
-#include "parts.h"
+#include "internal.h"
 
-const char *glass_screen_name(dial_screen_t screen) {
+const char *panel_screen_name(dial_screen_t screen) {
     static const char *const names[] = {
-        [DIAL_OVERVIEW] = "overview", [DIAL_AGENT] = "agent", [DIAL_QUESTION] = "question", [DIAL_DRAWER] = "drawer",
+        [DIAL_OVERVIEW] = "overview", [DIAL_AGENT] = "agent", [DIAL_QUESTION] = "question", [DIAL_INBOX] = "drawer",
         [DIAL_CONFIRM] = "confirm",   [DIAL_VOICE] = "voice", [DIAL_SETTINGS] = "settings"};
     return names[screen];
 }
@@ -24,7 +24,7 @@ static uint32_t scene_checksum(const scene_t *scene) {
 
 static void build_scene(app_t *app) {
     dial_t *dial = &app->dial;
-    const scene_surface_t *surface = guest_settle(app).surface;
+    const scene_surface_t *surface = guest_sync(app).surface;
     if (surface != NULL) {
         scene_build_surface(&app->scene, dial, surface);
         return;
@@ -38,7 +38,7 @@ static void build_scene(app_t *app) {
 static void present_scene(app_t *app) {
     dial_t *dial = &app->dial;
     build_scene(app);
-    // A new view is presented whatever its checksum, so that no collision can leave an old card on the glass.
+    // A new view is presented whatever its checksum, so that no collision can leave an old card on screen.
     uint32_t crc = scene_checksum(&app->scene);
     if (crc != app->scene_crc || dial->view != dial->shown_view || !app->drawn) {
         app->scene_crc = crc;
@@ -47,7 +47,7 @@ static void present_scene(app_t *app) {
     dial_presented(dial, dial->awake && app->drawn && !app->scene.overflowed);
 }
 
-void glass_refresh(app_t *app) {
+void panel_refresh(app_t *app) {
     const dial_t *dial = &app->dial;
     present_scene(app);
     uint8_t light = dial->awake ? dial->settings.brightness : 0;
@@ -57,7 +57,7 @@ void glass_refresh(app_t *app) {
     }
     if (dial->screen != app->screen) {
         app->screen = dial->screen;
-        send_evidence(app, "SCREEN", glass_screen_name(dial->screen));
+        send_evidence(app, "SCREEN", panel_screen_name(dial->screen));
     }
 }
 
@@ -69,7 +69,7 @@ static int nearest_pixel(float value, int pixels) {
     return value > 0 ? (int)(value + 0.5F) : 0;
 }
 
-void glass_touch(app_t *app, int x, int y, bool down, bool injected) {
+void panel_touch(app_t *app, int x, int y, bool down, bool injected) {
     dial_touch_t touch = {.raw = {(int16_t)x, (int16_t)y}, .down = down, .injected = injected};
     // Diagnostics speak in pixels already.
     point_t point = injected ? touch.raw : touch_map_apply(&app->dial.touch_map, touch.raw);
@@ -90,7 +90,7 @@ void glass_touch(app_t *app, int x, int y, bool down, bool injected) {
     }
 }
 
-void glass_push(app_t *app, bool b, bool down, bool injected) {
+void panel_push(app_t *app, bool b, bool down, bool injected) {
     if (app->dial.device.form != DIAL_FORM_ROUND) {
         keys_push(app, b, down, injected);
         return;

@@ -12,6 +12,7 @@ import (
 
 	"agentdial/firmware/components/agent/claw"
 	luascript "agentdial/firmware/components/agent/lua_script"
+	"agentdial/firmware/components/agent/runtime"
 	"agentdial/firmware/components/agent/shell"
 )
 
@@ -49,21 +50,22 @@ func TestTheBindingCompilesEverySource(t *testing.T) {
 }
 
 func TestTheAgentsBindingCompilesEverySource(t *testing.T) {
-	for component, wing := range map[string]struct {
+	for component, binding := range map[string]struct {
 		sources fs.ReadDirFS
 		prefix  string
 	}{
 		"claw":       {claw.Portable, "claw/unit_"},
+		"runtime":    {runtime.Portable, "claw/unit_runtime_"},
 		"shell":      {shell.Portable, "claw/unit_shell_"},
 		"lua_script": {luascript.Portable, "lua/interpreter/unit_"},
 	} {
-		folders, err := wing.sources.ReadDir(".")
+		folders, err := binding.sources.ReadDir(".")
 		require.NoError(t, err)
 		require.NotEmpty(t, folders)
 		for _, folder := range folders {
 			name := folder.Name()
 			t.Run(component+"/"+name, func(t *testing.T) {
-				checkUnit(t, "../hostgo/internal/sim/machine/"+wing.prefix+name+".c", wing.sources, name, component+"/"+name)
+				checkUnit(t, "../hostgo/internal/sim/machine/"+binding.prefix+name+".c", binding.sources, name, component+"/"+name)
 			})
 		}
 	}

@@ -111,7 +111,7 @@ func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, agentLock *f
 	case err != nil:
 		return nil, err
 	case held:
-		options.Claw = &claw.Options{Version: version.Release, Wing: lua.Wing(), Files: claw.FolderFiles(filepath.Join(folder.Path("flash"), "files"))}
+		options.Claw = &claw.Options{Version: version.Release, Extension: lua.Extension(), Files: claw.FolderFiles(filepath.Join(folder.Path("flash"), "files"))}
 	case !flags.stdio:
 		cmd.PrintErrln("Another virtual dial is running claw, so this one goes without.")
 	}

@@ -1,2 +1,2 @@
 file(GLOB sources */*.c)
-idf_component_register(SRCS ${sources} INCLUDE_DIRS include REQUIRES app claw dial base)
+idf_component_register(SRCS ${sources} INCLUDE_DIRS include REQUIRES app base dial runtime scene)

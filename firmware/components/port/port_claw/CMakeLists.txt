@@ -1,7 +1,7 @@
 idf_build_get_property(target IDF_TARGET)
 idf_build_get_property(board BOARD)
 
-set(requires board board_${board} claw esp_event esp_http_client mbedtls port_shell)
+set(requires board board_${board} claw esp_event esp_http_client mbedtls port_shell runtime)
 if(NOT target STREQUAL "linux")
     list(APPEND requires esp_driver_gpio esp_driver_i2c esp_netif esp_timer littlefs)
 endif()

@@ -1,7 +1,7 @@
 // What the port's files share. Only the agent's task calls these, unless they say otherwise.
 #pragma once
 
-#include "claw/port.h"
+#include "runtime/port.h"
 
 #define AGENT_LOG "claw"
 #define NATIVE_PATH_BYTES 256

@@ -15,7 +15,7 @@
 #define PRIORITY 3
 #define TEND_MS 1000
 
-static claw_t claw;
+static claw_state_t state;
 static SemaphoreHandle_t shared, woken;
 
 static void lock(void *context) {
@@ -57,7 +57,7 @@ static void read_health(void *context, claw_health_t *health) {
 
 static void run_agent(void *unused) {
     agent_platform_start();
-    claw_run(&claw);
+    claw_run(&state.runtime);
     vTaskDelete(NULL);
 }
 
@@ -82,12 +82,11 @@ void port_claw_start(app_t *app, const port_claw_options_t *options) {
     configASSERT(shared != NULL && woken != NULL);
 
 #if CONFIG_AGENT_DIAL_SHELL
-    claw_init(&claw, &port, port_shell_parts);
-    port_shell_start(&claw);
+    port_shell_start(claw_init(&state, &port, port_shell_modules));
 #else
-    claw_init(&claw, &port, NULL);
+    claw_init(&state, &port, NULL);
 #endif
-    claw_attach(&claw, app);
+    claw_attach(&state.runtime, app);
     BaseType_t made = xTaskCreate(run_agent, "claw", STACK_BYTES, NULL, PRIORITY, NULL);
     configASSERT(made == pdPASS);
 }

@@ -35,7 +35,7 @@ static uint32_t quiet_ms(void) {
 }
 
 // Says whether to go on after a slice in which nothing moved.
-static claw_status_t patience(void) {
+static claw_status_t timeout(void) {
     if (http.request->cancel.test(http.request->cancel.claw)) {
         return CLAW_STOPPED;
     }
@@ -148,13 +148,13 @@ static claw_status_t write_body(void *context, const void *bytes, size_t size) {
             at += (size_t)written;
             http.active = xTaskGetTickCount();
         }
-        status = patience();
+        status = timeout();
     }
     return status;
 }
 
 static claw_status_t read_head(void *context, claw_response_t *response) {
-    for (claw_status_t status = CLAW_OK;; status = patience()) {
+    for (claw_status_t status = CLAW_OK;; status = timeout()) {
         if (status != CLAW_OK) {
             return status;
         }
@@ -182,7 +182,7 @@ static int read_within(int ms, char *bytes, size_t size) {
 static claw_status_t read_body(void *context, void *bytes, size_t *size) {
     size_t capacity = *size;
     *size = 0;
-    for (claw_status_t status = CLAW_OK;; status = patience()) {
+    for (claw_status_t status = CLAW_OK;; status = timeout()) {
         if (status != CLAW_OK) {
             return status;
         }

@@ -15,7 +15,7 @@
 // What a lease leaves of the heap, for a TLS connection at its peak and the radio's own buffers.
 #define RESERVE_BYTES ((size_t)32 * 1024)
 #define LINUX_ARENA_BYTES ((size_t)256 * 1024)
-#define BREATH_MS 1000
+#define YIELD_MS 1000
 
 static shell_t shell;
 static screen_t screen;
@@ -23,11 +23,11 @@ static screen_t screen;
 #if CONFIG_AGENT_DIAL_LUA
 static script_t script;
 
-const claw_part_t *const port_shell_parts[] = {&shell_part, &screen_part, &script_part, NULL};
-static const shell_wing_t wings[] = {{screen_commands, &screen}, {script_commands, &script}, {0}};
+const claw_module_t *const port_shell_modules[] = {&shell_module, &screen_module, &script_module, NULL};
+static const shell_extension_t extensions[] = {{screen_commands, &screen}, {script_commands, &script}, {0}};
 #else
-const claw_part_t *const port_shell_parts[] = {&shell_part, &screen_part, NULL};
-static const shell_wing_t wings[] = {{screen_commands, &screen}, {0}};
+const claw_module_t *const port_shell_modules[] = {&shell_module, &screen_module, NULL};
+static const shell_extension_t extensions[] = {{screen_commands, &screen}, {0}};
 #endif
 
 static size_t arena_room(void *context) {
@@ -50,22 +50,21 @@ static void arena_give(void *context, void *bytes) {
 }
 
 // The watchdog restarts the chip unless the idle task runs now and then.
-static void breathe(void *context) {
+static void yield(void *context) {
     static TickType_t last;
-    if (xTaskGetTickCount() - last >= pdMS_TO_TICKS(BREATH_MS)) {
+    if (xTaskGetTickCount() - last >= pdMS_TO_TICKS(YIELD_MS)) {
         vTaskDelay(2);
         last = xTaskGetTickCount();
     }
 }
 
 void port_shell_start(claw_t *claw) {
-    shell_port_t port = {
-        .arena_room = arena_room, .arena_take = arena_take, .arena_give = arena_give, .breathe = breathe};
+    shell_port_t port = {.arena_room = arena_room, .arena_take = arena_take, .arena_give = arena_give, .yield = yield};
     shell_codec_fill(&port);
     shell_radio_fill(&port);
 #if CONFIG_AGENT_DIAL_LUA
     script = (script_t){.nesting_bytes = PORT_LUA_NESTING * sizeof(StackType_t), .set_led = board_info.set_led};
 #endif
-    shell_init(&shell, claw, &port, wings);
+    shell_init(&shell, claw, &port, extensions);
     screen_init(&screen, &shell, board_info.has_keyboard ? calloc(1, sizeof(screen_console_t)) : NULL);
 }

@@ -3,4 +3,6 @@
 #include "base/frame.c"
 #include "base/json_reader.c"
 #include "base/json_writer.c"
+#include "base/print.c"
+#include "base/span.c"
 #include "base/utf8.c"

@@ -33,8 +33,8 @@ import (
 	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
-// patience is how long, in the test's own time, a wait lasts before it fails the test.
-const patience = 30 * time.Minute
+// timeout is how long, in the test's own time, a wait lasts before it fails the test.
+const timeout = 30 * time.Minute
 
 // Rig is a dial with a resident agent.
 type Rig struct {
@@ -159,7 +159,7 @@ func (j *Job) Wait() Result {
 	j.rig.t.Helper()
 	select {
 	case <-j.done:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		j.rig.t.Fatalf("the job did not end; the dial shows %v", j.rig.Scene())
 	}
 	synctest.Wait()

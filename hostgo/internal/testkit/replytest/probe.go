@@ -69,11 +69,11 @@ func Build(dir string, flags ...string) (string, error) {
 	command := append(strings.Fields(cmp.Or(os.Getenv("CC"), "cc")), "-std=c11", "-pthread", "-o", program)
 	components := testenv.Path("firmware", "components")
 	command = append(command, "-I"+filepath.Join(components, "agent"), testenv.Path("hostgo", "internal", "testkit", "replytest", "testdata", "probe.c"))
-	for _, name := range []string{"core/base", "core/dial", "core/scene", "core/app", "agent/claw"} {
+	for _, name := range []string{"core/base", "core/dial", "core/scene", "core/app", "agent/runtime", "agent/claw"} {
 		command = append(command, "-I"+filepath.Join(components, name, "include"))
 	}
 	for _, pattern := range []string{
-		"core/base/*.c", "agent/claw/core/file_*.c", "agent/claw/core/print.c", "agent/claw/core/words.c", "agent/claw/core/status.c",
+		"core/base/*.c", "agent/runtime/files/*.c",
 		"agent/claw/model/*reply.c", "agent/claw/model/lines.c", "agent/claw/model/document.c", "agent/claw/model/parts.c", "agent/claw/model/spool.c",
 	} {
 		sources, _ := filepath.Glob(filepath.Join(components, pattern)) // The patterns are constants.

@@ -60,7 +60,7 @@ func TestPortableCodeFitsABoard(t *testing.T) {
 	sources := append(glob("*/*.c"), glob("*/*/*.c")...)
 	require.Contains(t, sources, filepath.Join("base", "frame.c"))
 	for _, source := range sources {
-		if component, _, _ := strings.Cut(source, string(filepath.Separator)); component != "driver" && component != "script" {
+		if component, _, _ := strings.Cut(source, string(filepath.Separator)); component != "driver" && component != "lua_script" {
 			assert.NoError(t, inspect(source))
 		}
 	}
@@ -73,7 +73,7 @@ func TestTheLuaBindingFitsABoard(t *testing.T) {
 		testenv.Lacks(t, "Lua 5.4 or later, found by pkg-config")
 	}
 	require.NoError(t, copySources())
-	sources := glob("script/*/*.c")
+	sources := glob("lua_script/*/*.c")
 	require.NotEmpty(t, sources)
 	for _, source := range sources {
 		assert.NoError(t, inspect(source, flags...))

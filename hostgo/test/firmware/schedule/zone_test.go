@@ -18,7 +18,7 @@ import (
 )
 
 func TestEveryNamedZoneChangesWhenGoSaysItDoes(t *testing.T) {
-	source, err := os.ReadFile(testenv.Path("firmware", "components", "agent", "claw", "schedule", "zone_names.c"))
+	source, err := os.ReadFile(testenv.Path("firmware", "components", "agent", "runtime", "clock", "zone_names.c"))
 	require.NoError(t, err)
 	names := regexp.MustCompile(`[A-Z][a-z]+(/[A-Za-z_]+)+`).FindAllString(string(source), -1)
 	require.Greater(t, len(names), 60)

@@ -1,6 +1,6 @@
 // The config command. It never shows a secret, nor any part of one.
-#include "agent.h"
-#include "claw/file.h"
+#include "internal.h"
+#include "runtime/file.h"
 
 #define NAME_COLUMN 22
 
@@ -8,24 +8,24 @@ static void show_setting(claw_t *claw, const claw_setting_t *setting, sink_t out
     char value[CLAW_VALUE_BYTES];
     bool set = claw_config(claw, setting->name, value, sizeof value);
     const char *shown = setting->kind == CLAW_SETTING_SECRET ? "(set)" : value;
-    claw_print(out, "%s ", setting->name);
+    sink_print(out, "%s ", setting->name);
     for (size_t column = span_of(setting->name).size + 1; column < NAME_COLUMN; column++) {
-        claw_print(out, " ");
+        sink_print(out, " ");
     }
-    claw_print(out, "%s", set ? shown : "(not set)");
-    claw_print(out, "%s%s\n", setting->help != NULL ? "  # " : "", setting->help != NULL ? setting->help : "");
+    sink_print(out, "%s", set ? shown : "(not set)");
+    sink_print(out, "%s%s\n", setting->help != NULL ? "  # " : "", setting->help != NULL ? setting->help : "");
 }
 
 static void show_settings(claw_t *claw, sink_t out) {
-    CLAW_EACH_PART(claw, part) {
-        CLAW_EACH(const claw_setting_t, setting, part->settings) {
+    CLAW_EACH_MODULE(claw, module) {
+        CLAW_EACH(const claw_setting_t, setting, module->settings) {
             show_setting(claw, setting, out);
         }
     }
 }
 
 static bool show_config(claw_t *claw, const char *name, sink_t out, sink_t why) {
-    if (!claw_config_sound(claw, why)) {
+    if (!claw_config_readable(claw, why)) {
         return false;
     }
     if (name[0] == '\0') {
@@ -34,7 +34,7 @@ static bool show_config(claw_t *claw, const char *name, sink_t out, sink_t why) 
     }
     const claw_setting_t *setting = claw_setting(claw, name);
     if (setting == NULL) {
-        claw_print(why, CLAW_NO_SETTING);
+        sink_print(why, CLAW_NO_SETTING);
         return false;
     }
     show_setting(claw, setting, out);
@@ -42,10 +42,10 @@ static bool show_config(claw_t *claw, const char *name, sink_t out, sink_t why) 
 }
 
 bool claw_config_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
-    span_t verb = claw_word(&rest);
+    span_t verb = span_word(&rest);
     char name[CLAW_KEY_BYTES];
-    utf8_copy(name, sizeof name, claw_word(&rest));
-    span_t given = claw_trim(rest);
+    utf8_copy(name, sizeof name, span_word(&rest));
+    span_t given = span_trim(rest);
     if (verb.size == 0 || span_is(verb, "show")) {
         return show_config(claw, name, out, why);
     }

@@ -1,6 +1,6 @@
 // The caps on requests to the model. The counts are stored, so that a restart does not lift them.
-#include "agent.h"
-#include "claw/table.h"
+#include "internal.h"
+#include "runtime/table.h"
 
 #define HOUR_S 3600
 #define DAY_S 86400
@@ -15,10 +15,10 @@ static int64_t quota_now(claw_t *claw, int64_t last) {
     int64_t utc = claw->port.utc(claw->port.context);
     claw_health_t health = {0};
     claw->port.health(claw->port.context, &health);
-    if (claw->agent.quota_epoch == 0) {
-        claw->agent.quota_epoch = last > 0 ? last : 1;
+    if (claw_state(claw)->agent.quota_epoch == 0) {
+        claw_state(claw)->agent.quota_epoch = last > 0 ? last : 1;
     }
-    return utc != 0 ? utc : claw->agent.quota_epoch + health.uptime_s;
+    return utc != 0 ? utc : claw_state(claw)->agent.quota_epoch + health.uptime_s;
 }
 
 // Returns the counts as they stand now.
@@ -27,9 +27,9 @@ static quota_t load_quota(claw_t *claw) {
     quota_t stored = {0};
     claw_table_get(claw, CLAW_STATE, "requests", text, sizeof text);
     span_t rest = span_of(text);
-    claw_parse_number(claw_word(&rest), &stored.last);
-    claw_parse_number(claw_word(&rest), &stored.in_hour);
-    claw_parse_number(claw_word(&rest), &stored.in_day);
+    span_to_number(span_word(&rest), &stored.last);
+    span_to_number(span_word(&rest), &stored.in_hour);
+    span_to_number(span_word(&rest), &stored.in_day);
     int64_t now = quota_now(claw, stored.last);
     return (quota_t){now, now / HOUR_S == stored.last / HOUR_S ? stored.in_hour : 0,
                      now / DAY_S == stored.last / DAY_S ? stored.in_day : 0};
@@ -48,16 +48,16 @@ bool claw_quota_permit(claw_t *claw, sink_t why) {
         return false;
     }
     char text[64];
-    claw_format(text, sizeof text, "%lld %lld %lld", (long long)quota.last, (long long)quota.in_hour + 1,
+    text_format(text, sizeof text, "%lld %lld %lld", (long long)quota.last, (long long)quota.in_hour + 1,
                 (long long)quota.in_day + 1);
-    claw->agent.counts.requests++;
+    claw_state(claw)->agent.counts.requests++;
     return claw_stored(claw, claw_table_set(claw, CLAW_STATE, "requests", text), why);
 }
 
 void claw_quota_report(claw_t *claw, sink_t out) {
     quota_t quota = load_quota(claw);
-    claw_print(out, "requests this hour: %lld of %d\n", (long long)quota.in_hour,
+    sink_print(out, "requests this hour: %lld of %d\n", (long long)quota.in_hour,
                (int)claw_config_number(claw, "requests_per_hour"));
-    claw_print(out, "requests today: %lld of %d\n", (long long)quota.in_day,
+    sink_print(out, "requests today: %lld of %d\n", (long long)quota.in_day,
                (int)claw_config_number(claw, "requests_per_day"));
 }

@@ -1,7 +1,7 @@
 // Opening a transcript. A power cut can end one at any byte, and what is sent on must still be whole exchanges.
 #include <string.h>
 
-#include "agent.h"
+#include "internal.h"
 
 typedef enum {
     PLACE_LOST,    // before the first user record, or after damage
@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
     place_t place;
-    uint32_t sound_from; // the first user record since any damage
+    uint32_t intact_from; // the first user record since any damage
     uint32_t reply_at;
     uint32_t calls, results;
     uint32_t end; // of the last whole line
@@ -46,7 +46,7 @@ static place_t follow_reply(scan_t *scan, const claw_record_t *record) {
 // Returns the place after a record that starts at scan->end.
 static place_t follow_record(scan_t *scan, const claw_record_t *record) {
     if (record->type == CLAW_RECORD_USER && record->text.size > 0) {
-        scan->sound_from = scan->place == PLACE_BETWEEN ? scan->sound_from : scan->end;
+        scan->intact_from = scan->place == PLACE_BETWEEN ? scan->intact_from : scan->end;
         scan->may_reply = true;
         return PLACE_BETWEEN;
     }
@@ -85,14 +85,14 @@ static claw_status_t scan_transcript(claw_file_t file, scan_t *scan) {
 
 // The file is opened afresh for each call, since it cannot be read while it is written.
 static claw_status_t answer_open_calls(claw_t *claw, const scan_t *scan) {
-    claw_buffer_t text = claw_buffer(claw->agent.result, sizeof claw->agent.result);
-    claw_say(claw, claw_buffer_sink(&text), &claw_agent_texts[SAY_INTERRUPTED]);
+    text_buffer_t text = text_buffer(claw_state(claw)->agent.result, sizeof claw_state(claw)->agent.result);
+    claw_say(claw, text_buffer_sink(&text), &claw_agent_texts[SAY_INTERRUPTED]);
     claw_status_t status = CLAW_OK;
     uint32_t offset = scan->reply_at;
     for (uint32_t call = 0; call < scan->calls && status == CLAW_OK; call++) {
         claw_file_t file;
         claw_asked_t asked;
-        status = claw_open(claw, &file, claw->agent.transcript.path);
+        status = claw_open(claw, &file, claw_state(claw)->agent.transcript.path);
         if (status == CLAW_OK) {
             status = claw_next_call(file, &offset, &asked) ? CLAW_OK : CLAW_FAILED;
             claw_close(file);
@@ -106,15 +106,15 @@ static claw_status_t answer_open_calls(claw_t *claw, const scan_t *scan) {
 
 // Only what a power cut left unfinished is removed. Other damage stays in the file, and replay starts after it.
 static claw_status_t mend(claw_t *claw, const scan_t *scan) {
-    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     uint32_t keep = scan->place == PLACE_REPLY ? scan->reply_at : scan->end;
     claw_status_t status = keep < transcript->size ? claw_transcript_cut(claw, keep) : CLAW_OK;
-    transcript->offset = scan->place == PLACE_LOST ? keep : scan->sound_from;
+    transcript->offset = scan->place == PLACE_LOST ? keep : scan->intact_from;
     return status == CLAW_OK && scan->place == PLACE_RESULTS ? answer_open_calls(claw, scan) : status;
 }
 
 bool claw_transcript_open(claw_t *claw, sink_t why) {
-    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     char path[CLAW_PATH_BYTES];
     claw_entry_t entry = {0};
     claw_session_path(path, claw_session_current(claw));
@@ -135,7 +135,7 @@ bool claw_transcript_open(claw_t *claw, sink_t why) {
         claw_close(file);
     }
     if (scan.later_version) {
-        claw_print(why, "%s is from a later firmware. Update, or run `agent-dial claw session new`.", path);
+        sink_print(why, "%s is from a later firmware. Update, or run `agent-dial claw session new`.", path);
     } else if (claw_stored(claw, status == CLAW_OK ? mend(claw, &scan) : status, why)) {
         return true;
     }

@@ -1,10 +1,10 @@
 // Sessions: numbered transcripts, of which one is in use.
 #include <string.h>
 
-#include "agent.h"
-#include "claw/guard.h"
-#include "claw/question.h"
-#include "claw/table.h"
+#include "internal.h"
+#include "runtime/guard.h"
+#include "runtime/question.h"
+#include "runtime/table.h"
 
 // A longer transcript carries on in a new session, so that the time to open one has a bound.
 #define SESSION_BYTES (256 * 1024)
@@ -17,15 +17,14 @@ int32_t claw_session_current(claw_t *claw) {
 }
 
 void claw_session_path(char path[CLAW_PATH_BYTES], int32_t session) {
-    claw_format(path, CLAW_PATH_BYTES, CLAW_SESSIONS "/%06d.jsonl", (int)session);
+    text_format(path, CLAW_PATH_BYTES, CLAW_SESSIONS "/%06d.jsonl", (int)session);
 }
 
 // Steps to the next session, oldest first, and returns its number or zero.
 static int32_t next_session(claw_t *claw, claw_entry_t *entry) {
     while (claw_next_entry(claw, CLAW_SESSIONS, entry)) {
         int64_t number = 0;
-        if (claw_parse_number((span_t){entry->name, 6}, &number) && number > 0 &&
-            strcmp(entry->name + 6, ".jsonl") == 0) {
+        if (span_to_number((span_t){entry->name, 6}, &number) && number > 0 && strcmp(entry->name + 6, ".jsonl") == 0) {
             return (int32_t)number;
         }
     }
@@ -46,7 +45,7 @@ claw_status_t claw_session_start(claw_t *claw, bool carry_on) {
     claw_session_path(path, last + 1);
     claw_replace(claw, &writer, path);
     claw_transcript_write_head(claw_writer_sink(&writer));
-    const claw_transcript_t *old = &claw->agent.transcript;
+    const claw_transcript_t *old = &claw_state(claw)->agent.transcript;
     if (carry_on && claw_copy_path(claw, old->path, (claw_extent_t){old->offset, UINT32_MAX},
                                    claw_writer_sink(&writer)) != CLAW_OK) {
         claw_abandon(&writer);
@@ -71,7 +70,7 @@ static int32_t find_surplus(claw_t *claw, int32_t current, sink_t list) {
     for (int32_t session;
          health.storage_size > 0 && total > health.storage_size / 2 && (session = next_session(claw, &entry)) != 0;) {
         if (session != current) {
-            claw_print(list, "%s%d", last != 0 ? ", " : "", (int)session);
+            sink_print(list, "%s%d", last != 0 ? ", " : "", (int)session);
             total -= entry.size;
             last = session;
         }
@@ -83,9 +82,9 @@ static int32_t find_surplus(claw_t *claw, int32_t current, sink_t list) {
 static void remove_oldest(claw_t *claw) {
     claw_card_t card;
     claw_card_begin(claw, &card);
-    claw_print(claw_card_add(&card, CARD_TITLE), "Remove old conversations");
+    sink_print(claw_card_add(&card, CARD_TITLE), "Remove old conversations");
     sink_t body = claw_card_add(&card, CARD_BODY);
-    claw_print(body, "They fill half of the storage. Remove the oldest: ");
+    sink_print(body, "They fill half of the storage. Remove the oldest: ");
     int32_t current = claw_session_current(claw);
     int32_t last = find_surplus(claw, current, body);
     if (last == 0 ||
@@ -103,7 +102,7 @@ static void remove_oldest(claw_t *claw) {
 }
 
 claw_status_t claw_session_tidy(claw_t *claw) {
-    if (claw->agent.transcript.offset < SESSION_BYTES) {
+    if (claw_state(claw)->agent.transcript.offset < SESSION_BYTES) {
         return CLAW_OK;
     }
     remove_oldest(claw);
@@ -118,20 +117,20 @@ static void show_record(claw_file_t file, const claw_record_t *record, sink_t ou
     if (speakers[record->type] == NULL) {
         return;
     }
-    claw_put(out, span_of(speakers[record->type]));
+    sink_put(out, span_of(speakers[record->type]));
     if (record->type == CLAW_RECORD_CALL) {
         claw_unescape(file, record->name, out);
-        claw_put(out, span_of(" "));
+        sink_put(out, span_of(" "));
     }
     claw_unescape(file, record->type == CLAW_RECORD_CALL ? record->arguments : record->text, out);
-    claw_put(out, span_of("\n"));
+    sink_put(out, span_of("\n"));
 }
 
 static void show_title(claw_file_t file, const claw_record_t *record, sink_t out) {
     char title[TITLE_BYTES];
-    claw_buffer_t buffer = claw_buffer(title, sizeof title);
-    claw_unescape(file, record->text, claw_buffer_sink(&buffer));
-    claw_put(out, (span_t){title, strcspn(title, "\r\n")});
+    text_buffer_t buffer = text_buffer(title, sizeof title);
+    claw_unescape(file, record->text, text_buffer_sink(&buffer));
+    sink_put(out, (span_t){title, strcspn(title, "\r\n")});
 }
 
 static claw_status_t show_session(claw_t *claw, int32_t session, bool title_only, sink_t out) {
@@ -162,9 +161,9 @@ static void list_sessions(claw_t *claw, sink_t out) {
     int32_t current = claw_session_current(claw);
     claw_entry_t entry = {0};
     for (int32_t session; (session = next_session(claw, &entry)) != 0;) {
-        claw_print(out, "%c %3d %7u bytes  ", session == current ? '*' : ' ', (int)session, (unsigned)entry.size);
+        sink_print(out, "%c %3d %7u bytes  ", session == current ? '*' : ' ', (int)session, (unsigned)entry.size);
         show_session(claw, session, true, out);
-        claw_print(out, "\n");
+        sink_print(out, "\n");
     }
 }
 
@@ -185,25 +184,25 @@ static claw_status_t act_on_session(claw_t *claw, span_t verb, int32_t session, 
 }
 
 bool claw_session_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
-    span_t verb = claw_word(&rest);
-    span_t name = claw_trim(rest);
+    span_t verb = span_word(&rest);
+    span_t name = span_trim(rest);
     int64_t session = claw_session_current(claw);
-    bool named = claw_parse_number(name, &session) && session >= 1 && session <= SESSION_MOST;
+    bool named = span_to_number(name, &session) && session >= 1 && session <= SESSION_MOST;
     if (verb.size == 0 || span_is(verb, "list")) {
         list_sessions(claw, out);
         return true;
     }
     if (span_is(verb, "new")) {
         bool started = claw_stored(claw, claw_session_start(claw, false), why);
-        claw_print(started ? out : (sink_t){0}, "Started session %d.\n", (int)claw_session_current(claw));
+        sink_print(started ? out : (sink_t){0}, "Started session %d.\n", (int)claw_session_current(claw));
         return started;
     }
-    if (!claw_is_among(verb, "show, use, rm") || !(named || (name.size == 0 && span_is(verb, "show")))) {
+    if (!span_is_among(verb, "show, use, rm") || !(named || (name.size == 0 && span_is(verb, "show")))) {
         return claw_usage(claw, "session", why);
     }
     claw_status_t status = act_on_session(claw, verb, (int32_t)session, out, why);
     if (status != CLAW_OK && status != CLAW_DECLINED) {
-        claw_print(why, "Session %d: %s. `session list` shows them.", (int)session, claw_status_text(status));
+        sink_print(why, "Session %d: %s. `session list` shows them.", (int)session, claw_status_text(status));
     }
     return status == CLAW_OK;
 }

@@ -1,46 +1,39 @@
 // The agent's task: starting, background work, and one job after another.
 #include <string.h>
 
-#include "agent.h"
 #include "claw.h"
-#include "claw/face.h"
-#include "claw/guard.h"
-#include "claw/inbox.h"
 #include "claw/model.h"
-#include "claw/table.h"
+#include "internal.h"
+#include "runtime/guard.h"
+#include "runtime/queue.h"
+#include "runtime/table.h"
+#include "runtime/tile.h"
 
 // After this many starts in a row that did not last, nothing runs by itself.
 #define FAILED_STARTS 4
-#define LASTING_S 30
+#define GOOD_START_S 30
 #define LONGEST_IDLE_MS 60000
-
-void claw_init(claw_t *claw, const claw_port_t *port, const claw_part_t *const *more_parts) {
-    claw_port_t copy = *port; // which may be the agent's own
-    memset(claw, 0, sizeof *claw);
-    claw->port = copy;
-    claw->more_parts = more_parts;
-}
 
 // A device that has never been configured writes nothing.
 static void count_start(claw_t *claw) {
     claw_entry_t entry;
     int64_t failed = claw_table_number(claw, CLAW_STATE, "starts", 0);
-    claw->agent.safe_mode = failed >= FAILED_STARTS;
-    claw->agent.lasted = claw_stat(claw, CLAW_HOME, &entry) != CLAW_OK;
-    if (!claw->agent.lasted) {
+    claw_state(claw)->agent.safe_mode = failed >= FAILED_STARTS;
+    claw_state(claw)->agent.start_good = claw_stat(claw, CLAW_HOME, &entry) != CLAW_OK;
+    if (!claw_state(claw)->agent.start_good) {
         claw_table_set_number(claw, CLAW_STATE, "starts", failed + 1);
     }
 }
 
-static void note_lasted(claw_t *claw) {
-    if (!claw->agent.lasted) {
-        claw->agent.lasted = true;
+static void mark_start_good(claw_t *claw) {
+    if (!claw_state(claw)->agent.start_good) {
+        claw_state(claw)->agent.start_good = true;
         claw_table_set(claw, CLAW_STATE, "starts", NULL);
     }
 }
 
 static void start(claw_t *claw) {
-    claw->agent.started = true;
+    claw_state(claw)->agent.started = true;
     claw_empty_folder(claw, CLAW_TMP);
     claw_remove_drafts(claw, CLAW_HOME);
     claw_remove_drafts(claw, CLAW_USER_HOME);
@@ -48,17 +41,17 @@ static void start(claw_t *claw) {
     claw->port.make_folder(claw->port.context, CLAW_USER_HOME);
     count_start(claw);
     claw_configure(claw);
-    if (claw->agent.safe_mode) {
-        claw_buffer_t notice = claw_buffer(claw->agent.failure, sizeof claw->agent.failure);
-        claw_say(claw, claw_buffer_sink(&notice), &claw_agent_texts[SAY_SAFE_MODE]);
-        claw_face_begin(claw, false);
-        claw_face_show(claw, CLAW_ERRED, notice.bytes);
+    if (claw_state(claw)->agent.safe_mode) {
+        text_buffer_t notice = text_buffer(claw_state(claw)->agent.failure, sizeof claw_state(claw)->agent.failure);
+        claw_say(claw, text_buffer_sink(&notice), &claw_agent_texts[SAY_SAFE_MODE]);
+        claw_tile_begin(claw, false);
+        claw_tile_show(claw, CLAW_TURN_FAILED, notice.bytes);
     }
 }
 
 static void write_to_channel(void *context, const void *bytes, size_t size) {
     claw_t *claw = context;
-    const claw_job_t *job = &claw->agent.job;
+    const claw_job_t *job = &claw->job;
     if (job->channel->text != NULL) {
         job->channel->text(claw, job, (span_t){bytes, size});
     }
@@ -66,35 +59,47 @@ static void write_to_channel(void *context, const void *bytes, size_t size) {
 
 // Returns NULL, or what went wrong.
 static const char *perform_job(claw_t *claw, const claw_job_t *job, sink_t out) {
-    claw_buffer_t failure = claw_buffer(claw->agent.failure, sizeof claw->agent.failure);
-    sink_t why = claw_buffer_sink(&failure);
+    text_buffer_t failure = text_buffer(claw_state(claw)->agent.failure, sizeof claw_state(claw)->agent.failure);
+    sink_t why = text_buffer_sink(&failure);
     bool turn = job->kind == CLAW_PROMPT;
     if (turn) {
-        claw_face_begin(claw, job->channel->cable);
+        claw_tile_begin(claw, job->channel->cable);
     }
     bool done = !claw_stopped(claw) && (turn ? claw_turn(claw, out, why) : claw_command_run(claw, job->text, out, why));
     bool stopped = !done && claw_stopped(claw);
     if (stopped || (!done && failure.size == 0)) {
-        failure = claw_buffer(failure.bytes, failure.capacity);
+        failure = text_buffer(failure.bytes, failure.capacity);
         claw_say(claw, why, &claw_agent_texts[SAY_STOPPED]);
     }
     if (turn && done) {
-        claw_face_show(claw, CLAW_ANSWERED, claw->agent.recap[0] != '\0' ? claw->agent.recap : "Done");
+        claw_tile_show(claw, CLAW_ANSWERED,
+                       claw_state(claw)->agent.recap[0] != '\0' ? claw_state(claw)->agent.recap : "Done");
     } else if (turn) {
-        claw_face_show(claw, stopped ? CLAW_CANCELLED : CLAW_ERRED, failure.bytes);
+        claw_tile_show(claw, stopped ? CLAW_CANCELLED : CLAW_TURN_FAILED, failure.bytes);
     }
     return done ? NULL : failure.bytes;
 }
 
-const char *claw_converse(claw_t *claw, span_t text, sink_t out) {
-    claw_job_t *job = &claw->agent.job;
+static const char *converse(claw_t *claw, span_t text, sink_t out) {
+    claw_job_t *job = &claw->job;
     claw_job_t outer = *job;
     job->kind = CLAW_PROMPT;
     job->text = text;
-    claw->agent.lent_pins = 0;
+    claw->approved_pins = 0;
     const char *failure = perform_job(claw, job, out);
     *job = outer;
     return failure;
+}
+
+claw_t *claw_init(claw_state_t *state, const claw_port_t *port, const claw_module_t *const *more_modules) {
+    memset(state, 0, sizeof *state);
+    claw_t *claw = &state->runtime;
+    claw->port = *port;
+    claw->modules = claw_default_modules;
+    claw->more_modules = more_modules;
+    claw->card = state->scratch.card;
+    claw->converse = converse;
+    return claw;
 }
 
 static void run_job(claw_t *claw, const claw_job_t *job) {
@@ -102,59 +107,59 @@ static void run_job(claw_t *claw, const claw_job_t *job) {
         job->channel->begin(claw, job);
     }
     const char *failure = perform_job(claw, job, (sink_t){write_to_channel, claw});
-    claw_inbox_wind_up(claw);
+    claw_queue_mark_ending(claw);
     if (job->channel->end != NULL) {
         job->channel->end(claw, job, failure);
     }
-    claw->agent.job = (claw_job_t){0};
-    claw->agent.lent_pins = 0;
-    claw_inbox_finish(claw);
-    if (claw->agent.restarting) {
-        note_lasted(claw);
+    claw->job = (claw_job_t){0};
+    claw->approved_pins = 0;
+    claw_queue_finish(claw);
+    if (claw_state(claw)->agent.restarting) {
+        mark_start_good(claw);
         claw_wait(claw, LIMIT_FRAME_QUIET_MS, claw_closing); // for the last output to leave
         claw->port.restart(claw->port.context);
     }
 }
 
-static uint32_t poll_parts(claw_t *claw) {
+static uint32_t poll_modules(claw_t *claw) {
     uint32_t next = LONGEST_IDLE_MS;
-    CLAW_EACH_PART(claw, part) {
-        uint32_t due = part->poll != NULL ? part->poll(claw) : next;
+    CLAW_EACH_MODULE(claw, module) {
+        uint32_t due = module->poll != NULL ? module->poll(claw) : next;
         next = due < next ? due : next;
     }
     return next;
 }
 
-// Returns the milliseconds until this start has lasted.
+// Returns the milliseconds until this start has start_good.
 static uint32_t poll_start(claw_t *claw) {
     claw_health_t health = {0};
-    if (claw->agent.lasted) {
+    if (claw_state(claw)->agent.start_good) {
         return UINT32_MAX;
     }
     claw->port.health(claw->port.context, &health);
-    if (health.uptime_s < LASTING_S) {
-        return (LASTING_S - health.uptime_s) * 1000;
+    if (health.uptime_s < GOOD_START_S) {
+        return (GOOD_START_S - health.uptime_s) * 1000;
     }
-    note_lasted(claw);
+    mark_start_good(claw);
     return UINT32_MAX;
 }
 
 uint32_t claw_step(claw_t *claw) {
-    if (!claw->agent.started) {
+    if (!claw_state(claw)->agent.started) {
         start(claw);
     }
     uint32_t lasting = poll_start(claw);
-    uint32_t next = claw->agent.safe_mode ? LONGEST_IDLE_MS : poll_parts(claw);
-    if (claw_inbox_take(claw, &claw->agent.job)) {
-        run_job(claw, &claw->agent.job);
+    uint32_t next = claw_state(claw)->agent.safe_mode ? LONGEST_IDLE_MS : poll_modules(claw);
+    if (claw_queue_take(claw, &claw->job)) {
+        run_job(claw, &claw->job);
         return 0;
     }
     return lasting < next ? lasting : next;
 }
 
-static bool idle_in_part(claw_t *claw, uint32_t ms) {
-    CLAW_EACH_PART(claw, part) {
-        if (part->idle != NULL && part->idle(claw, ms)) {
+static bool idle_in_module(claw_t *claw, uint32_t ms) {
+    CLAW_EACH_MODULE(claw, module) {
+        if (module->idle != NULL && module->idle(claw, ms)) {
             return true;
         }
     }
@@ -165,16 +170,16 @@ void claw_run(claw_t *claw) {
     while (!claw_closing(claw)) {
         uint32_t ms = claw_step(claw);
         // Any wake ends the wait, since it may mean that the time has become known.
-        if (ms > 0 && (claw->agent.safe_mode || !idle_in_part(claw, ms)) && !claw_has_job(claw)) {
+        if (ms > 0 && (claw_state(claw)->agent.safe_mode || !idle_in_module(claw, ms)) && !claw_has_job(claw)) {
             claw->port.wait(claw->port.context, ms);
         }
     }
-    note_lasted(claw);
+    mark_start_good(claw);
 }
 
 void claw_shut_down(claw_t *claw) {
     claw_lock(claw);
-    claw->shared.inbox.closing = true;
+    claw->shared.queue.closing = true;
     claw_unlock(claw);
     claw->port.wake(claw->port.context);
 }

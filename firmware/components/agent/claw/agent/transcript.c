@@ -1,25 +1,25 @@
 // Adding to the transcript, and choosing how much of it the model sees.
-#include "agent.h"
 #include "claw/model.h"
+#include "internal.h"
 
 void claw_transcript_forget(claw_t *claw) {
-    claw->agent.transcript.path[0] = '\0';
+    claw_state(claw)->agent.transcript.path[0] = '\0';
 }
 
 void claw_transcript_write_head(sink_t sink) {
-    claw_print(sink, "{\"type\":\"claw\",\"version\":%d}\n", CLAW_TRANSCRIPT_VERSION);
+    sink_print(sink, "{\"type\":\"claw\",\"version\":%d}\n", CLAW_TRANSCRIPT_VERSION);
 }
 
 static sink_t begin_addition(claw_t *claw, claw_writer_t *writer) {
-    claw_append(claw, writer, claw->agent.transcript.path);
-    if (claw->agent.transcript.size == 0) {
+    claw_append(claw, writer, claw_state(claw)->agent.transcript.path);
+    if (claw_state(claw)->agent.transcript.size == 0) {
         claw_transcript_write_head(claw_writer_sink(writer));
     }
     return claw_writer_sink(writer);
 }
 
 static claw_status_t end_addition(claw_t *claw, claw_writer_t *writer) {
-    claw->agent.transcript.size += writer->size;
+    claw_state(claw)->agent.transcript.size += writer->size;
     claw_status_t status = claw_commit(writer);
     if (status != CLAW_OK) {
         claw_transcript_forget(claw);
@@ -28,7 +28,7 @@ static claw_status_t end_addition(claw_t *claw, claw_writer_t *writer) {
 }
 
 claw_status_t claw_transcript_cut(claw_t *claw, uint32_t size) {
-    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     claw_status_t status = claw->port.truncate(claw->port.context, transcript->path, size);
     transcript->size = size;
     if (status != CLAW_OK) {
@@ -38,15 +38,15 @@ claw_status_t claw_transcript_cut(claw_t *claw, uint32_t size) {
 }
 
 static claw_status_t end_record(claw_t *claw, claw_writer_t *writer, json_writer_t *json, span_t text) {
-    claw_put(json_begin_string(json, "text"), text);
+    sink_put(json_begin_string(json, "text"), text);
     json_end_string(json);
     json_end_object(json);
-    claw_put(json->sink, span_of("\n"));
+    sink_put(json->sink, span_of("\n"));
     return end_addition(claw, writer);
 }
 
 claw_status_t claw_transcript_add_user(claw_t *claw, span_t text) {
-    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     claw_writer_t writer;
     json_writer_t json = {.sink = begin_addition(claw, &writer)};
     transcript->turn_offset = transcript->size + writer.size;
@@ -79,8 +79,8 @@ claw_status_t claw_transcript_add_result(claw_t *claw, const claw_asked_t *asked
 }
 
 static void read_name(claw_file_t file, claw_extent_t extent, char name[CLAW_NAME_BYTES]) {
-    claw_buffer_t buffer = claw_buffer(name, CLAW_NAME_BYTES);
-    claw_unescape(file, extent, claw_buffer_sink(&buffer));
+    text_buffer_t buffer = text_buffer(name, CLAW_NAME_BYTES);
+    claw_unescape(file, extent, text_buffer_sink(&buffer));
 }
 
 bool claw_next_call(claw_file_t file, uint32_t *offset, claw_asked_t *asked) {
@@ -127,7 +127,7 @@ static uint32_t weigh_from(claw_file_t file, uint32_t start) {
 }
 
 uint32_t claw_transcript_fit(claw_t *claw, uint32_t budget, bool keep_unfinished) {
-    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     claw_file_t file;
     if (claw_open(claw, &file, transcript->path) != CLAW_OK) {
         return 0;

@@ -2,15 +2,15 @@
 // stored before the next, so a turn that fails can be continued.
 #include <string.h>
 
-#include "agent.h"
-#include "claw/face.h"
 #include "claw/model.h"
 #include "crc.h"
+#include "internal.h"
+#include "runtime/tile.h"
 
 typedef struct {
     claw_t *claw;
     sink_t out, why;
-    claw_buffer_t recap;
+    text_buffer_t recap;
     bool fresh;          // this round has given no text yet
     bool in_line;        // the text so far does not end in a line break
     bool replied;        // the transcript holds a reply of this turn
@@ -25,38 +25,38 @@ static void take_text(void *context, const void *bytes, size_t size) {
         return;
     }
     if (turn->fresh) {
-        claw_put(turn->out, span_of(turn->in_line ? "\n" : ""));
-        turn->recap = claw_buffer(turn->recap.bytes, turn->recap.capacity);
+        sink_put(turn->out, span_of(turn->in_line ? "\n" : ""));
+        turn->recap = text_buffer(turn->recap.bytes, turn->recap.capacity);
         turn->fresh = false;
     }
     span_t text = {bytes, size};
-    claw_put(claw_buffer_sink(&turn->recap), text);
-    claw_put(turn->out, text);
+    sink_put(text_buffer_sink(&turn->recap), text);
+    sink_put(turn->out, text);
     turn->in_line = text.bytes[size - 1] != '\n';
 }
 
 // Asks the model, with less and less of the past for as long as the server finds it too much.
-static claw_status_t consult(turn_t *turn, claw_model_call_t *call) {
+static claw_status_t call_model(turn_t *turn, claw_model_call_t *call) {
     claw_t *claw = turn->claw;
-    const claw_transcript_t *transcript = &claw->agent.transcript;
+    const claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     uint32_t weight = claw_transcript_fit(claw, (uint32_t)claw_config_number(claw, "context_budget"), true);
     for (;;) {
         // No tool is running, so the result's memory can hold a complaint until it proves final.
-        claw_buffer_t complaint = claw_buffer(claw->agent.result, sizeof claw->agent.result);
+        text_buffer_t complaint = text_buffer(claw_state(claw)->agent.result, sizeof claw_state(claw)->agent.result);
         *call = (claw_model_call_t){.transcript = transcript->path,
                                     .offset = transcript->offset,
                                     .turn_offset = transcript->turn_offset,
                                     .prompt = claw_write_prompt,
                                     .permit = claw_quota_permit,
                                     .text = {take_text, turn},
-                                    .why = claw_buffer_sink(&complaint)};
+                                    .why = text_buffer_sink(&complaint)};
         turn->fresh = true;
         claw_status_t status = claw_model_call(claw, call);
-        claw->agent.counts.input_tokens += call->input_tokens;
-        claw->agent.counts.output_tokens += call->output_tokens;
+        claw_state(claw)->agent.counts.input_tokens += call->input_tokens;
+        claw_state(claw)->agent.counts.output_tokens += call->output_tokens;
         weight = status == CLAW_TOO_BIG ? claw_transcript_fit(claw, weight / 2, false) : weight;
         if (status != CLAW_TOO_BIG || transcript->offset == call->offset) {
-            claw_put(turn->why, span_of(status != CLAW_OK ? complaint.bytes : ""));
+            sink_put(turn->why, span_of(status != CLAW_OK ? complaint.bytes : ""));
             return status;
         }
     }
@@ -78,32 +78,32 @@ static void count_repeats(turn_t *turn, claw_file_t reply) {
 }
 
 // Makes room for a note at the end of a result that did not fit.
-static void note_cut(claw_t *claw, claw_buffer_t *result) {
+static void note_cut(claw_t *claw, text_buffer_t *result) {
     char note[128];
-    claw_buffer_t buffer = claw_buffer(note, sizeof note);
-    claw_print(claw_buffer_sink(&buffer), "\n");
-    claw_say(claw, claw_buffer_sink(&buffer), &claw_agent_texts[SAY_RESULT_CUT]);
-    result->size = claw_whole((span_t){result->bytes, result->size - buffer.size}).size;
+    text_buffer_t buffer = text_buffer(note, sizeof note);
+    sink_print(text_buffer_sink(&buffer), "\n");
+    claw_say(claw, text_buffer_sink(&buffer), &claw_agent_texts[SAY_RESULT_CUT]);
+    result->size = span_whole((span_t){result->bytes, result->size - buffer.size}).size;
     result->cut = false;
-    claw_put(claw_buffer_sink(result), span_of(note));
+    sink_put(text_buffer_sink(result), span_of(note));
 }
 
 static claw_status_t answer_call(turn_t *turn, claw_file_t reply, const claw_asked_t *asked) {
     claw_t *claw = turn->claw;
-    const claw_job_t *job = &claw->agent.job;
+    const claw_job_t *job = &claw->job;
     bool runs = turn->repeats == 0 && !claw_stopped(claw);
     if (runs) {
-        claw_face_show(claw, CLAW_WORKING, asked->name);
+        claw_tile_show(claw, CLAW_WORKING, asked->name);
     }
     if (runs && job->channel->tool != NULL) {
         job->channel->tool(claw, job, asked->name);
     }
-    claw_buffer_t result = claw_buffer(claw->agent.result, sizeof claw->agent.result);
-    claw_call_t call = {claw, NULL, asked->name, reply, asked->arguments, claw_buffer_sink(&result)};
+    text_buffer_t result = text_buffer(claw_state(claw)->agent.result, sizeof claw_state(claw)->agent.result);
+    claw_call_t call = {claw, NULL, asked->name, reply, asked->arguments, text_buffer_sink(&result)};
     bool done = false;
     // The channel may have heard a stop just now.
     if (runs && !claw_stopped(claw)) {
-        claw->agent.counts.calls++;
+        claw_state(claw)->agent.counts.calls++;
         done = claw_tool_run(&call);
     } else {
         claw_say(claw, call.result, &claw_agent_texts[turn->repeats > 0 ? SAY_REPEATED : SAY_NOT_RUN]);
@@ -137,11 +137,11 @@ static round_t fail_round(const turn_t *turn, int text) {
     return ROUND_FAILED;
 }
 
-static round_t play_round(turn_t *turn) {
+static round_t run_round(turn_t *turn) {
     claw_t *claw = turn->claw;
     claw_model_call_t call;
-    claw_face_show(claw, CLAW_WORKING, "Thinking");
-    if (claw_stopped(claw) || consult(turn, &call) != CLAW_OK) {
+    claw_tile_show(claw, CLAW_WORKING, "Thinking");
+    if (claw_stopped(claw) || call_model(turn, &call) != CLAW_OK) {
         return ROUND_FAILED;
     }
     bool empty = turn->fresh && call.calls == 0;
@@ -164,7 +164,7 @@ static round_t play_round(turn_t *turn) {
 
 static bool prepare(claw_t *claw, span_t text, sink_t why) {
     if (text.size == 0) {
-        claw_print(why, "There is nothing to answer. Give some text.");
+        sink_print(why, "There is nothing to answer. Give some text.");
         return false;
     }
     return claw_config_valid(claw, why) && claw_model_ready(claw, why) && claw_transcript_open(claw, why) &&
@@ -173,17 +173,18 @@ static bool prepare(claw_t *claw, span_t text, sink_t why) {
 }
 
 bool claw_turn(claw_t *claw, sink_t out, sink_t why) {
-    turn_t turn = {claw, out, why, .recap = claw_buffer(claw->agent.recap, sizeof claw->agent.recap)};
-    if (!prepare(claw, claw_trim(claw->agent.job.text), why)) {
+    turn_t turn = {claw, out, why,
+                   .recap = text_buffer(claw_state(claw)->agent.recap, sizeof claw_state(claw)->agent.recap)};
+    if (!prepare(claw, span_trim(claw->job.text), why)) {
         return false;
     }
-    claw->agent.counts.turns++;
-    claw_transcript_t *transcript = &claw->agent.transcript;
+    claw_state(claw)->agent.counts.turns++;
+    claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     uint32_t replayed_from = transcript->offset;
     int most = (int)claw_config_number(claw, "max_rounds");
     round_t round = ROUND_AGAIN;
     for (int played = 0; round == ROUND_AGAIN && played < most; played++) {
-        round = play_round(&turn);
+        round = run_round(&turn);
     }
     if (round == ROUND_AGAIN) {
         claw_say(claw, why, &claw_agent_texts[SAY_ROUNDS], most);
@@ -193,7 +194,7 @@ bool claw_turn(claw_t *claw, sink_t out, sink_t why) {
         claw_transcript_cut(claw, transcript->turn_offset);
         transcript->offset = replayed_from;
     } else {
-        claw_config_proven(claw);
+        claw_config_bind_to_backend(claw);
     }
     return round == ROUND_DONE;
 }

@@ -4,8 +4,9 @@
 #include "app.h"
 #include "claw/state.h"
 
-// Readies the memory and touches no file. It keeps a copy of the port. more_parts is NULL or ends with NULL.
-void claw_init(claw_t *claw, const claw_port_t *port, const claw_part_t *const *more_parts);
+// Readies the memory and touches no file. It keeps a copy of the port. more_modules is NULL or ends with NULL.
+// Returns the runtime, which every other call takes.
+claw_t *claw_init(claw_state_t *state, const claw_port_t *port, const claw_module_t *const *more_modules);
 
 // Makes the agent a source of the dial. Call it on the dial's task after each app_init.
 void claw_attach(claw_t *claw, app_t *app);

@@ -55,7 +55,7 @@ claw_thinking_t claw_thinking(claw_t *claw) {
 static bool check_thinking(claw_t *claw, const char *value, sink_t why) {
     (void)claw;
     if (strcmp(claw_thinking_name(thinking_named(value)), value) != 0) {
-        claw_print(why, "thinking is auto, off, low, medium or high");
+        sink_print(why, "thinking is auto, off, low, medium or high");
         return false;
     }
     return true;
@@ -64,7 +64,7 @@ static bool check_thinking(claw_t *claw, const char *value, sink_t why) {
 static bool check_backend(claw_t *claw, const char *value, sink_t why) {
     (void)claw;
     if (claw_backend(value) == NULL) {
-        claw_print(why, "backend is " BACKEND_NAMES);
+        sink_print(why, "backend is " BACKEND_NAMES);
         return false;
     }
     return true;
@@ -84,7 +84,7 @@ static bool is_plain(const char *text, const char *banned) {
 static bool check_model(claw_t *claw, const char *value, sink_t why) {
     (void)claw;
     if (!is_plain(value, "?#%\"\\")) {
-        claw_print(why, "a model's name has no space, quote, ?, # or %%; `claw models` lists some");
+        sink_print(why, "a model's name has no space, quote, ?, # or %%; `claw models` lists some");
         return false;
     }
     return true;
@@ -97,7 +97,7 @@ static bool check_url(claw_t *claw, const char *value, sink_t why) {
     const char *host = has_scheme ? strchr(value, '/') + 2 : "";
     const char *path = host + strcspn(host, "/?@");
     if (path == host || path[0] != '/' || path[1] == '\0' || !is_plain(value, "#\"\\")) {
-        claw_print(why, "base_url is the whole endpoint, with no user name or space, such as "
+        sink_print(why, "base_url is the whole endpoint, with no user name or space, such as "
                         "http://192.168.1.20:11434/v1/chat/completions");
         return false;
     }
@@ -112,7 +112,7 @@ const claw_backend_t *claw_chosen_backend(claw_t *claw, sink_t why) {
 
 bool claw_backend_setting(claw_t *claw, const claw_backend_t *backend, const char *name, char out[CLAW_VALUE_BYTES]) {
     char setting[32];
-    claw_format(setting, sizeof setting, "%s.%s", backend->name, name);
+    text_format(setting, sizeof setting, "%s.%s", backend->name, name);
     out[0] = '\0';
     return claw_config(claw, setting, out, CLAW_VALUE_BYTES);
 }
@@ -120,12 +120,12 @@ bool claw_backend_setting(claw_t *claw, const claw_backend_t *backend, const cha
 static void fill_in_url(claw_target_t *target, const char *url) {
     const char *place = strstr(url, MODEL_PLACE);
     if (place == NULL) {
-        claw_format(target->url, sizeof target->url, "%s", url);
+        text_format(target->url, sizeof target->url, "%s", url);
         return;
     }
     // Google's own lists give each name with this in front.
     size_t listed = strncmp(target->model, "models/", strlen("models/")) == 0 ? strlen("models/") : 0;
-    claw_format(target->url, sizeof target->url, "%.*s%s%s", (int)(place - url), url, target->model + listed,
+    text_format(target->url, sizeof target->url, "%.*s%s%s", (int)(place - url), url, target->model + listed,
                 place + strlen(MODEL_PLACE));
 }
 
@@ -135,7 +135,7 @@ bool claw_target_load(claw_t *claw, claw_target_t *target, sink_t why) {
         return false;
     }
     target->backend = backend;
-    claw_format(target->credential, sizeof target->credential, "%s", backend->api->key_prefix);
+    text_format(target->credential, sizeof target->credential, "%s", backend->api->key_prefix);
     char *key = target->credential + strlen(target->credential);
     target->key = key;
 
@@ -158,21 +158,21 @@ bool claw_target_load(claw_t *claw, claw_target_t *target, sink_t why) {
     // A signature is good only for the model and the server that made it.
     uint16_t hash = crc16_update(CRC16_START, target->url, strlen(target->url));
     hash = crc16_update(hash, target->model, strlen(target->model));
-    claw_format(target->origin, sizeof target->origin, "%s:%04x", backend->name, (unsigned)hash);
+    text_format(target->origin, sizeof target->origin, "%s:%04x", backend->name, (unsigned)hash);
     return true;
 }
 
-#define BACKEND_SETTINGS(backend, model)                                                          \
-    {.name = backend ".key", .help = "API key", .kind = CLAW_SETTING_SECRET},                     \
-        {.name = backend ".model", .standard = (model), .help = "model", .check = check_model}, { \
-        .name = backend ".base_url", .help = "whole URL of the endpoint", .check = check_url      \
+#define BACKEND_SETTINGS(backend, model)                                                               \
+    {.name = backend ".key", .help = "API key", .kind = CLAW_SETTING_SECRET},                          \
+        {.name = backend ".model", .default_value = (model), .help = "model", .check = check_model}, { \
+        .name = backend ".base_url", .help = "whole URL of the endpoint", .check = check_url           \
     }
 
 static const claw_setting_t model_settings[] = {
-    {.name = "backend", .standard = "anthropic", .help = BACKEND_NAMES, .check = check_backend},
+    {.name = "backend", .default_value = "anthropic", .help = BACKEND_NAMES, .check = check_backend},
     {"max_tokens", "4096", "longest reply, in tokens", CLAW_SETTING_NUMBER, 1, 128000, NULL},
     {"timeout_ms", "60000", "longest silence of the model's server", CLAW_SETTING_NUMBER, 100, 900000, NULL},
-    {.name = "thinking", .standard = "auto", .help = "auto, off, low, medium or high", .check = check_thinking},
+    {.name = "thinking", .default_value = "auto", .help = "auto, off, low, medium or high", .check = check_thinking},
     BACKEND_SETTINGS("anthropic", "claude-sonnet-5"),
     BACKEND_SETTINGS("openai", "gpt-5.4-mini"),
     BACKEND_SETTINGS("openrouter", "anthropic/claude-haiku-4.5"),
@@ -191,4 +191,5 @@ static const claw_command_t model_commands[] = {
     {0},
 };
 
-const claw_part_t claw_model_part = {.settings = model_settings, .texts = claw_model_texts, .commands = model_commands};
+const claw_module_t claw_model_module = {
+    .settings = model_settings, .texts = claw_model_texts, .commands = model_commands};

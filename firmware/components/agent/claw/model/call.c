@@ -1,10 +1,10 @@
 // One call to a model: stage the request, send it, parse the reply, and try again where that can help.
 #include <string.h>
 
-#include "claw/http.h"
 #include "claw/state.h"
 #include "failure.h"
 #include "request.h"
+#include "runtime/http.h"
 
 #define MODEL_RETRIES 3
 #define FIRST_BACKOFF_MS 1000u
@@ -25,7 +25,7 @@ static bool take_reply(void *context, span_t bytes) {
 }
 
 static void prepare_exchange(claw_t *claw, model_exchange_t *exchange) {
-    const claw_target_t *target = &claw->scratch.model.target;
+    const claw_target_t *target = &claw_state(claw)->scratch.model.target;
     const claw_api_t *api = target->backend->api;
     size_t count = 0;
     exchange->headers[count++] = (claw_header_t){"Content-Type", "application/json"};
@@ -35,7 +35,7 @@ static void prepare_exchange(claw_t *claw, model_exchange_t *exchange) {
     if (api->version.name != NULL) {
         exchange->headers[count++] = api->version;
     }
-    exchange->reply = &claw->scratch.model.reply;
+    exchange->reply = &claw_state(claw)->scratch.model.reply;
     exchange->http = (claw_http_t){
         .request = {.method = "POST",
                     .url = target->url,
@@ -49,10 +49,10 @@ static void prepare_exchange(claw_t *claw, model_exchange_t *exchange) {
 }
 
 static claw_failure_t keep_reply(claw_t *claw, claw_model_call_t *call, claw_verdict_t verdict) {
-    claw_reply_t *reply = &claw->scratch.model.reply;
+    claw_reply_t *reply = &claw_state(claw)->scratch.model.reply;
     claw_writer_t writer;
     claw_create(claw, &writer, CLAW_REPLY);
-    call->calls = claw_reply_write(reply, verdict, claw->scratch.model.target.origin,
+    call->calls = claw_reply_write(reply, verdict, claw_state(claw)->scratch.model.target.origin,
                                    claw->port.random(claw->port.context), claw_writer_sink(&writer));
     call->cut_short = verdict == CLAW_REPLY_CUT_SHORT;
     call->input_tokens = (uint32_t)claw_reply_number(reply, CLAW_SLOT_INPUT_TOKENS, 0);
@@ -66,7 +66,7 @@ static claw_failure_t keep_reply(claw_t *claw, claw_model_call_t *call, claw_ver
 static claw_failure_t attempt_request(claw_t *claw, claw_model_call_t *call) {
     model_exchange_t exchange;
     prepare_exchange(claw, &exchange);
-    claw_reply_begin(exchange.reply, claw, claw->scratch.model.target.backend->api->dialect, call->text);
+    claw_reply_begin(exchange.reply, claw, claw_state(claw)->scratch.model.target.backend->api->dialect, call->text);
     claw_status_t status = claw_http(claw, &exchange.http);
     claw_verdict_t verdict = claw_reply_finish(exchange.reply);
 
@@ -96,7 +96,7 @@ static claw_status_t send_request(claw_t *claw, claw_model_call_t *call) {
             return failure.status;
         }
         // A second answer could not take back what the person has seen of the first.
-        if (!failure.passing || claw->scratch.model.reply.spoke || retries == MODEL_RETRIES ||
+        if (!failure.passing || claw_state(claw)->scratch.model.reply.spoke || retries == MODEL_RETRIES ||
             failure.wait_ms > LONGEST_RETRY_WAIT_MS) {
             claw_explain(claw, &failure, call->why);
             return failure.status;
@@ -108,7 +108,7 @@ static claw_status_t send_request(claw_t *claw, claw_model_call_t *call) {
 }
 
 claw_status_t claw_model_call(claw_t *claw, claw_model_call_t *call) {
-    claw_target_t *target = &claw->scratch.model.target;
+    claw_target_t *target = &claw_state(claw)->scratch.model.target;
     claw_status_t status = claw_target_load(claw, target, call->why) ? CLAW_OK : CLAW_ABSENT;
     if (status == CLAW_OK) {
         status = claw_stage(claw, call, target);
@@ -126,7 +126,7 @@ claw_status_t claw_model_call(claw_t *claw, claw_model_call_t *call) {
 }
 
 bool claw_model_ready(claw_t *claw, sink_t why) {
-    claw_target_t *target = &claw->scratch.model.target;
+    claw_target_t *target = &claw_state(claw)->scratch.model.target;
     bool ready = claw_target_load(claw, target, why);
     memset(target->credential, 0, sizeof target->credential);
     return ready;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "backend.h"
-#include "claw/guard.h"
 #include "models_json.h"
+#include "runtime/guard.h"
 
 #define CATALOGUE_FORM "{\"version\": 1, \"models\": [{\"backend\": \"ollama\", \"id\": \"qwen3\"}]}"
 
@@ -23,28 +23,28 @@ typedef struct {
     void *context;
     json_reader_t reader;
     model_entry_t entry;
-    claw_buffer_t value;
+    text_buffer_t value;
     char section[12], key[12], version[4];
     bool started, in_token, has_list, unsound;
     json_kind_t last;
     unsigned newlines, bad_line; // The latter counts from 1, and is 0 while all is well.
 } catalogue_t;
 
-#define BUFFER_OF(array) claw_buffer(array, sizeof(array))
+#define BUFFER_OF(array) text_buffer(array, sizeof(array))
 
 // Returns where the token that is starting belongs, or a buffer with no bytes.
-static claw_buffer_t catalogue_place(catalogue_t *catalogue, json_kind_t kind) {
+static text_buffer_t catalogue_place(catalogue_t *catalogue, json_kind_t kind) {
     model_entry_t *entry = &catalogue->entry;
     if (catalogue->reader.depth == CATALOGUE_TOP_DEPTH) {
         if (kind == JSON_KEY) {
             return BUFFER_OF(catalogue->section);
         }
-        return strcmp(catalogue->section, "version") == 0 ? BUFFER_OF(catalogue->version) : (claw_buffer_t){0};
+        return strcmp(catalogue->section, "version") == 0 ? BUFFER_OF(catalogue->version) : (text_buffer_t){0};
     }
     if (strcmp(catalogue->section, "models") != 0 || catalogue->reader.depth != CATALOGUE_ENTRY_DEPTH) {
         catalogue->unsound |=
             catalogue->reader.depth == CATALOGUE_LIST_DEPTH && strcmp(catalogue->section, "models") == 0;
-        return (claw_buffer_t){0};
+        return (text_buffer_t){0};
     }
     if (kind == JSON_KEY) {
         return BUFFER_OF(catalogue->key);
@@ -58,7 +58,7 @@ static claw_buffer_t catalogue_place(catalogue_t *catalogue, json_kind_t kind) {
     if (strcmp(catalogue->key, "about") == 0) {
         return BUFFER_OF(entry->about);
     }
-    return strcmp(catalogue->key, "thinking") == 0 ? BUFFER_OF(entry->thinking) : (claw_buffer_t){0};
+    return strcmp(catalogue->key, "thinking") == 0 ? BUFFER_OF(entry->thinking) : (text_buffer_t){0};
 }
 
 static void close_catalogue_entry(catalogue_t *catalogue) {
@@ -85,7 +85,7 @@ static void take_catalogue_token(catalogue_t *catalogue, json_token_t token) {
     }
     catalogue->in_token = token.partial;
     if (catalogue->value.bytes != NULL) {
-        claw_put(claw_buffer_sink(&catalogue->value), token.text);
+        sink_put(text_buffer_sink(&catalogue->value), token.text);
         catalogue->unsound |= catalogue->value.cut && catalogue->value.bytes == catalogue->entry.id;
     }
 }
@@ -130,13 +130,13 @@ static bool finish_catalogue(catalogue_t *catalogue) {
 // A missing list or version has no line.
 static void put_bad_line(const catalogue_t *catalogue, sink_t why) {
     if (catalogue->bad_line > 0) {
-        claw_print(why, "line %u: ", catalogue->bad_line);
+        sink_print(why, "line %u: ", catalogue->bad_line);
     }
 }
 
 static void copy_catalogue(claw_t *claw, sink_t sink) {
     if (claw_copy_path(claw, CLAW_CATALOGUE, CLAW_WHOLE, sink) == CLAW_ABSENT) {
-        claw_put(sink, span_of(models_json));
+        sink_put(sink, span_of(models_json));
     }
 }
 
@@ -175,7 +175,7 @@ static void list_model(void *context, const model_entry_t *entry) {
     model_listing_t *listing = context;
     bool chosen = claw_backend(entry->backend) == listing->backend && strcmp(entry->id, listing->model) == 0;
     listing->listed |= chosen;
-    claw_print(listing->out, "%c %s%.*s %s%s%s\n", chosen ? '*' : ' ', entry->backend,
+    sink_print(listing->out, "%c %s%.*s %s%s%s\n", chosen ? '*' : ' ', entry->backend,
                (int)(strlen("openrouter") - strlen(entry->backend)), "          ", entry->id,
                entry->about[0] != '\0' ? "  " : "", entry->about);
 }
@@ -185,7 +185,7 @@ static bool list_models(claw_t *claw, sink_t out, sink_t why) {
     copy_catalogue(claw, (sink_t){feed_catalogue, &catalogue});
     if (!finish_catalogue(&catalogue)) {
         put_bad_line(&catalogue, why);
-        claw_print(why, CLAW_CATALOGUE " is not like " CATALOGUE_FORM "; `claw models reset` removes it");
+        sink_print(why, CLAW_CATALOGUE " is not like " CATALOGUE_FORM "; `claw models reset` removes it");
         return false;
     }
     model_listing_t listing = {.out = out, .backend = claw_chosen_backend(claw, (sink_t){0})};
@@ -193,14 +193,14 @@ static bool list_models(claw_t *claw, sink_t out, sink_t why) {
     catalogue = (catalogue_t){.visit = list_model, .context = &listing};
     copy_catalogue(claw, (sink_t){feed_catalogue, &catalogue});
     if (has_model && !listing.listed) {
-        claw_print(out, "* %s %s  not in the catalogue\n", listing.backend->name, listing.model);
+        sink_print(out, "* %s %s  not in the catalogue\n", listing.backend->name, listing.model);
     }
     return true;
 }
 
 static bool report_catalogue(claw_status_t status, sink_t why) {
     if (status != CLAW_OK) {
-        claw_print(why, "cannot change " CLAW_CATALOGUE ": %s", claw_status_text(status));
+        sink_print(why, "cannot change " CLAW_CATALOGUE ": %s", claw_status_text(status));
     }
     return status == CLAW_OK;
 }
@@ -215,7 +215,7 @@ static bool set_catalogue(claw_t *claw, span_t json, sink_t why) {
     feed_catalogue(&catalogue, json.bytes, json.size);
     if (!finish_catalogue(&catalogue)) {
         put_bad_line(&catalogue, why);
-        claw_print(why, "a catalogue is JSON like " CATALOGUE_FORM ", with known backends and ids of under 128 bytes");
+        sink_print(why, "a catalogue is JSON like " CATALOGUE_FORM ", with known backends and ids of under 128 bytes");
         return false;
     }
     if (!may_change_catalogue(claw, "Replace the list of models", why)) {
@@ -223,13 +223,13 @@ static bool set_catalogue(claw_t *claw, span_t json, sink_t why) {
     }
     claw_writer_t writer;
     claw_replace(claw, &writer, CLAW_CATALOGUE);
-    claw_print(claw_writer_sink(&writer), "%.*s\n", (int)json.size, json.bytes);
+    sink_print(claw_writer_sink(&writer), "%.*s\n", (int)json.size, json.bytes);
     return report_catalogue(claw_commit(&writer), why);
 }
 
 bool claw_catalogue_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
-    span_t verb = claw_word(&rest);
-    rest = claw_trim(rest);
+    span_t verb = span_word(&rest);
+    rest = span_trim(rest);
     if (span_is(verb, "set")) {
         return set_catalogue(claw, rest, why);
     }
@@ -247,6 +247,6 @@ bool claw_catalogue_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
         claw_status_t status = claw_remove(claw, CLAW_CATALOGUE);
         return status == CLAW_ABSENT || report_catalogue(status, why);
     }
-    claw_print(why, "use models, models json, models set JSON or models reset");
+    sink_print(why, "use models, models json, models set JSON or models reset");
     return false;
 }

@@ -37,7 +37,7 @@ void claw_echo(claw_echo_t *echo, json_token_t token) {
     if (echo->token.write == NULL) {
         echo->token = (quoted ? json_begin_string : json_begin_raw)(writer, NULL);
     }
-    claw_put(echo->token, token.kind >= JSON_TRUE ? span_of(literals[token.kind]) : token.text);
+    sink_put(echo->token, token.kind >= JSON_TRUE ? span_of(literals[token.kind]) : token.text);
     if (token.partial) {
         return;
     }
@@ -48,7 +48,7 @@ void claw_echo(claw_echo_t *echo, json_token_t token) {
     if (token.kind == JSON_KEY) {
         // No comma belongs on either side of the colon.
         writer->after_value = false;
-        claw_put(json_begin_raw(writer, NULL), span_of(":"));
+        sink_put(json_begin_raw(writer, NULL), span_of(":"));
         writer->after_value = false;
     }
 }
@@ -152,10 +152,10 @@ static void keep_piece(claw_reply_t *reply, claw_slot_t slot, span_t piece, bool
     }
     if (first) {
         reply->document.word = slot == CLAW_SLOT_MESSAGE
-                                   ? claw_buffer(reply->message, sizeof reply->message)
-                                   : claw_buffer(claw_reply_word(reply, slot), sizeof reply->words[0]);
+                                   ? text_buffer(reply->message, sizeof reply->message)
+                                   : text_buffer(claw_reply_word(reply, slot), sizeof reply->words[0]);
     }
-    claw_put(claw_buffer_sink(&reply->document.word), piece);
+    sink_put(text_buffer_sink(&reply->document.word), piece);
 }
 
 // Null, false and an empty string all count as absent.

@@ -118,11 +118,11 @@ claw_failure_t claw_storage_failure(claw_status_t status) {
 }
 
 static claw_failure_t diagnose_error(claw_t *claw, const claw_response_t *response) {
-    claw_reply_t *reply = &claw->scratch.model.reply;
+    claw_reply_t *reply = &claw_state(claw)->scratch.model.reply;
     claw_failure_t failure =
         failure_of(CLAW_FAILED, saying_for_error(reply, response->status), "an error in the reply");
     if (response->status != 200) {
-        claw_format(failure.detail, sizeof failure.detail, "HTTP %d", response->status);
+        text_format(failure.detail, sizeof failure.detail, "HTTP %d", response->status);
         if (strcmp(response->should_retry, "true") == 0 || strcmp(response->should_retry, "false") == 0) {
             failure.passing = response->should_retry[0] == 't';
         }
@@ -145,7 +145,7 @@ static claw_failure_t diagnose_exchange(claw_t *claw, claw_status_t exchange) {
         return failure_of(exchange, CLAW_SAY_BROKEN, "the connection ended");
     case CLAW_TIMEOUT:
         failure = failure_of(exchange, CLAW_SAY_TIMEOUT, "");
-        claw_format(failure.detail, sizeof failure.detail, "%d ms", (int)claw_config_number(claw, "timeout_ms"));
+        text_format(failure.detail, sizeof failure.detail, "%d ms", (int)claw_config_number(claw, "timeout_ms"));
         return failure;
     case CLAW_FULL:
         return failure_of(CLAW_FAILED, CLAW_SAY_UNREACHABLE, "too little memory for a connection");
@@ -165,7 +165,7 @@ static claw_failure_t diagnose_body(claw_reply_t *reply, const claw_response_t *
         return failure_of(CLAW_INVALID, CLAW_SAY_BAD_CALL, "its arguments are no JSON object");
     case CLAW_REPLY_CROWDED:
         failure = failure_of(CLAW_INVALID, CLAW_SAY_CROWDED, "");
-        claw_format(failure.detail, sizeof failure.detail, "%d", CLAW_REPLY_PARTS);
+        text_format(failure.detail, sizeof failure.detail, "%d", CLAW_REPLY_PARTS);
         return failure;
     default:
         break;
@@ -184,7 +184,7 @@ claw_failure_t claw_diagnose(claw_t *claw, claw_status_t exchange, const claw_re
         return diagnose_error(claw, response);
     }
     return exchange != CLAW_OK ? diagnose_exchange(claw, exchange)
-                               : diagnose_body(&claw->scratch.model.reply, response, verdict);
+                               : diagnose_body(&claw_state(claw)->scratch.model.reply, response, verdict);
 }
 
 // Servers echo a key, whole or in part, so every run of bytes that it shares with the text is blanked out.
@@ -223,7 +223,7 @@ void claw_explain(claw_t *claw, const claw_failure_t *failure, sink_t why) {
         claw_say(claw, why, text, failure->detail);
         return;
     }
-    const claw_target_t *target = &claw->scratch.model.target;
+    const claw_target_t *target = &claw_state(claw)->scratch.model.target;
     char url[160]; // without its query, where some gateways take a secret
     utf8_copy(url, sizeof url, (span_t){target->url, strcspn(target->url, "?")});
     char detail[sizeof failure->detail];
@@ -234,7 +234,7 @@ void claw_explain(claw_t *claw, const claw_failure_t *failure, sink_t why) {
     if (failure->wait_ms > 0) {
         claw_say(claw, why, &claw_model_texts[CLAW_SAY_WAIT], (int)((failure->wait_ms + 999) / 1000));
     }
-    char *message = claw->scratch.model.reply.message;
+    char *message = claw_state(claw)->scratch.model.reply.message;
     if (message[0] != '\0') {
         make_harmless(message, target->key);
         claw_say(claw, why, &claw_model_texts[CLAW_SAY_SERVER_SAID], message);

@@ -1,8 +1,8 @@
 // Why a request failed, whether another could do better, and what to tell the person.
 #pragma once
 
-#include "claw/text.h"
 #include "reply.h"
+#include "runtime/text.h"
 
 typedef enum {
     CLAW_SAY_NO_KEY,

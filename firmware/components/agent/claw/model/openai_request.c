@@ -29,7 +29,7 @@ static void openai_user(claw_staging_t *staging, const claw_record_t *record) {
         openai_begin_message(staging, "user");
         staging->words = json_begin_string(&staging->json, "content");
     } else {
-        claw_put(staging->words, span_of("\n\n"));
+        sink_put(staging->words, span_of("\n\n"));
     }
     claw_stage_decode_said(staging, record, staging->words);
 }
@@ -51,7 +51,7 @@ static void openai_content(claw_staging_t *staging) {
     if (content.write != NULL) {
         json_end_string(&staging->json);
     } else {
-        claw_put(json_begin_raw(&staging->json, "content"), span_of("null"));
+        sink_put(json_begin_raw(&staging->json, "content"), span_of("null"));
     }
 }
 
@@ -84,8 +84,8 @@ static void openai_thinking(claw_staging_t *staging, bool details) {
             continue;
         }
         char name[CLAW_NAME_BYTES];
-        claw_buffer_t buffer = claw_buffer(name, sizeof name);
-        claw_stage_decode(staging, part.name, claw_buffer_sink(&buffer));
+        text_buffer_t buffer = text_buffer(name, sizeof name);
+        claw_stage_decode(staging, part.name, text_buffer_sink(&buffer));
         bool plain = strcmp(name, "reasoning") == 0 || strcmp(name, "reasoning_content") == 0;
         if (plain && !details) {
             claw_stage_string(staging, name, part.text);

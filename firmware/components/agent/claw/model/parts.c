@@ -12,7 +12,7 @@ char *claw_reply_word(claw_reply_t *reply, claw_slot_t slot) {
 
 int32_t claw_reply_number(claw_reply_t *reply, claw_slot_t slot, int32_t absent) {
     int64_t number = 0;
-    bool valid = claw_parse_number(span_of(claw_reply_word(reply, slot)), &number);
+    bool valid = span_to_number(span_of(claw_reply_word(reply, slot)), &number);
     return valid && number >= 0 && number <= INT32_MAX ? (int32_t)number : absent;
 }
 

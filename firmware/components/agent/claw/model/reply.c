@@ -47,7 +47,7 @@ static void echo_arguments(arguments_t *arguments) {
 
 static void take_arguments(void *context, const void *bytes, size_t size) {
     arguments_t *arguments = context;
-    arguments->blank &= claw_trim((span_t){bytes, size}).size == 0;
+    arguments->blank &= span_trim((span_t){bytes, size}).size == 0;
     json_feed(&arguments->reader, (span_t){bytes, size});
     echo_arguments(arguments);
 }
@@ -59,7 +59,7 @@ static bool copy_arguments(claw_reply_t *reply, const claw_reply_part_t *part, s
     json_finish(&arguments.reader);
     echo_arguments(&arguments);
     if (arguments.blank || (arguments.first == JSON_NULL && arguments.last == JSON_DONE)) {
-        claw_put(sink, span_of("{}"));
+        sink_put(sink, span_of("{}"));
         return true;
     }
     return arguments.first == JSON_OBJECT && arguments.last == JSON_DONE;
@@ -67,7 +67,7 @@ static bool copy_arguments(claw_reply_t *reply, const claw_reply_part_t *part, s
 
 static bool is_listed(const char *word, span_t list) {
     while (list.size > 0) {
-        if (span_is(claw_word(&list), word)) {
+        if (span_is(span_word(&list), word)) {
             return true;
         }
     }
@@ -128,16 +128,16 @@ static void write_member(claw_reply_t *reply, const claw_reply_part_t *part, cla
 
 static void write_call(claw_reply_t *reply, const claw_reply_part_t *part, uint32_t serial, json_writer_t *json) {
     char word[CLAW_NAME_BYTES];
-    claw_buffer_t buffer = claw_buffer(word, sizeof word);
-    claw_parts_gather(reply, part, CLAW_SLOT_ID, claw_buffer_sink(&buffer));
+    text_buffer_t buffer = text_buffer(word, sizeof word);
+    claw_parts_gather(reply, part, CLAW_SLOT_ID, text_buffer_sink(&buffer));
     if (buffer.size == 0 || buffer.cut) {
-        claw_format(word, sizeof word, CLAW_LOCAL_ID "%08x", (unsigned)serial);
+        text_format(word, sizeof word, CLAW_LOCAL_ID "%08x", (unsigned)serial);
     }
     json_put_string(json, "id", word);
 
     // A name that a model made up stays in the transcript, where it must suit every provider.
-    buffer = claw_buffer(word, sizeof word);
-    claw_parts_gather(reply, part, CLAW_SLOT_NAME, claw_buffer_sink(&buffer));
+    buffer = text_buffer(word, sizeof word);
+    claw_parts_gather(reply, part, CLAW_SLOT_NAME, text_buffer_sink(&buffer));
     size_t sound = strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
     json_put_string(json, "name", sound > 0 && sound == buffer.size && !buffer.cut ? word : "invalid_tool_name");
 
@@ -182,9 +182,9 @@ uint32_t claw_reply_write(claw_reply_t *reply, claw_verdict_t verdict, const cha
         }
         write_part(reply, part, serial + calls, &json);
         json_end_object(&json);
-        claw_put(out, span_of("\n"));
+        sink_put(out, span_of("\n"));
         calls += is_call;
     }
-    claw_put(out, span_of("{\"type\":\"end\"}\n"));
+    sink_put(out, span_of("{\"type\":\"end\"}\n"));
     return calls;
 }

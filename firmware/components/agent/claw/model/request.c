@@ -79,7 +79,7 @@ void claw_stage_prompt(claw_staging_t *staging, const char *key) {
 
 void claw_stage_decode_said(claw_staging_t *staging, const claw_record_t *record, sink_t sink) {
     if (claw_stage_is_blank(staging, record->text)) {
-        claw_put(sink, span_of("(empty)"));
+        sink_put(sink, span_of("(empty)"));
     } else {
         claw_stage_decode(staging, record->text, sink);
     }
@@ -94,11 +94,11 @@ bool claw_stage_id(claw_staging_t *staging, const claw_record_t *record, char id
     uint32_t number = record->type == CLAW_RECORD_CALL ? ++staging->calls : ++staging->results;
     if (!staging->own_reply) {
         // Another provider's ids may repeat, or break this one's rules. Nine letters and digits suit them all.
-        claw_format(id, CLAW_NAME_BYTES, "call%05u", (unsigned)number);
+        text_format(id, CLAW_NAME_BYTES, "call%05u", (unsigned)number);
         return false;
     }
-    claw_buffer_t buffer = claw_buffer(id, CLAW_NAME_BYTES);
-    claw_stage_decode(staging, record->id, claw_buffer_sink(&buffer));
+    text_buffer_t buffer = text_buffer(id, CLAW_NAME_BYTES);
+    claw_stage_decode(staging, record->id, text_buffer_sink(&buffer));
     return strncmp(id, CLAW_LOCAL_ID, strlen(CLAW_LOCAL_ID)) != 0;
 }
 

@@ -21,7 +21,7 @@ static void store_tail(claw_spool_t *spool) {
     stop_reading_spool(spool);
     claw_writer_t writer;
     (spool->stored == 0 ? claw_create : claw_append)(spool->file.claw, &writer, spool->path);
-    claw_put(claw_writer_sink(&writer), (span_t){spool->tail, spool->held});
+    sink_put(claw_writer_sink(&writer), (span_t){spool->tail, spool->held});
     spool->status = claw_commit(&writer);
     spool->stored += spool->held;
     spool->held = 0;
@@ -86,7 +86,7 @@ void claw_spool_copy(claw_spool_t *spool, claw_extent_t extent, sink_t sink) {
                 size--;
             } while (size > sizeof piece - UTF8_MAX_BYTES && (piece[size] & 0xC0) == 0x80);
         }
-        claw_put(sink, (span_t){piece, size});
+        sink_put(sink, (span_t){piece, size});
         extent.offset += size;
         extent.size -= size;
     }

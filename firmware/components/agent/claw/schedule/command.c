@@ -1,7 +1,7 @@
 // The cron command.
 #include <string.h>
 
-#include "schedules.h"
+#include "internal.h"
 
 #define CRON_USAGE "list | rm ID | every 30m ACTION | in 2h ACTION | daily 07:30 ACTION | at 17:00 ACTION"
 
@@ -13,7 +13,7 @@ static bool parse_length(span_t word, int32_t *minutes) {
     int32_t size = unit != NULL ? sizes[unit - units] : 1;
     int64_t count = 0;
     word.size -= unit != NULL;
-    if (!claw_parse_number(word, &count) || count < 1 || count > SCHEDULE_LONGEST_MINUTES / size) {
+    if (!span_to_number(word, &count) || count < 1 || count > SCHEDULE_LONGEST_MINUTES / size) {
         return false;
     }
     *minutes = (int32_t)count * size;
@@ -24,8 +24,8 @@ static bool parse_time_of_day(span_t word, int32_t *minutes) {
     int64_t hour = 0;
     int64_t minute = 0;
     if (word.size < strlen("0:00") || word.bytes[word.size - 3] != ':' ||
-        !claw_parse_number((span_t){word.bytes, word.size - 3}, &hour) ||
-        !claw_parse_number((span_t){word.bytes + word.size - 2, 2}, &minute) || hour < 0 || hour > 23 || minute < 0 ||
+        !span_to_number((span_t){word.bytes, word.size - 3}, &hour) ||
+        !span_to_number((span_t){word.bytes + word.size - 2, 2}, &minute) || hour < 0 || hour > 23 || minute < 0 ||
         minute > 59) {
         return false;
     }
@@ -49,24 +49,24 @@ static bool parse_timing(span_t verb, span_t when, schedule_t *schedule) {
 }
 
 static bool run_cron(claw_t *claw, span_t rest, sink_t out, sink_t why) {
-    span_t verb = claw_word(&rest);
-    span_t operand = claw_word(&rest);
-    span_t action = claw_trim(rest);
+    span_t verb = span_word(&rest);
+    span_t operand = span_word(&rest);
+    span_t action = span_trim(rest);
     int64_t id = 0;
     schedule_t schedule = {.script = action.size > 0 && action.bytes[0] == '/'};
     if (verb.size == 0 || span_is(verb, "list")) {
         schedule_list(claw, out);
         return true;
     }
-    if (span_is(verb, "rm") && claw_parse_number(operand, &id) && action.size == 0) {
+    if (span_is(verb, "rm") && span_to_number(operand, &id) && action.size == 0) {
         return schedule_delete(claw, id, out, why);
     }
     if (!parse_timing(verb, operand, &schedule)) {
-        claw_print(why, "Usage: cron " CRON_USAGE);
+        sink_print(why, "Usage: cron " CRON_USAGE);
         return false;
     }
     if (action.size > CLAW_ACTION_BYTES) {
-        claw_print(why, "An action has %d bytes at most. Put the details in a file, and name that.", CLAW_ACTION_BYTES);
+        sink_print(why, "An action has %d bytes at most. Put the details in a file, and name that.", CLAW_ACTION_BYTES);
         return false;
     }
     utf8_copy(schedule.action, sizeof schedule.action,

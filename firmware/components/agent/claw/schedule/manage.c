@@ -1,14 +1,14 @@
 // Adding, listing and deleting schedules, for the tools and the command alike.
-#include "claw/guard.h"
-#include "claw/table.h"
 #include "claw/telegram.h"
-#include "schedules.h"
+#include "internal.h"
+#include "runtime/guard.h"
+#include "runtime/table.h"
 
 #define LAST_ID_KEY "schedule.last"
 
 static int64_t next_time_of_day(claw_t *claw, int64_t after, int32_t minutes) {
     zone_t zone;
-    clock_zone(claw, &zone);
+    claw_clock_zone(claw, &zone);
     return zone_next(&zone, after, (int)minutes * 60);
 }
 
@@ -21,16 +21,16 @@ int64_t schedule_due(claw_t *claw, const schedule_t *schedule) {
 
 static void print_schedule(claw_t *claw, sink_t out, const schedule_t *schedule) {
     int minutes = (int)schedule->minutes;
-    claw_print(out, "%d: ", (int)schedule->id);
+    sink_print(out, "%d: ", (int)schedule->id);
     if (schedule->kind == SCHEDULE_PERIODIC) {
-        claw_print(out, "every %d min, next ", minutes);
+        sink_print(out, "every %d min, next ", minutes);
     } else if (schedule->kind == SCHEDULE_DAILY) {
-        claw_print(out, "daily at %02d:%02d, next ", minutes / 60, minutes % 60);
+        sink_print(out, "daily at %02d:%02d, next ", minutes / 60, minutes % 60);
     } else {
-        claw_print(out, "once, ");
+        sink_print(out, "once, ");
     }
-    clock_print(claw, out, schedule_due(claw, schedule));
-    claw_print(out, ": %s%s\n", schedule->script ? "/" : "", schedule->action);
+    claw_clock_print(claw, out, schedule_due(claw, schedule));
+    sink_print(out, ": %s%s\n", schedule->script ? "/" : "", schedule->action);
 }
 
 // Returns how many schedules there are, and raises *last to the highest id.
@@ -43,21 +43,21 @@ static int count_schedules(claw_t *claw, int64_t *last) {
 }
 
 bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
-    int64_t now = clock_now(claw, why);
+    int64_t now = claw_clock_now(claw, why);
     if (now == 0) {
         return false;
     }
-    if (claw_trim(span_of(schedule->action)).size == 0) {
-        claw_print(why, "The action is empty. Say what to do when the time comes.");
+    if (span_trim(span_of(schedule->action)).size == 0) {
+        sink_print(why, "The action is empty. Say what to do when the time comes.");
         return false;
     }
     // An id is never used again, so a late "delete 3" cannot hit a newer schedule.
     int64_t last = claw_table_number(claw, CLAW_STATE, LAST_ID_KEY, 0);
     if (count_schedules(claw, &last) >= SCHEDULES_MAX) {
-        claw_print(why, "There are %d schedules, which is the most. Delete one first.", SCHEDULES_MAX);
+        sink_print(why, "There are %d schedules, which is the most. Delete one first.", SCHEDULES_MAX);
         return false;
     }
-    const claw_job_t *job = &claw->agent.job;
+    const claw_job_t *job = &claw->job;
     bool at_time_of_day = schedule->kind == SCHEDULE_ONCE && schedule->since == 0;
     schedule->id = (int32_t)last + 1;
     schedule->chat = job->channel == &claw_telegram_channel ? job->address : 0;
@@ -66,10 +66,10 @@ bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
     claw_status_t status = claw_table_set_number(claw, CLAW_STATE, LAST_ID_KEY, schedule->id);
     status = status == CLAW_OK ? schedule_store_save(claw, schedule) : status;
     if (status != CLAW_OK) {
-        claw_print(why, "The schedule was not saved: %s.", claw_status_text(status));
+        sink_print(why, "The schedule was not saved: %s.", claw_status_text(status));
         return false;
     }
-    claw_print(out, "Scheduled ");
+    sink_print(out, "Scheduled ");
     print_schedule(claw, out, schedule);
     return true;
 }
@@ -77,22 +77,22 @@ bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
 bool schedule_delete(claw_t *claw, int64_t id, sink_t out, sink_t why) {
     schedule_t schedule;
     if (!schedule_store_find(claw, id, &schedule)) {
-        claw_print(why, "There is no schedule %lld. ", (long long)id);
+        sink_print(why, "There is no schedule %lld. ", (long long)id);
         schedule_list(claw, why);
         return false;
     }
     char line[CLAW_ACTION_BYTES + 80];
-    claw_buffer_t body = claw_buffer(line, sizeof line);
-    print_schedule(claw, claw_buffer_sink(&body), &schedule);
-    if (claw_approve(claw, "Delete schedule", claw_trim(span_of(line)), why) != CLAW_OK) {
+    text_buffer_t body = text_buffer(line, sizeof line);
+    print_schedule(claw, text_buffer_sink(&body), &schedule);
+    if (claw_approve(claw, "Delete schedule", span_trim(span_of(line)), why) != CLAW_OK) {
         return false;
     }
     claw_status_t status = schedule_store_remove(claw, schedule.id);
     if (status != CLAW_OK) {
-        claw_print(why, "The schedule was not deleted: %s.", claw_status_text(status));
+        sink_print(why, "The schedule was not deleted: %s.", claw_status_text(status));
         return false;
     }
-    claw_print(out, "Deleted %s", line);
+    sink_print(out, "Deleted %s", line);
     return true;
 }
 
@@ -102,6 +102,6 @@ void schedule_list(claw_t *claw, sink_t out) {
         print_schedule(claw, out, &each);
     }
     if (!any) {
-        claw_print(out, "Nothing is scheduled.\n");
+        sink_print(out, "Nothing is scheduled.\n");
     }
 }

@@ -2,13 +2,13 @@
 // waits in the queue, loses it.
 #include <string.h>
 
-#include "claw/face.h"
 #include "claw/telegram.h"
-#include "claw/text.h"
-#include "schedules.h"
+#include "internal.h"
+#include "runtime/text.h"
+#include "runtime/tile.h"
 
 // The clock can be set at any moment, so it is read at least this often.
-#define GLANCE_SECONDS 30
+#define CHECK_SECONDS 30
 
 // How long to leave storage alone after it refused a firing.
 #define STUCK_SECONDS 3600
@@ -31,8 +31,8 @@ static claw_status_t store_firing(claw_t *claw, schedule_t *schedule, int64_t no
 }
 
 static void firing_begins(claw_t *claw, const claw_job_t *job) {
-    claw_schedule_state_t *state = &claw->schedule;
-    int64_t now = clock_now(claw, (sink_t){0});
+    claw_schedule_state_t *state = &claw_state(claw)->schedule;
+    int64_t now = claw_clock_now(claw, (sink_t){0});
     schedule_t schedule;
     state->chat = 0;
     state->spent = false;
@@ -55,7 +55,7 @@ static void firing_begins(claw_t *claw, const claw_job_t *job) {
 
 static claw_job_t in_chat(const claw_t *claw, const claw_job_t *job) {
     claw_job_t passed = *job;
-    passed.address = claw->schedule.chat;
+    passed.address = claw_state(claw)->schedule.chat;
     return passed;
 }
 
@@ -104,22 +104,22 @@ static void end_in_chat(claw_t *claw, const claw_job_t *job, const char *failure
 }
 
 // The schedule will not fire again, so the person gets its own words. They come first, since the tile cuts a long text.
-__attribute__((noinline)) static void remind_unaided(claw_t *claw, const claw_job_t *job, const char *failure) {
-    const claw_schedule_state_t *state = &claw->schedule;
+__attribute__((noinline)) static void remind_without_model(claw_t *claw, const claw_job_t *job, const char *failure) {
+    const claw_schedule_state_t *state = &claw_state(claw)->schedule;
     char text[CLAW_ACTION_BYTES + CLAW_FAILURE_BYTES];
-    claw_buffer_t buffer = claw_buffer(text, sizeof text);
-    claw_say(claw, claw_buffer_sink(&buffer), &schedule_texts[1]);
-    claw_print(claw_buffer_sink(&buffer), " %.*s\n\n(%s)", (int)state->action_size, job->text.bytes + state->action_at,
+    text_buffer_t buffer = text_buffer(text, sizeof text);
+    claw_say(claw, text_buffer_sink(&buffer), &schedule_texts[1]);
+    sink_print(text_buffer_sink(&buffer), " %.*s\n\n(%s)", (int)state->action_size, job->text.bytes + state->action_at,
                failure);
-    claw_face_present(claw, true); // There is no tile if the failure is that no model is set up.
-    claw_face_show(claw, CLAW_ERRED, text);
+    claw_tile_set_visible(claw, true); // There is no tile if the failure is that no model is set up.
+    claw_tile_show(claw, CLAW_TURN_FAILED, text);
     end_in_chat(claw, job, text);
 }
 
 static void firing_ends(claw_t *claw, const claw_job_t *job, const char *failure) {
-    claw->schedule.queued = false;
-    if (failure != NULL && claw->schedule.spent) {
-        remind_unaided(claw, job, failure);
+    claw_state(claw)->schedule.queued = false;
+    if (failure != NULL && claw_state(claw)->schedule.spent) {
+        remind_without_model(claw, job, failure);
     } else {
         end_in_chat(claw, job, failure);
     }
@@ -142,11 +142,11 @@ static bool queue_firing(claw_t *claw, int32_t id) {
         return false;
     }
     char text[CLAW_ACTION_BYTES + 160];
-    claw_buffer_t prompt = claw_buffer(text, sizeof text);
-    claw_say(claw, claw_buffer_sink(&prompt), &schedule_texts[0], (int)id, schedule.action);
+    text_buffer_t prompt = text_buffer(text, sizeof text);
+    claw_say(claw, text_buffer_sink(&prompt), &schedule_texts[0], (int)id, schedule.action);
     const char *action = strstr(text, schedule.action); // A long replacement of the prompt may have cut it.
-    claw->schedule.action_at = (uint16_t)(action != NULL ? action - text : 0);
-    claw->schedule.action_size = (uint16_t)strlen(action != NULL ? schedule.action : text);
+    claw_state(claw)->schedule.action_at = (uint16_t)(action != NULL ? action - text : 0);
+    claw_state(claw)->schedule.action_size = (uint16_t)strlen(action != NULL ? schedule.action : text);
     claw_job_t job = {.channel = &schedule_channel,
                       .address = id,
                       .kind = schedule.script ? CLAW_SCRIPT : CLAW_PROMPT,
@@ -163,7 +163,7 @@ static bool is_online(claw_t *claw) {
 // Sets next_due, and returns whose it is.
 static int32_t find_first_due(claw_t *claw, int64_t now) {
     int32_t first = 0;
-    claw->schedule.next_due = INT64_MAX;
+    claw_state(claw)->schedule.next_due = INT64_MAX;
     for (schedule_t each = {0}; schedule_store_next(claw, &each);) {
         // A clock that was once far ahead must not silence a schedule until it gets there again.
         if (each.kind != SCHEDULE_ONCE && each.since > now + DAY_SECONDS) {
@@ -173,22 +173,22 @@ static int32_t find_first_due(claw_t *claw, int64_t now) {
         int64_t due = schedule_due(claw, &each);
         // A board knows the time before it has joined a network, and a prompt that fired then would be lost.
         if (due <= now && !each.script && !is_online(claw)) {
-            due = now + GLANCE_SECONDS;
+            due = now + CHECK_SECONDS;
         }
-        if (due < claw->schedule.next_due) {
-            claw->schedule.next_due = due;
+        if (due < claw_state(claw)->schedule.next_due) {
+            claw_state(claw)->schedule.next_due = due;
             first = each.id;
         }
     }
-    claw->schedule.looked_at = now;
+    claw_state(claw)->schedule.looked_at = now;
     return first;
 }
 
 static uint32_t poll_schedules(claw_t *claw) {
-    claw_schedule_state_t *state = &claw->schedule;
-    int64_t now = clock_now(claw, (sink_t){0});
+    claw_schedule_state_t *state = &claw_state(claw)->schedule;
+    int64_t now = claw_clock_now(claw, (sink_t){0});
     if (now == 0 || state->queued) {
-        return GLANCE_SECONDS * 1000;
+        return CHECK_SECONDS * 1000;
     }
     if (state->looked_at == 0 || now < state->looked_at || now >= state->next_due) {
         int32_t first = find_first_due(claw, now);
@@ -196,24 +196,24 @@ static uint32_t poll_schedules(claw_t *claw) {
         state->queued = now >= state->next_due && queue_firing(claw, first);
     }
     int64_t left = state->next_due - now;
-    return (uint32_t)(left > 0 && left < GLANCE_SECONDS ? left : GLANCE_SECONDS) * 1000;
+    return (uint32_t)(left > 0 && left < CHECK_SECONDS ? left : CHECK_SECONDS) * 1000;
 }
 
 static void configure_schedules(claw_t *claw) {
-    claw->schedule.looked_at = 0; // the time zone may have changed
+    claw_state(claw)->schedule.looked_at = 0; // the time zone may have changed
 }
 
 static void report_schedules(claw_t *claw, sink_t out) {
-    claw_print(out, "time: ");
-    claw_print(out, claw_print_now(claw, out) ? "\n" : "unknown, so no schedule fires\n");
-    if (claw->schedule.stuck) {
-        claw_print(out, "schedules: held back, since a firing could not be stored\n");
+    sink_print(out, "time: ");
+    sink_print(out, claw_print_now(claw, out) ? "\n" : "unknown, so no schedule fires\n");
+    if (claw_state(claw)->schedule.stuck) {
+        sink_print(out, "schedules: held back, since a firing could not be stored\n");
     }
 }
 
-const claw_part_t claw_schedule_part = {
+const claw_module_t claw_schedule_module = {
     .tools = schedule_tools,
-    .settings = clock_settings,
+    .settings = claw_clock_settings,
     .texts = schedule_texts,
     .commands = schedule_commands,
     .configure = configure_schedules,

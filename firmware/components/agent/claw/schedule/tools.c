@@ -1,9 +1,9 @@
 // The model's tools for time and schedules.
-#include "claw/config.h"
-#include "schedules.h"
+#include "internal.h"
+#include "runtime/config.h"
 
 static bool get_time(claw_call_t *call) {
-    return clock_now(call->claw, call->result) != 0 && claw_print_now(call->claw, call->result);
+    return claw_clock_now(call->claw, call->result) != 0 && claw_print_now(call->claw, call->result);
 }
 
 static bool get_timezone(claw_call_t *call) {

@@ -2,25 +2,25 @@
 #include <string.h>
 
 #include "bot.h"
-#include "claw/config.h"
+#include "runtime/config.h"
 
 // How much longer than a call's own wait the server may be silent.
 #define GRACE_MS 15000
 
 static bool compose_url(claw_t *claw, const char *method) {
     char value[CLAW_VALUE_BYTES];
-    claw_buffer_t url = claw_buffer(claw->telegram.url, sizeof claw->telegram.url);
+    text_buffer_t url = text_buffer(claw_state(claw)->telegram.url, sizeof claw_state(claw)->telegram.url);
     claw_config(claw, "telegram.url", value, sizeof value);
     size_t size = strlen(value);
-    claw_put(claw_buffer_sink(&url), (span_t){value, size - (size > 0 && value[size - 1] == '/')});
+    sink_put(text_buffer_sink(&url), (span_t){value, size - (size > 0 && value[size - 1] == '/')});
     bool has_token = claw_config(claw, "telegram.token", value, sizeof value);
-    claw_print(claw_buffer_sink(&url), "/bot%s/%s", value, method);
+    sink_print(text_buffer_sink(&url), "/bot%s/%s", value, method);
     return has_token && !url.cut;
 }
 
 bot_result_t bot_call(claw_t *claw, const bot_call_t *call) {
     static const claw_header_t headers[] = {{"Content-Type", "application/json"}};
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     reply_begin(state);
     if (!compose_url(claw, call->method)) {
         return (bot_result_t){CLAW_INVALID, 0};
@@ -45,21 +45,21 @@ bot_result_t bot_call(claw_t *claw, const bot_call_t *call) {
 }
 
 static void explain_failure(claw_t *claw, bot_result_t result, sink_t out) {
-    const char *description = claw->telegram.reply.description;
+    const char *description = claw_state(claw)->telegram.reply.description;
     if (result.code == 401 || result.code == 404) {
-        claw_print(out, "Telegram refuses the token. Set telegram.token to the one from BotFather.");
+        sink_print(out, "Telegram refuses the token. Set telegram.token to the one from BotFather.");
     } else if (result.code == 409) {
-        claw_print(out, "Another program reads this bot, or it has a webhook. End that, or give the dial its own bot.");
+        sink_print(out, "Another program reads this bot, or it has a webhook. End that, or give the dial its own bot.");
     } else if (description[0] != '\0') {
-        claw_print(out, "Telegram says: %s", description);
+        sink_print(out, "Telegram says: %s", description);
     } else if (result.status == CLAW_INVALID) {
-        claw_print(out, "The reply (HTTP %d) is not Telegram's. Check telegram.url and the network.", result.code);
+        sink_print(out, "The reply (HTTP %d) is not Telegram's. Check telegram.url and the network.", result.code);
     } else {
-        claw_print(out, "Telegram: %s.", claw_status_text(result.status));
+        sink_print(out, "Telegram: %s.", claw_status_text(result.status));
     }
 }
 
 void bot_complain(claw_t *claw, bot_result_t result) {
-    claw_buffer_t problem = claw_buffer(claw->telegram.problem, sizeof claw->telegram.problem);
-    explain_failure(claw, result, claw_buffer_sink(&problem));
+    text_buffer_t problem = text_buffer(claw_state(claw)->telegram.problem, sizeof claw_state(claw)->telegram.problem);
+    explain_failure(claw, result, text_buffer_sink(&problem));
 }

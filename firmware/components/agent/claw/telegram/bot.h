@@ -1,10 +1,10 @@
 // What the files of the Telegram channel share.
 #pragma once
 
-#include "claw/http.h"
 #include "claw/state.h"
 #include "claw/telegram.h"
-#include "claw/text.h"
+#include "runtime/http.h"
+#include "runtime/text.h"
 
 // reply.c
 
@@ -31,7 +31,7 @@ typedef struct {
     int code;             // of HTTP, or zero
 } bot_result_t;
 
-// Makes one call. Its reply is in claw->telegram.reply until the next.
+// Makes one call. Its reply is in claw_state(claw)->telegram.reply until the next.
 bot_result_t bot_call(claw_t *claw, const bot_call_t *call);
 
 // Keeps why a call failed and what to do, without the token, for the stats command.

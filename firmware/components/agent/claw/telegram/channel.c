@@ -4,14 +4,14 @@
 static void show_typing(claw_t *claw, const claw_job_t *job) {
     char body[64];
     if (job->kind == CLAW_PROMPT) {
-        claw_format(body, sizeof body, "{\"chat_id\":%lld,\"action\":\"typing\"}", (long long)job->address);
+        text_format(body, sizeof body, "{\"chat_id\":%lld,\"action\":\"typing\"}", (long long)job->address);
         bot_call(claw, &(bot_call_t){.method = "sendChatAction", .body = span_of(body), .cancel = claw_stopped});
     }
 }
 
 static void chat_takes_text(claw_t *claw, const claw_job_t *job, span_t piece) {
     (void)job;
-    claw_put(send_spool(claw), piece);
+    sink_put(send_spool(claw), piece);
 }
 
 // The one connection is free between model calls, so this is when a /stop can be heard.
@@ -23,14 +23,14 @@ static void chat_sees_tool(claw_t *claw, const claw_job_t *job, const char *name
 
 static void chat_ends(claw_t *claw, const claw_job_t *job, const char *failure) {
     if (failure != NULL) {
-        const char *gap = claw->telegram.spooling ? "\n\n" : "";
-        claw_print(send_spool(claw), "%s%s", gap, failure);
+        const char *gap = claw_state(claw)->telegram.spooling ? "\n\n" : "";
+        sink_print(send_spool(claw), "%s%s", gap, failure);
     }
     send_flush(claw, job->address, NULL);
 }
 
 static void chat_is_asked(claw_t *claw, const claw_job_t *job, const claw_question_t *question) {
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     send_flush(claw, job->address, NULL);
     question_spell(send_spool(claw), question);
     // Only the last piece has the buttons, and it is sent only if all before it were.
@@ -51,10 +51,10 @@ static void chat_listens(claw_t *claw, const claw_job_t *job, uint32_t ms) {
 static void chat_settles(claw_t *claw, const claw_job_t *job, int choice) {
     (void)job;
     (void)choice;
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     char body[80];
     if (state->asked != 0) {
-        claw_format(body, sizeof body, "{\"chat_id\":%lld,\"message_id\":%lld}", (long long)state->asked,
+        text_format(body, sizeof body, "{\"chat_id\":%lld,\"message_id\":%lld}", (long long)state->asked,
                     (long long)state->question);
         state->asked = 0;
         bot_call(claw,

@@ -13,9 +13,9 @@ static void spell_exactly(sink_t out, span_t text) {
         uint32_t code = 0;
         size_t size = utf8_decode((span_t){text.bytes + at, text.size - at}, &code);
         if (is_plain(code)) {
-            claw_put(out, (span_t){text.bytes + at, size});
+            sink_put(out, (span_t){text.bytes + at, size});
         } else {
-            claw_print(out, "‹U+%04x›", (unsigned)code);
+            sink_print(out, "‹U+%04x›", (unsigned)code);
         }
         at += size;
     }
@@ -28,21 +28,21 @@ void question_spell(sink_t out, const claw_question_t *question) {
         if (question->approval) {
             spell_exactly(out, record.text);
         } else {
-            claw_put(out, span_of(record.tag == CARD_OPTION ? "• " : ""));
-            claw_put(out, record.text);
+            sink_put(out, span_of(record.tag == CARD_OPTION ? "• " : ""));
+            sink_put(out, record.text);
         }
-        claw_put(out, span_of("\n"));
+        sink_put(out, span_of("\n"));
     }
     // The buttons need a last message that is not blank, whatever the card ends with.
-    claw_put(out, span_of(question->approval ? "\nAllow this?" : "\nChoose one."));
+    sink_put(out, span_of(question->approval ? "\nAllow this?" : "\nChoose one."));
 }
 
 static void put_button(json_writer_t *json, span_t label, uint32_t serial, int choice) {
     json_begin_array(json, NULL);
     json_begin_object(json, NULL);
-    claw_put(json_begin_string(json, "text"), label);
+    sink_put(json_begin_string(json, "text"), label);
     json_end_string(json);
-    claw_print(json_begin_string(json, "callback_data"), "%lld %d", (long long)serial, choice);
+    sink_print(json_begin_string(json, "callback_data"), "%lld %d", (long long)serial, choice);
     json_end_string(json);
     json_end_object(json);
     json_end_array(json);
@@ -67,17 +67,17 @@ void question_buttons(json_writer_t *json, const claw_question_t *question) {
 }
 
 void question_pressed(claw_t *claw) {
-    const claw_telegram_state_t *state = &claw->telegram;
+    const claw_telegram_state_t *state = &claw_state(claw)->telegram;
     span_t data = span_of(state->reply.data);
     int64_t serial = 0;
     int64_t choice = 0;
-    bool taken = state->reply.chat == state->asked && claw_parse_number(claw_word(&data), &serial) &&
-                 claw_parse_number(claw_word(&data), &choice) && serial == (uint32_t)serial && choice >= 0 &&
+    bool taken = state->reply.chat == state->asked && span_to_number(span_word(&data), &serial) &&
+                 span_to_number(span_word(&data), &choice) && serial == (uint32_t)serial && choice >= 0 &&
                  choice < LIMIT_OPTIONS && claw_answer(claw, (uint32_t)serial, (int)choice);
 
     char bytes[256];
-    claw_buffer_t body = claw_buffer(bytes, sizeof bytes);
-    json_writer_t json = {.sink = claw_buffer_sink(&body)};
+    text_buffer_t body = text_buffer(bytes, sizeof bytes);
+    json_writer_t json = {.sink = text_buffer_sink(&body)};
     json_begin_object(&json, NULL);
     json_put_string(&json, "callback_query_id", state->reply.press);
     json_put_string(&json, "text", taken ? "Answered" : "That is no longer open");

@@ -59,14 +59,14 @@ static void take_value(claw_telegram_state_t *state, json_token_t token) {
     }
     char *member = (char *)state + field->offset;
     if (!parser->continuing) {
-        parser->value = token.kind == JSON_STRING ? claw_buffer(member, field->capacity)
-                                                  : claw_buffer(parser->digits, sizeof parser->digits);
+        parser->value = token.kind == JSON_STRING ? text_buffer(member, field->capacity)
+                                                  : text_buffer(parser->digits, sizeof parser->digits);
     }
-    claw_put(claw_buffer_sink(&parser->value), token.text);
+    sink_put(text_buffer_sink(&parser->value), token.text);
     int64_t number = 0;
     if (member == state->text) {
         state->reply.too_long = parser->value.cut;
-    } else if (token.kind == JSON_NUMBER && !token.partial && claw_parse_number(span_of(parser->digits), &number)) {
+    } else if (token.kind == JSON_NUMBER && !token.partial && span_to_number(span_of(parser->digits), &number)) {
         memcpy(member, &number, sizeof number);
         state->reply.updated = state->reply.updated || is_at(parser, ".result.update_id");
     }

@@ -11,7 +11,7 @@
 #define LONGEST_RETRY_S 60
 
 sink_t send_spool(claw_t *claw) {
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     if (!state->spooling) {
         state->spooling = true;
         claw_create(claw, &state->spool, SPOOL_PATH);
@@ -36,7 +36,8 @@ static bool deliver(claw_t *claw, const bot_call_t *call) {
     bot_result_t result = bot_call(claw, call);
     for (int attempt = 1; attempt < SEND_ATTEMPTS && (result.code == 429 || result.status == CLAW_UNREACHABLE);
          attempt++) {
-        int64_t seconds = claw->telegram.reply.retry_after > 0 ? claw->telegram.reply.retry_after : attempt;
+        int64_t seconds =
+            claw_state(claw)->telegram.reply.retry_after > 0 ? claw_state(claw)->telegram.reply.retry_after : attempt;
         if (seconds > LONGEST_RETRY_S || claw_wait(claw, (uint32_t)seconds * 1000, claw_stopped)) {
             break;
         }
@@ -81,7 +82,7 @@ static uint32_t full_message_size(claw_file_t file, uint32_t offset) {
 }
 
 static void note_ink(void *context, const void *bytes, size_t size) {
-    *(bool *)context = *(bool *)context || claw_trim((span_t){bytes, size}).size > 0;
+    *(bool *)context = *(bool *)context || span_trim((span_t){bytes, size}).size > 0;
 }
 
 static bool send_piece(claw_t *claw, claw_file_t file, claw_extent_t piece, int64_t chat,
@@ -100,7 +101,7 @@ static bool send_piece(claw_t *claw, claw_file_t file, claw_extent_t piece, int6
 }
 
 bool send_flush(claw_t *claw, int64_t chat, const claw_question_t *question) {
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     if (!state->spooling) {
         return true;
     }
@@ -124,8 +125,8 @@ bool send_flush(claw_t *claw, int64_t chat, const claw_question_t *question) {
 void send_notice(claw_t *claw, int64_t chat, const claw_text_t *text) {
     // The body stays out of storage, as this is also how a storage fault is told.
     char bytes[640];
-    claw_buffer_t body = claw_buffer(bytes, sizeof bytes);
-    json_writer_t json = {.sink = claw_buffer_sink(&body)};
+    text_buffer_t body = text_buffer(bytes, sizeof bytes);
+    json_writer_t json = {.sink = text_buffer_sink(&body)};
     json_begin_object(&json, NULL);
     json_put_number(&json, "chat_id", chat);
     claw_say(claw, json_begin_string(&json, "text"), text);

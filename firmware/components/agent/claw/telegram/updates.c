@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "bot.h"
-#include "claw/config.h"
-#include "claw/table.h"
+#include "runtime/config.h"
+#include "runtime/table.h"
 
 #define PAUSED_KEY "telegram.paused"
 #define SHORTEST_POLL_MS 1000
@@ -14,7 +14,7 @@
 static void offset_key(claw_t *claw, char key[CLAW_KEY_BYTES]) {
     char token[CLAW_VALUE_BYTES];
     claw_config(claw, "telegram.token", token, sizeof token);
-    claw_format(key, CLAW_KEY_BYTES, "telegram.offset.%.*s", (int)strspn(token, "0123456789"), token);
+    text_format(key, CLAW_KEY_BYTES, "telegram.offset.%.*s", (int)strspn(token, "0123456789"), token);
 }
 
 static void post_job(claw_t *claw, int64_t chat, claw_job_kind_t kind, span_t text) {
@@ -50,7 +50,7 @@ static void obey_command(claw_t *claw, int64_t chat, char *line) {
 }
 
 static void act_on_update(claw_t *claw) {
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     int64_t chat = state->reply.chat;
     if (chat == 0) {
         return; // of a kind that was not asked for
@@ -72,7 +72,7 @@ static void act_on_update(claw_t *claw) {
 }
 
 static void rest_after(claw_t *claw, bot_result_t result) {
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     state->failures = (uint8_t)(state->failures + (state->failures < 8));
     int64_t seconds = result.code == 401 || result.code == 404 ? LONGEST_REST_S : 1 << state->failures;
     seconds = state->reply.retry_after > seconds ? state->reply.retry_after : seconds;
@@ -82,14 +82,14 @@ static void rest_after(claw_t *claw, bot_result_t result) {
 }
 
 uint32_t updates_rest(claw_t *claw) {
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     uint32_t rested = claw->port.millis(claw->port.context) - state->rested_from;
     state->rest_ms = rested < state->rest_ms ? state->rest_ms : 0;
     return state->rest_ms > 0 ? state->rest_ms - rested : 0;
 }
 
 bool updates_poll(claw_t *claw, uint32_t ms, bool (*cancel)(claw_t *claw)) {
-    claw_telegram_state_t *state = &claw->telegram;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
     if (!state->enabled || updates_rest(claw) > 0) {
         return false;
     }
@@ -97,7 +97,7 @@ bool updates_poll(claw_t *claw, uint32_t ms, bool (*cancel)(claw_t *claw)) {
     char body[128];
     uint32_t seconds = ms < LONGEST_POLL_S * 1000 ? (ms + 999) / 1000 : LONGEST_POLL_S;
     offset_key(claw, key);
-    claw_format(body, sizeof body,
+    text_format(body, sizeof body,
                 "{\"offset\":%lld,\"limit\":1,\"timeout\":%d,\"allowed_updates\":[\"message\",\"callback_query\"]}",
                 (long long)claw_table_number(claw, CLAW_STATE, key, 0), (int)seconds);
     uint32_t began = claw->port.millis(claw->port.context);

@@ -1,33 +1,33 @@
 // The agent's question on the dial's card. A request's id is its serial, so a late answer finds nothing.
 #include "crc.h"
-#include "tile.h"
+#include "internal.h"
 
 #define SERIAL_BYTES 11
 
 static span_t open_card(const claw_t *claw) {
-    return (span_t){claw->scratch.card, claw->shared.asking.size};
+    return (span_t){claw->card, claw->shared.asking.size};
 }
 
 static uint32_t serial_of(const effect_t *effect) {
     int64_t serial = 0;
-    claw_parse_number(span_of(effect->request_id), &serial);
+    span_to_number(span_of(effect->request_id), &serial);
     return (uint32_t)serial;
 }
 
 void claw_tile_sync_question(claw_t *claw, app_t *app) {
     const claw_asking_t *asking = &claw->shared.asking;
-    if (asking->serial == claw->tile.serial) {
+    if (asking->serial == claw_state(claw)->tile.serial) {
         return;
     }
     char id[SERIAL_BYTES];
     message_t header = {0};
-    claw->tile.serial = asking->serial;
+    claw_state(claw)->tile.serial = asking->serial;
     claw_tile_tell(app, "question.close", &header);
     if (asking->serial == 0) {
         return;
     }
     span_t card = open_card(claw);
-    claw_format(id, sizeof id, "%u", (unsigned)asking->serial);
+    text_format(id, sizeof id, "%u", (unsigned)asking->serial);
     header.request_id = span_of(id);
     header.kind = span_of(asking->approval ? "approve" : "ask");
     header.size = (int64_t)card.size;

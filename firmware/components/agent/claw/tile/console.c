@@ -1,13 +1,14 @@
-// The channel to the computer: the claw messages of docs/contributing/device-link.md. Nothing in it can answer a question.
+// The channel to the computer: the claw messages of docs/contributing/device-link.md. Nothing in it can answer a
+// question.
 #include <string.h>
 
-#include "tile.h"
+#include "internal.h"
 
 // The agent's task hands over one piece at a time, and waits while the dial's task has yet to send the last.
 
 static bool out_is_free(claw_t *claw) {
     claw_lock(claw);
-    bool is_free = claw->shared.out.kind == CLAW_OUT_NONE || claw->shared.inbox.closing;
+    bool is_free = claw->shared.out.kind == CLAW_OUT_NONE || claw->shared.queue.closing;
     claw_unlock(claw);
     return is_free;
 }
@@ -18,13 +19,13 @@ static int add_out(claw_t *claw, const claw_job_t *job, claw_out_kind_t kind, sp
     if (out->kind == CLAW_OUT_NONE) {
         out->kind = kind;
         out->request = (uint32_t)job->address;
-        out->index = ++claw->agent.pieces;
+        out->index = ++claw_state(claw)->agent.pieces;
         out->size = 0;
     } else if (kind != CLAW_OUT_TEXT || out->kind != kind || out->size + (size_t)UTF8_MAX_BYTES > sizeof out->text) {
         return -1;
     }
     size_t room = sizeof out->text - out->size;
-    span_t part = text.size <= room ? text : claw_whole((span_t){text.bytes, room});
+    span_t part = text.size <= room ? text : span_whole((span_t){text.bytes, room});
     memcpy(out->text + out->size, part.bytes, part.size);
     out->size = (uint16_t)(out->size + part.size);
     return (int)part.size;
@@ -48,7 +49,7 @@ static void put_out(claw_t *claw, const claw_job_t *job, claw_out_kind_t kind, s
 
 static void console_begin(claw_t *claw, const claw_job_t *job) {
     (void)job;
-    claw->agent.pieces = 0;
+    claw_state(claw)->agent.pieces = 0;
 }
 
 static void console_text(claw_t *claw, const claw_job_t *job, span_t piece) {
@@ -91,7 +92,7 @@ static void compose_piece(json_writer_t *json, const app_t *app, const void *sub
     json_put_number(json, "n", piece->request);
     json_put_number(json, "index", piece->index);
     json_put_string(json, "kind", piece->kind);
-    claw_put(json_begin_string(json, "text"), piece->text);
+    sink_put(json_begin_string(json, "text"), piece->text);
     json_end_string(json);
 }
 
@@ -119,21 +120,21 @@ static void reply_at_once(app_t *app, const message_t *message, const char *kind
 
 static claw_status_t take_part(claw_t *claw, const message_t *message) {
     claw_job_t job = {.channel = &console_channel, .address = message->n};
-    if (!claw_is_among(message->kind, "prompt, command, script") || message->size < 1 || message->offset < 0) {
+    if (!span_is_among(message->kind, "prompt, command, script") || message->size < 1 || message->offset < 0) {
         return CLAW_INVALID;
     }
     if (message->offset == 0) {
         job.kind = span_is(message->kind, "prompt") ? CLAW_PROMPT : CLAW_SCRIPT;
         job.kind = span_is(message->kind, "command") ? CLAW_COMMAND : job.kind;
         job.text.size = (size_t)message->size;
-        claw_inbox_drop_partial(claw);
-        claw_status_t status = claw_inbox_reserve(claw, &job);
+        claw_queue_drop_partial(claw);
+        claw_status_t status = claw_queue_reserve(claw, &job);
         if (status != CLAW_OK) {
             return status;
         }
     }
     job.text = message->text;
-    return claw_inbox_fill(claw, &job, (size_t)message->offset);
+    return claw_queue_fill(claw, &job, (size_t)message->offset);
 }
 
 static const char *refusal_of(claw_status_t status) {
@@ -145,7 +146,7 @@ static const char *refusal_of(claw_status_t status) {
 
 bool claw_console_receive(claw_t *claw, app_t *app, const message_t *message) {
     if (span_is(message->t, "claw.stop")) {
-        if (claw_inbox_cancel(claw, &console_channel, message->n)) {
+        if (claw_queue_cancel(claw, &console_channel, message->n)) {
             reply_at_once(app, message, "end", "Stopped.");
         }
         return true;

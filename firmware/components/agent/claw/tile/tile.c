@@ -1,5 +1,5 @@
 // The agent as a source of the dial. It speaks the hub's messages, so the reducer treats it as it does any session.
-#include "tile.h"
+#include "internal.h"
 
 #include <string.h>
 
@@ -26,15 +26,15 @@ static const dial_session_t *own_session(const dial_t *dial) {
 
 // Makes the tile come or go, and reports whether it is there. With no room it comes once a session has left.
 static bool sync_presence(claw_t *claw, app_t *app) {
-    const claw_face_t *face = &claw->shared.face;
-    claw_tile_t *tile = &claw->tile;
-    bool busy = claw->shared.asking.serial != 0 || (face->present && face->change != tile->change);
+    const claw_tile_view_t *view = &claw->shared.view;
+    claw_tile_state_t *tile = &claw_state(claw)->tile;
+    bool busy = claw->shared.asking.serial != 0 || (view->visible && view->change != tile->change);
     bool reset = tile->linked && !app->dial.sources[DIAL_SOURCE_RESIDENT].connected;
     tile->dismissed = (tile->dismissed || reset) && !busy;
-    tile->linked = (face->present || busy) && !tile->dismissed;
+    tile->linked = (view->visible || busy) && !tile->dismissed;
     if (!tile->linked) {
-        tile->change = face->change;
-        tile->turn = face->turn;
+        tile->change = view->change;
+        tile->turn = view->turn;
         dial_lose_source(&app->dial, DIAL_SOURCE_RESIDENT);
     } else if (own_session(&app->dial) == NULL) {
         message_t hello = {.proto = LIMIT_PROTO,
@@ -60,34 +60,34 @@ static uint32_t words_left(const claw_t *claw, const dial_t *dial) {
         return 0;
     }
     uint32_t span = WORDS_MS + WORDS_MS_PER_BYTE * (uint32_t)strlen(dial->voice.transcript);
-    uint32_t shown = dial->voice.transcript[0] != '\0' ? dial->now - claw->tile.heard_at : 0;
+    uint32_t shown = dial->voice.transcript[0] != '\0' ? dial->now - claw_state(claw)->tile.heard_at : 0;
     return shown < span ? span - shown : 0;
 }
 
 static void sync_turn(claw_t *claw, app_t *app) {
-    const claw_face_t *face = &claw->shared.face;
-    if (face->turn != claw->tile.turn) {
+    const claw_tile_view_t *view = &claw->shared.view;
+    if (view->turn != claw_state(claw)->tile.turn) {
         tell_text(app, "turn.done", "", false);
         tell_text(app, "turn.started", "", false);
     }
-    if (face->phase == CLAW_WORKING) {
-        tell_text(app, "turn.started", face->line, false);
-    } else if (face->phase == CLAW_CANCELLED) {
+    if (view->phase == CLAW_WORKING) {
+        tell_text(app, "turn.started", view->line, false);
+    } else if (view->phase == CLAW_CANCELLED) {
         tell_text(app, "turn.done", "", false);
     } else {
         // A failure is the recap too, since the toast is gone before someone who was away can read it.
-        tell_text(app, "summary", face->line, face->quiet);
+        tell_text(app, "summary", view->line, view->quiet);
     }
-    if (face->phase == CLAW_ERRED) {
-        tell_text(app, "turn.error", face->line, false);
+    if (view->phase == CLAW_TURN_FAILED) {
+        tell_text(app, "turn.error", view->line, false);
     }
-    claw->tile.turn = face->turn;
-    claw->tile.change = face->change;
+    claw_state(claw)->tile.turn = view->turn;
+    claw_state(claw)->tile.change = view->change;
 }
 
-static uint32_t tick_parts(claw_t *claw, app_t *app, uint32_t next) {
-    CLAW_EACH_PART(claw, part) {
-        uint32_t due = part->tick != NULL ? part->tick(claw, app) : next;
+static uint32_t tick_modules(claw_t *claw, app_t *app, uint32_t next) {
+    CLAW_EACH_MODULE(claw, module) {
+        uint32_t due = module->tick != NULL ? module->tick(claw, app) : next;
         next = due < next ? due : next;
     }
     return next;
@@ -95,22 +95,22 @@ static uint32_t tick_parts(claw_t *claw, app_t *app, uint32_t next) {
 
 static uint32_t poll_tile(void *context, app_t *app) {
     claw_t *claw = context;
-    claw_face_t *face = &claw->shared.face;
+    claw_tile_view_t *view = &claw->shared.view;
     uint32_t next = 0;
     claw_lock(claw);
     if (sync_presence(claw, app)) {
         next = words_left(claw, &app->dial);
-        if (next == 0 && face->change != claw->tile.change) {
+        if (next == 0 && view->change != claw_state(claw)->tile.change) {
             sync_turn(claw, app);
         }
         if (next == 0) {
             claw_tile_sync_question(claw, app);
         }
     }
-    if (face->notice[0] != '\0') {
+    if (view->notice[0] != '\0') {
         dial_attend(&app->dial);
-        dial_toast(&app->dial, span_of(face->notice));
-        face->notice[0] = '\0';
+        dial_toast(&app->dial, span_of(view->notice));
+        view->notice[0] = '\0';
     }
     bool awaited = claw_tile_write_roster(claw, &app->dial);
     claw_unlock(claw);
@@ -119,18 +119,18 @@ static uint32_t poll_tile(void *context, app_t *app) {
     }
     claw_console_flush(claw, app);
     if (!app->dial.sources[DIAL_SOURCE_USB].connected) {
-        claw_inbox_drop_partial(claw);
+        claw_queue_drop_partial(claw);
     }
     // The dial gives up on a source that is silent.
-    return tick_parts(claw, app, next > 0 ? next : claw->tile.linked ? LIMIT_PING_MS : UINT32_MAX);
+    return tick_modules(claw, app, next > 0 ? next : claw_state(claw)->tile.linked ? LIMIT_PING_MS : UINT32_MAX);
 }
 
 // Only the turn that the person saw is stopped, and not one that has begun since.
 static void stop_turn(claw_t *claw) {
     claw_lock(claw);
-    const claw_face_t *face = &claw->shared.face;
-    if (face->phase == CLAW_WORKING && face->turn == claw->tile.turn) {
-        claw->shared.inbox.stopped = true;
+    const claw_tile_view_t *view = &claw->shared.view;
+    if (view->phase == CLAW_WORKING && view->turn == claw_state(claw)->tile.turn) {
+        claw->shared.queue.stopped = true;
     }
     claw_unlock(claw);
     claw->port.wake(claw->port.context);
@@ -163,7 +163,7 @@ static void hear_words(claw_t *claw, app_t *app, span_t words) {
         tell_text(app, "voice.error", "claw is busy. Try again soon", false);
         return;
     }
-    claw->tile.heard_at = dial->now;
+    claw_state(claw)->tile.heard_at = dial->now;
     claw_tile_tell(app, "voice.transcript", &(message_t){.text = words});
 }
 
@@ -175,13 +175,13 @@ static bool overhear(void *context, app_t *app, const message_t *message) {
     if (span_is(message->t, "welcome") && message->time > 0) {
         claw->port.offer_utc(claw->port.context, message->time);
         claw->port.wake(claw->port.context);
-        claw_inbox_drop_partial(claw);
-        claw->tile.dismissed = false;
+        claw_queue_drop_partial(claw);
+        claw_state(claw)->tile.dismissed = false;
     } else if (span_is(message->t, "voice.transcript") && span_is(message->id, CLAW_SESSION_ID)) {
         hear_words(claw, app, message->text);
     }
-    CLAW_EACH_PART(claw, part) {
-        if (part->overhear != NULL && part->overhear(claw, app, message)) {
+    CLAW_EACH_MODULE(claw, module) {
+        if (module->overhear != NULL && module->overhear(claw, app, message)) {
             return true;
         }
     }
@@ -189,7 +189,7 @@ static bool overhear(void *context, app_t *app, const message_t *message) {
 }
 
 void claw_attach(claw_t *claw, app_t *app) {
-    claw->tile = (claw_tile_t){0};
+    claw_state(claw)->tile = (claw_tile_state_t){0};
     app_attach(app, DIAL_SOURCE_RESIDENT,
                &(app_source_t){.context = claw, .perform = perform_effect, .overhear = overhear, .poll = poll_tile});
 }

@@ -1,9 +1,9 @@
 // The device itself: its health, a pause, and the dial.
 #include <string.h>
 
-#include "claw/face.h"
-#include "claw/question.h"
 #include "claw/tools.h"
+#include "runtime/question.h"
+#include "runtime/tile.h"
 
 #define OPTIONS_BYTES 480
 
@@ -23,7 +23,7 @@ static bool delay(claw_call_t *call) {
 static bool dial_notice(claw_call_t *call) {
     char text[LIMIT_TOAST_BYTES + 1];
     claw_arg_string(call, "text", text, sizeof text);
-    claw_face_notice(call->claw, text);
+    claw_tile_notice(call->claw, text);
     return claw_done(call, "Shown for a moment.");
 }
 
@@ -32,7 +32,7 @@ static span_t next_option(const char **rest) {
     span_t option = {*rest, 0};
     while (option.size == 0 && **rest != '\0') {
         size_t size = strcspn(*rest, "|");
-        option = claw_trim((span_t){*rest, size});
+        option = span_trim((span_t){*rest, size});
         *rest += size + ((*rest)[size] == '|');
     }
     return option;
@@ -48,7 +48,7 @@ static bool dial_ask(claw_call_t *call) {
     claw_arg_copy(call, "question", claw_card_add(&card, CARD_SINGLE));
     const char *rest = options;
     for (span_t option = next_option(&rest); option.size > 0; option = next_option(&rest)) {
-        claw_put(claw_card_add(&card, CARD_OPTION), option);
+        sink_put(claw_card_add(&card, CARD_OPTION), option);
     }
     if (card.options < 1 || card.options > LIMIT_OPTIONS) {
         return claw_fail(call, "Give 1 to %d options, such as Tea|Coffee.", LIMIT_OPTIONS);
@@ -67,7 +67,7 @@ static bool dial_ask(claw_call_t *call) {
 
 static bool list_sessions(claw_call_t *call) {
     bool texts = claw_config_switch(call->claw, "read_sessions");
-    if (!claw_face_roster(call->claw, texts ? CLAW_ROSTER_TEXTS : CLAW_ROSTER_NAMES, call->result)) {
+    if (!claw_tile_roster(call->claw, texts ? CLAW_ROSTER_TEXTS : CLAW_ROSTER_NAMES, call->result)) {
         return claw_fail(call, "The dial did not answer. Try again.");
     }
     return texts || claw_done(call, "What they say is hidden until the user runs: "
@@ -100,10 +100,10 @@ static const claw_tool_t device_tools[] = {
 
 static const claw_setting_t device_settings[] = {
     {.name = "read_sessions",
-     .standard = "false",
+     .default_value = "false",
      .help = "let the model see other sessions' activity, recaps and requests",
      .kind = CLAW_SETTING_SWITCH},
     {0},
 };
 
-const claw_part_t claw_device_part = {.tools = device_tools, .settings = device_settings};
+const claw_module_t claw_device_module = {.tools = device_tools, .settings = device_settings};

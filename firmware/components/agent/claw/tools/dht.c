@@ -1,7 +1,7 @@
 // DHT11 and DHT22 sensors. After a low start signal, one sends 40 bits as high pulses: about 27 us for a zero and 70
 // for a one. They are humidity, temperature, and the sum of those four bytes.
-#include "claw/job.h"
 #include "pins.h"
+#include "runtime/job.h"
 
 #define DHT_BITS 40
 #define DHT_ONE_US 48

@@ -1,13 +1,13 @@
-#include "claw/guard.h"
 #include "claw/tools.h"
+#include "runtime/guard.h"
 
 // What is left of a result holds the note on where to go on.
 #define PAGE_BYTES (CLAW_RESULT_BYTES - 96)
 
 // Returns the path argument whole, since a zero byte in it must not pass for its end.
 static span_t path_of(claw_call_t *call, char path[CLAW_PATH_BYTES]) {
-    claw_buffer_t buffer = claw_buffer(path, CLAW_PATH_BYTES);
-    claw_arg_copy(call, "path", claw_buffer_sink(&buffer));
+    text_buffer_t buffer = text_buffer(path, CLAW_PATH_BYTES);
+    claw_arg_copy(call, "path", text_buffer_sink(&buffer));
     return (span_t){path, buffer.size};
 }
 
@@ -25,7 +25,7 @@ static bool read_file(claw_call_t *call) {
     bool more = status == CLAW_OK && size == sizeof edge;
     uint32_t page = PAGE_BYTES;
     if (more) {
-        page -= (uint32_t)(UTF8_MAX_BYTES - 1 - claw_whole((span_t){edge, UTF8_MAX_BYTES - 1}).size);
+        page -= (uint32_t)(UTF8_MAX_BYTES - 1 - span_whole((span_t){edge, UTF8_MAX_BYTES - 1}).size);
     }
     status = status == CLAW_OK ? claw_copy(file, (claw_extent_t){offset, page}, call->result) : status;
     claw_close(file);
@@ -64,12 +64,12 @@ static bool list_dir(claw_call_t *call) {
     bool any = false;
     for (size_t size = 0; claw_next_entry(call->claw, folder, &entry); any = true) {
         char line[CLAW_NAME_BYTES + 24];
-        claw_format(line, sizeof line, entry.folder ? "%s/\n" : "%s (%u bytes)\n", entry.name, (unsigned)entry.size);
+        text_format(line, sizeof line, entry.folder ? "%s/\n" : "%s (%u bytes)\n", entry.name, (unsigned)entry.size);
         size += span_of(line).size;
         if (size > PAGE_BYTES) {
             return claw_done(call, "[There is more: list again with after set to the last name.]");
         }
-        claw_put(call->result, span_of(line));
+        sink_put(call->result, span_of(line));
     }
     return any || claw_done(call, "%s is empty.", folder);
 }
@@ -114,8 +114,8 @@ static const claw_tool_t file_tools[] = {
 
 static void describe_files(claw_t *claw, sink_t prompt) {
     claw_entry_t card;
-    claw_print(prompt, "Files: the user's are in " CLAW_USER_HOME "%s.\n",
+    sink_print(prompt, "Files: the user's are in " CLAW_USER_HOME "%s.\n",
                claw_stat(claw, CLAW_USER_CARD, &card) == CLAW_OK ? " and on the card, " CLAW_USER_CARD : "");
 }
 
-const claw_part_t claw_files_part = {.tools = file_tools, .describe = describe_files};
+const claw_module_t claw_files_module = {.tools = file_tools, .describe = describe_files};

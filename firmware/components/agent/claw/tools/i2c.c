@@ -35,7 +35,7 @@ static int hex_digit(char letter) {
 
 // Reads "0aff", "0a ff" or "0x0A, 0xFF".
 static bool parse_hex(span_t rest, uint8_t bytes[CLAW_I2C_BYTES], size_t *size) {
-    for (span_t word = claw_word(&rest); word.size > 0; word = claw_word(&rest)) {
+    for (span_t word = span_word(&rest); word.size > 0; word = span_word(&rest)) {
         size_t at = word.size > 2 && word.bytes[0] == '0' && tolower((unsigned char)word.bytes[1]) == 'x' ? 2 : 0;
         for (; at < word.size; at += 2) {
             int high = hex_digit(word.bytes[at]);
@@ -72,9 +72,9 @@ bool claw_i2c_transfer(claw_call_t *call) {
     if (status != CLAW_OK) {
         return false;
     }
-    claw_print(call->result, "Wrote %u bytes, and read:", (unsigned)transfer.write_size);
+    sink_print(call->result, "Wrote %u bytes, and read:", (unsigned)transfer.write_size);
     for (size_t i = 0; i < transfer.read_size; i++) {
-        claw_print(call->result, " %02x", read[i]);
+        sink_print(call->result, " %02x", read[i]);
     }
     return claw_done(call, "%s", transfer.read_size == 0 ? " nothing" : "");
 }

@@ -2,9 +2,9 @@
 // lines, so there is no second file for a power cut to leave behind.
 #include <string.h>
 
-#include "claw/guard.h"
-#include "claw/question.h"
 #include "claw/tools.h"
+#include "runtime/guard.h"
+#include "runtime/question.h"
 
 #define MEMORY_FOLDER CLAW_HOME "/memory"
 #define MEMORY_SUFFIX ".md"
@@ -14,19 +14,19 @@
 #define MEMORY_BODY_BYTES 1900
 
 static bool note_path(char path[CLAW_PATH_BYTES], span_t name, sink_t why) {
-    if (!claw_is_name(name, MEMORY_NAME_BYTES)) {
-        claw_print(why, "A name is 1 to %d of a-z, 0-9, _ and -, such as coffee-order.", MEMORY_NAME_BYTES);
+    if (!span_is_name(name, MEMORY_NAME_BYTES)) {
+        sink_print(why, "A name is 1 to %d of a-z, 0-9, _ and -, such as coffee-order.", MEMORY_NAME_BYTES);
         return false;
     }
-    return claw_format(path, CLAW_PATH_BYTES, MEMORY_FOLDER "/%.*s" MEMORY_SUFFIX, (int)name.size, name.bytes);
+    return text_format(path, CLAW_PATH_BYTES, MEMORY_FOLDER "/%.*s" MEMORY_SUFFIX, (int)name.size, name.bytes);
 }
 
 static void write_about(claw_t *claw, const char *path, sink_t sink) {
     char line[MEMORY_ABOUT_BYTES + 1];
-    claw_buffer_t buffer = claw_buffer(line, sizeof line);
-    claw_copy_path(claw, path, (claw_extent_t){0, 2 * sizeof line}, claw_buffer_sink(&buffer));
+    text_buffer_t buffer = text_buffer(line, sizeof line);
+    claw_copy_path(claw, path, (claw_extent_t){0, 2 * sizeof line}, text_buffer_sink(&buffer));
     const char *start = strncmp(line, CLAW_BOM, strlen(CLAW_BOM)) == 0 ? line + strlen(CLAW_BOM) : line;
-    claw_put(sink, (span_t){start, strcspn(start, "\r\n")});
+    sink_put(sink, (span_t){start, strcspn(start, "\r\n")});
 }
 
 // Writes a line for each note, and returns how many there are.
@@ -36,9 +36,9 @@ static int write_index(claw_t *claw, sink_t sink) {
     for (claw_entry_t entry = {0}; claw_next_entry(claw, MEMORY_FOLDER, &entry);) {
         span_t name = {entry.name, strcspn(entry.name, ".")};
         if (strcmp(entry.name + name.size, MEMORY_SUFFIX) == 0 && note_path(path, name, (sink_t){0})) {
-            claw_print(sink, "- %.*s: ", (int)name.size, name.bytes);
+            sink_print(sink, "- %.*s: ", (int)name.size, name.bytes);
             write_about(claw, path, sink);
-            claw_print(sink, "\n");
+            sink_print(sink, "\n");
             count++;
         }
     }
@@ -53,14 +53,14 @@ static bool find_note(claw_t *claw, char path[CLAW_PATH_BYTES], span_t name, sin
     if (claw_stat(claw, path, &entry) == CLAW_OK) {
         return true;
     }
-    claw_print(why, "There is no memory %.*s. The memories are:\n", (int)name.size, name.bytes);
-    claw_print(why, "%s", write_index(claw, why) == 0 ? "(none)" : "");
+    sink_print(why, "There is no memory %.*s. The memories are:\n", (int)name.size, name.bytes);
+    sink_print(why, "%s", write_index(claw, why) == 0 ? "(none)" : "");
     return false;
 }
 
 static bool note_stored(claw_status_t status, sink_t why) {
     if (status != CLAW_OK) {
-        claw_print(why, "Cannot use the memory: %s.", claw_status_text(status));
+        sink_print(why, "Cannot use the memory: %s.", claw_status_text(status));
     }
     return status == CLAW_OK;
 }
@@ -77,9 +77,9 @@ static bool forget_note(claw_t *claw, span_t name, sink_t why) {
     }
     claw_card_t card;
     claw_card_begin(claw, &card);
-    claw_print(claw_card_add(&card, CARD_TITLE), "Forget a memory");
+    sink_print(claw_card_add(&card, CARD_TITLE), "Forget a memory");
     sink_t body = claw_card_add(&card, CARD_BODY);
-    claw_print(body, "%.*s: ", (int)name.size, name.bytes);
+    sink_print(body, "%.*s: ", (int)name.size, name.bytes);
     write_about(claw, path, body);
     return claw_card_approve(&card, why) == CLAW_OK && note_stored(claw_remove(claw, path), why);
 }
@@ -92,11 +92,11 @@ static bool make_room(claw_call_t *call, const char *name, const char *path) {
     }
     claw_card_t card;
     claw_card_begin(call->claw, &card);
-    claw_print(claw_card_add(&card, CARD_TITLE), "Replace a memory");
+    sink_print(claw_card_add(&card, CARD_TITLE), "Replace a memory");
     sink_t body = claw_card_add(&card, CARD_BODY);
-    claw_print(body, "%s: ", name);
+    sink_print(body, "%s: ", name);
     claw_arg_copy(call, "description", body);
-    claw_print(body, "\n");
+    sink_print(body, "\n");
     claw_arg_copy(call, "content", body);
     return claw_card_approve(&card, call->result) == CLAW_OK;
 }
@@ -115,11 +115,11 @@ static bool memory_save(claw_call_t *call) {
     }
     claw_writer_t writer;
     claw_replace(call->claw, &writer, path);
-    claw_print(claw_writer_sink(&writer), "%s\n\n", about);
+    sink_print(claw_writer_sink(&writer), "%s\n\n", about);
     if (!claw_arg_copy(call, "content", claw_writer_sink(&writer))) {
         writer.status = CLAW_FAILED;
     }
-    claw_print(claw_writer_sink(&writer), "\n");
+    sink_print(claw_writer_sink(&writer), "\n");
     return note_stored(claw_commit(&writer), call->result) && claw_done(call, "Saved %s.", name);
 }
 
@@ -136,21 +136,21 @@ static bool memory_forget(claw_call_t *call) {
 }
 
 static bool memory_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
-    span_t verb = claw_word(&rest);
-    span_t name = claw_trim(rest);
+    span_t verb = span_word(&rest);
+    span_t name = span_trim(rest);
     if (verb.size == 0 || span_is(verb, "list")) {
-        claw_print(out, "%s", write_index(claw, out) == 0 ? "Nothing is remembered yet.\n" : "");
+        sink_print(out, "%s", write_index(claw, out) == 0 ? "Nothing is remembered yet.\n" : "");
         return true;
     }
-    if (name.size == 0 || !claw_is_among(verb, "show, rm")) {
+    if (name.size == 0 || !span_is_among(verb, "show, rm")) {
         return claw_usage(claw, "memory", why);
     }
     return span_is(verb, "show") ? show_note(claw, name, out, why) : forget_note(claw, name, why);
 }
 
 static void describe_memory(claw_t *claw, sink_t prompt) {
-    claw_print(prompt, "Your long-term memories, which memory_read opens:\n");
-    claw_print(prompt, "%s", write_index(claw, prompt) == 0 ? "(none yet)\n" : "");
+    sink_print(prompt, "Your long-term memories, which memory_read opens:\n");
+    sink_print(prompt, "%s", write_index(claw, prompt) == 0 ? "(none yet)\n" : "");
 }
 
 #define NOTE_PARAM .name = "name", .type = CLAW_STRING, .most = MEMORY_NAME_BYTES
@@ -177,4 +177,5 @@ static const claw_command_t memory_commands[] = {
     {0},
 };
 
-const claw_part_t claw_memory_part = {.tools = memory_tools, .commands = memory_commands, .describe = describe_memory};
+const claw_module_t claw_memory_module = {
+    .tools = memory_tools, .commands = memory_commands, .describe = describe_memory};

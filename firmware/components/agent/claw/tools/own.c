@@ -1,8 +1,8 @@
 // The user's own tools. Each is a name for some prose, which the model carries out with the other tools, so one can do
 // nothing that they could not.
-#include "claw/guard.h"
-#include "claw/table.h"
 #include "claw/tools.h"
+#include "runtime/guard.h"
+#include "runtime/table.h"
 
 #define OWN_TOOLS 16
 #define OWN_NAME_BYTES 32
@@ -11,10 +11,10 @@ static int list_own(claw_t *claw, sink_t sink) {
     int count = 0;
     char path[CLAW_PATH_BYTES];
     for (claw_entry_t entry = {0}; claw_next_entry(claw, CLAW_OWN_TOOLS, &entry); count++) {
-        claw_format(path, sizeof path, CLAW_OWN_TOOLS "/%s", entry.name);
-        claw_print(sink, "%s: ", entry.name);
+        text_format(path, sizeof path, CLAW_OWN_TOOLS "/%s", entry.name);
+        sink_print(sink, "%s: ", entry.name);
         claw_table_copy(claw, path, "description", sink);
-        claw_print(sink, "\n");
+        sink_print(sink, "\n");
     }
     return count;
 }
@@ -22,13 +22,13 @@ static int list_own(claw_t *claw, sink_t sink) {
 // Providers want a tool's name to start with a letter.
 static bool name_own(claw_call_t *call, char name[OWN_NAME_BYTES + 1], char path[CLAW_PATH_BYTES]) {
     claw_arg_string(call, "name", name, OWN_NAME_BYTES + 1);
-    if (!claw_is_name(span_of(name), OWN_NAME_BYTES) || name[0] < 'a') {
+    if (!span_is_name(span_of(name), OWN_NAME_BYTES) || name[0] < 'a') {
         return claw_fail(call, "A name is a letter, then any of a-z, 0-9, _ and -, such as water_plants.");
     }
     if (claw_tool(call->claw, name) != NULL) {
         return claw_fail(call, "%s is built in. Choose another name.", name);
     }
-    return claw_format(path, CLAW_PATH_BYTES, CLAW_OWN_TOOLS "/%s", name);
+    return text_format(path, CLAW_PATH_BYTES, CLAW_OWN_TOOLS "/%s", name);
 }
 
 static claw_status_t store_own(claw_call_t *call, const char *path) {
@@ -106,4 +106,4 @@ static const claw_tool_t own_tools[] = {
     {0},
 };
 
-const claw_part_t claw_own_part = {.tools = own_tools};
+const claw_module_t claw_own_module = {.tools = own_tools};

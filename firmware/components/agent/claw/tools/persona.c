@@ -16,8 +16,8 @@ static const claw_text_t persona_texts[] = {
 
 static bool check_persona(claw_t *claw, const char *value, sink_t why) {
     (void)claw;
-    bool known = claw_is_among(span_of(value), PERSONAS);
-    claw_print(known ? (sink_t){0} : why, "persona must be one of: " PERSONAS ".");
+    bool known = span_is_among(span_of(value), PERSONAS);
+    sink_print(known ? (sink_t){0} : why, "persona must be one of: " PERSONAS ".");
     return known;
 }
 
@@ -26,9 +26,9 @@ static void describe_persona(claw_t *claw, sink_t prompt) {
     claw_config(claw, "persona", persona, sizeof persona);
     CLAW_EACH(const claw_text_t, text, persona_texts) {
         if (strcmp(strchr(text->name, '.') + 1, persona) == 0) {
-            claw_print(prompt, "Persona: %s. ", persona);
+            sink_print(prompt, "Persona: %s. ", persona);
             claw_say(claw, prompt, text);
-            claw_print(prompt, "\n");
+            sink_print(prompt, "\n");
         }
     }
 }
@@ -43,14 +43,14 @@ static bool set_persona(claw_call_t *call) {
 static const claw_param_t persona_params[] = {{.name = "persona", .type = CLAW_STRING, .choices = PERSONAS}, {0}};
 
 static const claw_tool_t persona_tools[] = {
-    {"set_persona", "Changes your tone for good. The standard one is neutral.", persona_params, set_persona, NULL},
+    {"set_persona", "Changes your tone for good. The default one is neutral.", persona_params, set_persona, NULL},
     {0},
 };
 
 static const claw_setting_t persona_settings[] = {
-    {.name = "persona", .standard = "neutral", .help = PERSONAS, .check = check_persona},
+    {.name = "persona", .default_value = "neutral", .help = PERSONAS, .check = check_persona},
     {0},
 };
 
-const claw_part_t claw_persona_part = {
+const claw_module_t claw_persona_module = {
     .tools = persona_tools, .settings = persona_settings, .texts = persona_texts, .describe = describe_persona};

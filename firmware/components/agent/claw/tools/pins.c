@@ -10,13 +10,13 @@ static bool show_pin(claw_t *claw, int pin, sink_t out, sink_t why) {
     if (claw_user_gpio_read(claw, pin, &high, why) != CLAW_OK) {
         return false;
     }
-    claw_print(out, "Pin %d is %s.\n", pin, high ? "high" : "low");
+    sink_print(out, "Pin %d is %s.\n", pin, high ? "high" : "low");
     return true;
 }
 
 static bool show_pins(claw_t *claw, sink_t out, sink_t why) {
     uint64_t pins = claw_user_pins(claw);
-    claw_print(out, "%s", pins == 0 ? "No pin is allowed.\n" : "");
+    sink_print(out, "%s", pins == 0 ? "No pin is allowed.\n" : "");
     for (int pin = 0; pin < CLAW_PINS; pin++) {
         if ((pins >> pin & 1) && !show_pin(claw, pin, out, why)) {
             return false;
@@ -29,7 +29,7 @@ static bool drive_pin(claw_t *claw, int pin, bool high, sink_t out, sink_t why) 
     if (claw_user_gpio_write(claw, pin, high, why) != CLAW_OK) {
         return false;
     }
-    claw_print(out, "Pin %d is now driven %s.\n", pin, high ? "high" : "low");
+    sink_print(out, "Pin %d is now driven %s.\n", pin, high ? "high" : "low");
     return true;
 }
 
@@ -45,13 +45,13 @@ static bool gpio_write(claw_call_t *call) {
 }
 
 static bool gpio_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
-    span_t which = claw_word(&rest);
-    span_t level = claw_trim(rest);
+    span_t which = span_word(&rest);
+    span_t level = span_trim(rest);
     int64_t pin = 0;
     if (level.size == 0 && (which.size == 0 || span_is(which, "all"))) {
         return show_pins(claw, out, why);
     }
-    if (which.size > 3 || !claw_parse_number(which, &pin) || (level.size > 0 && !claw_is_among(level, "high, low"))) {
+    if (which.size > 3 || !span_to_number(which, &pin) || (level.size > 0 && !span_is_among(level, "high, low"))) {
         return claw_usage(claw, "gpio", why);
     }
     return level.size == 0 ? show_pin(claw, (int)pin, out, why)
@@ -59,9 +59,9 @@ static bool gpio_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
 }
 
 static void describe_pins(claw_t *claw, sink_t prompt) {
-    claw_print(prompt, "Pins that you may use: ");
+    sink_print(prompt, "Pins that you may use: ");
     claw_list_pins(prompt, claw_user_pins(claw));
-    claw_print(prompt, ".\n");
+    sink_print(prompt, ".\n");
 }
 
 #define PIN_PARAM(pin) .name = (pin), .type = CLAW_INTEGER, .most = CLAW_PINS - 1
@@ -108,4 +108,4 @@ static const claw_command_t pin_commands[] = {
     {0},
 };
 
-const claw_part_t claw_pins_part = {.tools = pin_tools, .commands = pin_commands, .describe = describe_pins};
+const claw_module_t claw_pins_module = {.tools = pin_tools, .commands = pin_commands, .describe = describe_pins};

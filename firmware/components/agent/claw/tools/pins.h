@@ -1,8 +1,8 @@
-// The tools of the pins part that have files of their own.
+// The tools of the pins module that have files of their own.
 #pragma once
 
-#include "claw/guard.h"
 #include "claw/tools.h"
+#include "runtime/guard.h"
 
 #define CLAW_I2C_BYTES 64
 

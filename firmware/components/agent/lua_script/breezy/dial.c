@@ -1,26 +1,26 @@
 // The person at the dial. A script speaks through the agent's tile.
 #include "breezy.h"
-#include "claw/face.h"
-#include "claw/question.h"
+#include "runtime/question.h"
+#include "runtime/tile.h"
 
 static int post_tile(lua_State *L) {
     static const char *const states[] = {"done", "working", "failed", NULL};
-    static const claw_phase_t phases[] = {CLAW_ANSWERED, CLAW_WORKING, CLAW_ERRED};
+    static const claw_phase_t phases[] = {CLAW_ANSWERED, CLAW_WORKING, CLAW_TURN_FAILED};
     script_vm_t *vm = script_vm(L);
     claw_t *claw = vm->call.claw;
     const char *text = script_check_text(L, 1);
     claw_phase_t phase = phases[luaL_checkoption(L, 2, states[0], states)];
     script_spend(L, SCRIPT_PORT_STEPS);
     // A turn has the tile until it ends, and must keep its Stop.
-    if (claw->agent.job.kind == CLAW_PROMPT) {
-        claw_face_show(claw, CLAW_WORKING, text);
+    if (claw->job.kind == CLAW_PROMPT) {
+        claw_tile_show(claw, CLAW_WORKING, text);
         return 0;
     }
-    claw_face_present(claw, true);
+    claw_tile_set_visible(claw, true);
     if (!vm->tile_working) {
-        claw_face_begin(claw, false);
+        claw_tile_begin(claw, false);
     }
-    claw_face_show(claw, phase, text);
+    claw_tile_show(claw, phase, text);
     vm->tile_working = phase == CLAW_WORKING;
     return 0;
 }
@@ -28,7 +28,7 @@ static int post_tile(lua_State *L) {
 static int post_toast(lua_State *L) {
     const char *text = script_check_text(L, 1);
     script_spend(L, SCRIPT_PORT_STEPS);
-    claw_face_notice(script_vm(L)->call.claw, text);
+    claw_tile_notice(script_vm(L)->call.claw, text);
     return 0;
 }
 
@@ -63,7 +63,7 @@ static int ask_person(lua_State *L) {
     claw_card_t card;
     claw_card_begin(vm->call.claw, &card);
     for (int i = 0; i <= options; i++) {
-        claw_put(claw_card_add(&card, i == 0 ? CARD_SINGLE : CARD_OPTION), script_check_span(L, 1 + i));
+        sink_put(claw_card_add(&card, i == 0 ? CARD_SINGLE : CARD_OPTION), script_check_span(L, 1 + i));
     }
     claw_status_t status = claw_card_ask(&card, &choice, why);
     script_waited(L, since);

@@ -58,7 +58,7 @@ static int write_file(lua_State *L) {
     sink_t why = script_why(L);
     claw_status_t status = claw_user_change(script_vm(L)->call.claw, &change, span_of(path), lua_toboolean(L, 3), why);
     if (status == CLAW_OK) {
-        claw_put(claw_writer_sink(&change.writer), text);
+        sink_put(claw_writer_sink(&change.writer), text);
         status = claw_user_commit(&change, why);
     }
     return return_done(L, status);

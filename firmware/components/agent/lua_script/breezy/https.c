@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "breezy.h"
-#include "claw/http.h"
+#include "runtime/http.h"
 
 #define HEADERS 12
 #define CHUNK_BYTES 512
@@ -21,7 +21,7 @@ typedef struct {
 
 static bool receive_piece(void *context, span_t bytes) {
     receiver_t *receiver = context;
-    claw_put(receiver->body, bytes);
+    sink_put(receiver->body, bytes);
     receiver->size += (uint32_t)bytes.size;
     bool room = receiver->spool != NULL ? receiver->spool->status == CLAW_OK : !receiver->vm->gathered.full;
     return room && !shell_interrupted(&receiver->vm->call);
@@ -57,8 +57,8 @@ static bool is_header_name(span_t name) {
         lower[i] = (char)tolower((unsigned char)name.bytes[i]);
     }
     span_t plain = {lower, name.size};
-    return claw_is_name(plain, sizeof lower) &&
-           !claw_is_among(plain, "host, content-length, transfer-encoding, connection, upgrade");
+    return span_is_name(plain, sizeof lower) &&
+           !span_is_among(plain, "host, content-length, transfer-encoding, connection, upgrade");
 }
 
 static bool is_header_value(span_t value) {
@@ -90,7 +90,7 @@ static claw_request_t check_request(lua_State *L, claw_header_t headers[HEADERS]
     static const char methods[] = "GET, HEAD, POST, PUT, PATCH, DELETE";
     claw_request_t request = {.url = script_check_text(L, AT_URL), .headers = headers};
     request.method = luaL_optstring(L, AT_METHOD, lua_isnil(L, AT_BODY) ? "GET" : "POST");
-    if (!claw_is_among(span_of(request.method), methods)) {
+    if (!span_is_among(span_of(request.method), methods)) {
         luaL_error(L, "the method is one of %s", methods);
     }
     request.timeout_ms = (uint32_t)script_opt_range(L, AT_TIMEOUT, 1, 10 * SILENCE_MS, SILENCE_MS);

@@ -14,7 +14,7 @@ static int make_array(lua_State *L) {
     return 1;
 }
 
-// A table that is being read or written. The stack holds it, and above it an object's present key.
+// A table that is being read or written. The stack holds it, and above it an object's current key.
 typedef struct {
     lua_Integer index, size;
     bool array;
@@ -54,14 +54,14 @@ static void encode_scalar(lua_State *L, json_writer_t *json, const char *key) {
     int type = lua_type(L, -1);
     if (type == LUA_TSTRING) {
         span_t text = check_json_text(L, -1);
-        claw_put(json_begin_string(json, key), text);
+        sink_put(json_begin_string(json, key), text);
         json_end_string(json);
     } else if (type == LUA_TBOOLEAN) {
         json_put_bool(json, key, lua_toboolean(L, -1));
     } else if (type == LUA_TNIL || type == LUA_TLIGHTUSERDATA) {
-        claw_put(json_begin_raw(json, key), span_of("null"));
+        sink_put(json_begin_raw(json, key), span_of("null"));
     } else if (type == LUA_TNUMBER && isfinite(lua_tonumber(L, -1))) {
-        claw_put(json_begin_raw(json, key), script_check_span(L, -1));
+        sink_put(json_begin_raw(json, key), script_check_span(L, -1));
     } else {
         luaL_error(L, "JSON has no %s", type == LUA_TNUMBER ? "infinity or NaN" : luaL_typename(L, -1));
     }
@@ -130,7 +130,7 @@ static json_token_t next_token(lua_State *L, json_reader_t *reader) {
 
 static void push_token_text(lua_State *L, json_reader_t *reader, json_token_t token) {
     sink_t text = script_gather(L);
-    for (claw_put(text, token.text); token.partial; claw_put(text, token.text)) {
+    for (sink_put(text, token.text); token.partial; sink_put(text, token.text)) {
         token = next_token(L, reader);
     }
     script_push_gathered(L);

@@ -72,20 +72,20 @@ bool breezy_explain(const char *name, sink_t out) {
         if (strcmp(module->name, name) != 0) {
             continue;
         }
-        claw_print(out, "%s\n", module->about);
+        sink_print(out, "%s\n", module->about);
         CLAW_EACH(const breezy_function_t, function, module->functions) {
-            claw_print(out, "breezy.%s%s%s%s\n", module->flat ? "" : name, module->flat ? "" : ".", function->name,
+            sink_print(out, "breezy.%s%s%s%s\n", module->flat ? "" : name, module->flat ? "" : ".", function->name,
                        function->about);
         }
         return true;
     }
-    claw_print(out, "%s", name[0] == '\0' ? overview : "There is no such module. These there are:\n");
+    sink_print(out, "%s", name[0] == '\0' ? overview : "There is no such module. These there are:\n");
     CLAW_EACH(const module_t, module, modules) {
-        claw_print(out, "%s:", module->name);
+        sink_print(out, "%s:", module->name);
         CLAW_EACH(const breezy_function_t, function, module->functions) {
-            claw_print(out, " %s", function->name);
+            sink_print(out, " %s", function->name);
         }
-        claw_print(out, "%s\n", module->flat ? " (directly in breezy)" : "");
+        sink_print(out, "%s\n", module->flat ? " (directly in breezy)" : "");
     }
     return name[0] == '\0';
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "breezy.h"
-#include "claw/inbox.h"
+#include "runtime/queue.h"
 
 #define LOWEST_HZ 20
 #define HIGHEST_HZ 5000
@@ -60,7 +60,7 @@ static bool read_pitch(span_t name, uint16_t *hz) {
                                       2960, 3136, 3322, 3520, 3729, 3951, 4186};
     *hz = 0;
     if (name.size < 2 || name.size > 3) {
-        return claw_is_among(name, "R, r");
+        return span_is_among(name, "R, r");
     }
     const char *letter = memchr(letters, toupper((unsigned char)name.bytes[0]), sizeof letters - 1);
     int shift = (name.bytes[1] == '#') - (name.bytes[1] == 'b');
@@ -75,7 +75,7 @@ static bool read_pitch(span_t name, uint16_t *hz) {
 
 // Takes the next note off a tune, or returns false at its end.
 static bool take_note(lua_State *L, span_t *tune, int bpm, note_t *note) {
-    span_t word = claw_word(tune);
+    span_t word = span_word(tune);
     if (word.size == 0) {
         return false;
     }
@@ -83,7 +83,7 @@ static bool take_note(lua_State *L, span_t *tune, int bpm, note_t *note) {
     span_t name = {word.bytes, colon != NULL ? (size_t)(colon - word.bytes) : word.size};
     span_t length = colon != NULL ? (span_t){colon + 1, word.size - name.size - 1} : span_of("4");
     int64_t parts = 0;
-    if (!read_pitch(name, &note->hz) || !claw_parse_number(length, &parts) || parts < 1 || parts > SHORTEST_NOTE) {
+    if (!read_pitch(name, &note->hz) || !span_to_number(length, &parts) || parts < 1 || parts > SHORTEST_NOTE) {
         luaL_error(L, "%s is no note. Write one such as C4, F#5:8 or R:2, in octave 1 to %d, with a length of 1 to %d.",
                    lua_pushlstring(L, word.bytes, word.size), TOP_OCTAVE, SHORTEST_NOTE);
         return false;
@@ -118,7 +118,7 @@ const breezy_function_t breezy_sound[] = {
      play_tone},
     {"play_notes",
      "(\"C4 F#4:8 Bb4:2 R:4\" [, bpm=120]). It plays up to a minute of tones. Octaves are 1 to 7, R rests, and :8 is "
-     "an eighth note; the standard is :4.",
+     "an eighth note; the default is :4.",
      play_notes},
     {0},
 };

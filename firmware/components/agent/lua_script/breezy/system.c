@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "breezy.h"
-#include "claw/schedule.h"
+#include "runtime/clock.h"
 
 #define LONGEST_WAIT_S 86400
 
@@ -46,7 +46,7 @@ static int write_texts(lua_State *L) {
     for (int i = 1; i <= lua_gettop(L); i++) {
         span_t text = script_check_span(L, i);
         script_spend(L, SCRIPT_PORT_STEPS + (int64_t)text.size);
-        claw_put(script_vm(L)->call.out, text);
+        sink_put(script_vm(L)->call.out, text);
     }
     return 0;
 }
@@ -54,7 +54,7 @@ static int write_texts(lua_State *L) {
 static int clear_screen(lua_State *L) {
     const shell_call_t *call = &script_vm(L)->call;
     script_spend(L, SCRIPT_PORT_STEPS);
-    claw_put(call->out, span_of(call->on_screen ? "\x1B[H\x1B[2J" : ""));
+    sink_put(call->out, span_of(call->on_screen ? "\x1B[H\x1B[2J" : ""));
     return 0;
 }
 
@@ -156,7 +156,7 @@ static int time_date(lua_State *L) {
                           "% takes one of aAbBdeFHImMpRSTuwyY%");
             strftime(piece, sizeof piece, conversion, &local);
         }
-        claw_put(out, span_of(piece));
+        sink_put(out, span_of(piece));
     }
     script_push_gathered(L);
     return 1;

@@ -74,7 +74,7 @@ static bool is_unfinished(lua_State *L, int status) {
 
 // Reads and runs one entry. It returns false at the end of the input.
 static int converse_once(lua_State *L) {
-    if (!push_line(L, "> ") || claw_is_among(claw_trim(script_check_span(L, 1)), "exit, quit")) {
+    if (!push_line(L, "> ") || span_is_among(span_trim(script_check_span(L, 1)), "exit, quit")) {
         lua_pushboolean(L, false);
         return 1;
     }
@@ -116,14 +116,14 @@ static int run_conversation(shell_call_t *call) {
     if (!is_typed_input(call)) {
         return script_run(call, converse, &(bool){true});
     }
-    claw_print(call->out, LUA_RELEASE ". Ctrl-D leaves.\n");
+    sink_print(call->out, LUA_RELEASE ". Ctrl-D leaves.\n");
     for (;;) {
         bool finished = true;
         int status = script_run(call, converse, &finished);
         if (finished || status == SHELL_INTERRUPTED) {
             return status;
         }
-        claw_print(call->err, "lua: starting afresh, with no variables\n");
+        sink_print(call->err, "lua: starting afresh, with no variables\n");
     }
 }
 

@@ -13,11 +13,11 @@ int script_print(lua_State *L) {
         span_t text = {0};
         text.bytes = luaL_tolstring(L, i, &text.size);
         script_spend(L, (int64_t)text.size);
-        claw_put(out, span_of(i > 1 ? "\t" : ""));
-        claw_put(out, text);
+        sink_put(out, span_of(i > 1 ? "\t" : ""));
+        sink_put(out, text);
         lua_pop(L, 1);
     }
-    claw_put(out, span_of("\n"));
+    sink_put(out, span_of("\n"));
     script_spend(L, SCRIPT_PORT_STEPS);
     return 0;
 }

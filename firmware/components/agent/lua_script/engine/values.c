@@ -41,7 +41,7 @@ void script_check_path(lua_State *L, int index, char path[CLAW_PATH_BYTES]) {
 sink_t script_why(lua_State *L) {
     script_vm_t *vm = script_vm(L);
     script_spend(L, SCRIPT_PORT_STEPS);
-    vm->why = claw_buffer(vm->why_bytes, sizeof vm->why_bytes);
+    vm->why = text_buffer(vm->why_bytes, sizeof vm->why_bytes);
     return vm->call.err;
 }
 
@@ -50,7 +50,7 @@ void script_check_done(lua_State *L, bool done) {
     script_check_stop(L);
     if (!done) {
         const char *why = script_vm(L)->why_bytes;
-        span_t reason = claw_trim(span_of(why + (strstr(why, signature) == why ? strlen(signature) : 0)));
+        span_t reason = span_trim(span_of(why + (strstr(why, signature) == why ? strlen(signature) : 0)));
         luaL_error(L, "%s", lua_pushlstring(L, reason.bytes, reason.size));
     }
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "../breezy/breezy.h"
-#include "claw/face.h"
+#include "runtime/tile.h"
 #include "shell/arena.h"
 
 // This holds the libraries and a small script, much of which is pointers.
@@ -29,7 +29,7 @@ static void put_position(lua_State *L, sink_t sink) {
     lua_Debug frame;
     for (int level = 0; lua_getstack(L, level, &frame) && lua_getinfo(L, "Sl", &frame); level++) {
         if (frame.currentline > 0) {
-            claw_print(sink, "%s:%d: ", frame.short_src, frame.currentline);
+            sink_print(sink, "%s:%d: ", frame.short_src, frame.currentline);
             return;
         }
     }
@@ -39,10 +39,10 @@ void script_end(lua_State *L, int status, const char *format, ...) {
     script_vm_t *vm = script_vm(L);
     va_list arguments;
     va_start(arguments, format);
-    claw_print(vm->err, "lua: ");
+    sink_print(vm->err, "lua: ");
     put_position(L, vm->err);
-    claw_vprint(vm->err, format, &arguments);
-    claw_print(vm->err, "\n");
+    sink_vprint(vm->err, format, &arguments);
+    sink_print(vm->err, "\n");
     va_end(arguments);
     vm->status = status;
     longjmp(vm->end, 1);
@@ -50,12 +50,12 @@ void script_end(lua_State *L, int status, const char *format, ...) {
 
 void script_report(lua_State *L, int status) {
     script_vm_t *vm = script_vm(L);
-    claw_print(vm->err, "lua: %s", lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error with no message");
+    sink_print(vm->err, "lua: %s", lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error with no message");
     if (status == LUA_ERRMEM) {
-        claw_print(vm->err, ": a script has %u KB. Keep less at once, and look for endless recursion.",
+        sink_print(vm->err, ": a script has %u KB. Keep less at once, and look for endless recursion.",
                    (unsigned)(vm->heap.size / 1024));
     }
-    claw_print(vm->err, "\n");
+    sink_print(vm->err, "\n");
     lua_pop(L, 1);
     vm->status = SHELL_FAILED;
 }
@@ -114,14 +114,14 @@ static script_vm_t *make_vm(shell_call_t *call, shell_lease_t lease) {
     script_vm_t *vm = memset(lease.bytes, 0, own);
     script_heap_init(&vm->heap, (char *)lease.bytes + own, lease.size - own);
     vm->collect_at = vm->heap.size / 2;
-    vm->script = shell_wing_context(call->shell, script_commands);
+    vm->script = shell_extension_context(call->shell, script_commands);
     vm->scope = *call->scope;
     vm->err = call->err;
-    vm->why = claw_buffer(vm->why_bytes, sizeof vm->why_bytes);
+    vm->why = text_buffer(vm->why_bytes, sizeof vm->why_bytes);
     vm->call = *call;
     vm->call.argc = 0;
     vm->call.scope = &vm->scope;
-    vm->call.err = claw_buffer_sink(&vm->why);
+    vm->call.err = text_buffer_sink(&vm->why);
     memcpy(vm->folder, vm->scope.folder, sizeof vm->folder);
     vm->began = script_millis(vm);
     vm->budget = claw_config_number(call->claw, "lua.steps");
@@ -141,7 +141,7 @@ static void tidy_up(script_vm_t *vm) {
         claw_remove(claw, SCRIPT_SPOOL);
     }
     if (vm->tile_working) {
-        claw_face_show(claw, vm->status == SHELL_FAILED ? CLAW_ERRED : CLAW_CANCELLED, "The script failed");
+        claw_tile_show(claw, vm->status == SHELL_FAILED ? CLAW_TURN_FAILED : CLAW_CANCELLED, "The script failed");
     }
 }
 

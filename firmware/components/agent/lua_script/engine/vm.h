@@ -9,9 +9,9 @@
 #include <lua.h>
 #include <setjmp.h>
 
-#include "claw/state.h"
 #include "heap.h"
 #include "pattern.h"
+#include "runtime/state.h"
 #include "script.h"
 #include "shell/gfx.h"
 #include "shell/state.h"
@@ -33,7 +33,7 @@ typedef struct {
     shell_call_t call;   // its err leads to why
     shell_scope_t scope; // a copy, so that a script's cd ends with it
     sink_t err;
-    claw_buffer_t why;
+    text_buffer_t why;
     char why_bytes[320];
     char folder[CLAW_PATH_BYTES]; // of the script, for require
 
@@ -70,7 +70,7 @@ int script_run(shell_call_t *call, lua_CFunction main, void *subject);
 script_vm_t *script_vm(lua_State *L);
 
 // Says why to the person and ends the run.
-_Noreturn void script_end(lua_State *L, int status, const char *format, ...) CLAW_PRINTF(3);
+_Noreturn void script_end(lua_State *L, int status, const char *format, ...) PRINTF_LIKE(3);
 
 // Calls the function that lies below its arguments. Returns false after telling the person of an error.
 bool script_try(lua_State *L, int arguments);

@@ -1,7 +1,7 @@
-// Lua, as a wing of the shell and a part of the resident agent. docs/lua.md describes it.
+// Lua, as an extension of the shell and a module of the resident agent. docs/lua.md describes it.
 #pragma once
 
-#include "claw/part.h"
+#include "runtime/module.h"
 #include "shell/command.h"
 
 typedef struct {
@@ -12,6 +12,6 @@ typedef struct {
     uint16_t tone;                                             // in Hz, under the same lock; starts as 0
 } script_t;
 
-// Name the commands in a shell_wing_t whose context is a script_t, and the part among claw_init's more_parts.
+// Name the commands in a shell_extension_t whose context is a script_t, and the module among claw_init's more_modules.
 extern const shell_command_t script_commands[];
-extern const claw_part_t script_part;
+extern const claw_module_t script_module;

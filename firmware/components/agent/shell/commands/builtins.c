@@ -21,7 +21,7 @@ static int run_script(shell_call_t *call) {
 static int leave(shell_call_t *call) {
     shell_t *shell = call->shell;
     int64_t status = call->scope->status;
-    if (call->argc > 2 || (call->argc == 2 && !claw_parse_number(span_of(call->argv[1]), &status))) {
+    if (call->argc > 2 || (call->argc == 2 && !span_to_number(span_of(call->argv[1]), &status))) {
         return shell_usage(call);
     }
     shell->work->frames[shell->depth - 1].ended = true;
@@ -36,7 +36,7 @@ static int list_variables(shell_call_t *call) {
         return shell_usage(call);
     }
     for (const char *entry = call->scope->variables; *entry != '\0'; entry += strlen(entry) + 1) {
-        claw_print(call->out, "%s\n", entry);
+        sink_print(call->out, "%s\n", entry);
     }
     return SHELL_OK;
 }
@@ -66,7 +66,7 @@ static int list_history(shell_call_t *call) {
     const shell_editor_t *editor = &call->terminal->editor;
     unsigned number = 1;
     for (size_t at = 0; at < editor->history_size; at += strlen(editor->history + at) + 1) {
-        claw_print(call->out, "%3u  %s\n", number++, editor->history + at);
+        sink_print(call->out, "%3u  %s\n", number++, editor->history + at);
     }
     return SHELL_OK;
 }
@@ -79,7 +79,7 @@ static int identify(shell_call_t *call) {
     bool all = call->argc > 1;
     for (int i = 1; i < call->argc; i++) {
         bool known = shell_command_named(call->shell, call->argv[i], NULL) != NULL;
-        claw_print(known ? call->out : call->err, "%s is %s\n", call->argv[i], known ? "built in" : "not a command");
+        sink_print(known ? call->out : call->err, "%s is %s\n", call->argv[i], known ? "built in" : "not a command");
         all = all && known;
     }
     return shell_answer(call, all);
@@ -91,10 +91,10 @@ static void list_names(shell_call_t *call) {
     const shell_command_t *command = NULL;
     for (size_t i = 0; (command = shell_command_at(call->shell, i, NULL)) != NULL; i++) {
         bool wraps = column + strlen(command->name) >= columns;
-        claw_print(call->out, "%s%s", wraps ? "\n" : column > 0 ? " " : "", command->name);
+        sink_print(call->out, "%s%s", wraps ? "\n" : column > 0 ? " " : "", command->name);
         column = (wraps ? 0 : column) + strlen(command->name) + 1;
     }
-    claw_print(call->out, "\n\nhelp NAME explains one.\n");
+    sink_print(call->out, "\n\nhelp NAME explains one.\n");
 }
 
 static int explain_commands(shell_call_t *call) {
@@ -107,7 +107,7 @@ static int explain_commands(shell_call_t *call) {
             return shell_fail(call, "%s is not a command", call->argv[i]);
         }
         shell_put_usage(call->out, command);
-        claw_print(call->out, "\n    %s\n", command->help);
+        sink_print(call->out, "\n    %s\n", command->help);
     }
     return SHELL_OK;
 }

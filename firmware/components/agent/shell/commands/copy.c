@@ -139,13 +139,13 @@ void shell_tally_write(void *context, const void *bytes, size_t size) {
     shell_tally_t *tally = context;
     tally->crc = crc32_update(tally->crc, bytes, size);
     tally->size += (uint32_t)size;
-    claw_put(tally->sink, (span_t){bytes, size});
+    sink_put(tally->sink, (span_t){bytes, size});
 }
 
 #define SUM_BYTES sizeof "01234567 4294967295"
 
 static void write_sum(char sum[SUM_BYTES], const shell_tally_t *tally) {
-    claw_format(sum, SUM_BYTES, "%08x %u", (unsigned)tally->crc, (unsigned)tally->size);
+    text_format(sum, SUM_BYTES, "%08x %u", (unsigned)tally->crc, (unsigned)tally->size);
 }
 
 static void print_sum(shell_reader_t *reader, void *context) {
@@ -154,7 +154,7 @@ static void print_sum(shell_reader_t *reader, void *context) {
     shell_tally_t tally = {0};
     shell_copy_rest(reader, (sink_t){shell_tally_write, &tally});
     write_sum(sum, &tally);
-    claw_print(reader->call->out, "%s %s\n", sum, reader->name);
+    sink_print(reader->call->out, "%s %s\n", sum, reader->name);
 }
 
 int shell_crc32(shell_call_t *call) {
@@ -197,10 +197,10 @@ int shell_receive(shell_call_t *call) {
     char path[CLAW_PATH_BYTES];
     char wanted[SUM_BYTES];
     int64_t size = 0;
-    if (call->argc != 5 || !claw_parse_number(span_of(call->argv[2]), &size)) {
+    if (call->argc != 5 || !span_to_number(span_of(call->argv[2]), &size)) {
         return shell_usage(call);
     }
-    claw_format(wanted, sizeof wanted, "%s %s", call->argv[1], call->argv[2]);
+    text_format(wanted, sizeof wanted, "%s %s", call->argv[1], call->argv[2]);
     return place_in(call, call->argv[4], call->argv[3], path) && has_room(call, path, size) &&
                    receive_into(call, path, wanted)
                ? SHELL_OK

@@ -42,8 +42,8 @@ static void cut_line(sink_t out, const fields_t *fields, span_t line) {
     for (unsigned long field = 1;; field++) {
         const char *stop = memchr(line.bytes, fields->delimiter, (size_t)(end - line.bytes));
         if (list_holds(fields->list, field) > 0 || (field == 1 && stop == NULL)) {
-            claw_put(out, (span_t){&fields->delimiter, any});
-            claw_put(out, (span_t){line.bytes, (size_t)((stop != NULL ? stop : end) - line.bytes)});
+            sink_put(out, (span_t){&fields->delimiter, any});
+            sink_put(out, (span_t){line.bytes, (size_t)((stop != NULL ? stop : end) - line.bytes)});
             any = true;
         }
         if (stop == NULL) {
@@ -51,7 +51,7 @@ static void cut_line(sink_t out, const fields_t *fields, span_t line) {
         }
         line.bytes = stop + 1;
     }
-    claw_print(out, "\n");
+    sink_print(out, "\n");
 }
 
 static void cut_input(shell_reader_t *reader, void *context) {

@@ -20,7 +20,7 @@ static int change_folder(shell_call_t *call) {
 }
 
 static int print_folder(shell_call_t *call) {
-    claw_print(call->out, "%s\n", call->scope->folder);
+    sink_print(call->out, "%s\n", call->scope->folder);
     return SHELL_OK;
 }
 
@@ -90,7 +90,7 @@ static bool ends_in_dots(const char *word) {
     while (start > 0 && word[start - 1] != '/') {
         start--;
     }
-    return claw_is_among((span_t){word + start, end - start}, "., ..");
+    return span_is_among((span_t){word + start, end - start}, "., ..");
 }
 
 // As in POSIX, since "./$NAME" with no such variable must not take the working folder.
@@ -127,7 +127,7 @@ static int change_mode(shell_call_t *call) {
     if (call->argc < 3) {
         return shell_usage(call);
     }
-    if (strchr(call->argv[1], '+') == NULL && !claw_is_among(span_of(call->argv[1]), "644, 666, 755, 777")) {
+    if (strchr(call->argv[1], '+') == NULL && !span_is_among(span_of(call->argv[1]), "644, 666, 755, 777")) {
         return shell_fail(call, "the storage keeps no permissions, so none can be taken away");
     }
     for (int i = 2; i < call->argc; i++) {
@@ -148,7 +148,7 @@ static int print_storage(shell_call_t *call) {
     unsigned size = (unsigned)(health.storage_size / 1024);
     unsigned used = (unsigned)((health.storage_used + 1023) / 1024);
     const char *name = health.home_on_card ? CLAW_USER_HOME " is the card\nflash" : CLAW_USER_HOME;
-    claw_print(call->out, "%s: %u KB, %u used, %u free\n", name, size, used, size > used ? size - used : 0);
+    sink_print(call->out, "%s: %u KB, %u used, %u free\n", name, size, used, size > used ? size - used : 0);
     return SHELL_OK;
 }
 

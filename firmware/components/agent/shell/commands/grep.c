@@ -8,7 +8,7 @@ typedef struct {
 
 static void put_origin(shell_reader_t *reader) {
     if (reader->call->argc > 2) {
-        claw_print(reader->call->out, "%s:", reader->name);
+        sink_print(reader->call->out, "%s:", reader->name);
     }
 }
 
@@ -29,17 +29,17 @@ static void search_input(shell_reader_t *reader, void *context) {
         if (!first_only && !shell_has(options, 'c')) {
             put_origin(reader);
             if (shell_has(options, 'n')) {
-                claw_print(out, "%u:", number);
+                sink_print(out, "%u:", number);
             }
-            claw_print(out, "%.*s\n", (int)line.size, line.bytes);
+            sink_print(out, "%.*s\n", (int)line.size, line.bytes);
         }
     }
     search->found = search->found || count > 0;
     if (first_only && !quiet && count > 0) {
-        claw_print(out, "%s\n", reader->name);
+        sink_print(out, "%s\n", reader->name);
     } else if (!first_only && shell_has(options, 'c')) {
         put_origin(reader);
-        claw_print(out, "%u\n", count);
+        sink_print(out, "%u\n", count);
     }
 }
 

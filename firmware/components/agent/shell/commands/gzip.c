@@ -30,7 +30,7 @@ static size_t feed_codec(void *context, void *bytes, size_t capacity) {
 
 static void put_little(sink_t out, uint32_t value, int size) {
     for (int i = 0; i < size; i++) {
-        claw_print(out, "%c", (int)(value >> 8 * i & 0xFF));
+        sink_print(out, "%c", (int)(value >> 8 * i & 0xFF));
     }
 }
 
@@ -48,7 +48,7 @@ static const char *compress(packer_t *packer) {
     shell_codec_t codec = {packer->memory, feed_codec, packer, packer->out, 0};
     packer->tally = (shell_tally_t){0};
     put_little(packer->out, MAGIC, 4);
-    claw_put(packer->out, (span_t){"\0\0\0\0\0\3", 6}); // no time, no hint, made on Unix
+    sink_put(packer->out, (span_t){"\0\0\0\0\0\3", 6}); // no time, no hint, made on Unix
     claw_status_t status = port->deflate(port->context, &codec);
     put_little(packer->out, packer->tally.crc, 4);
     put_little(packer->out, packer->tally.size, 4);
@@ -114,7 +114,7 @@ static bool name_result(shell_call_t *call, const packer_t *packer, const char *
                    packer->restoring ? "does not end" : "already ends");
         return false;
     }
-    if (!claw_format(to, CLAW_PATH_BYTES, "%.*s%s", (int)(packer->restoring ? stem : strlen(from)), from,
+    if (!text_format(to, CLAW_PATH_BYTES, "%.*s%s", (int)(packer->restoring ? stem : strlen(from)), from,
                      packer->restoring ? "" : SUFFIX)) {
         shell_fail(call, "a path has %d bytes at most", CLAW_PATH_BYTES - 1);
         return false;

@@ -76,7 +76,7 @@ bool shell_stat(shell_call_t *call, const char *path, claw_entry_t *entry) {
 
 bool shell_descend(shell_call_t *call, char path[CLAW_PATH_BYTES], const char *name) {
     size_t size = strlen(path);
-    if (claw_format(path + size, CLAW_PATH_BYTES - size, "/%s", name)) {
+    if (text_format(path + size, CLAW_PATH_BYTES - size, "/%s", name)) {
         return true;
     }
     path[size] = '\0';

@@ -18,7 +18,7 @@ static bool read_portion(shell_call_t *call, portion_t *portion, bool may_start)
     const char *count = options.values[shell_has(&options, 'c')];
     *portion = (portion_t){10, shell_has(&options, 'c'), may_start && count != NULL && *count == '+', false};
     if (count != NULL &&
-        (!claw_parse_number(span_of(count + portion->from_start), &portion->count) || portion->count < 0)) {
+        (!span_to_number(span_of(count + portion->from_start), &portion->count) || portion->count < 0)) {
         shell_usage(call);
         return false;
     }
@@ -27,7 +27,7 @@ static bool read_portion(shell_call_t *call, portion_t *portion, bool may_start)
 
 static void put_title(shell_reader_t *reader, portion_t *portion) {
     if (reader->call->argc > 2) {
-        claw_print(reader->call->out, "%s==> %s <==\n", portion->titled ? "\n" : "", reader->name);
+        sink_print(reader->call->out, "%s==> %s <==\n", portion->titled ? "\n" : "", reader->name);
         portion->titled = true;
     }
 }
@@ -37,7 +37,7 @@ static int64_t pass_portion(shell_reader_t *reader, int64_t count, bool bytes, s
     int64_t passed = 0;
     bool mid_line = false;
     for (span_t byte; passed < count && (byte = shell_next_bytes(reader, 1)).size > 0; passed += !mid_line) {
-        claw_put(sink, byte);
+        sink_put(sink, byte);
         mid_line = !bytes && byte.bytes[0] != '\n';
     }
     return passed + mid_line;
@@ -104,9 +104,9 @@ typedef struct {
 } pager_t;
 
 static void await_reader(shell_call_t *call, pager_t *pager) {
-    claw_print(call->out, "\x1b[7m--More--\x1b[m");
+    sink_print(call->out, "\x1b[7m--More--\x1b[m");
     int32_t key = shell_key(call, SHELL_FOREVER);
-    claw_print(call->out, "\r\x1b[K");
+    sink_print(call->out, "\r\x1b[K");
     pager->quit = key == 'q' || key == SHELL_KEY_GONE;
     pager->rows_left = key == SHELL_KEY_ENTER || key == SHELL_KEY_DOWN ? 1 : shell_size(call).rows - 1;
 }
@@ -118,14 +118,14 @@ static void print_pages(shell_reader_t *reader, void *context) {
     for (int byte = 0; !pager->quit && (byte = shell_next_byte(reader)) >= 0;) {
         int width = byte == '\t' ? 8 - pager->column % 8 : byte >= ' ' && (byte & 0xC0) != 0x80;
         if (pager->column + width > columns) {
-            claw_print(call->out, "\n");
+            sink_print(call->out, "\n");
             pager->column = 0;
             pager->rows_left--;
         }
         if (pager->rows_left == 0) {
             await_reader(call, pager);
         }
-        claw_put(call->out, (span_t){&(char){(char)byte}, !pager->quit});
+        sink_put(call->out, (span_t){&(char){(char)byte}, !pager->quit});
         pager->column = byte == '\n' ? 0 : pager->column + width;
         pager->rows_left -= byte == '\n';
     }

@@ -59,7 +59,7 @@ bool shell_next_text(shell_reader_t *reader, span_t *line, bool *terminated) {
 
 void shell_copy_rest(shell_reader_t *reader, sink_t sink) {
     for (span_t bytes; (bytes = shell_next_bytes(reader, SIZE_MAX)).size > 0;) {
-        claw_put(sink, bytes);
+        sink_put(sink, bytes);
     }
 }
 

@@ -56,7 +56,7 @@ static void put_replacement(const substitution_t *substitution, span_t match) {
     for (const char *at = substitution->replacement; *at != '\0'; at++) {
         bool escaped = *at == '\\';
         at += escaped;
-        claw_put(substitution->out, *at == '&' && !escaped ? match : (span_t){escaped && *at == 'n' ? "\n" : at, 1});
+        sink_put(substitution->out, *at == '&' && !escaped ? match : (span_t){escaped && *at == 'n' ? "\n" : at, 1});
     }
 }
 
@@ -67,7 +67,7 @@ static void substitute(const substitution_t *substitution, span_t line) {
          (substitution->every || !replaced) && shell_match(&substitution->pattern, line, &from, &to);) {
         // An empty match does not count where the last one ended.
         if (!replaced || to > printed) {
-            claw_put(substitution->out, (span_t){line.bytes + printed, from - printed});
+            sink_put(substitution->out, (span_t){line.bytes + printed, from - printed});
             put_replacement(substitution, (span_t){line.bytes + from, to - from});
             printed = to;
             replaced = true;
@@ -76,16 +76,16 @@ static void substitute(const substitution_t *substitution, span_t line) {
         from =
             to > from ? to : to + (to < line.size ? utf8_decode((span_t){line.bytes + to, line.size - to}, &code) : 1);
     }
-    claw_put(substitution->out, (span_t){line.bytes + printed, line.size - printed});
+    sink_put(substitution->out, (span_t){line.bytes + printed, line.size - printed});
 }
 
 static void edit_input(shell_reader_t *reader, void *context) {
     substitution_t *substitution = context;
     span_t line;
     for (bool terminated = false; shell_next_text(reader, &line, &terminated);) {
-        claw_put(substitution->out, (span_t){"\n", substitution->owes_newline});
+        sink_put(substitution->out, (span_t){"\n", substitution->owes_newline});
         substitute(substitution, line);
-        claw_put(substitution->out, (span_t){"\n", terminated});
+        sink_put(substitution->out, (span_t){"\n", terminated});
         substitution->owes_newline = !terminated;
     }
 }

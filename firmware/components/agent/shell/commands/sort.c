@@ -127,8 +127,8 @@ static void print_sorted(sorter_t *sorter, sink_t out) {
     }
     for (size_t i = 0; i < sorter->count; i++) {
         if (i == 0 || !shell_has(&sorter->options, 'u') || compare_lines(sorter, i - 1, i) != 0) {
-            claw_put(out, text_of(sorter, i));
-            claw_print(out, "\n");
+            sink_put(out, text_of(sorter, i));
+            sink_print(out, "\n");
         }
     }
 }

@@ -1,13 +1,13 @@
 // The commands that are about the device, and the larger programs.
 #include <string.h>
 
-#include "claw/schedule.h"
 #include "commands.h"
+#include "runtime/clock.h"
 
 #define LONGEST_SLEEP_S 86400
 
 static int clear_screen(shell_call_t *call) {
-    claw_print(call->out, "\x1b[H\x1b[2J");
+    sink_print(call->out, "\x1b[H\x1b[2J");
     return SHELL_OK;
 }
 
@@ -17,7 +17,7 @@ static int sleep_seconds(shell_call_t *call) {
     const char *fraction = word + whole.size + (word[whole.size] == '.');
     int64_t seconds = 0;
     if (*word == '\0' || fraction[strspn(fraction, "0123456789")] != '\0' ||
-        (whole.size > 0 && !claw_parse_number(whole, &seconds)) || seconds > LONGEST_SLEEP_S) {
+        (whole.size > 0 && !span_to_number(whole, &seconds)) || seconds > LONGEST_SLEEP_S) {
         return shell_usage(call);
     }
     uint32_t ms = (uint32_t)seconds * 1000;
@@ -36,11 +36,11 @@ static int print_date(shell_call_t *call) {
         return shell_fail(call, "the time is unknown. Join Wi-Fi, or plug the dial into a computer that runs the hub.");
     }
     if (call->argc == 2) {
-        claw_print(call->out, "%lld", (long long)utc);
+        sink_print(call->out, "%lld", (long long)utc);
     } else {
         claw_print_now(call->claw, call->out);
     }
-    claw_print(call->out, "\n");
+    sink_print(call->out, "\n");
     return SHELL_OK;
 }
 
@@ -49,13 +49,13 @@ static int print_memory(shell_call_t *call) {
     claw_health_t health = {0};
     call->claw->port.health(call->claw->port.context, &health);
     if (health.heap_free != 0) {
-        claw_print(call->out, "heap: %u KB free, largest block %u KB\n", (unsigned)(health.heap_free / 1024),
+        sink_print(call->out, "heap: %u KB free, largest block %u KB\n", (unsigned)(health.heap_free / 1024),
                    (unsigned)(health.heap_largest / 1024));
     }
     if (shell->holder != NULL) {
-        claw_print(call->out, "arena: held by %s\n", shell->holder);
+        sink_print(call->out, "arena: held by %s\n", shell->holder);
     } else {
-        claw_print(call->out, "arena: %u KB free\n", (unsigned)(shell->port.arena_room(shell->port.context) / 1024));
+        sink_print(call->out, "arena: %u KB free\n", (unsigned)(shell->port.arena_room(shell->port.context) / 1024));
     }
     return SHELL_OK;
 }
@@ -65,7 +65,7 @@ static int print_system(shell_call_t *call) {
     if (!shell_options(call, "a", 0, &options)) {
         return SHELL_MISUSED;
     }
-    claw_print(call->out, "agent-dial %s %s\n", call->claw->port.version, call->claw->port.hardware);
+    sink_print(call->out, "agent-dial %s %s\n", call->claw->port.version, call->claw->port.hardware);
     return SHELL_OK;
 }
 

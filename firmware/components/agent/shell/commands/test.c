@@ -6,10 +6,10 @@
 enum { UNREADABLE = -1 };
 
 static int test_one(shell_call_t *call, const char *flag, const char *word) {
-    if (claw_is_among(span_of(flag), "-n, -z")) {
+    if (span_is_among(span_of(flag), "-n, -z")) {
         return (word[0] == '\0') == (flag[1] == 'z');
     }
-    if (!claw_is_among(span_of(flag), "-e, -f, -d, -s")) {
+    if (!span_is_among(span_of(flag), "-e, -f, -d, -s")) {
         return UNREADABLE;
     }
     // What is out of reach does not exist.
@@ -27,14 +27,14 @@ static int test_two(const char *left, const char *relation, const char *right) {
     span_t name = span_of(relation);
     int64_t a = 0;
     int64_t b = 0;
-    if (claw_is_among(name, "=, ==, !=")) {
+    if (span_is_among(name, "=, ==, !=")) {
         return (strcmp(left, right) == 0) == (relation[0] == '=');
     }
-    if (!claw_is_among(name, "-eq, -ne, -lt, -le, -gt, -ge") || !claw_parse_number(span_of(left), &a) ||
-        !claw_parse_number(span_of(right), &b)) {
+    if (!span_is_among(name, "-eq, -ne, -lt, -le, -gt, -ge") || !span_to_number(span_of(left), &a) ||
+        !span_to_number(span_of(right), &b)) {
         return UNREADABLE;
     }
-    return claw_is_among(name, a < b ? "-ne, -lt, -le" : a > b ? "-ne, -gt, -ge" : "-eq, -le, -ge");
+    return span_is_among(name, a < b ? "-ne, -lt, -le" : a > b ? "-ne, -gt, -ge" : "-eq, -le, -ge");
 }
 
 int shell_test(shell_call_t *call) {

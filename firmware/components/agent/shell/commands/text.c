@@ -7,17 +7,17 @@ static int echo_words(shell_call_t *call) {
     int first = 1;
     bool newline = true;
     bool escapes = false;
-    for (; first < call->argc && claw_is_among(span_of(call->argv[first]), "-n, -e, -ne, -en"); first++) {
+    for (; first < call->argc && span_is_among(span_of(call->argv[first]), "-n, -e, -ne, -en"); first++) {
         newline = newline && strchr(call->argv[first], 'n') == NULL;
         escapes = escapes || strchr(call->argv[first], 'e') != NULL;
     }
     for (int i = first; i < call->argc; i++) {
-        claw_print(call->out, "%s%s", i > first ? " " : "", escapes ? "" : call->argv[i]);
+        sink_print(call->out, "%s%s", i > first ? " " : "", escapes ? "" : call->argv[i]);
         for (const char *at = call->argv[i]; escapes && *at != '\0';) {
-            claw_print(call->out, "%c", shell_unescape(&at));
+            sink_print(call->out, "%c", shell_unescape(&at));
         }
     }
-    claw_print(call->out, "%s", newline ? "\n" : "");
+    sink_print(call->out, "%s", newline ? "\n" : "");
     return SHELL_OK;
 }
 
@@ -32,11 +32,11 @@ static void print_counts(shell_call_t *call, const counter_t *counter, const int
     const char *gap = "";
     for (int i = 0; i < COUNTS; i++) {
         if (counter->options.given == 0 || shell_has(&counter->options, "lwc"[i])) {
-            claw_print(call->out, "%s%lld", gap, (long long)counts[i]);
+            sink_print(call->out, "%s%lld", gap, (long long)counts[i]);
             gap = " ";
         }
     }
-    claw_print(call->out, "%s%s\n", call->argc > 1 ? " " : "", call->argc > 1 ? name : "");
+    sink_print(call->out, "%s%s\n", call->argc > 1 ? " " : "", call->argc > 1 ? name : "");
 }
 
 static void count_input(shell_reader_t *reader, void *context) {
@@ -70,9 +70,9 @@ static int count_words(shell_call_t *call) {
 static void print_run(shell_call_t *call, const shell_options_t *options, span_t line, unsigned count) {
     if (count > 0 && !shell_has(options, count > 1 ? 'u' : 'd')) {
         if (shell_has(options, 'c')) {
-            claw_print(call->out, "%7u ", count);
+            sink_print(call->out, "%7u ", count);
         }
-        claw_print(call->out, "%.*s\n", (int)line.size, line.bytes);
+        sink_print(call->out, "%.*s\n", (int)line.size, line.bytes);
     }
 }
 

@@ -98,7 +98,7 @@ int shell_tr(shell_call_t *call) {
     for (int byte = 0, last = -1; (byte = shell_next_byte(&reader)) >= 0;) {
         byte = translate(byte, from, to, deleting);
         if (byte >= 0 && !(squeezing && byte == last && memchr(squeezed.bytes, byte, squeezed.size) != NULL)) {
-            claw_print(call->out, "%c", byte);
+            sink_print(call->out, "%c", byte);
             last = byte;
         }
     }

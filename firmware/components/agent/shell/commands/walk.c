@@ -41,10 +41,10 @@ bool shell_walk(shell_call_t *call, shell_walk_t *walk) {
 
 static void put_entry(shell_call_t *call, const char *name, const claw_entry_t *entry, bool detailed) {
     if (detailed) {
-        claw_print(call->out, "%c %9u ", entry->folder ? 'd' : '-', entry->folder ? 0 : (unsigned)entry->size);
+        sink_print(call->out, "%c %9u ", entry->folder ? 'd' : '-', entry->folder ? 0 : (unsigned)entry->size);
     }
     shell_put_name(call->out, name);
-    claw_print(call->out, "%s\n", entry->folder && call->on_screen ? "/" : "");
+    sink_print(call->out, "%s\n", entry->folder && call->on_screen ? "/" : "");
 }
 
 static bool list_one(shell_call_t *call, const char *word, const shell_options_t *options) {
@@ -58,7 +58,7 @@ static bool list_one(shell_call_t *call, const char *word, const shell_options_t
         return true;
     }
     if (call->argc > 2) {
-        claw_print(call->out, "%s:\n", word);
+        sink_print(call->out, "%s:\n", word);
     }
     claw_status_t status = CLAW_OK;
     for (entry = (claw_entry_t){0}; !shell_interrupted(call) && status == CLAW_OK;) {
@@ -85,9 +85,9 @@ int shell_ls(shell_call_t *call) {
 // Writes a walk's path from the word that it began with.
 static void put_walked(sink_t out, const char *word, const shell_walk_t *walk) {
     const char *below = walk->path + walk->root_size;
-    claw_print(out, "%s", word);
+    sink_print(out, "%s", word);
     shell_put_name(out, below + (*below == '/' && word[strlen(word) - 1] == '/'));
-    claw_print(out, "\n");
+    sink_print(out, "\n");
 }
 
 int shell_find(shell_call_t *call) {
@@ -99,7 +99,7 @@ int shell_find(shell_call_t *call) {
         if (argument[1] != NULL && strcmp(*argument, "-name") == 0) {
             name = argument[1];
         } else if (argument[1] != NULL && strcmp(*argument, "-type") == 0 &&
-                   claw_is_among(span_of(argument[1]), "f, d")) {
+                   span_is_among(span_of(argument[1]), "f, d")) {
             type = argument[1];
         } else {
             return shell_usage(call);
@@ -124,7 +124,7 @@ static bool put_kilobytes(shell_call_t *call, const char *path) {
     while (shell_walk(call, &walk)) {
         bytes += walk.entry.folder ? 0 : walk.entry.size;
     }
-    claw_print(call->out, "%lld\t", (long long)(bytes + 1023) / 1024);
+    sink_print(call->out, "%lld\t", (long long)(bytes + 1023) / 1024);
     return !walk.failed;
 }
 

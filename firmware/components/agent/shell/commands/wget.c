@@ -1,8 +1,8 @@
 // Downloads. The body streams to storage, and the file appears only if all of it came.
 #include <string.h>
 
-#include "claw/http.h"
 #include "commands.h"
+#include "runtime/http.h"
 
 #define REDIRECTS 5
 #define SILENCE_MS 30000
@@ -23,7 +23,7 @@ static bool take_body(void *context, span_t bytes) {
     if (!is_success(download->http.response.status)) {
         return false;
     }
-    claw_put(download->out, bytes);
+    sink_put(download->out, bytes);
     return !shell_interrupted(download->call) && (download->writer == NULL || download->writer->status == CLAW_OK);
 }
 
@@ -52,7 +52,7 @@ static bool follow_location(shell_call_t *call, char *url, const char *location)
                                                     : folder_size(url);
     bool bare = !absolute && location[0] != '/' && kept == origin_size(url);
     if (strlen(location) + 1 == SHELL_TEXT_BYTES ||
-        !claw_format(url + kept, SHELL_TEXT_BYTES - kept, "%s%s", bare ? "/" : "", location)) {
+        !text_format(url + kept, SHELL_TEXT_BYTES - kept, "%s%s", bare ? "/" : "", location)) {
         shell_fail(call, "the server redirects to a URL that is too long");
         return false;
     }
@@ -126,7 +126,7 @@ __attribute__((noinline)) static bool fetch_to_file(download_t *download, char *
     bool saved = shell_settle(call, &change, fetch(download, url));
     *download = (download_t){0};
     if (saved && !quiet) {
-        claw_print(call->err, "%s: %u bytes\n", path, (unsigned)change.writer.size);
+        sink_print(call->err, "%s: %u bytes\n", path, (unsigned)change.writer.size);
     }
     return saved;
 }
@@ -143,7 +143,7 @@ int shell_wget(shell_call_t *call) {
     char *url = call->shell->work->text[0];
     char path[CLAW_PATH_BYTES];
     download_t download = {.call = call, .out = call->out};
-    claw_format(url, SHELL_TEXT_BYTES, "%s", call->argv[1]);
+    text_format(url, SHELL_TEXT_BYTES, "%s", call->argv[1]);
     bool done = shell_may_fetch(call, url) && (word != NULL && strcmp(word, "-") == 0
                                                    ? fetch(&download, url)
                                                    : choose_path(call, url, word, path) &&

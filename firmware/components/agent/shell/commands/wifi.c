@@ -8,19 +8,19 @@
 static int print_network(shell_call_t *call) {
     claw_health_t health = {0};
     call->claw->port.health(call->claw->port.context, &health);
-    claw_print(call->out, "%s", health.online ? "online" : "offline");
+    sink_print(call->out, "%s", health.online ? "online" : "offline");
     if (health.rssi != 0) {
-        claw_print(call->out, ", signal %d dBm", health.rssi);
+        sink_print(call->out, ", signal %d dBm", health.rssi);
     }
-    claw_print(call->out, "\n");
+    sink_print(call->out, "\n");
     return SHELL_OK;
 }
 
 static void print_found(void *finder, const char *ssid, int rssi) {
     shell_call_t *call = finder;
-    claw_print(call->out, "%4d dBm  ", rssi);
+    sink_print(call->out, "%4d dBm  ", rssi);
     shell_put_name(call->out, ssid);
-    claw_print(call->out, "\n");
+    sink_print(call->out, "\n");
 }
 
 static int join_network(shell_call_t *call, const char *ssid, const char *password) {
@@ -36,7 +36,7 @@ static int join_network(shell_call_t *call, const char *ssid, const char *passwo
     if (!port->wifi->join(port->context, ssid, password)) {
         return shell_fail(call, "the change could not be stored");
     }
-    claw_print(call->out, "%s", ssid[0] != '\0' ? JOINING : "");
+    sink_print(call->out, "%s", ssid[0] != '\0' ? JOINING : "");
     return SHELL_OK;
 }
 
@@ -48,7 +48,7 @@ static int stay_away(shell_call_t *call, bool away) {
     if (!port->wifi->stay_away(port->context, away)) {
         return shell_fail(call, "no network is stored. Use wifi connect NAME [PASSWORD].");
     }
-    claw_print(call->out, "%s", away ? "Offline until `wifi connect` or a restart.\n" : JOINING);
+    sink_print(call->out, "%s", away ? "Offline until `wifi connect` or a restart.\n" : JOINING);
     return SHELL_OK;
 }
 
@@ -56,7 +56,7 @@ int shell_wifi(shell_call_t *call) {
     const shell_port_t *port = &call->shell->port;
     span_t verb = span_of(call->argc > 1 ? call->argv[1] : "status");
     bool connects = span_is(verb, "connect") && (call->argc == 3 || call->argc == 4) && call->argv[2][0] != '\0';
-    if (!connects && (call->argc > 2 || !claw_is_among(verb, "status, scan, connect, disconnect, forget"))) {
+    if (!connects && (call->argc > 2 || !span_is_among(verb, "status, scan, connect, disconnect, forget"))) {
         return shell_usage(call);
     }
     if (span_is(verb, "status")) {

@@ -7,10 +7,10 @@ static void write_why(void *context, const void *bytes, size_t size) {
     shell_call_t *call = context;
     if (!call->explaining) {
         shell_put_name(call->err, call->argc > 0 ? call->argv[0] : "sh");
-        claw_print(call->err, ": ");
+        sink_print(call->err, ": ");
     }
     call->explaining = true;
-    claw_put(call->err, (span_t){bytes, size});
+    sink_put(call->err, (span_t){bytes, size});
 }
 
 sink_t shell_why(shell_call_t *call) {
@@ -18,7 +18,7 @@ sink_t shell_why(shell_call_t *call) {
 }
 
 int shell_explain(shell_call_t *call) {
-    claw_print(call->err, "%s", call->explaining ? "\n" : "");
+    sink_print(call->err, "%s", call->explaining ? "\n" : "");
     call->explaining = false;
     return SHELL_FAILED;
 }
@@ -26,7 +26,7 @@ int shell_explain(shell_call_t *call) {
 int shell_fail(shell_call_t *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    claw_vprint(shell_why(call), format, &arguments);
+    sink_vprint(shell_why(call), format, &arguments);
     va_end(arguments);
     return shell_explain(call);
 }
@@ -37,9 +37,9 @@ int shell_fail_file(shell_call_t *call, const char *path, claw_status_t status) 
 }
 
 int shell_usage(shell_call_t *call) {
-    claw_print(call->err, "usage: ");
+    sink_print(call->err, "usage: ");
     shell_put_usage(call->err, shell_command_named(call->shell, call->argv[0], NULL));
-    claw_print(call->err, "\n");
+    sink_print(call->err, "\n");
     return SHELL_MISUSED;
 }
 
@@ -48,7 +48,7 @@ void shell_put_name(sink_t sink, const char *name) {
         uint32_t code = 0;
         size_t size = utf8_decode(rest, &code);
         bool control = code < ' ' || (code >= 0x7F && code < 0xA0) || code == UTF8_REPLACEMENT;
-        claw_put(sink, control ? span_of("?") : (span_t){rest.bytes, size});
+        sink_put(sink, control ? span_of("?") : (span_t){rest.bytes, size});
         rest = (span_t){rest.bytes + size, rest.size - size};
     }
 }
@@ -56,7 +56,7 @@ void shell_put_name(sink_t sink, const char *name) {
 bool shell_path(shell_call_t *call, const char *word, char path[CLAW_PATH_BYTES]) {
     char joined[2 * CLAW_PATH_BYTES];
     if (word[0] == '\0' ||
-        !claw_format(joined, sizeof joined, "%s/%s", word[0] == '/' ? "" : call->scope->folder, word)) {
+        !text_format(joined, sizeof joined, "%s/%s", word[0] == '/' ? "" : call->scope->folder, word)) {
         shell_fail(call, "a path has 1 to %d bytes", CLAW_PATH_BYTES - 1);
         return false;
     }
@@ -117,8 +117,8 @@ bool shell_is_late(const shell_call_t *call) {
 
 bool shell_interrupted(shell_call_t *call) {
     const shell_port_t *port = &call->shell->port;
-    if (port->breathe != NULL) {
-        port->breathe(port->context);
+    if (port->yield != NULL) {
+        port->yield(port->context);
     }
     return claw_stopped(call->claw) || shell_is_late(call);
 }

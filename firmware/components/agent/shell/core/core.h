@@ -1,7 +1,7 @@
 // What the shell's folders share. A function that takes a call and returns false has said why to its err.
 #pragma once
 
-#include "claw/state.h"
+#include "runtime/state.h"
 #include "shell/state.h"
 
 // registry.c

@@ -5,7 +5,7 @@
 #include "core.h"
 
 typedef struct {
-    claw_buffer_t text;
+    text_buffer_t text;
     bool quoted;
     bool wild; // it has a * or a ? that is not quoted
     bool tame; // it has one that is
@@ -15,7 +15,7 @@ static void add_text(expansion_t *word, span_t text, bool quoted) {
     bool special = memchr(text.bytes, '*', text.size) != NULL || memchr(text.bytes, '?', text.size) != NULL;
     word->wild = word->wild || (special && !quoted);
     word->tame = word->tame || (special && quoted);
-    claw_put(claw_buffer_sink(&word->text), text);
+    sink_put(text_buffer_sink(&word->text), text);
 }
 
 // Adds the value of the variable whose $ is at the start, and returns how many bytes name it.
@@ -26,7 +26,7 @@ static size_t add_variable(expansion_t *word, const shell_call_t *base, const ch
     const char *value = NULL;
     if (*name == '?' || *name == '#') {
         int arguments = base->argc > 0 ? base->argc - 1 : 0;
-        claw_print(claw_buffer_sink(&word->text), "%d", *name == '?' ? base->scope->status : arguments);
+        sink_print(text_buffer_sink(&word->text), "%d", *name == '?' ? base->scope->status : arguments);
     } else if (*name >= '0' && *name <= '9') {
         value = *name - '0' < base->argc ? base->argv[*name - '0'] : NULL;
     } else {
@@ -64,13 +64,13 @@ static bool refuse_words(shell_frame_t *frame) {
     return false;
 }
 
-static claw_buffer_t free_bytes(shell_t *shell) {
-    return claw_buffer(shell->work->word_bytes + shell->work->word_size,
+static text_buffer_t free_bytes(shell_t *shell) {
+    return text_buffer(shell->work->word_bytes + shell->work->word_size,
                        sizeof shell->work->word_bytes - shell->work->word_size);
 }
 
 // A byte is always left over, which the next word's buffer needs.
-static bool keep_word(shell_frame_t *frame, const claw_buffer_t *text) {
+static bool keep_word(shell_frame_t *frame, const text_buffer_t *text) {
     shell_t *shell = frame->base.shell;
     if (text->cut || text->size + 1 == text->capacity || shell->work->word_count == SHELL_WORDS) {
         return refuse_words(frame);
@@ -114,17 +114,17 @@ bool shell_glob(const char *pattern, const char *name) {
 }
 
 // Adds the files that match in the word's last name. With none, the word stands as it is.
-static bool add_matches(shell_frame_t *frame, const claw_buffer_t *word) {
+static bool add_matches(shell_frame_t *frame, const text_buffer_t *word) {
     shell_t *shell = frame->base.shell;
     char pattern[CLAW_PATH_BYTES];
     char folder[CLAW_PATH_BYTES];
     char stem[CLAW_PATH_BYTES];
     size_t before = shell->work->word_count;
-    if (word->cut || !claw_format(pattern, sizeof pattern, "%s", word->bytes)) {
+    if (word->cut || !text_format(pattern, sizeof pattern, "%s", word->bytes)) {
         return keep_word(frame, word);
     }
     const char *name = strrchr(pattern, '/') != NULL ? strrchr(pattern, '/') + 1 : pattern;
-    claw_format(stem, sizeof stem, "%.*s", (int)(name - pattern), pattern);
+    text_format(stem, sizeof stem, "%.*s", (int)(name - pattern), pattern);
     shell_call_t quiet = frame->base;
     quiet.err = (sink_t){0};
     bool reachable = shell_path(&quiet, stem[0] != '\0' ? stem : ".", folder);
@@ -133,8 +133,8 @@ static bool add_matches(shell_frame_t *frame, const claw_buffer_t *word) {
         status = claw_read_entry(shell->claw, folder, &entry);
         if (status == CLAW_OK && shell_glob(name, entry.name) && (entry.name[0] != '.' || name[0] == '.')) {
             // A name that starts with a dash must not become an option.
-            claw_buffer_t match = free_bytes(shell);
-            claw_print(claw_buffer_sink(&match), "%s%s", stem[0] == '\0' && entry.name[0] == '-' ? "./" : stem,
+            text_buffer_t match = free_bytes(shell);
+            sink_print(text_buffer_sink(&match), "%s%s", stem[0] == '\0' && entry.name[0] == '-' ? "./" : stem,
                        entry.name);
             if (!keep_word(frame, &match)) {
                 return false;

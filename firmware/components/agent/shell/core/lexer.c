@@ -112,7 +112,7 @@ const char *shell_check_syntax(const char *line) {
         if (token.kind == SHELL_BAD) {
             return token.text.bytes;
         }
-        if (token.kind == SHELL_WORD && empty && claw_is_among(token.text, RESERVED_WORDS)) {
+        if (token.kind == SHELL_WORD && empty && span_is_among(token.text, RESERVED_WORDS)) {
             return "there are no conditionals, loops or functions. Use && and ||";
         }
         if (token.kind >= SHELL_PIPE && empty && (joins || awaited)) {

@@ -4,16 +4,16 @@
 #include "core.h"
 #include "shell.h"
 
-static const shell_wing_t standard_wings[] = {
+static const shell_extension_t default_extensions[] = {
     {.commands = shell_file_commands},   {.commands = shell_text_commands}, {.commands = shell_builtin_commands},
     {.commands = shell_system_commands}, {.commands = shell_app_commands},  {0},
 };
 
-void shell_init(shell_t *shell, claw_t *claw, const shell_port_t *port, const shell_wing_t *wings) {
+void shell_init(shell_t *shell, claw_t *claw, const shell_port_t *port, const shell_extension_t *extensions) {
     memset(shell, 0, sizeof *shell);
     shell->claw = claw;
     shell->port = *port;
-    shell->wings = wings;
+    shell->extensions = extensions;
     claw->more = shell;
 }
 
@@ -21,24 +21,25 @@ shell_t *shell_of(claw_t *claw) {
     return claw->more;
 }
 
-void *shell_wing_context(const shell_t *shell, const shell_command_t *commands) {
-    for (const shell_wing_t *wing = shell->wings; wing != NULL && wing->commands != NULL; wing++) {
-        if (wing->commands == commands) {
-            return wing->context;
+void *shell_extension_context(const shell_t *shell, const shell_command_t *commands) {
+    for (const shell_extension_t *extension = shell->extensions; extension != NULL && extension->commands != NULL;
+         extension++) {
+        if (extension->commands == commands) {
+            return extension->context;
         }
     }
     return NULL;
 }
 
-// Counts *index down past the commands of these wings.
-static const shell_command_t *command_among(const shell_wing_t *wing, size_t *index, void **context) {
-    for (; wing != NULL && wing->commands != NULL; wing++) {
-        CLAW_EACH(const shell_command_t, command, wing->commands) {
+// Counts *index down past the commands of these extensions.
+static const shell_command_t *command_among(const shell_extension_t *extension, size_t *index, void **context) {
+    for (; extension != NULL && extension->commands != NULL; extension++) {
+        CLAW_EACH(const shell_command_t, command, extension->commands) {
             if ((*index)-- > 0) {
                 continue;
             }
             if (context != NULL) {
-                *context = wing->context;
+                *context = extension->context;
             }
             return command;
         }
@@ -47,8 +48,8 @@ static const shell_command_t *command_among(const shell_wing_t *wing, size_t *in
 }
 
 const shell_command_t *shell_command_at(const shell_t *shell, size_t index, void **context) {
-    const shell_command_t *command = command_among(standard_wings, &index, context);
-    return command != NULL ? command : command_among(shell->wings, &index, context);
+    const shell_command_t *command = command_among(default_extensions, &index, context);
+    return command != NULL ? command : command_among(shell->extensions, &index, context);
 }
 
 const shell_command_t *shell_command_named(const shell_t *shell, const char *name, void **context) {
@@ -62,5 +63,5 @@ const shell_command_t *shell_command_named(const shell_t *shell, const char *nam
 
 void shell_put_usage(sink_t sink, const shell_command_t *command) {
     bool bare = command->usage == NULL || command->usage[0] == '\0';
-    claw_print(sink, "%s%s%s", command->name, bare ? "" : " ", bare ? "" : command->usage);
+    sink_print(sink, "%s%s%s", command->name, bare ? "" : " ", bare ? "" : command->usage);
 }

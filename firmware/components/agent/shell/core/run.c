@@ -19,7 +19,7 @@ shell_frame_t *shell_push(shell_call_t *call) {
 }
 
 bool shell_is_typed(const shell_call_t *call) {
-    const claw_job_t *job = &call->claw->agent.job;
+    const claw_job_t *job = &call->claw->job;
     return job->kind == CLAW_COMMAND && job->channel->cable && call->shell->depth <= 1 && !call->scope->in_tool;
 }
 
@@ -83,15 +83,15 @@ static int dispatch(shell_call_t *call) {
 }
 
 // Moves on to what follows the command's operator.
-static void follow_joint(shell_frame_t *frame) {
+static void follow_operator(shell_frame_t *frame) {
     bool ok = frame->base.scope->status == SHELL_OK;
-    if (frame->joint == SHELL_PIPE) {
+    if (frame->next_operator == SHELL_PIPE) {
         frame->stage++;
         return;
     }
     frame->stage = 0;
-    frame->spoiled = false;
-    frame->skipping = frame->joint == (ok ? SHELL_OR : SHELL_AND);
+    frame->stage_failed = false;
+    frame->skipping = frame->next_operator == (ok ? SHELL_OR : SHELL_AND);
 }
 
 static void finish_command(shell_frame_t *frame, int status) {
@@ -99,7 +99,7 @@ static void finish_command(shell_frame_t *frame, int status) {
     frame->base.scope->status = shell_close_streams(frame, status);
     shell->work->word_count = frame->words;
     shell->work->word_size = frame->word_bytes;
-    follow_joint(frame);
+    follow_operator(frame);
 }
 
 static void start_command(shell_frame_t *frame) {
@@ -107,11 +107,11 @@ static void start_command(shell_frame_t *frame) {
     const char *start = frame->at;
     int tokens = -1;
     do {
-        frame->joint = (int)shell_lex(&frame->at).kind;
+        frame->next_operator = (int)shell_lex(&frame->at).kind;
         tokens++;
-    } while (frame->joint < SHELL_PIPE);
+    } while (frame->next_operator < SHELL_PIPE);
     if (frame->skipping || tokens == 0) {
-        follow_joint(frame);
+        follow_operator(frame);
         return;
     }
     frame->call = frame->base;
@@ -171,7 +171,7 @@ int shell_exec(shell_call_t *call, span_t line, sink_t out, sink_t err) {
     }
     shell->work = shell->port.arena_take(shell->port.context, sizeof *shell->work);
     if (shell->work == NULL) {
-        claw_print(err, "sh: not enough memory: a line needs %u KB\n", (unsigned)(sizeof *shell->work / 1024 + 1));
+        sink_print(err, "sh: not enough memory: a line needs %u KB\n", (unsigned)(sizeof *shell->work / 1024 + 1));
         return call->scope->status = SHELL_FAILED;
     }
     shell->work->word_count = shell->work->word_size = 0;
@@ -179,7 +179,7 @@ int shell_exec(shell_call_t *call, span_t line, sink_t out, sink_t err) {
     shell->port.arena_give(shell->port.context, shell->work);
     shell->work = NULL;
     if (shell_is_late(call)) {
-        claw_print(err, "sh: stopped after %u s, which is the setting shell.seconds\n",
+        sink_print(err, "sh: stopped after %u s, which is the setting shell.seconds\n",
                    (unsigned)(call->scope->allowed_ms / 1000));
     }
     return status;

@@ -5,9 +5,9 @@
 
 static bool refuse_line(shell_frame_t *frame, const char *fault) {
     if (frame->script[0] != '\0') {
-        claw_print(frame->base.err, "%s, line %u: %s\n", frame->script, (unsigned)frame->number, fault);
+        sink_print(frame->base.err, "%s, line %u: %s\n", frame->script, (unsigned)frame->number, fault);
     } else {
-        claw_print(frame->base.err, "sh: %s\n", fault);
+        sink_print(frame->base.err, "sh: %s\n", fault);
     }
     frame->base.scope->status = SHELL_MISUSED;
     frame->ended = true;
@@ -17,7 +17,7 @@ static bool refuse_line(shell_frame_t *frame, const char *fault) {
 bool shell_load_line(shell_frame_t *frame, span_t line) {
     char fault[48];
     if (line.size >= sizeof frame->line) {
-        claw_format(fault, sizeof fault, "a line has %d bytes at most", LIMIT_SHELL_LINE_BYTES);
+        text_format(fault, sizeof fault, "a line has %d bytes at most", LIMIT_SHELL_LINE_BYTES);
         return refuse_line(frame, fault);
     }
     if (memchr(line.bytes, '\0', line.size) != NULL) {

@@ -2,9 +2,9 @@
 //
 // A mark is stored before it starts and cleared when it ends. A start that finds the mark skips the script, so one that
 // brings the device down cannot do so twice running.
-#include "claw/face.h"
-#include "claw/table.h"
 #include "core.h"
+#include "runtime/table.h"
+#include "runtime/tile.h"
 
 #define STARTUP_SCRIPT CLAW_USER_HOME "/init.sh"
 #define STARTUP_MARK "shell.starting"
@@ -13,7 +13,7 @@ static void startup_ends(claw_t *claw, const claw_job_t *job, const char *failur
     (void)job;
     claw_table_set(claw, CLAW_STATE, STARTUP_MARK, NULL);
     if (failure != NULL) {
-        claw_face_notice(claw, "init.sh failed. Try it in the shell");
+        claw_tile_notice(claw, "init.sh failed. Try it in the shell");
     }
 }
 
@@ -24,7 +24,7 @@ static void start_up(claw_t *claw) {
     const claw_job_t job = {.channel = &startup_channel, .kind = CLAW_SCRIPT, .text = span_of("shell " STARTUP_SCRIPT)};
     if (claw_table_number(claw, CLAW_STATE, STARTUP_MARK, 0) != 0) {
         claw_table_set(claw, CLAW_STATE, STARTUP_MARK, NULL);
-        claw_face_notice(claw, "init.sh skipped: it did not finish");
+        claw_tile_notice(claw, "init.sh skipped: it did not finish");
     } else if (claw_stat(claw, STARTUP_SCRIPT, &entry) == CLAW_OK &&
                (claw_table_set_number(claw, CLAW_STATE, STARTUP_MARK, 1) != CLAW_OK ||
                 claw_post(claw, &job) != CLAW_OK)) {

@@ -4,7 +4,7 @@
 #include "core.h"
 
 static void pipe_path(const shell_frame_t *frame, unsigned stage, char path[CLAW_NAME_BYTES]) {
-    claw_format(path, CLAW_NAME_BYTES, CLAW_TMP "/pipe-%d-%u", (int)(frame - frame->base.shell->work->frames),
+    text_format(path, CLAW_NAME_BYTES, CLAW_TMP "/pipe-%d-%u", (int)(frame - frame->base.shell->work->frames),
                 stage % 2);
 }
 
@@ -31,7 +31,7 @@ static void send_output(shell_frame_t *frame, sink_t sink) {
 bool shell_open_pipes(shell_frame_t *frame) {
     claw_t *claw = frame->base.claw;
     char path[CLAW_NAME_BYTES];
-    if (frame->joint == SHELL_PIPE) {
+    if (frame->next_operator == SHELL_PIPE) {
         pipe_path(frame, frame->stage, path);
         claw_create(claw, &frame->pipe, path);
         send_output(frame, claw_writer_sink(&frame->pipe));
@@ -113,7 +113,7 @@ static int close_change(shell_frame_t *frame, int status, bool is_log) {
     claw_entry_t old;
     bool replaces = !frame->change.append && claw_stat(call->claw, frame->change.path, &old) == CLAW_OK;
     frame->changing = false;
-    if (shell_interrupted(call) || (frame->spoiled && replaces && !is_log)) {
+    if (shell_interrupted(call) || (frame->stage_failed && replaces && !is_log)) {
         claw_abandon(&frame->change.writer);
         shell_fail(call, "%s was left as it was", frame->change.path);
         return status != SHELL_OK ? status : SHELL_FAILED;
@@ -141,14 +141,14 @@ int shell_close_streams(shell_frame_t *frame, int status) {
     if (frame->stage > 0) {
         remove_pipe(frame, frame->stage - 1u);
     }
-    frame->spoiled = frame->spoiled || failed;
+    frame->stage_failed = frame->stage_failed || failed;
     status = frame->changing ? close_change(frame, status, is_log) : status;
-    claw_status_t piped = frame->joint == SHELL_PIPE ? claw_commit(&frame->pipe) : CLAW_OK;
+    claw_status_t piped = frame->next_operator == SHELL_PIPE ? claw_commit(&frame->pipe) : CLAW_OK;
     if (piped != CLAW_OK) {
         status = shell_fail_file(call, "the pipe", piped);
         frame->skipping = true; // the next stage would take a part for the whole
     }
-    if (frame->joint == SHELL_PIPE && (frame->skipping || frame->ended || shell_interrupted(call))) {
+    if (frame->next_operator == SHELL_PIPE && (frame->skipping || frame->ended || shell_interrupted(call))) {
         remove_pipe(frame, frame->stage);
     }
     return status;

@@ -23,7 +23,7 @@ bool shell_may_fetch(shell_call_t *call, const char *url) {
     }
     char trusted[CLAW_VALUE_BYTES];
     claw_config(call->claw, "web.trusted", trusted, sizeof trusted);
-    if (strcmp(trusted, "all") == 0 || claw_is_among(host, trusted) ||
+    if (strcmp(trusted, "all") == 0 || span_is_among(host, trusted) ||
         claw_approve(call->claw, "Use the network", span_of(url), shell_why(call)) == CLAW_OK) {
         return true;
     }

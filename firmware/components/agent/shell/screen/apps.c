@@ -1,6 +1,6 @@
 // plasma, testgfx and termbench.
-#include "claw/state.h"
-#include "parts.h"
+#include "internal.h"
+#include "runtime/state.h"
 #include "shell/arena.h"
 
 #define MOST_COUNT 100000
@@ -12,7 +12,7 @@ typedef void (*painter_t)(gfx_t *gfx, int frame);
 // Returns the one argument, or a number in its place, or zero if it is not valid.
 static uint32_t read_count(const shell_call_t *call, int64_t otherwise) {
     int64_t count = otherwise;
-    bool valid = call->argc == 1 || (call->argc == 2 && claw_parse_number(span_of(call->argv[1]), &count));
+    bool valid = call->argc == 1 || (call->argc == 2 && span_to_number(span_of(call->argv[1]), &count));
     return valid && count >= 1 && count <= MOST_COUNT ? (uint32_t)count : 0;
 }
 
@@ -117,14 +117,14 @@ static int run_testgfx(shell_call_t *call) {
 // Fills the screen but for its last column, where a terminal might wrap, and returns how many letters that took.
 static uint32_t write_bench_frame(shell_call_t *call, shell_size_t size, uint32_t frame) {
     for (uint32_t row = 0; row < size.rows; row++) {
-        claw_print(call->out, "\x1b[%u;1H\x1b[3%um", (unsigned)row + 1, (unsigned)(1 + (row + frame) % 7));
+        sink_print(call->out, "\x1b[%u;1H\x1b[3%um", (unsigned)row + 1, (unsigned)(1 + (row + frame) % 7));
         for (uint32_t column = 0; column + 1 < size.columns;) {
             char letters[32];
             size_t count = 0;
             for (; count < sizeof letters && column + 1 < size.columns; count++, column++) {
                 letters[count] = (char)('!' + (row + column + frame) % ('~' - ' '));
             }
-            claw_put(call->out, (span_t){letters, count});
+            sink_put(call->out, (span_t){letters, count});
         }
     }
     return size.rows * (size.columns - 1u);
@@ -139,12 +139,12 @@ static int run_termbench(shell_call_t *call) {
     uint32_t began = millis_of(call);
     uint32_t frames = 0;
     uint64_t letters = 0;
-    claw_print(call->out, "\x1b[?25l\x1b[2J");
+    sink_print(call->out, "\x1b[?25l\x1b[2J");
     while (frames < wanted && !shell_interrupted(call)) {
         letters += write_bench_frame(call, size, frames++);
     }
     uint32_t spent = millis_of(call) - began;
-    claw_print(call->out, "\x1b[m\x1b[2J\x1b[H\x1b[?25h%u frames of %u x %u in %u ms\n%u letters a second\n",
+    sink_print(call->out, "\x1b[m\x1b[2J\x1b[H\x1b[?25h%u frames of %u x %u in %u ms\n%u letters a second\n",
                (unsigned)frames, size.columns, size.rows, (unsigned)spent,
                (unsigned)(letters * 1000 / (spent > 0 ? spent : 1)));
     return SHELL_OK;

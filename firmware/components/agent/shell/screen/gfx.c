@@ -1,9 +1,9 @@
 // A picture's side on the agent's task. Each change is a frame, which is posted to the dial's task and waited for.
 #include <string.h>
 
-#include "claw/inbox.h"
-#include "claw/state.h"
-#include "parts.h"
+#include "internal.h"
+#include "runtime/queue.h"
+#include "runtime/state.h"
 
 #define FRAME_MS 33u
 

@@ -1,7 +1,7 @@
 // Drawing into an image. Sums of coordinates are taken in 64 bits, since a script may pass any.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 typedef struct {
     int from, to;

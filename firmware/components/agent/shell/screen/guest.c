@@ -1,8 +1,8 @@
 // The screen's side on the dial's task, where it is the app's guest.
 #include "app.h"
-#include "claw/inbox.h"
-#include "claw/state.h"
-#include "parts.h"
+#include "internal.h"
+#include "runtime/queue.h"
+#include "runtime/state.h"
 #include "shell/terminal.h"
 
 // The most output that one tick takes, so that a flood leaves the dial time for everything else.
@@ -13,7 +13,7 @@ void screen_init(screen_t *screen, shell_t *shell, screen_console_t *console) {
 }
 
 screen_t *screen_of_claw(claw_t *claw) {
-    return shell_wing_context(shell_of(claw), screen_commands);
+    return shell_extension_context(shell_of(claw), screen_commands);
 }
 
 static bool shows_picture(const screen_t *screen) {
@@ -116,4 +116,4 @@ static uint32_t tick_screen(claw_t *claw, app_t *app) {
     return serve_picture(screen, app) || more ? 0 : UINT32_MAX;
 }
 
-const claw_part_t screen_part = {.tick = tick_screen};
+const claw_module_t screen_module = {.tick = tick_screen};

@@ -1,4 +1,4 @@
-#include "parts.h"
+#include "internal.h"
 
 // The dial's own colours, in ANSI's order.
 const uint16_t screen_ansi_colors[16] = {

@@ -1,7 +1,7 @@
 // The emulator's cells, and the reading of its bytes.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 #define ESCAPE 0x1B
 #define TAB_STOP 8

@@ -1,7 +1,7 @@
 // The emulator's control sequences, which start with ESC [.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 static int nearest_ansi_color(uint32_t rgb) {
     int nearest = 0;

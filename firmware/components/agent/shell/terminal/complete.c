@@ -1,7 +1,7 @@
 // Completes the word before the cursor: a command's name at the start of a command, and otherwise a file's.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 #define NEEDS_BACKSLASH " \"#$&'()*;<>?`|~"
 
@@ -16,23 +16,23 @@ typedef struct {
 
 // Returns false if there is nothing that could be completed.
 static bool find_word(search_t *search, const shell_editor_t *editor) {
-    claw_buffer_t word = claw_buffer(search->word, sizeof search->word);
+    text_buffer_t word = text_buffer(search->word, sizeof search->word);
     bool first = true;
     for (const char *at = editor->line; at < editor->line + editor->cursor; at++) {
         if (strchr(" ;&|<>", *at) != NULL) {
             first = *at == ' ' ? first && word.size == 0 : strchr("<>", *at) == NULL;
-            word = claw_buffer(search->word, sizeof search->word);
+            word = text_buffer(search->word, sizeof search->word);
         } else if (*at == '~' && word.size == 0) {
-            claw_put(claw_buffer_sink(&word), span_of(CLAW_USER_HOME));
+            sink_put(text_buffer_sink(&word), span_of(CLAW_USER_HOME));
         } else {
             at += *at == '\\';
-            claw_put(claw_buffer_sink(&word), (span_t){at, 1});
+            sink_put(text_buffer_sink(&word), (span_t){at, 1});
         }
     }
     const char *slash = strrchr(search->word, '/');
     search->start = slash != NULL ? slash + 1 : search->word;
     char stem[CLAW_PATH_BYTES];
-    claw_format(stem, sizeof stem, "%.*s.", (int)(search->start - search->word), search->word);
+    text_format(stem, sizeof stem, "%.*s.", (int)(search->start - search->word), search->word);
     shell_call_t quiet = *search->call;
     quiet.err = (sink_t){0};
     return !word.cut && ((first && slash == NULL) || shell_path(&quiet, stem, search->folder));
@@ -43,7 +43,7 @@ static bool next_name(search_t *search) {
         return claw_next_entry(search->call->claw, search->folder, &search->entry);
     }
     const shell_command_t *command = shell_command_at(search->call->shell, search->index++, NULL);
-    return command != NULL && claw_format(search->entry.name, sizeof search->entry.name, "%s", command->name);
+    return command != NULL && text_format(search->entry.name, sizeof search->entry.name, "%s", command->name);
 }
 
 static bool next_match(search_t *search) {
@@ -68,11 +68,11 @@ static void list_matches(search_t *search) {
     search->index = 0;
     search->entry = (claw_entry_t){0};
     for (const char *gap = "\n"; next_match(search); gap = "  ") {
-        claw_print(out, "%s", gap);
+        sink_print(out, "%s", gap);
         shell_put_name(out, search->entry.name);
-        claw_print(out, "%s", search->entry.folder ? "/" : "");
+        sink_print(out, "%s", search->entry.folder ? "/" : "");
     }
-    claw_print(out, "\n");
+    sink_print(out, "\n");
 }
 
 void shell_complete(shell_call_t *call, shell_editor_t *editor) {
@@ -87,7 +87,7 @@ void shell_complete(shell_call_t *call, shell_editor_t *editor) {
         while (common.name[same] != '\0' && common.name[same] == search.entry.name[same]) {
             same++;
         }
-        common.name[claw_whole((span_t){common.name, same}).size] = '\0';
+        common.name[span_whole((span_t){common.name, same}).size] = '\0';
     }
     const char *rest = common.name + strlen(search.start);
     shell_put_name((sink_t){write_escaped, editor}, rest);

@@ -1,7 +1,7 @@
 // Editing one line, with Emacs's keys and a history.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 // What is drawn, twice over, must fit a terminal's queue.
 #define SHOWN_BYTES 240
@@ -165,9 +165,9 @@ void shell_editor_draw(const shell_editor_t *editor, const char *prompt, size_t 
     while (to < editor->size && fits_row(editor, from, character_after(editor, to), room)) {
         to = character_after(editor, to);
     }
-    claw_print(sink, "\r%s%.*s\x1b[K", prompt, (int)(to - from), editor->line + from);
+    sink_print(sink, "\r%s%.*s\x1b[K", prompt, (int)(to - from), editor->line + from);
     // Writing it again puts the cursor right, however wide the terminal draws each character.
     if (to > editor->cursor) {
-        claw_print(sink, "\r%s%.*s", prompt, (int)(editor->cursor - from), editor->line + from);
+        sink_print(sink, "\r%s%.*s", prompt, (int)(editor->cursor - from), editor->line + from);
     }
 }

@@ -1,7 +1,7 @@
 // A terminal's two queues, and the keys in one of them.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 #define LONGEST_SEQUENCE 16
 

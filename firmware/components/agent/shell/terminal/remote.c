@@ -1,9 +1,9 @@
-// Terminals on the computer: the shell messages of docs/contributing/device-link.md. It runs on the dial's task, which passes on
-// only what comes over USB.
+// Terminals on the computer: the shell messages of docs/contributing/device-link.md. It runs on the dial's task, which
+// passes on only what comes over USB.
 #include <string.h>
 
 #include "app.h"
-#include "parts.h"
+#include "internal.h"
 #include "shell.h"
 
 #define PIECE_BYTES 576
@@ -31,7 +31,7 @@ static void put_base64(sink_t sink, span_t bytes) {
         for (size_t i = 0; i <= count; i++) {
             digits[i] = base64[bits >> (18 - 6 * i) & 63];
         }
-        claw_put(sink, span_of(digits));
+        sink_put(sink, span_of(digits));
     }
 }
 
@@ -138,7 +138,7 @@ static void receive(shell_t *shell, app_t *app, const message_t *message) {
     shell_queue_t decoded = {0};
     bool sound = read_base64(message->text, &decoded);
     span_t bytes = {decoded.bytes, decoded.size};
-    if (sound && claw_is_among(message->kind, "open, run")) {
+    if (sound && span_is_among(message->kind, "open, run")) {
         const char *refusal = pick_up(shell, app, message, bytes);
         if (refusal != NULL) {
             refuse(app, message, refusal);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "card.h"
-#include "parts.h"
+#include "internal.h"
 
 // How long the last words of an interrupted command wait for a terminal that has stopped reading.
 #define STALL_MS 1000
@@ -102,7 +102,7 @@ int32_t shell_key(shell_call_t *call, uint32_t ms) {
 static bool type_line(shell_call_t *call, shell_terminal_t *terminal, const char *prompt) {
     shell_editor_t *editor = &terminal->editor;
     sink_t screen = {write_screen, terminal};
-    claw_print(screen, "%s", terminal->mid_line ? "\n" : "");
+    sink_print(screen, "%s", terminal->mid_line ? "\n" : "");
     shell_editor_clear(editor);
     for (;;) {
         int32_t key = shell_key(call, 0);
@@ -114,11 +114,11 @@ static bool type_line(shell_call_t *call, shell_terminal_t *terminal, const char
         if (edit == EDIT_COMPLETE) {
             shell_editor_insert(editor, span_of("\t"));
         } else if (edit != EDIT_GOES_ON && edit != EDIT_CLEARED) {
-            claw_print(screen, "\r%s%s\x1b[K\n", prompt, editor->line);
+            sink_print(screen, "\r%s%s\x1b[K\n", prompt, editor->line);
             if (edit != EDIT_ENTERED || !shell_editor_is_full(editor)) {
                 return edit == EDIT_ENTERED;
             }
-            claw_print(screen, "That line was dropped: a line has %d bytes at most.\n", LIMIT_SHELL_LINE_BYTES);
+            sink_print(screen, "That line was dropped: a line has %d bytes at most.\n", LIMIT_SHELL_LINE_BYTES);
             shell_editor_clear(editor);
         }
     }
@@ -160,15 +160,15 @@ size_t shell_terminal_read(shell_call_t *call, shell_terminal_t *terminal, char 
 
 bool shell_prompt(shell_call_t *call, const char *prompt, char *line, size_t capacity) {
     shell_terminal_t *terminal = call->in != NULL ? call->in->terminal : NULL;
-    claw_buffer_t buffer = claw_buffer(line, capacity);
+    text_buffer_t buffer = text_buffer(line, capacity);
     bool any = false;
     if (terminal != NULL && !terminal->plain) {
         any = type_line(call, terminal, prompt);
         shell_editor_remember(&terminal->editor);
-        claw_put(claw_buffer_sink(&buffer), span_of(terminal->editor.line));
+        sink_put(text_buffer_sink(&buffer), span_of(terminal->editor.line));
     } else {
         for (char byte = '\0'; byte != '\n' && shell_read(call, &byte, 1) == 1; any = true) {
-            claw_put(claw_buffer_sink(&buffer), (span_t){&byte, byte != '\n' && byte != '\r'});
+            sink_put(text_buffer_sink(&buffer), (span_t){&byte, byte != '\n' && byte != '\r'});
         }
     }
     if (buffer.cut) {
@@ -180,7 +180,7 @@ bool shell_prompt(shell_call_t *call, const char *prompt, char *line, size_t cap
 static void chat(shell_call_t *call, shell_terminal_t *terminal) {
     char line[sizeof terminal->editor.line]; // since the editor may be used meanwhile
     memcpy(line, terminal->editor.line, sizeof line);
-    if (claw_is_among(claw_trim(span_of(line)), "exit, /exit")) {
+    if (span_is_among(span_trim(span_of(line)), "exit, /exit")) {
         terminal->chatting = false;
     } else if (shell_editor_is_full(&terminal->editor)) {
         shell_fail(call, "a line has %d bytes at most", LIMIT_SHELL_LINE_BYTES);
@@ -218,7 +218,7 @@ static void terminal_asks(claw_t *claw, const claw_job_t *job, const claw_questi
     shell_terminal_t *terminal = terminal_of(job);
     span_t title = span_of("A question");
     card_find(question->card, CARD_TITLE, &title);
-    claw_print(errors_of(terminal), "%sAnswer on the dial: %.*s\n", terminal->mid_line ? "\n" : "", (int)title.size,
+    sink_print(errors_of(terminal), "%sAnswer on the dial: %.*s\n", terminal->mid_line ? "\n" : "", (int)title.size,
                title.bytes);
 }
 
@@ -227,7 +227,7 @@ static void terminal_job_ends(claw_t *claw, const claw_job_t *job, const char *f
     shell_terminal_t *terminal = terminal_of(job);
     bool stopped = claw_stopped(claw);
     if (!terminal->plain && (stopped || terminal->mid_line)) {
-        claw_print(errors_of(terminal), "%s\n", stopped ? "^C" : "");
+        sink_print(errors_of(terminal), "%s\n", stopped ? "^C" : "");
     }
     if (!terminal->completing) {
         shell_editor_clear(&terminal->editor);

@@ -1,7 +1,7 @@
 // A terminal's side on the dial's task, where lines are edited.
 #include <string.h>
 
-#include "parts.h"
+#include "internal.h"
 
 #define GREETING "Agent Dial shell. Try help, or exit.\r\n"
 #define WAITING "sh: waiting for another command or turn to end. Ctrl-C gives up."
@@ -31,7 +31,7 @@ static bool start_session(shell_t *shell, shell_terminal_t *terminal, bool plain
 
 // The lock is held, and the job has not begun.
 static void drop_job(shell_terminal_t *terminal, const char *why) {
-    claw_print(screen_of(terminal), "%s%s", why, terminal->plain ? "\n" : "\r\n");
+    sink_print(screen_of(terminal), "%s%s", why, terminal->plain ? "\n" : "\r\n");
     terminal->out_is_error = terminal->plain;
     terminal->scope.status = SHELL_FAILED;
     terminal->busy = terminal->drawn = false;
@@ -41,7 +41,7 @@ static void drop_job(shell_terminal_t *terminal, const char *why) {
 
 static void announce_wait(shell_terminal_t *terminal) {
     claw_lock(terminal->shell->claw);
-    claw_print(screen_of(terminal), "%s" WAITING "%s", terminal->completing ? "\r\n" : "",
+    sink_print(screen_of(terminal), "%s" WAITING "%s", terminal->completing ? "\r\n" : "",
                terminal->plain ? "\n" : "\r\n");
     terminal->out_is_error = terminal->plain;
     claw_unlock(terminal->shell->claw);
@@ -50,7 +50,7 @@ static void announce_wait(shell_terminal_t *terminal) {
 static void post_job(shell_terminal_t *terminal) {
     claw_t *claw = terminal->shell->claw;
     claw_job_t job = {&shell_terminal_channel, (intptr_t)terminal, CLAW_COMMAND, span_of("shell")};
-    if (claw_inbox_is_busy(claw)) {
+    if (claw_queue_is_busy(claw)) {
         announce_wait(terminal);
     }
     if (claw_post(claw, &job) != CLAW_OK) {
@@ -62,7 +62,7 @@ static void post_job(shell_terminal_t *terminal) {
 
 static void interrupt_job(shell_terminal_t *terminal) {
     claw_t *claw = terminal->shell->claw;
-    if (claw_inbox_cancel(claw, &shell_terminal_channel, (intptr_t)terminal)) {
+    if (claw_queue_cancel(claw, &shell_terminal_channel, (intptr_t)terminal)) {
         claw_lock(claw);
         drop_job(terminal, "^C");
         claw_unlock(claw);
@@ -74,7 +74,7 @@ bool shell_terminal_open(shell_t *shell, shell_terminal_t *terminal, shell_size_
         return false;
     }
     terminal->size = size;
-    claw_print(screen_of(terminal), GREETING);
+    sink_print(screen_of(terminal), GREETING);
     return true;
 }
 
@@ -137,7 +137,7 @@ static void write_prompt(const shell_terminal_t *terminal, char prompt[PROMPT_BY
     const char *folder = terminal->scope.folder;
     char name[PROMPT_BYTES / 2];
     utf8_copy(name, sizeof name, span_of(strcmp(folder, CLAW_USER_HOME) == 0 ? "~" : strrchr(folder, '/') + 1));
-    claw_format(prompt, PROMPT_BYTES, "%s%s ", terminal->chatting ? "claw" : name, terminal->chatting ? ">" : " $");
+    text_format(prompt, PROMPT_BYTES, "%s%s ", terminal->chatting ? "claw" : name, terminal->chatting ? ">" : " $");
 }
 
 // Acts on a key that did more than change the line. Returns true if that makes a job.
@@ -149,10 +149,10 @@ static bool conclude(shell_terminal_t *terminal, shell_edit_t edit, const char *
         return !terminal->chatting;
     }
     if (edit == EDIT_CLEARED) {
-        claw_print(screen, "\x1b[H\x1b[2J");
+        sink_print(screen, "\x1b[H\x1b[2J");
         return false;
     }
-    claw_print(screen, "\r%s%s%s\x1b[K\r\n", prompt, editor->line, edit == EDIT_CANCELLED ? "^C" : "");
+    sink_print(screen, "\r%s%s%s\x1b[K\r\n", prompt, editor->line, edit == EDIT_CANCELLED ? "^C" : "");
     if (edit == EDIT_ENTERED && editor->size > 0) {
         shell_editor_remember(editor);
         return true;

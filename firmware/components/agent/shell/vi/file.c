@@ -49,22 +49,22 @@ bool vi_load(vi_t *vi) {
 bool vi_save(vi_t *vi, const char *word) {
     char path[CLAW_PATH_BYTES];
     claw_change_t change;
-    claw_buffer_t message = claw_buffer(vi->message, sizeof vi->message);
+    text_buffer_t message = text_buffer(vi->message, sizeof vi->message);
     shell_call_t call = *vi->call;
-    call.err = claw_buffer_sink(&message);
+    call.err = text_buffer_sink(&message);
     if (!shell_path(&call, word, path) ||
         claw_user_change(call.claw, &change, span_of(path), false, call.err) != CLAW_OK) {
         return false;
     }
     sink_t file = claw_writer_sink(&change.writer);
-    claw_print(file, "%s", vi->has_bom ? CLAW_BOM : "");
+    sink_print(file, "%s", vi->has_bom ? CLAW_BOM : "");
     for (size_t at = 0; vi->text.size > 1 && at < vi->text.size; at = vi_line_end(vi, at) + 1) {
-        claw_print(file, "%.*s%s", (int)(vi_line_end(vi, at) - at), vi->text.bytes + at, vi->has_crlf ? "\r\n" : "\n");
+        sink_print(file, "%.*s%s", (int)(vi_line_end(vi, at) - at), vi->text.bytes + at, vi->has_crlf ? "\r\n" : "\n");
     }
     if (claw_user_commit(&change, call.err) != CLAW_OK) {
         return false;
     }
-    claw_print(call.err, "%s: %u bytes", path, (unsigned)change.writer.size);
+    sink_print(call.err, "%s: %u bytes", path, (unsigned)change.writer.size);
     vi->changed = vi->changed && strcmp(path, vi->path) != 0;
     return true;
 }

@@ -105,5 +105,5 @@ void vi_find_next(vi_t *vi) {
             return;
         }
     }
-    claw_format(vi->message, sizeof vi->message, "Not found: %s", vi->search);
+    text_format(vi->message, sizeof vi->message, "Not found: %s", vi->search);
 }

@@ -16,7 +16,7 @@ static void draw_line(const vi_t *vi, size_t at, size_t columns) {
         if (start >= vi->left && character[0] != '\t') {
             shell_put_name(out, character[0] != '\0' ? character : "?");
         } else if (column > vi->left) {
-            claw_put(out, (span_t){"        ", column - (start > vi->left ? start : vi->left)});
+            sink_put(out, (span_t){"        ", column - (start > vi->left ? start : vi->left)});
         }
     }
 }
@@ -42,7 +42,7 @@ static void draw_last_row(const vi_t *vi, const char *lead, const char *text) {
     char shown[sizeof vi->message];
     utf8_copy(shown, size.columns - 1u < sizeof shown ? size.columns - 1u : sizeof shown,
               (span_t){text, strcspn(text, "\n")});
-    claw_print(vi->call->out, "\x1b[%d;1H\x1b[K%s", size.rows, lead);
+    sink_print(vi->call->out, "\x1b[%d;1H\x1b[K%s", size.rows, lead);
     shell_put_name(vi->call->out, shown);
 }
 
@@ -53,11 +53,11 @@ void vi_draw(vi_t *vi, bool whole) {
     size_t left = vi->left;
     size_t cursor_row = scroll(vi, size);
     whole = whole || top != vi->top || left != vi->left;
-    claw_print(out, "\x1b[?25l");
+    sink_print(out, "\x1b[?25l");
     for (size_t row = 0, at = vi->top; row + 1 < size.rows; row++) {
         bool past = at == vi->text.size;
         if (whole || row == cursor_row) {
-            claw_print(out, "\x1b[%u;1H\x1b[K%s", (unsigned)row + 1, past ? "~" : "");
+            sink_print(out, "\x1b[%u;1H\x1b[K%s", (unsigned)row + 1, past ? "~" : "");
         }
         if (!past && (whole || row == cursor_row)) {
             draw_line(vi, at, size.columns);
@@ -65,7 +65,7 @@ void vi_draw(vi_t *vi, bool whole) {
         at = past ? at : vi_line_end(vi, at) + 1;
     }
     draw_last_row(vi, "", vi->message[0] != '\0' ? vi->message : vi->inserting ? "-- INSERT --" : "");
-    claw_print(out, "\x1b[%u;%uH\x1b[?25h", (unsigned)cursor_row + 1,
+    sink_print(out, "\x1b[%u;%uH\x1b[?25h", (unsigned)cursor_row + 1,
                (unsigned)(vi_column(vi, vi->text.cursor) - vi->left) + 1);
 }
 
@@ -79,7 +79,7 @@ bool vi_ask(vi_t *vi, char lead, char *line, size_t capacity) {
             return key == SHELL_KEY_ENTER;
         }
         if (key == SHELL_KEY_BACKSPACE) {
-            size = claw_whole((span_t){line, size - 1}).size;
+            size = span_whole((span_t){line, size - 1}).size;
         } else if (key >= ' ' && key < SHELL_KEY_UP && size + UTF8_MAX_BYTES < capacity) {
             size += utf8_encode((uint32_t)key, line + size);
         }

@@ -66,7 +66,7 @@ size_t vi_column(const vi_t *vi, size_t at) {
 bool vi_replace(vi_t *vi, size_t from, size_t to, span_t text) {
     vi_text_t *old = &vi->text;
     if (old->size - (to - from) + text.size > vi->capacity) {
-        claw_format(vi->message, sizeof vi->message, "No room: the text has %u bytes at most", (unsigned)vi->capacity);
+        text_format(vi->message, sizeof vi->message, "No room: the text has %u bytes at most", (unsigned)vi->capacity);
         return false;
     }
     memmove(old->bytes + from + text.size, old->bytes + to, old->size - to);

@@ -9,7 +9,7 @@
 #define LARGEST_COUNT 9999
 
 static void say(vi_t *vi, const char *text) {
-    claw_format(vi->message, sizeof vi->message, "%s", text);
+    text_format(vi->message, sizeof vi->message, "%s", text);
 }
 
 static void insert_key(vi_t *vi, int32_t key) {
@@ -42,7 +42,7 @@ static void yank(vi_t *vi, size_t from, size_t to) {
     vi->yanked = to - from <= SHELL_TEXT_BYTES ? to - from : 0;
     memcpy(vi->call->shell->work->text[1], vi->text.bytes + from, vi->yanked);
     if (vi->yanked < to - from) {
-        claw_format(vi->message, sizeof vi->message, "Over %d bytes, so p will not have it", SHELL_TEXT_BYTES);
+        text_format(vi->message, sizeof vi->message, "Over %d bytes, so p will not have it", SHELL_TEXT_BYTES);
     }
 }
 
@@ -98,15 +98,15 @@ static void replace_character(vi_t *vi, int32_t key) {
 
 static void run_colon(vi_t *vi, const char *line) {
     span_t rest = span_of(line);
-    span_t verb = claw_word(&rest);
-    const char *word = claw_trim(rest).size > 0 ? claw_trim(rest).bytes : vi->path;
+    span_t verb = span_word(&rest);
+    const char *word = span_trim(rest).size > 0 ? span_trim(rest).bytes : vi->path;
     int64_t number = 0;
-    if (claw_is_among(verb, "w, w!, wq, wq!, x")) {
-        vi->quitting = vi_save(vi, word) && !claw_is_among(verb, "w, w!");
-    } else if (claw_is_among(verb, "q, q!")) {
+    if (span_is_among(verb, "w, w!, wq, wq!, x")) {
+        vi->quitting = vi_save(vi, word) && !span_is_among(verb, "w, w!");
+    } else if (span_is_among(verb, "q, q!")) {
         vi->quitting = !vi->changed || span_is(verb, "q!");
         say(vi, "Not saved. Use :wq, or :q! to give up");
-    } else if (claw_parse_number(verb, &number) && number > 0 && number <= INT32_MAX) {
+    } else if (span_to_number(verb, &number) && number > 0 && number <= INT32_MAX) {
         vi_move(vi, 'G', (long)number);
     } else if (verb.size > 0) {
         say(vi, "Use :w [FILE], :q, :wq, :q! or :LINE");
@@ -180,7 +180,7 @@ static void rescue(vi_t *vi) {
     claw_entry_t entry;
     unsigned number = 1;
     do {
-        claw_format(path, sizeof path, "%s.save%u", vi->path, number++);
+        text_format(path, sizeof path, "%s.save%u", vi->path, number++);
     } while (claw_stat(vi->call->claw, path, &entry) == CLAW_OK);
     bool saved = vi_save(vi, path);
     shell_fail(vi->call, "%s %s", saved ? "the changes are in" : "the changes are lost:", saved ? path : vi->message);
@@ -190,7 +190,7 @@ static int edit(vi_t *vi) {
     shell_call_t *call = vi->call;
     bool whole = true;
     say(vi, vi->path);
-    claw_print(call->out, "\x1b[?1049h");
+    sink_print(call->out, "\x1b[?1049h");
     while (!vi->quitting && !shell_interrupted(call)) {
         int32_t key = shell_key(call, 0);
         if (key == SHELL_KEY_NONE) { // pasted text is drawn once
@@ -202,7 +202,7 @@ static int edit(vi_t *vi) {
         }
         whole = take_key(vi, key) || whole;
     }
-    claw_print(call->out, "\x1b[H\x1b[2J\x1b[?1049l");
+    sink_print(call->out, "\x1b[H\x1b[2J\x1b[?1049l");
     if (!vi->quitting && vi->changed) {
         rescue(vi);
     }

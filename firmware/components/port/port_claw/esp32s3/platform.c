@@ -5,7 +5,6 @@
 
 #include "board.h"
 #include "chip.h"
-#include "claw/guard.h"
 #include "esp_heap_caps.h"
 #include "esp_littlefs.h"
 #include "esp_log.h"
@@ -13,6 +12,7 @@
 #include "esp_partition.h"
 #include "esp_system.h"
 #include "esp_timer.h"
+#include "runtime/guard.h"
 
 #if CONFIG_AGENT_DIAL_RADIO && CONFIG_ESP_WIFI_ENABLED
 #define HAS_WIFI

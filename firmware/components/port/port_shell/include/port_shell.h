@@ -1,7 +1,7 @@
 // The shell's port to ESP-IDF: its arena, its codec and the radio.
 #pragma once
 
-#include "claw.h"
+#include "runtime/module.h"
 #include "sdkconfig.h"
 
 // What Lua adds to the agent's stack: a script's nested calls, and the frames between it and a command that it runs.
@@ -13,7 +13,7 @@
 #endif
 
 // Give these to claw_init.
-extern const claw_part_t *const port_shell_parts[];
+extern const claw_module_t *const port_shell_modules[];
 
 // Call it after claw_init, before the agent's task starts.
 void port_shell_start(claw_t *claw);

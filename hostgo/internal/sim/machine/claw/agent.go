@@ -8,6 +8,7 @@ package claw
 #cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/core/scene/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/core/app/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/agent/claw/include
+#cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/agent/runtime/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/agent/shell/include
 
 #include <stdlib.h>
@@ -26,12 +27,13 @@ import (
 	"time"
 	"unsafe"
 
-	_ "agentdial/firmware/components/agent/claw" // An edit to the C sources must rebuild this package.
+	_ "agentdial/firmware/components/agent/claw"    // An edit to the C sources must rebuild this package.
+	_ "agentdial/firmware/components/agent/runtime" // Likewise.
 	"agentdial/hostgo/internal/sim/machine"
 )
 
 // StateBytes is the size of the agent's whole state on this machine.
-const StateBytes = int(C.sizeof_claw_t)
+const StateBytes = int(C.sizeof_claw_state_t)
 
 // Options describes the port to the agent. Only Files is required.
 type Options struct {
@@ -46,19 +48,19 @@ type Options struct {
 	ArenaBytes int
 	// Station is what the shell's wifi command manages, or nil.
 	Station Station
-	// Wing is Lua, or all zeroes.
-	Wing Wing
+	// Extension is Lua, or all zeroes.
+	Extension Extension
 }
 
 // Agent is one running copy of the resident agent.
 type Agent struct {
-	options Options
-	port    *C.port_claw_t
-	shell   *C.port_shell_t
-	wing    unsafe.Pointer // the wing's context
-	names   [2]*C.char     // the version and the hardware, which the C side points to
-	started time.Time
-	skew    atomic.Pointer[time.Duration] // of its clock from Go's; nil while the time is unknown
+	options   Options
+	port      *C.port_claw_t
+	shell     *C.port_shell_t
+	extension unsafe.Pointer // the extension's context
+	names     [2]*C.char     // the version and the hardware, which the C side points to
+	started   time.Time
+	skew      atomic.Pointer[time.Duration] // of its clock from Go's; nil while the time is unknown
 
 	shared  sync.Mutex
 	wakes   chan struct{}
@@ -93,7 +95,7 @@ func New(options Options) *Agent {
 	a.port.handle = C.uintptr_t(cgo.NewHandle(a))
 	C.port_claw_init(a.port, a.names[0], a.names[1], C.uint64_t(options.Board.Pins()))
 	C.port_shell_init(a.shell, a.state(), C.size_t(cmp.Or(options.ArenaBytes, usualArenaBytes)))
-	a.addWing(options.Wing)
+	a.addExtension(options.Extension)
 	if options.Station != nil {
 		C.port_shell_add_station(a.shell)
 	}
@@ -102,7 +104,7 @@ func New(options Options) *Agent {
 
 func (a *Agent) shellState() *C.shell_t { return &a.shell.shell }
 
-func (a *Agent) state() *C.claw_t { return &a.port.claw }
+func (a *Agent) state() *C.claw_t { return &a.port.state.runtime }
 
 // Attach makes the agent a source of a dial, until that reboots. The dial must not be used after Free.
 func (a *Agent) Attach(dial *machine.Device) { C.claw_attach(a.state(), (*C.app_t)(dial.App())) }
@@ -128,7 +130,7 @@ func (a *Agent) Stop() { C.claw_shut_down(a.state()) }
 func (a *Agent) Free() {
 	cgo.Handle(a.port.handle).Delete()
 	C.free(unsafe.Pointer(a.port))
-	C.free(a.wing)
+	C.free(a.extension)
 	C.shell_finish(a.shellState())
 	C.free(unsafe.Pointer(a.shell))
 	C.free(unsafe.Pointer(a.names[0]))

@@ -172,12 +172,12 @@ void port_claw_init(port_claw_t *host, const char *version, const char *hardware
         .wake = on_wake,
         .wake_dial = on_wake_dial,
     };
-    claw_init(&host->claw, &port, port_shell_parts);
+    claw_init(&host->state, &port, port_shell_modules);
 }
 
 void port_claw_run(port_claw_t *host) {
     host->stack_top = (uintptr_t)__builtin_frame_address(0);
-    claw_run(&host->claw);
+    claw_run(&host->state.runtime);
 }
 
 bool port_claw_cancelled(const claw_request_t *request) {

@@ -4,7 +4,7 @@
 #include "claw.h"
 
 typedef struct {
-    claw_t claw;
+    claw_state_t state;
     uintptr_t handle;    // the cgo.Handle of its Go side
     uintptr_t stack_top; // of the agent's task
     uint32_t stack_used;

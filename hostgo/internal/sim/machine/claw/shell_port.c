@@ -8,7 +8,7 @@
 // Go's codec needs none of the arena. It leases this much so that it is refused when a board's would be.
 #define CODEC_BYTES ((size_t)40 * 1024)
 
-const claw_part_t *const port_shell_parts[] = {&shell_part, &screen_part, NULL};
+const claw_module_t *const port_shell_modules[] = {&shell_module, &screen_module, NULL};
 
 static size_t arena_room(void *context) {
     return ((port_shell_t *)context)->arena_bytes;
@@ -42,17 +42,17 @@ void port_shell_init(port_shell_t *port, claw_t *claw, size_t arena_bytes) {
         .inflate = on_inflate,
     };
     port->arena_bytes = arena_bytes;
-    port->wings[0] = (shell_wing_t){screen_commands, &port->screen};
-    shell_init(&port->shell, claw, &callbacks, port->wings);
+    port->extensions[0] = (shell_extension_t){screen_commands, &port->screen};
+    shell_init(&port->shell, claw, &callbacks, port->extensions);
     screen_init(&port->screen, &port->shell, &port->console);
 }
 
-void port_shell_add_wing(port_shell_t *port, shell_wing_t wing, const claw_part_t *part) {
-    _Static_assert(sizeof port->parts > sizeof port_shell_parts, "there is room for one more part");
-    memcpy(port->parts, port_shell_parts, sizeof port_shell_parts);
-    port->parts[sizeof port_shell_parts / sizeof(void *) - 1] = part;
-    port->shell.claw->more_parts = port->parts;
-    port->wings[1] = wing;
+void port_shell_add_extension(port_shell_t *port, shell_extension_t extension, const claw_module_t *module) {
+    _Static_assert(sizeof port->modules > sizeof port_shell_modules, "there is room for one more module");
+    memcpy(port->modules, port_shell_modules, sizeof port_shell_modules);
+    port->modules[sizeof port_shell_modules / sizeof(void *) - 1] = module;
+    port->shell.claw->more_modules = port->modules;
+    port->extensions[1] = extension;
 }
 
 static uintptr_t handle_of(const port_shell_t *port) {
@@ -81,5 +81,5 @@ size_t port_codec_read(shell_codec_t *codec, void *bytes, size_t capacity) {
 }
 
 void port_codec_write(shell_codec_t *codec, const void *bytes, size_t size) {
-    claw_put(codec->out, (span_t){bytes, size});
+    sink_put(codec->out, (span_t){bytes, size});
 }

@@ -1,10 +1,6 @@
 // Compiles the claw/schedule component as one unit. `go test ./firmware -update` writes this file.
-#include "claw/schedule/clock.c"
 #include "claw/schedule/command.c"
 #include "claw/schedule/manage.c"
 #include "claw/schedule/scheduler.c"
 #include "claw/schedule/store.c"
 #include "claw/schedule/tools.c"
-#include "claw/schedule/zone.c"
-#include "claw/schedule/zone_names.c"
-#include "claw/schedule/zone_parse.c"

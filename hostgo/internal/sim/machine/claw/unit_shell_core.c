@@ -3,7 +3,7 @@
 #include "shell/core/call.c"
 #include "shell/core/expand.c"
 #include "shell/core/lexer.c"
-#include "shell/core/part.c"
+#include "shell/core/module.c"
 #include "shell/core/registry.c"
 #include "shell/core/run.c"
 #include "shell/core/scope.c"

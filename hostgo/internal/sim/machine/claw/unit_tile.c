@@ -1,6 +1,5 @@
 // Compiles the claw/tile component as one unit. `go test ./firmware -update` writes this file.
 #include "claw/tile/card.c"
 #include "claw/tile/console.c"
-#include "claw/tile/face.c"
 #include "claw/tile/roster.c"
 #include "claw/tile/tile.c"

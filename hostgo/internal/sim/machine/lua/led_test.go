@@ -15,8 +15,8 @@ import (
 
 func TestTheLEDKeepsItsLastGoodColour(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		wing, colour := interpreter.WingWithLED()
-		d := desk{clawtest.Start(t, claw.Options{Wing: wing}), t}
+		extension, colour := interpreter.ExtensionWithLED()
+		d := desk{clawtest.Start(t, claw.Options{Extension: extension}), t}
 		d.prints(`breezy.led.fill(0x12, 0x34, 0xFF)`)
 		d.fails(`breezy.led.fill(1, 2, 256)`, "255")
 		require.Equal(t, 0x1234FF, colour())

@@ -95,7 +95,7 @@ func TestStopInterruptsALoopThatNeverWaits(t *testing.T) {
 	files.Put("/root/init.sh", `lua -e 'local a, b = ("a"):rep(50000), ("a"):rep(50000)`+
 		` breezy.exists("mark") while true do pcall(function() while a == b do end end) end'`)
 	var agent *claw.Agent
-	agent = claw.New(claw.Options{Wing: Wing(), Files: markedFiles{files, func() { agent.Stop() }}})
+	agent = claw.New(claw.Options{Extension: Extension(), Files: markedFiles{files, func() { agent.Stop() }}})
 	agent.Start()
 	select {
 	case <-agent.Done():

@@ -3,7 +3,7 @@ package lua
 /*
 #cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/core/base/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/core/dial/include
-#cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/agent/claw/include
+#cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/agent/runtime/include
 #cgo CPPFLAGS: -I${SRCDIR}/../../../../../firmware/components/agent/shell/include
 
 #include "shell/command.h"
@@ -30,4 +30,4 @@ import (
 	"agentdial/hostgo/internal/sim/machine/claw"
 )
 
-func missing() claw.Wing { return claw.Wing{Commands: unsafe.Pointer(C.missing_commands())} }
+func missing() claw.Extension { return claw.Extension{Commands: unsafe.Pointer(C.missing_commands())} }

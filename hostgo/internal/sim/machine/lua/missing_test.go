@@ -14,7 +14,7 @@ import (
 
 func TestWithoutLuaTheCommandSaysHowToGetIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		rig := clawtest.Start(t, claw.Options{Wing: missing()})
+		rig := clawtest.Start(t, claw.Options{Extension: missing()})
 		result := rig.Try("shell lua -e 'print(1)'")
 		require.Contains(t, result.Text, "go install -tags lua")
 		require.NotEmpty(t, result.Failure)

@@ -28,7 +28,7 @@ func withLua(t *testing.T, options claw.Options, test func(t *testing.T, d desk)
 
 func withLuaOn(t *testing.T, board scene.Board, options claw.Options, test func(t *testing.T, d desk)) {
 	t.Helper()
-	if options.Wing = Wing(); options.Wing.Part == nil {
+	if options.Extension = Extension(); options.Extension.Part == nil {
 		testenv.Lacks(t, "Lua 5.4 or later, as in liblua5.4-dev, and the build tag lua")
 	}
 	synctest.Test(t, func(t *testing.T) { test(t, desk{clawtest.StartAs(t, board, options), t}) })

@@ -7,5 +7,5 @@ import (
 	"agentdial/hostgo/internal/sim/machine/lua/interpreter"
 )
 
-// Wing returns the interpreter.
-func Wing() claw.Wing { return interpreter.Wing() }
+// Extension returns the interpreter.
+func Extension() claw.Extension { return interpreter.Extension() }

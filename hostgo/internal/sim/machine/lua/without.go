@@ -4,5 +4,5 @@ package lua
 
 import "agentdial/hostgo/internal/sim/machine/claw"
 
-// Wing returns a command that says how to get the interpreter.
-func Wing() claw.Wing { return missing() }
+// Extension returns a command that says how to get the interpreter.
+func Extension() claw.Extension { return missing() }

@@ -23,7 +23,7 @@ typedef struct {
 } store_t;
 
 static store_t files[2], said, records;
-static claw_t claw;
+static claw_state_t state;
 static size_t room;
 
 static void append(void *context, const void *bytes, size_t size) {
@@ -91,9 +91,9 @@ typedef struct {
 
 static void *parse(void *context) {
     job_t *job = context;
-    claw_reply_t *reply = &claw.scratch.model.reply;
+    claw_reply_t *reply = &state.scratch.model.reply;
     job->top = __builtin_frame_address(0);
-    claw_reply_begin(reply, &claw, job->dialect, (sink_t){append_characters, &said});
+    claw_reply_begin(reply, &state.runtime, job->dialect, (sink_t){append_characters, &said});
     uint32_t seed = (uint32_t)-job->chunk;
     for (size_t at = 0, size = 0; at < job->body.size; at += size) {
         seed = seed * 1664525 + 1013904223;
@@ -149,7 +149,7 @@ static void put_bytes(json_writer_t *json, const char *key, const store_t *store
 }
 
 static void run_job(job_t *job, bool measure_stack) {
-    claw_reply_t *reply = &claw.scratch.model.reply;
+    claw_reply_t *reply = &state.scratch.model.reply;
     json_writer_t json = {.sink = {print, NULL}};
     files[0].size = files[1].size = said.size = records.size = 0;
     json_begin_object(&json, NULL);
@@ -181,7 +181,7 @@ static void run_job(job_t *job, bool measure_stack) {
 
 // With any argument it measures the stack.
 int main(int argc, char **argv) {
-    claw.port = (claw_port_t){
+    state.runtime.port = (claw_port_t){
         .open = open_file, .read = read_file, .write = write_file, .close = close_file, .remove = remove_file};
     job_t job;
     char dialect[16];

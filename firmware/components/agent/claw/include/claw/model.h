@@ -1,7 +1,7 @@
 // One call to a model, whoever provides it.
 #pragma once
 
-#include "claw/part.h"
+#include "runtime/module.h"
 
 // Where a call leaves its reply: thinking, text and call records, then an end record. Every call has an id and a name
 // of under CLAW_NAME_BYTES, and arguments that are a JSON object.
@@ -32,8 +32,8 @@ typedef struct {
 // nor call. CLAW_TOO_BIG means that the server wants less context. Anything but CLAW_OK and CLAW_STOPPED writes to why.
 claw_status_t claw_model_call(claw_t *claw, claw_model_call_t *call);
 
-// Reports whether the present backend has what it needs, such as its key, or says what to set.
+// Reports whether the current backend has what it needs, such as its key, or says what to set.
 bool claw_model_ready(claw_t *claw, sink_t why);
 
 // Declares the settings backend, BACKEND.key, BACKEND.model and BACKEND.base_url, and the models command.
-extern const claw_part_t claw_model_part;
+extern const claw_module_t claw_model_module;

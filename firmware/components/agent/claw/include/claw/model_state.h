@@ -1,9 +1,9 @@
 // The memory of a model call. It is shared with the card, so nothing in it lasts from one call to the next.
 #pragma once
 
-#include "claw/config.h"
-#include "claw/file.h"
 #include "json_writer.h"
+#include "runtime/config.h"
+#include "runtime/file.h"
 
 #define CLAW_REPLY_PARTS 64 // calls, runs of text and blocks of thinking in one reply
 #define CLAW_ROUTE_DEPTH 12 // of the deepest member that means something
@@ -78,7 +78,7 @@ typedef struct {
     json_reader_t reader;
     const claw_route_t *route; // of the value that comes next or is being read; NULL if it means nothing
     claw_echo_t echo;
-    claw_buffer_t word;
+    text_buffer_t word;
     char key[CLAW_ROUTE_KEY_BYTES];
     uint8_t key_size;
     uint8_t nodes[CLAW_ROUTE_DEPTH]; // of the open containers that mean something

@@ -13,7 +13,7 @@
 // Members come in any order, and unknown ones are ignored.
 #pragma once
 
-#include "claw/file.h"
+#include "runtime/file.h"
 
 #define CLAW_TRANSCRIPT_VERSION 1
 

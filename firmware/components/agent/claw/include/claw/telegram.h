@@ -1,10 +1,10 @@
-// Telegram, as a part and as a channel whose addresses are chats. docs/claw-telegram.md describes it.
+// Telegram, as a module and as a channel whose addresses are chats. docs/claw-telegram.md describes it.
 #pragma once
 
-#include "claw/job.h"
-#include "claw/part.h"
+#include "runtime/job.h"
+#include "runtime/module.h"
 
-extern const claw_part_t claw_telegram_part;
+extern const claw_module_t claw_telegram_module;
 extern const claw_channel_t claw_telegram_channel;
 
 // Returns where to send what nobody asked for just now: to this chat if it is still allowed, or with zero to the first

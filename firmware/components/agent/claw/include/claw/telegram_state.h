@@ -1,9 +1,9 @@
 // The memory of the Telegram channel. It starts as all zeroes.
 #pragma once
 
-#include "claw/file.h"
-#include "claw/job.h"
 #include "contract_limits.h"
+#include "runtime/file.h"
+#include "runtime/job.h"
 
 // What matters of one reply from the server. An absent field is zero or empty.
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     uint8_t updates;
     bool continuing; // a token has more pieces
     char digits[24];
-    claw_buffer_t value;
+    text_buffer_t value;
 } claw_telegram_parser_t;
 
 typedef struct {

@@ -1,8 +1,8 @@
 // Commands, and what one can do while it runs. All of this is for the agent's task.
 #pragma once
 
-#include "claw/guard.h"
-#include "claw/print.h"
+#include "print.h"
+#include "runtime/guard.h"
 
 typedef struct shell shell_t;
 typedef struct shell_input shell_input_t;
@@ -15,7 +15,7 @@ enum { SHELL_OK = 0, SHELL_FAILED = 1, SHELL_MISUSED = 2, SHELL_UNKNOWN = 127, S
 typedef struct {
     shell_t *shell;
     claw_t *claw;
-    void *context; // the wing's
+    void *context; // the extension's
     int argc;
     char **argv; // argv[0] is the command's name, and a NULL ends them
     sink_t out, err;
@@ -42,11 +42,11 @@ typedef struct {
 typedef struct {
     const shell_command_t *commands;
     void *context;
-} shell_wing_t;
+} shell_extension_t;
 
-// These two let a wing's tool or part find the shell, and the context that goes with a table of commands.
+// These two let an extension's tool or module find the shell, and the context that goes with a table of commands.
 shell_t *shell_of(claw_t *claw);
-void *shell_wing_context(const shell_t *shell, const shell_command_t *commands);
+void *shell_extension_context(const shell_t *shell, const shell_command_t *commands);
 
 // Returns a call for a tool's use: it has no arguments, input or terminal, and starts in CLAW_USER_HOME. It also starts
 // the time that unattended work may take.
@@ -57,7 +57,7 @@ shell_call_t shell_unattended(shell_t *shell, sink_t out);
 int shell_exec(shell_call_t *call, span_t line, sink_t out, sink_t err);
 
 // Writes "NAME: message" and a newline to err, and returns SHELL_FAILED.
-int shell_fail(shell_call_t *call, const char *format, ...) CLAW_PRINTF(2);
+int shell_fail(shell_call_t *call, const char *format, ...) PRINTF_LIKE(2);
 
 // Writes the command's usage to err, and returns SHELL_MISUSED.
 int shell_usage(shell_call_t *call);

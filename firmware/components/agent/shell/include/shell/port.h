@@ -1,7 +1,7 @@
 // What the shell needs beyond claw/port.h. Only the agent's task calls these, and each gets context first.
 #pragma once
 
-#include "claw/port.h"
+#include "runtime/port.h"
 #include "sink.h"
 
 // One raw DEFLATE stream on its way through the codec.
@@ -28,7 +28,7 @@ typedef struct {
     const shell_wifi_t *wifi; // NULL without a radio
 
     // Is called often during long work, so that lower tasks can get a turn. It may be NULL.
-    void (*breathe)(void *context);
+    void (*yield)(void *context);
 
     // The arena. On a board it comes out of what the radio and TLS leave, so its size changes. The shell's own
     // pieces of state.h come from there too, so several blocks are out at once, and the dial's task also takes and

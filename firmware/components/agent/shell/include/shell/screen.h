@@ -29,8 +29,8 @@ typedef struct {
     bool console_wanted;
 } screen_t;
 
-// Name the first among claw_init's more_parts, and make the second a wing whose context is the screen.
-extern const claw_part_t screen_part;
+// Name the first among claw_init's more_modules, and make the second an extension whose context is the screen.
+extern const claw_module_t screen_module;
 extern const shell_command_t screen_commands[];
 
 // Call it after shell_init. The console starts as zeroes, or is NULL.

@@ -1,7 +1,7 @@
 // The shell's memory. It is declared here so that a port can own it; only the shell reads or writes it.
 #pragma once
 
-#include "claw/part.h"
+#include "runtime/module.h"
 #include "shell/command.h"
 #include "shell/port.h"
 
@@ -39,11 +39,11 @@ typedef struct {
 
     // The pipeline under way.
     uint8_t stage;
-    bool spoiled; // a stage of it has failed
+    bool stage_failed; // a stage of it has failed
 
     // The command under way.
     shell_call_t call;
-    int joint;                // the operator that follows it
+    int next_operator;        // the operator that follows it
     size_t words, word_bytes; // how many were taken before it
     shell_input_t in;
     claw_writer_t pipe;
@@ -106,7 +106,7 @@ typedef struct {
 struct shell {
     claw_t *claw;
     shell_port_t port;
-    const shell_wing_t *wings;
+    const shell_extension_t *extensions;
     shell_scope_t tool_scope;
     bool started;
 

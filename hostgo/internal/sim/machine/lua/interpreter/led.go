@@ -23,9 +23,9 @@ import (
 	"agentdial/hostgo/internal/sim/machine/claw"
 )
 
-// WingWithLED returns Lua for a device with a simulated LED, of which a process has one, and a way to read it as 0xRRGGBB.
-func WingWithLED() (wing claw.Wing, colour func() int) {
-	wing = Wing()
-	C.fit_led((*C.script_t)(unsafe.Pointer(unsafe.SliceData(wing.Context))))
-	return wing, func() int { return int(C.led_colour()) }
+// ExtensionWithLED returns Lua for a device with a simulated LED, of which a process has one, and a way to read it as 0xRRGGBB.
+func ExtensionWithLED() (extension claw.Extension, colour func() int) {
+	extension = Extension()
+	C.fit_led((*C.script_t)(unsafe.Pointer(unsafe.SliceData(extension.Context))))
+	return extension, func() int { return int(C.led_colour()) }
 }

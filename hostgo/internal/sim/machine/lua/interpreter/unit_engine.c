@@ -4,7 +4,7 @@
 #include "lua_script/engine/heap.c"
 #include "lua_script/engine/library.c"
 #include "lua_script/engine/load.c"
-#include "lua_script/engine/part.c"
+#include "lua_script/engine/module.c"
 #include "lua_script/engine/pattern.c"
 #include "lua_script/engine/values.c"
 #include "lua_script/engine/vm.c"

@@ -1,0 +1,177 @@
+// Lua for the resident agent: its tools, its saved skills, and its settings.
+#include <string.h>
+
+#include "../breezy/breezy.h"
+#include "app.h"
+#include "runtime/queue.h"
+#include "vm.h"
+
+// The model's code goes through a file, so that it takes none of the arena.
+#define CODE_PATH CLAW_TMP "/lua-code"
+
+#define SKILL_SUFFIX ".lua"
+#define SKILL_NAME_BYTES 32
+#define SKILL_ABOUT_BYTES 120
+#define SKILLS_IN_PROMPT 24
+
+static bool skill_path(char path[CLAW_PATH_BYTES], span_t name, sink_t why) {
+    if (!span_is_name(name, SKILL_NAME_BYTES)) {
+        sink_print(why, "A skill's name is 1 to %d of a-z, 0-9, _ and -, such as blink-led.", SKILL_NAME_BYTES);
+        return false;
+    }
+    return text_format(path, CLAW_PATH_BYTES, SCRIPT_SKILLS "/%.*s" SKILL_SUFFIX, (int)name.size, name.bytes);
+}
+
+// A skill is described by a comment on its first line.
+static void put_skill(claw_t *claw, span_t name, const char *path, sink_t out) {
+    char line[SKILL_ABOUT_BYTES + 1];
+    text_buffer_t buffer = text_buffer(line, sizeof line);
+    claw_copy_path(claw, path, (claw_extent_t){0, 2 * sizeof line}, text_buffer_sink(&buffer));
+    const char *start = line + (strstr(line, CLAW_BOM) == line ? strlen(CLAW_BOM) : 0);
+    size_t dashes = strspn(start, "-");
+    span_t about = span_trim((span_t){start + dashes, dashes >= 2 ? strcspn(start + dashes, "\r\n") : 0});
+    sink_print(out, "%.*s%s%.*s\n", (int)name.size, name.bytes, about.size > 0 ? ": " : "", (int)about.size,
+               about.bytes);
+}
+
+// Writes a line for each of the first skills, and returns how many there are in all.
+static int list_skills(claw_t *claw, int most, sink_t out) {
+    int count = 0;
+    char path[CLAW_PATH_BYTES];
+    for (claw_entry_t entry = {0}; claw_next_entry(claw, SCRIPT_SKILLS, &entry);) {
+        span_t name = {entry.name, strcspn(entry.name, ".")};
+        if (strcmp(entry.name + name.size, SKILL_SUFFIX) == 0 && skill_path(path, name, (sink_t){0}) &&
+            count++ < most) {
+            put_skill(claw, name, path, out);
+        }
+    }
+    return count;
+}
+
+static bool skills_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
+    char path[CLAW_PATH_BYTES];
+    span_t verb = span_word(&rest);
+    if (span_is(verb, "rm")) {
+        return skill_path(path, span_trim(rest), why) && claw_user_remove(claw, span_of(path), why) == CLAW_OK;
+    }
+    if (verb.size > 0 && !span_is(verb, "list")) {
+        return claw_usage(claw, "skills", why);
+    }
+    if (list_skills(claw, INT32_MAX, out) == 0) {
+        sink_print(out, "There are none. A skill is a Lua script in " SCRIPT_SKILLS ".\n");
+    }
+    return true;
+}
+
+__attribute__((noinline)) static bool save_skill(claw_call_t *tool, const char *path) {
+    claw_change_t change;
+    if (claw_user_change(tool->claw, &change, span_of(path), false, tool->result) != CLAW_OK) {
+        return false;
+    }
+    if (!claw_arg_copy(tool, "code", claw_writer_sink(&change.writer))) {
+        claw_abandon(&change.writer);
+        return claw_fail(tool, "The code could not be read again, so it was not saved.");
+    }
+    return claw_user_commit(&change, tool->result) == CLAW_OK && claw_done(tool, "[saved as %s]", path);
+}
+
+__attribute__((noinline)) static bool stage_code(claw_call_t *tool) {
+    claw_writer_t writer;
+    claw_create(tool->claw, &writer, CODE_PATH);
+    bool copied = claw_arg_copy(tool, "code", claw_writer_sink(&writer));
+    claw_status_t status = claw_commit(&writer);
+    status = status == CLAW_OK && !copied ? CLAW_FAILED : status;
+    return status == CLAW_OK || claw_fail(tool, "Cannot store the code: %s.", claw_status_text(status));
+}
+
+static int run_code(lua_State *L) {
+    lua_newtable(L);
+    lua_setglobal(L, "arg");
+    int status = script_load_file(L, CODE_PATH, "=code");
+    script_run_and_print(L, status);
+    return 0;
+}
+
+static bool run_lua(claw_call_t *tool) {
+    char name[SKILL_NAME_BYTES + 1];
+    char path[CLAW_PATH_BYTES];
+    bool saving = claw_arg_string(tool, "save_as", name, sizeof name) && name[0] != '\0';
+    if (saving && !skill_path(path, span_of(name), tool->result)) {
+        return false;
+    }
+    shell_call_t call = shell_unattended(shell_of(tool->claw), tool->result);
+    bool ran = stage_code(tool) && script_run(&call, run_code, NULL) == SHELL_OK;
+    claw_remove(tool->claw, CODE_PATH);
+    if (!ran) {
+        return claw_fail(tool, "%s", saving ? "[not saved]" : "");
+    }
+    return !saving || save_skill(tool, path);
+}
+
+static bool lua_api(claw_call_t *tool) {
+    char module[CLAW_NAME_BYTES] = "";
+    claw_arg_string(tool, "module", module, sizeof module);
+    return breezy_explain(module, tool->result);
+}
+
+static void describe_lua(claw_t *claw, sink_t prompt) {
+    if (list_skills(claw, 0, prompt) > 0) {
+        sink_print(prompt, "Saved skills, each run with run_shell as: lua " SCRIPT_SKILLS "/NAME.lua [ARG...]\n");
+    }
+    if (list_skills(claw, SKILLS_IN_PROMPT, prompt) > SKILLS_IN_PROMPT) {
+        sink_print(prompt, "That folder has more.\n");
+    }
+}
+
+// The dial plays it, so that mute, a take and the beep's rate limit hold.
+static uint32_t pass_sound_on(claw_t *claw, app_t *app) {
+    script_t *script = shell_extension_context(shell_of(claw), script_commands);
+    claw_lock(claw);
+    if (script->beeping && app->dial.effects.sound == SOUND_NONE) {
+        app->dial.effects.sound = SOUND_DONE;
+    }
+    script->beeping = false;
+    app->tone = script->tone;
+    claw_unlock(claw);
+    return UINT32_MAX;
+}
+
+static const claw_param_t run_lua_params[] = {
+    {.name = "code", .about = "Its first line is a -- comment that says what it does"},
+    {.name = "save_as", .about = "Keeps it as a skill, if it ran well", .most = SKILL_NAME_BYTES, .optional = true},
+    {0},
+};
+
+static const claw_param_t lua_api_params[] = {{.name = "module", .most = CLAW_NAME_BYTES - 1, .optional = true}, {0}};
+
+static const claw_tool_t script_tools[] = {
+    {.name = "run_lua",
+     .about = "Run Lua on the device, and get what it prints or returns. Read lua_api first. To schedule a skill, "
+              "make a script whose action is: shell lua skills/NAME.lua",
+     .params = run_lua_params,
+     .run = run_lua},
+    {.name = "lua_api",
+     .about = "The reference for run_lua: an overview, or one module's functions.",
+     .params = lua_api_params,
+     .run = lua_api},
+    {0},
+};
+
+static const claw_command_t script_agent_commands[] = {
+    {.name = "skills", .usage = "[rm NAME]", .help = "Lists or removes saved Lua scripts.", .run = skills_command},
+    {0},
+};
+
+static const claw_setting_t script_settings[] = {
+    {"lua.steps", "20000000", "how far a script may run without waiting", CLAW_SETTING_NUMBER, 10000, 2000000000, NULL},
+    {"lua.kilobytes", "256", "the most memory that a script is given", CLAW_SETTING_NUMBER, 32, 1024, NULL},
+    {0},
+};
+
+const claw_module_t script_module = {
+    .tools = script_tools,
+    .settings = script_settings,
+    .commands = script_agent_commands,
+    .describe = describe_lua,
+    .tick = pass_sound_on,
+};

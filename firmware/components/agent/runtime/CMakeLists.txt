@@ -1,0 +1,2 @@
+file(GLOB sources */*.c)
+idf_component_register(SRCS ${sources} INCLUDE_DIRS include REQUIRES app dial base)

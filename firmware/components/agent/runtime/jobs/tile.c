@@ -1,0 +1,81 @@
+#include "runtime/tile.h"
+
+#include <string.h>
+
+#include "runtime/queue.h"
+
+#define ROSTER_WAIT_MS 5000
+
+static void unlock_and_show(claw_t *claw) {
+    claw_unlock(claw);
+    claw->port.wake_dial(claw->port.context);
+}
+
+void claw_tile_set_visible(claw_t *claw, bool visible) {
+    claw_lock(claw);
+    claw->shared.view.visible = visible;
+    unlock_and_show(claw);
+}
+
+void claw_tile_begin(claw_t *claw, bool quiet) {
+    claw_tile_view_t *view = &claw->shared.view;
+    claw_lock(claw);
+    view->turn++;
+    view->change++;
+    view->quiet = quiet;
+    view->phase = CLAW_WORKING;
+    view->line[0] = '\0';
+    unlock_and_show(claw);
+}
+
+// The dial's lines hold no control characters, so each run of them and of spaces becomes one space.
+static void copy_line(char *out, size_t capacity, const char *text) {
+    size_t size = 0;
+    for (span_t rest = span_trim(span_of(text)); rest.size > 0 && size + 1 < capacity; rest.bytes++, rest.size--) {
+        bool blank = (unsigned char)rest.bytes[0] <= ' ' || rest.bytes[0] == 0x7F;
+        if (!blank || (size > 0 && out[size - 1] != ' ')) {
+            out[size++] = (char)(blank ? ' ' : rest.bytes[0]);
+        }
+    }
+    out[span_whole((span_t){out, size}).size] = '\0';
+}
+
+void claw_tile_show(claw_t *claw, claw_phase_t phase, const char *line) {
+    claw_tile_view_t *view = &claw->shared.view;
+    claw_lock(claw);
+    view->change++;
+    view->phase = phase;
+    copy_line(view->line, sizeof view->line, line);
+    unlock_and_show(claw);
+}
+
+void claw_tile_notice(claw_t *claw, const char *text) {
+    claw_lock(claw);
+    copy_line(claw->shared.view.notice, sizeof claw->shared.view.notice, text);
+    unlock_and_show(claw);
+}
+
+static claw_roster_t exchange_roster(claw_t *claw, claw_roster_t next) {
+    claw_lock(claw);
+    claw_roster_t last = claw->shared.roster;
+    claw->shared.roster = next;
+    unlock_and_show(claw);
+    return last;
+}
+
+static bool has_roster(claw_t *claw) {
+    claw_lock(claw);
+    bool written = claw->shared.roster == CLAW_ROSTER_NONE;
+    claw_unlock(claw);
+    return written || claw_stopped(claw);
+}
+
+bool claw_tile_roster(claw_t *claw, claw_roster_t detail, sink_t sink) {
+    exchange_roster(claw, detail);
+    claw_wait(claw, ROSTER_WAIT_MS, has_roster);
+    if (exchange_roster(claw, CLAW_ROSTER_NONE) != CLAW_ROSTER_NONE) {
+        return false;
+    }
+    sink_put(sink, span_of(claw->card));
+    return true;
+}

@@ -17,7 +17,7 @@ import (
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
 	"agentdial/hostgo/internal/testkit/harnesstest/claudetest"
-	"agentdial/hostgo/internal/testkit/mockmodel"
+	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
 func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }
@@ -27,12 +27,12 @@ func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }
 func BenchmarkTurn(b *testing.B) {
 	const tools, rounds = 50, 11
 	rig, _ := dialtest.Start(b)
-	model, project := mockmodel.Start(b), b.TempDir()
-	var script []mockmodel.Reply
+	model, project := modeltest.Start(b), b.TempDir()
+	var script []modeltest.Reply
 	for i := range tools {
 		path := filepath.Join(project, fmt.Sprint(i))
 		harnesstest.WriteFile(b, path, fmt.Sprint("inside ", i), 0o600)
-		script = append(script, mockmodel.Use("Read", map[string]any{"file_path": path}))
+		script = append(script, modeltest.Use("Read", map[string]any{"file_path": path}))
 	}
 	model.On("read-all", script...)
 
@@ -50,7 +50,7 @@ func BenchmarkTurn(b *testing.B) {
 			began := time.Now()
 			out, err := claude.Output()
 			require.NoError(b, err)
-			require.Contains(b, string(out), mockmodel.Finished)
+			require.Contains(b, string(out), modeltest.Finished)
 			return time.Since(began)
 		}
 	}
@@ -64,7 +64,7 @@ func BenchmarkTurn(b *testing.B) {
 	runs[0]()
 	runs[1]()
 	seen := make(chan struct{})
-	model.On("read-all", append(slices.Clone(script), mockmodel.Reply{Text: mockmodel.Finished, Gate: seen})...)
+	model.On("read-all", append(slices.Clone(script), modeltest.Reply{Text: modeltest.Finished, Gate: seen})...)
 	go func() {
 		defer close(seen)
 		rig.WaitStatus("the last tool", func(s protocol.Status) bool {

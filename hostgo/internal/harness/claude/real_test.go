@@ -20,7 +20,7 @@ import (
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
 	"agentdial/hostgo/internal/testkit/harnesstest/claudetest"
-	"agentdial/hostgo/internal/testkit/mockmodel"
+	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
 // A realClaude is the pinned Claude Code with the plugin that `agent-dial install` gave it.
@@ -50,10 +50,10 @@ func (c realClaude) interact(args ...string) realClaude {
 	return c
 }
 
-func bash(command string) mockmodel.Reply { return mockmodel.Use("Bash", fields{"command": command}) }
+func bash(command string) modeltest.Reply { return modeltest.Use("Bash", fields{"command": command}) }
 
-func delegate(prompt string) mockmodel.Reply {
-	return mockmodel.Use("Agent", fields{"description": "Work", "prompt": prompt})
+func delegate(prompt string) modeltest.Reply {
+	return modeltest.Use("Agent", fields{"description": "Work", "prompt": prompt})
 }
 
 func TestRealAllowCreatesAFileAndDenyDoesNot(t *testing.T) {
@@ -70,7 +70,7 @@ func TestRealAllowCreatesAFileAndDenyDoesNot(t *testing.T) {
 	c.Dial.WaitText("touch denied")
 	c.Dial.Tap("Deny")
 
-	assert.Contains(t, printed(t, run), mockmodel.Finished)
+	assert.Contains(t, printed(t, run), modeltest.Finished)
 	assert.FileExists(t, c.File("allowed"))
 	assert.NoFileExists(t, c.File("denied"))
 	assert.Contains(t, c.Model.Heard(), "Denied on the dial")
@@ -92,7 +92,7 @@ func TestRealAnswersOnTheDial(t *testing.T) {
 		Input fields `json:"tool_input"`
 	}
 	require.NoError(t, json.Unmarshal([]byte(harnesstest.ReadFile(t, "testdata/PermissionRequest.ask-multi.json")), &captured))
-	c.Prompt("ask-me", mockmodel.Use("AskUserQuestion", captured.Input))
+	c.Prompt("ask-me", modeltest.Use("AskUserQuestion", captured.Input))
 	for _, control := range []string{"SQLite", "Lint", "E2E", "Done"} {
 		c.Pick(control)
 	}
@@ -100,7 +100,7 @@ func TestRealAnswersOnTheDial(t *testing.T) {
 	assert.Contains(t, c.Model.Heard(), `"Which database should we use?"="SQLite"`)
 	assert.Contains(t, c.Model.Heard(), `"Which checks should run in CI?"="Lint, E2E"`)
 
-	c.Prompt("write-notes", mockmodel.Use("Write", fields{"file_path": c.File("notes"), "content": "a\nb\n"}))
+	c.Prompt("write-notes", modeltest.Use("Write", fields{"file_path": c.File("notes"), "content": "a\nb\n"}))
 	c.Dial.WaitText("+2 -0")
 	c.ReadToAllow()
 	c.Dial.Tap("Allow")
@@ -123,7 +123,7 @@ func TestRealPlanApproval(t *testing.T) {
 	planFile := regexp.MustCompile(`/\S+/plans/\S+\.md`).FindString(c.Model.Heard())
 	harnesstest.WriteFile(t, planFile, "Add the flag.", 0o600)
 
-	c.Prompt("propose-it", mockmodel.Use("ExitPlanMode", fields{}), bash("touch planned"))
+	c.Prompt("propose-it", modeltest.Use("ExitPlanMode", fields{}), bash("touch planned"))
 	c.Dial.WaitText("Add the flag.")
 	c.ReadToAllow()
 	c.Dial.Tap("Allow")
@@ -147,7 +147,7 @@ func TestRealAnswersAtTheTerminal(t *testing.T) {
 	c.AwaitTile("idle")
 	assert.NoFileExists(t, c.File("second"))
 
-	c.Prompt("think-forever", mockmodel.Reply{Gate: make(chan struct{})})
+	c.Prompt("think-forever", modeltest.Reply{Gate: make(chan struct{})})
 	c.AwaitTile("working")
 	c.Press(harnesstest.Escape)
 	c.AwaitTile("idle")
@@ -202,7 +202,7 @@ func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 	install.Env = append(slices.Clone(c.Env), "PATH=")
 	require.NoError(t, install.Run())
 	c.interact()
-	held := func() (mockmodel.Reply, func()) {
+	held := func() (modeltest.Reply, func()) {
 		gate, reply := make(chan struct{}), bash("touch unwanted")
 		reply.Gate = gate
 		return reply, func() { close(gate) }
@@ -256,11 +256,11 @@ func TestRealWorksAloneAndStartsALastingHub(t *testing.T) {
 
 func TestRealParallelRequests(t *testing.T) {
 	c := newRealClaude(t).interact()
-	var reads mockmodel.Reply
+	var reads modeltest.Reply
 	for _, name := range []string{"first", "second", "third"} {
 		path := filepath.Join(t.TempDir(), name)
 		harnesstest.WriteFile(t, path, "inside "+name, 0o600)
-		reads.Calls = append(reads.Calls, mockmodel.Call{Tool: "Read", Input: fields{"file_path": path}})
+		reads.Calls = append(reads.Calls, modeltest.Use("Read", fields{"file_path": path}).Calls...)
 	}
 	c.Prompt("read-three", reads)
 	c.AwaitRequests(3)
@@ -292,7 +292,7 @@ func TestRealLifecycle(t *testing.T) {
 		return len(s.Sessions) == 1 && s.Sessions[0].ID != first
 	})
 
-	c.Prompt("go-wrong", mockmodel.Reply{Refusal: "out of order"})
+	c.Prompt("go-wrong", modeltest.Fail(400, "out of order"))
 	c.Dial.WaitText("out of order")
 	c.AwaitTile("idle")
 

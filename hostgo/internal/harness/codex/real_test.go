@@ -24,7 +24,7 @@ import (
 	"agentdial/hostgo/internal/sys/process"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
-	"agentdial/hostgo/internal/testkit/mockmodel"
+	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
 func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }
@@ -144,15 +144,15 @@ func (c realCodex) editFiles() {
 	assert.NoFileExists(c.T, c.File("sub/gone"))
 }
 
-func escalated(command string) mockmodel.Reply {
-	return mockmodel.Use("exec_command", object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Trust me"})
+func escalated(command string) modeltest.Reply {
+	return modeltest.Use("exec_command", object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Trust me"})
 }
 
-func patch(body string) mockmodel.Reply {
-	return mockmodel.Use("exec_command", object{"cmd": "cd sub && apply_patch <<'END'\n*** Begin Patch\n" + body + "\n*** End Patch\nEND"})
+func patch(body string) modeltest.Reply {
+	return modeltest.Use("exec_command", object{"cmd": "cd sub && apply_patch <<'END'\n*** Begin Patch\n" + body + "\n*** End Patch\nEND"})
 }
 
-var question = mockmodel.Use("message_user."+questionTool, object{"questions": []object{{
+var question = modeltest.Use("message_user."+questionTool, object{"questions": []object{{
 	"id": "decision", "header": "Database", "question": "Which database?",
 	"options": []object{{"label": "Postgres", "description": "A server"}, {"label": "SQLite", "description": "A file"}},
 }}})
@@ -189,7 +189,7 @@ func TestRealApprovalsThroughTheServer(t *testing.T) {
 	assert.Equal(t, "2\n", harnesstest.ReadFile(t, c.File("sub/notes")))
 	assert.NoFileExists(t, c.File("sub/other"))
 
-	c.Prompt("send-mail", mockmodel.Use("mcp__mail.send", object{"to": "nobody"}), mockmodel.Use("mcp__mail.send", object{"to": "all"}))
+	c.Prompt("send-mail", modeltest.Use("mcp__mail.send", object{"to": "nobody"}), modeltest.Use("mcp__mail.send", object{"to": "all"}))
 	c.deny("to: nobody")
 	c.Allow("to: all")
 	c.AwaitRecap("send-mail")
@@ -231,7 +231,7 @@ func TestRealTurnsThroughTheServer(t *testing.T) {
 	c.Await("› spoken words")
 	c.Dial.WaitScreen("agent")
 
-	c.Prompt("go-wrong", mockmodel.Reply{Refusal: "out of order"})
+	c.Prompt("go-wrong", modeltest.Fail(400, "out of order"))
 	c.Dial.WaitText("out of order")
 	c.AwaitTile("idle")
 	assert.NoFileExists(t, c.File("unwanted"))
@@ -240,7 +240,7 @@ func TestRealTurnsThroughTheServer(t *testing.T) {
 	c.open()
 	c.Await("mock-1 default")
 	c.Script("sub-task", escalated("touch delegated"))
-	c.Prompt("hand-over", mockmodel.Use("multi_agent_v1.spawn_agent", object{"message": "sub-task"}))
+	c.Prompt("hand-over", modeltest.Use("multi_agent_v1.spawn_agent", object{"message": "sub-task"}))
 	c.Await("Did hand-over")
 	asker := c.AwaitRequests(1)[0].ID
 	c.AwaitSessions(2)

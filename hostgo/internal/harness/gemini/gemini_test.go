@@ -18,7 +18,7 @@ import (
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
-	"agentdial/hostgo/internal/testkit/mockmodel"
+	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
 func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }
@@ -55,14 +55,14 @@ func startGemini(t *testing.T) *harnesstest.Agent {
 	return a
 }
 
-func shell(command string) mockmodel.Reply {
-	reply := mockmodel.Use("run_shell_command", fields{"command": command})
+func shell(command string) modeltest.Reply {
+	reply := modeltest.Use("run_shell_command", fields{"command": command})
 	reply.Text = "Let me look."
 	return reply
 }
 
 // prompt repeats Enter, which Gemini CLI takes for a pasted line break if it comes soon after other keys.
-func prompt(a *harnesstest.Agent, cue string, replies ...mockmodel.Reply) {
+func prompt(a *harnesstest.Agent, cue string, replies ...modeltest.Reply) {
 	a.T.Helper()
 	a.Script(cue, replies...)
 	a.Press(cue)
@@ -93,7 +93,7 @@ func TestRealTurns(t *testing.T) {
 	a.AwaitTile("idle")
 
 	gate := make(chan struct{})
-	held := mockmodel.Use("write_file", fields{"file_path": "unwanted", "content": ""})
+	held := modeltest.Use("write_file", fields{"file_path": "unwanted", "content": ""})
 	held.Gate = gate
 	prompt(a, "think-first", held)
 	awaitActivity(a, "think-first")
@@ -115,7 +115,7 @@ func TestRealTurns(t *testing.T) {
 	assert.Equal(t, "Did make-a-file", a.AwaitTile("idle").Recap)
 	assert.NoFileExists(t, a.File("unwanted"))
 
-	prompt(a, "go-wrong", mockmodel.Reply{Refusal: "out of order"})
+	prompt(a, "go-wrong", modeltest.Fail(400, "out of order"))
 	a.Dial.WaitText("no answer")
 
 	first := a.AwaitTile("idle").ID

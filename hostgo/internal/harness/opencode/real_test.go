@@ -15,7 +15,7 @@ import (
 
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
-	"agentdial/hostgo/internal/testkit/mockmodel"
+	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
 func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }
@@ -47,7 +47,7 @@ func (o realOpenCode) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-func bash(command string) mockmodel.Reply { return mockmodel.Use("bash", fields{"command": command}) }
+func bash(command string) modeltest.Reply { return modeltest.Use("bash", fields{"command": command}) }
 
 // OpenCode is slow to start, so one run goes through every step.
 func TestRealSession(t *testing.T) {
@@ -62,7 +62,7 @@ func TestRealSession(t *testing.T) {
 	first := o.AwaitTile("idle").ID
 	o.Submit("/new")
 	o.Await("Ask anything")
-	o.Prompt("go-wrong", mockmodel.Reply{Refusal: "out of order"})
+	o.Prompt("go-wrong", modeltest.Fail(400, "out of order"))
 	o.Dial.WaitText("out of order")
 	assert.NotEqual(t, first, o.AwaitTile("idle").ID)
 	o.Kill()
@@ -72,8 +72,8 @@ func TestRealSession(t *testing.T) {
 func (o realOpenCode) approve() {
 	require.NoError(o.T, os.Mkdir(o.File("below"), 0o700))
 	o.Prompt("on-the-dial",
-		mockmodel.Use("bash", fields{"command": "touch allowed", "workdir": "below"}), bash("touch denied"),
-		bash("ls one"), bash("ls two"), mockmodel.Use("write", fields{"filePath": o.File("notes"), "content": "a\nb\n"}))
+		modeltest.Use("bash", fields{"command": "touch allowed", "workdir": "below"}), bash("touch denied"),
+		bash("ls one"), bash("ls two"), modeltest.Use("write", fields{"filePath": o.File("notes"), "content": "a\nb\n"}))
 	o.RestartHub()
 	assert.Equal(o.T, "app", o.AwaitTile("asking").Name)
 	o.Allow("~/app/below")
@@ -99,7 +99,7 @@ func (o realOpenCode) answer() {
 		}
 		return fields{"question": text, "header": "Choose", "multiple": multiple, "options": options}
 	}
-	o.Prompt("ask-me", mockmodel.Use("question", fields{"questions": []fields{
+	o.Prompt("ask-me", modeltest.Use("question", fields{"questions": []fields{
 		question("Which database?", false, "Postgres", "SQLite"), question("Which checks?", true, "Lint, strictly", "Unit", "E2E"),
 	}}))
 	for _, control := range []string{"SQLite", "Lint", "E2E", "Done"} {
@@ -111,7 +111,7 @@ func (o realOpenCode) answer() {
 
 func (o realOpenCode) answerAtTheTerminalAndStop() {
 	o.Model.On("sub-task", bash(harnesstest.LongCommand), bash("mkdir unwanted"))
-	o.Prompt("hand-over", mockmodel.Use("task", fields{"description": "Work", "prompt": "sub-task", "subagent_type": "general"}))
+	o.Prompt("hand-over", modeltest.Use("task", fields{"description": "Work", "prompt": "sub-task", "subagent_type": "general"}))
 	o.Dial.WaitText("(subagent)")
 	o.Dismiss("Allow once", harnesstest.Enter)
 	o.StopLongCommand()

@@ -15,7 +15,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
-	"agentdial/hostgo/internal/testkit/mockmodel"
+	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
 func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }
@@ -53,7 +53,7 @@ func (p realPi) interact() realPi {
 }
 
 // print runs one turn with no terminal, while the person does something.
-func (p realPi) print(cue string, meanwhile func(), replies ...mockmodel.Reply) {
+func (p realPi) print(cue string, meanwhile func(), replies ...modeltest.Reply) {
 	p.T.Helper()
 	p.Script(cue, replies...)
 	run := dialtest.StartProcess(p.T, p.command("-p", cue))
@@ -63,7 +63,7 @@ func (p realPi) print(cue string, meanwhile func(), replies ...mockmodel.Reply) 
 	assert.Empty(p.T, run.Stderr.String())
 }
 
-func bash(command string) mockmodel.Reply { return mockmodel.Use("bash", fields{"command": command}) }
+func bash(command string) modeltest.Reply { return modeltest.Use("bash", fields{"command": command}) }
 
 func TestRealStopPromptAndLifecycle(t *testing.T) {
 	p := newRealPi(t).interact()
@@ -77,7 +77,7 @@ func TestRealStopPromptAndLifecycle(t *testing.T) {
 	p.Await("aborted")
 
 	gate := make(chan struct{})
-	p.Script("spoken words", mockmodel.Reply{Text: "Thought it over", Gate: gate})
+	p.Script("spoken words", modeltest.Reply{Text: "Thought it over", Gate: gate})
 	p.Dial.Say("spoken words")
 	p.AwaitOne("works on the words", func(s protocol.SessionStatus) bool { return s.Activity == "spoken words" })
 	p.Script("and then this", bash("touch spoken"))
@@ -92,7 +92,7 @@ func TestRealStopPromptAndLifecycle(t *testing.T) {
 	p.AwaitOne("is new", func(s protocol.SessionStatus) bool { return s.ID != first.ID })
 	p.Submit("/name 工具")
 	p.AwaitOne("has its name", func(s protocol.SessionStatus) bool { return s.Name == "工具" })
-	p.Prompt("go-wrong", mockmodel.Reply{Refusal: "out of order"})
+	p.Prompt("go-wrong", modeltest.Fail(400, "out of order"))
 	p.Dial.WaitText("out of")
 	p.Kill()
 	p.AwaitSessions(0)
@@ -103,8 +103,8 @@ func TestRealApprovalsRacePisDialog(t *testing.T) {
 	assert.Contains(t, p.AwaitTile("idle").Caps, protocol.CapApprove)
 
 	harnesstest.WriteFile(t, p.File("notes"), "one\ntwo\n", 0o600)
-	edit := mockmodel.Use("edit", fields{"path": "notes", "edits": []fields{{"oldText": "two", "newText": "2\n3"}}})
-	p.Prompt("on-the-dial", mockmodel.Use("read", fields{"path": "notes"}), edit, bash("touch denied"))
+	edit := modeltest.Use("edit", fields{"path": "notes", "edits": []fields{{"oldText": "two", "newText": "2\n3"}}})
+	p.Prompt("on-the-dial", modeltest.Use("read", fields{"path": "notes"}), edit, bash("touch denied"))
 	p.Await("Allow edit?")
 	p.RestartHub()
 	p.Allow("+2 -1 lines")

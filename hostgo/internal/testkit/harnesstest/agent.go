@@ -14,7 +14,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/process"
 	"agentdial/hostgo/internal/testkit/dialtest"
-	"agentdial/hostgo/internal/testkit/mockmodel"
+	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
 // LongCommand is a shell command that runs until it is stopped. See StopLongCommand.
@@ -24,13 +24,13 @@ const LongCommand = "sh -c 'echo $$ > pid; touch started; exec sleep 600'"
 type Agent struct {
 	Desk
 	*Terminal
-	Model         *mockmodel.Model
+	Model         *modeltest.Model
 	Home, Project string
 }
 
 // NewAgent returns one that is not yet configured or running. Only the test starts hubs.
 func NewAgent(t *testing.T) *Agent {
-	a := &Agent{Desk: NewDesk(t), Model: mockmodel.Start(t)}
+	a := &Agent{Desk: NewDesk(t), Model: modeltest.Start(t)}
 	var err error
 	a.Home, err = filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
@@ -54,12 +54,12 @@ func (a *Agent) DeleteBinary() { require.NoError(a.T, os.Remove(harness.Binary(a
 func (a *Agent) File(name string) string { return filepath.Join(a.Project, name) }
 
 // Script makes the model give these replies to a cue, and then say the cue back.
-func (a *Agent) Script(cue string, replies ...mockmodel.Reply) {
-	a.Model.On(cue, append(replies, mockmodel.Reply{Text: "Did **" + cue + "**"})...)
+func (a *Agent) Script(cue string, replies ...modeltest.Reply) {
+	a.Model.On(cue, append(replies, modeltest.Reply{Text: "Did **" + cue + "**"})...)
 }
 
 // Prompt is Script, and then types the cue.
-func (a *Agent) Prompt(cue string, replies ...mockmodel.Reply) {
+func (a *Agent) Prompt(cue string, replies ...modeltest.Reply) {
 	a.T.Helper()
 	a.Script(cue, replies...)
 	a.Submit(cue)

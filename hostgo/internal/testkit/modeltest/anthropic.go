@@ -18,20 +18,30 @@ type anthropicBlock struct {
 	ID, Name                  string
 	Input                     json.RawMessage
 	ToolUseID                 string `json:"tool_use_id"`
-	Content                   string
+	Content                   json.RawMessage
 	IsError                   bool `json:"is_error"`
 }
 
 type anthropicMessage struct {
 	Role    string
-	Content []anthropicBlock
+	Content json.RawMessage
+	blocks  []anthropicBlock
+}
+
+// decode fills in the blocks from the content, which may be a string.
+func (m *anthropicMessage) decode(refused *refusals) {
+	if text := ""; json.Unmarshal(m.Content, &text) == nil {
+		m.blocks = []anthropicBlock{{Type: "text", Text: text}}
+	} else {
+		refused.decode(m.Content, &m.blocks)
+	}
 }
 
 type anthropicRequest struct {
 	Model     string
 	MaxTokens int `json:"max_tokens"`
 	Stream    bool
-	System    string
+	System    json.RawMessage
 	Messages  []anthropicMessage
 	Tools     []struct {
 		Name, Description string
@@ -50,20 +60,20 @@ func (anthropic) key(r *http.Request) (string, bool) { return r.Header.Get("X-Ap
 
 func (anthropic) parse(r *http.Request, request *Request, issued *ledger) error {
 	var body anthropicRequest
-	if err := decode(request.Body, &body); err != nil {
-		return err
-	}
 	var refused refusals
+	refused.decode(request.Body, &body)
 	refused.unless(r.Header.Get("Anthropic-Version") == "2023-06-01", "anthropic-version is required")
 	refused.unless(body.Model != "" && body.MaxTokens > 0 && body.Stream, "model, max_tokens and stream are required")
-	request.Model, request.System = body.Model, body.System
+	request.Model, request.System = body.Model, refused.text(body.System)
 	for _, tool := range body.Tools {
 		refused.declare(request, tool.Name, tool.InputSchema)
 	}
 	ids := map[string]bool{}
-	for _, message := range body.Messages {
-		refused.unless(len(message.Content) > 0, "a message must have content")
-		for _, block := range message.Content {
+	for i := range body.Messages {
+		message := &body.Messages[i]
+		message.decode(&refused)
+		refused.unless(len(message.blocks) > 0, "a message must have content")
+		for _, block := range message.blocks {
 			refused.unless(block.Type != "text" || strings.TrimSpace(block.Text) != "", "a text block must not be blank")
 			if block.Type == "tool_use" {
 				refused.unless(anthropicID.MatchString(block.ID) && !ids[block.ID], "tool_use id %q is invalid or used twice", block.ID)
@@ -82,14 +92,14 @@ func (anthropic) parse(r *http.Request, request *Request, issued *ledger) error 
 	return refused.err()
 }
 
-func (m anthropicMessage) assistant(refused *refusals) Message {
+func (m *anthropicMessage) assistant(refused *refusals) Message {
 	message := Message{Role: Assistant}
-	for i, block := range m.Content {
+	for i, block := range m.blocks {
 		switch block.Type {
 		case "text":
 			message.Text += block.Text
 		case "thinking", "redacted_thinking":
-			refused.unless(i < len(m.Content)-1, "the final block of an assistant message cannot be thinking")
+			refused.unless(i < len(m.blocks)-1, "the final block of an assistant message cannot be thinking")
 			message.Thinking += block.Thinking
 			message.Signatures = append(message.Signatures, block.Signature+block.Data)
 		case "tool_use":
@@ -101,12 +111,13 @@ func (m anthropicMessage) assistant(refused *refusals) Message {
 	return message
 }
 
-func (m anthropicMessage) user(refused *refusals) (messages []Message) {
+func (m *anthropicMessage) user(refused *refusals) (messages []Message) {
 	refused.unless(m.Role == User, "there is no role %q", m.Role)
-	for _, block := range m.Content {
+	for _, block := range m.blocks {
 		if block.Type == "tool_result" {
-			refused.unless(!block.IsError || block.Content != "", "content cannot be empty if is_error is true")
-			messages = append(messages, Message{Role: Tool, Text: block.Content, Error: block.IsError, answers: block.ToolUseID})
+			result := refused.text(block.Content)
+			refused.unless(!block.IsError || result != "", "content cannot be empty if is_error is true")
+			messages = append(messages, Message{Role: Tool, Text: result, Error: block.IsError, answers: block.ToolUseID})
 		} else {
 			refused.unless(block.Type == "text", "a user has no %q block", block.Type)
 			messages = append(messages, Message{Role: User, Text: block.Text})
@@ -129,10 +140,10 @@ func (b anthropicRequest) checkThinkingMode(refused *refusals) {
 		// A turn goes back to the last user message that has no result in it.
 		first := ""
 		for _, message := range slices.Backward(b.Messages) {
-			if len(message.Content) == 0 || (message.Role == User && message.Content[0].Type != "tool_result") {
+			if len(message.blocks) == 0 || (message.Role == User && message.blocks[0].Type != "tool_result") {
 				break
 			} else if message.Role == Assistant {
-				first = message.Content[0].Type
+				first = message.blocks[0].Type
 			}
 		}
 		refused.unless(first == "" || strings.HasSuffix(first, "thinking"), "the assistant's turn must start with thinking")
@@ -141,31 +152,33 @@ func (b anthropicRequest) checkThinkingMode(refused *refusals) {
 	}
 }
 
-func anthropicEvent(name string, members object) string {
+// namedEvent is an event whose type is also its name, as in the Messages and Responses APIs.
+func namedEvent(name string, members object) string {
 	members["type"] = name
 	return fmt.Sprintf("event: %s\ndata: %s\n\n", name, encode(members))
 }
 
-func (anthropic) events(reply Reply, signature string) (body, ending []string) {
-	body = append(body, anthropicEvent("message_start", object{"message": object{
+func (anthropic) events(reply Reply) (body, ending []string) {
+	body = append(body, namedEvent("message_start", object{"message": object{
+		"id": "msg_" + reply.id, "type": "message", "model": "scripted",
 		"role": Assistant, "content": []any{}, "stop_reason": nil, "usage": object{"input_tokens": InputTokens, "output_tokens": 1},
-	}}), anthropicEvent("ping", object{}))
+	}}), namedEvent("ping", object{}))
 	index := 0
 	block := func(start object, delta, member, text string, more ...object) {
-		body = append(body, anthropicEvent("content_block_start", object{"index": index, "content_block": start}))
+		body = append(body, namedEvent("content_block_start", object{"index": index, "content_block": start}))
 		var deltas []object
 		for _, piece := range pieces(text) {
 			deltas = append(deltas, object{"type": delta, member: piece})
 		}
 		for _, delta := range append(deltas, more...) {
-			body = append(body, anthropicEvent("content_block_delta", object{"index": index, "delta": delta}))
+			body = append(body, namedEvent("content_block_delta", object{"index": index, "delta": delta}))
 		}
-		body = append(body, anthropicEvent("content_block_stop", object{"index": index}))
+		body = append(body, namedEvent("content_block_stop", object{"index": index}))
 		index++
 	}
 	if reply.Thinking != "" {
 		block(object{"type": "thinking", "thinking": "", "signature": ""}, "thinking_delta", "thinking", reply.Thinking,
-			object{"type": "signature_delta", "signature": signature})
+			object{"type": "signature_delta", "signature": reply.signature})
 	}
 	if reply.Text != "" {
 		block(object{"type": "text", "text": ""}, "text_delta", "text", reply.Text)
@@ -175,10 +188,10 @@ func (anthropic) events(reply Reply, signature string) (body, ending []string) {
 			"input_json_delta", "partial_json", call.Arguments)
 	}
 	return body, []string{
-		anthropicEvent("message_delta", object{
+		namedEvent("message_delta", object{
 			"delta": object{"stop_reason": stopReason(reply, "end_turn", "tool_use", "max_tokens")},
 			"usage": object{"output_tokens": OutputTokens},
 		}),
-		anthropicEvent("message_stop", object{}),
+		namedEvent("message_stop", object{}),
 	}
 }

@@ -9,7 +9,11 @@ import (
 )
 
 // gemini gives its calls ids, and wants them signed, unless the model is of the second generation.
-type gemini struct{ model string }
+type gemini struct {
+	model string
+	// whole sends a text in one event. Gemini CLI garbles a text of several events before its hooks see it.
+	whole bool
+}
 
 var geminiPath = regexp.MustCompile(`^/v1beta/models/([^/:]+):streamGenerateContent$`)
 
@@ -55,10 +59,8 @@ func (gemini) key(r *http.Request) (string, bool) { return r.Header.Get("X-Goog-
 
 func (g gemini) parse(r *http.Request, request *Request, issued *ledger) error {
 	var body geminiRequest
-	if err := decode(request.Body, &body); err != nil {
-		return err
-	}
 	var refused refusals
+	refused.decode(request.Body, &body)
 	refused.unless(r.URL.Query().Get("alt") == "sse", "without alt=sse the reply is no event stream")
 	request.Model = g.model
 	for _, part := range body.SystemInstruction.Parts {
@@ -127,26 +129,34 @@ func (c geminiContent) user(refused *refusals) (messages []Message) {
 }
 
 func geminiEvent(part object, finish string) string {
+	return "data: " + geminiResponse(part, finish) + "\r\n\r\n"
+}
+
+func geminiResponse(part object, finish string) string {
 	candidate := object{"index": 0, "content": object{"role": "model", "parts": []object{part}}}
 	if finish != "" {
 		candidate["finishReason"] = finish
 	}
 	usage := object{"promptTokenCount": InputTokens, "candidatesTokenCount": OutputTokens - 1, "thoughtsTokenCount": 1}
-	return "data: " + encode(object{"candidates": []object{candidate}, "usageMetadata": usage}) + "\r\n\r\n"
+	return encode(object{"candidates": []object{candidate}, "usageMetadata": usage})
 }
 
 // The signature goes on the first call, or else on an empty text at the end.
-func (g gemini) events(reply Reply, signature string) (body, ending []string) {
+func (g gemini) events(reply Reply) (body, ending []string) {
 	signed := func(part object) object {
-		if signature != "" {
-			part["thoughtSignature"], signature = signature, ""
+		if reply.signature != "" {
+			part["thoughtSignature"], reply.signature = reply.signature, ""
 		}
 		return part
 	}
 	for _, piece := range pieces(reply.Thinking) {
 		body = append(body, geminiEvent(object{"text": piece, "thought": true}, ""))
 	}
-	for _, piece := range pieces(reply.Text) {
+	texts := pieces(reply.Text)
+	if g.whole && reply.Text != "" {
+		texts = []string{reply.Text}
+	}
+	for _, piece := range texts {
 		body = append(body, geminiEvent(object{"text": piece}, ""))
 	}
 	for _, call := range reply.Calls {

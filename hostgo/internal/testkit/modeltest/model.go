@@ -1,5 +1,8 @@
 // Package modeltest is a scripted model that speaks the APIs of Anthropic, OpenAI, OpenRouter and Gemini, chosen by the
-// request's path. It is written from their references, and fails the test on a request that the service would refuse.
+// request's path. It is written from their references, with one file for each wire format.
+//
+// New makes a strict model for the resident agent, which fails the test on a request that the service would refuse.
+// Start serves a lenient one on loopback for a real harness, whose requests are not ours to check.
 package modeltest
 
 import (
@@ -8,6 +11,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
@@ -15,102 +19,47 @@ import (
 	"time"
 )
 
-// Key is the only key that the model accepts.
+// Key is the only key that a strict model accepts.
 const Key = "sk-made-up-0123456789abcdef"
-
-// Finished is what the model says once its script has run out.
-const Finished = "All finished."
-
-// A Call is a tool call. A script leaves the ID to the model.
-type Call struct {
-	Name      string
-	Arguments string // JSON
-	ID        string
-}
-
-// A Reply is the answer to one request.
-type Reply struct {
-	Thinking string
-	Text     string
-	Calls    []Call
-
-	SignatureBytes int  // of the signature that goes with thinking, if it is to be long
-	OutOfTokens    bool // changes the stop reason
-	Cut            bool // ends the body before the stop reason
-	// Gate holds back the stop reason, and what follows it, until it is closed.
-	Gate  <-chan struct{}
-	hangs bool // A channel would have to be made inside the test's synctest bubble.
-
-	// With a Status, the response is just that, the Header and the Body.
-	Status int
-	Header http.Header
-	Body   string
-}
-
-// Say is a reply of text alone.
-func Say(text string) Reply { return Reply{Text: text} }
-
-// Use is a reply that calls one tool.
-func Use(tool, arguments string) Reply {
-	return Reply{Calls: []Call{{Name: tool, Arguments: arguments}}}
-}
-
-// Hang is a reply that says some text and never ends.
-func Hang(text string) Reply { return Reply{Text: text, hangs: true} }
-
-// Fail is an error response with a message.
-func Fail(status int, message string) Reply {
-	return Reply{Status: status, Body: encode(object{"error": object{"message": message}})}
-}
-
-// The roles of a Message.
-const (
-	User      = "user"
-	Assistant = "assistant"
-	Tool      = "tool"
-)
-
-// A Message is an entry of a conversation, in no provider's format.
-type Message struct {
-	Role       string
-	Text       string
-	Thinking   string
-	Signatures []string
-	Calls      []Call
-	Name       string // of the tool whose result this is
-	Error      bool   // OpenAI's API cannot say this
-
-	answers string // the id of the call whose result this is
-}
-
-// A Request is one that the model accepted.
-type Request struct {
-	At       time.Time
-	URL      string
-	Header   http.Header
-	Body     []byte
-	Model    string
-	System   string
-	Tools    []string
-	Messages []Message
-}
-
-// Last returns the newest message.
-func (r Request) Last() Message { return r.Messages[len(r.Messages)-1] }
 
 // A Model is an http.Handler, and an http.RoundTripper that needs no network and so suits testing/synctest.
 type Model struct {
-	t testing.TB
+	URL string // set by Start
+
+	t      testing.TB
+	strict bool
 
 	mu       sync.Mutex
 	script   []Reply
+	cues     map[string][]Reply
 	requests []Request
 	issued   ledger
 }
 
-// New returns a model that gives these replies in order.
+// New returns a strict model that gives these replies in order.
 func New(t testing.TB, replies ...Reply) *Model {
-	return &Model{t: t, script: replies, issued: ledger{thoughts: map[string]thought{}, byCall: map[string]string{}}}
+	issued := ledger{thoughts: map[string]thought{}, byCall: map[string]string{}}
+	return &Model{t: t, strict: true, script: replies, cues: map[string][]Reply{}, issued: issued}
+}
+
+// Start serves a lenient model on loopback until the test ends.
+func Start(t testing.TB) *Model {
+	model := New(t)
+	model.strict = false
+	server := httptest.NewServer(model)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	model.URL = server.URL
+	return model
+}
+
+// On scripts the replies, in order, to a prompt that holds the cue. Unlike Script, it suits conversations that overlap.
+func (m *Model) On(cue string, replies ...Reply) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.cues[cue] = replies
 }
 
 // Script adds replies.
@@ -127,55 +76,98 @@ func (m *Model) Requests() []Request {
 	return slices.Clone(m.requests)
 }
 
+// Heard returns every prompt and tool result that was sent in a turn, each time that it was sent.
+func (m *Model) Heard() string {
+	var heard strings.Builder
+	for _, request := range m.Requests() {
+		for _, message := range request.turn() {
+			if message.Role != Assistant {
+				heard.WriteString(message.Text + "\n")
+			}
+		}
+	}
+	return heard.String()
+}
+
+// next takes the script's next reply. Without one it finds the conversation's latest cue, and counts the model's
+// messages since then to find its place in that cue's replies.
+func (m *Model) next(request Request) (reply Reply) {
+	if len(m.script) > 0 {
+		reply, m.script = m.script[0], m.script[1:]
+		return reply
+	}
+	var left []Reply
+	for _, message := range request.turn() {
+		if message.Role == Assistant {
+			left = left[min(1, len(left)):]
+			continue
+		}
+		latest := -1
+		for cue, replies := range m.cues {
+			if at := strings.LastIndex(message.Text, cue); at > latest {
+				latest, left = at, replies
+			}
+		}
+	}
+	if len(left) == 0 {
+		return Say(Finished)
+	}
+	return left[0]
+}
+
 // An api is one provider's wire format.
 type api interface {
 	// key returns the key that was sent, and whether the service needs one.
 	key(r *http.Request) (key string, needed bool)
-	// parse checks a request and fills in its neutral form.
+	// parse fills in as much of a request's neutral form as it can, and returns why the service would refuse it.
 	parse(r *http.Request, request *Request, issued *ledger) error
 	// events returns a reply's stream in two halves, the second from the stop reason on.
-	events(reply Reply, signature string) (body, ending []string)
+	events(reply Reply) (body, ending []string)
 }
 
-func apiAt(r *http.Request) api {
+func (m *Model) apiAt(r *http.Request) api {
 	switch {
 	case r.Method != http.MethodPost:
 		return nil
 	case r.URL.Path == "/v1/messages":
 		return anthropic{}
+	case r.URL.Path == "/v1/responses":
+		return responses{}
 	case r.URL.Path == "/api/v1/chat/completions":
 		return openAI{router: true}
 	case r.URL.Path == "/v1/chat/completions":
 		return openAI{official: r.Host == "api.openai.com"}
 	}
 	if match := geminiPath.FindStringSubmatch(r.URL.Path); match != nil {
-		return gemini{model: match[1]}
+		return gemini{model: match[1], whole: !m.strict}
 	}
 	return nil
 }
 
-// accept checks a request, and returns its reply and the signature for it.
-func (m *Model) accept(service api, r *http.Request, body []byte) (Reply, string) {
-	if key, needed := service.key(r); key != Key && (needed || key != "") {
-		return Fail(http.StatusUnauthorized, "Incorrect API key provided: "+key), ""
+// accept checks a request, and returns its reply.
+func (m *Model) accept(service api, r *http.Request, body []byte) Reply {
+	if key, needed := service.key(r); m.strict && key != Key && (needed || key != "") {
+		return Fail(http.StatusUnauthorized, "Incorrect API key provided: "+key)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	request := Request{At: time.Now(), URL: r.URL.String(), Header: r.Header, Body: body}
-	if err := errors.Join(checkEnvelope(r, body), service.parse(r, &request, &m.issued)); err != nil {
-		m.t.Errorf("%s would refuse the request: %v\n%.4000s", r.URL.Path, err, body)
-		return Fail(http.StatusBadRequest, err.Error()), ""
+	if refusal := service.parse(r, &request, &m.issued); m.strict {
+		if err := errors.Join(checkEnvelope(r, body), refusal); err != nil {
+			m.t.Errorf("%s would refuse the request: %v\n%.4000s", r.URL.Path, err, body)
+			return Fail(http.StatusBadRequest, err.Error())
+		}
 	}
 	m.requests = append(m.requests, request)
-	reply := Say(Finished)
-	if len(m.script) > 0 {
-		reply, m.script = m.script[0], m.script[1:]
-	}
-	return m.issued.sign(reply, request.Model)
+	return m.issued.sign(m.next(request), request.Model)
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	service := apiAt(r)
+	if !m.strict && strings.HasSuffix(r.URL.Path, ":generateContent") {
+		fmt.Fprint(w, geminiResponse(object{"text": "{}"}, "STOP")) // Gemini CLI's side calls expect JSON.
+		return
+	}
+	service := m.apiAt(r)
 	if service == nil {
 		http.NotFound(w, r)
 		return
@@ -184,7 +176,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // The client gave up.
 	}
-	reply, signature := m.accept(service, r, body)
+	reply := m.accept(service, r, body)
 	if reply.Status != 0 {
 		w.Header().Set("Content-Type", "application/json")
 		maps.Copy(w.Header(), reply.Header)
@@ -193,7 +185,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	start, ending := service.events(reply, signature)
+	start, ending := service.events(reply)
 	send(w, start)
 	if reply.Gate != nil || reply.hangs {
 		select {
@@ -214,6 +206,7 @@ func send(w http.ResponseWriter, events []string) {
 
 // Stream returns the body of a reply in a dialect, which is anthropic, openai or gemini.
 func Stream(dialect string, reply Reply) string {
-	body, ending := map[string]api{"anthropic": anthropic{}, "openai": openAI{}, "gemini": gemini{}}[dialect].events(reply, "Sig")
+	reply.id, reply.signature = "0", "Sig"
+	body, ending := map[string]api{"anthropic": anthropic{}, "openai": openAI{}, "gemini": gemini{}}[dialect].events(reply)
 	return strings.Join(slices.Concat(body, ending), "")
 }

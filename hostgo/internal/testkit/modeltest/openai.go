@@ -12,7 +12,7 @@ type openAI struct{ official, router bool }
 
 type openAIMessage struct {
 	Role       string
-	Content    *string
+	Content    *json.RawMessage
 	ToolCallID string `json:"tool_call_id"`
 	ToolCalls  []struct {
 		ID, Type string
@@ -57,10 +57,8 @@ func (o openAI) key(r *http.Request) (string, bool) {
 
 func (o openAI) parse(_ *http.Request, request *Request, issued *ledger) error {
 	var body openAIRequest
-	if err := decode(request.Body, &body); err != nil {
-		return err
-	}
 	var refused refusals
+	refused.decode(request.Body, &body)
 	refused.unless(body.Model != "" && body.Stream, "model and stream are required")
 	refused.unless(!o.official || body.MaxTokens == 0, "max_tokens is not supported; use max_completion_tokens")
 	refused.unless(o.router || body.Reasoning == nil, "unknown parameter: reasoning")
@@ -99,7 +97,7 @@ func (o openAI) message(sent openAIMessage, refused *refusals) Message {
 	refused.unless(o.router || sent.ReasoningDetails == nil, "unknown member: reasoning_details")
 	refused.unless(!o.official || sent.ReasoningContent == "", "unknown member: reasoning_content")
 	if sent.Content != nil {
-		message.Text = *sent.Content
+		message.Text = refused.text(*sent.Content)
 	}
 	for _, call := range sent.ToolCalls {
 		refused.unless(call.Type == "function" && call.ID != "" && len(call.ID) <= 40, "a call needs its type, and an id of up to 40 bytes")
@@ -121,7 +119,7 @@ func openAIChunk(delta object, finish any) string {
 	}) + "\n\n"
 }
 
-func (o openAI) events(reply Reply, signature string) (body, ending []string) {
+func (o openAI) events(reply Reply) (body, ending []string) {
 	add := func(delta object) { body = append(body, openAIChunk(delta, nil)) }
 	details := func(member, text string) []object {
 		return []object{{"type": "reasoning.text", member: text, "format": routerFormat, "index": 0}}
@@ -134,9 +132,9 @@ func (o openAI) events(reply Reply, signature string) (body, ending []string) {
 			add(object{"reasoning_content": piece})
 		}
 	}
-	if o.router && signature != "" {
+	if o.router && reply.signature != "" {
 		body = append(body, ": OPENROUTER PROCESSING\n\n")
-		add(object{"reasoning_details": details("signature", signature)})
+		add(object{"reasoning_details": details("signature", reply.signature)})
 	}
 	for _, piece := range pieces(reply.Text) {
 		add(object{"content": piece})

@@ -22,13 +22,6 @@ func encode(value any) string {
 	return string(text)
 }
 
-// decode refuses members that the type does not declare.
-func decode(text []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	return decoder.Decode(into)
-}
-
 // pieces cuts a text as a model's tokens do. A long one goes in one event, as Gemini and Ollama would send it.
 func pieces(text string) []string {
 	if len(text) > 1000 {
@@ -48,6 +41,28 @@ func (r *refusals) unless(fine bool, format string, args ...any) {
 	if !fine {
 		*r = append(*r, fmt.Errorf(format, args...))
 	}
+}
+
+// decode refuses members that the type does not declare, and decodes the others.
+func (r *refusals) decode(text []byte, into any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	r.unless(err == nil, "%w", err)
+}
+
+// text reads content that is absent, a string, or a list of text parts.
+func (r *refusals) text(content json.RawMessage) (text string) {
+	if content == nil || json.Unmarshal(content, &text) == nil {
+		return text
+	}
+	var parts []struct{ Type, Text string }
+	r.decode(content, &parts)
+	var lines []string
+	for _, part := range parts {
+		lines = append(lines, part.Text)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (r *refusals) err() error { return errors.Join(*r...) }
@@ -120,13 +135,16 @@ type thought struct{ model, text string }
 
 // A ledger remembers what the model has signed.
 type ledger struct {
+	replies  int
 	serial   int
 	thoughts map[string]thought // by signature
 	byCall   map[string]string  // the signature that must come back with a reply's first call
 }
 
-// sign gives a reply's calls their ids, and returns a signature if it thinks.
-func (l *ledger) sign(reply Reply, model string) (Reply, string) {
+// sign gives a reply and its calls their ids, and a signature if it thinks.
+func (l *ledger) sign(reply Reply, model string) Reply {
+	l.replies++
+	reply.id = fmt.Sprint(l.replies)
 	reply.Calls = slices.Clone(reply.Calls)
 	for i := range reply.Calls {
 		l.serial++
@@ -135,15 +153,15 @@ func (l *ledger) sign(reply Reply, model string) (Reply, string) {
 		}
 	}
 	if reply.Thinking == "" {
-		return reply, ""
+		return reply
 	}
 	l.serial++
-	signature := fmt.Sprintf("Sig%d+/", l.serial) + strings.Repeat("A", reply.SignatureBytes)
-	l.thoughts[signature] = thought{model, reply.Thinking}
+	reply.signature = fmt.Sprintf("Sig%d+/", l.serial) + strings.Repeat("A", reply.SignatureBytes)
+	l.thoughts[reply.signature] = thought{model, reply.Thinking}
 	if len(reply.Calls) > 0 {
-		l.byCall[reply.Calls[0].ID] = signature
+		l.byCall[reply.Calls[0].ID] = reply.signature
 	}
-	return reply, signature
+	return reply
 }
 
 // checkThinking refuses a signature that this model did not make, and a call of its own that has lost its signature.

@@ -5,6 +5,7 @@ import (
 	"net"
 
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/dialview"
 	"agentdial/hostgo/internal/protocol"
 )
 
@@ -12,13 +13,13 @@ import (
 func (d *daemon) serveClaw(conn net.Conn, reader *bufio.Reader, request protocol.ClawJob) {
 	out := &outbox{conn: conn}
 	defer out.flush()
-	var job *hub.ClawJob
+	var job *dialview.ClawJob
 	var err error
-	d.do(func(h *hub.Hub) { job, err = h.StartClaw(request, out) })
+	d.do(func(*hub.Hub) { job, err = d.dials.StartClaw(request, out) })
 	if err != nil {
 		out.Send(result(err))
 		return
 	}
 	_, _ = reader.ReadByte() // Whatever ends the read means the same.
-	d.do(func(h *hub.Hub) { h.StopClaw(job) })
+	d.do(func(*hub.Hub) { d.dials.StopClaw(job) })
 }

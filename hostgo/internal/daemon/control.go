@@ -11,6 +11,7 @@ import (
 	"agentdial/hostgo/internal/daemon/speech"
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/dialview"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 )
@@ -36,7 +37,7 @@ func (d *daemon) serveControl(conn net.Conn) {
 		reply(d.status())
 	case protocol.Attach:
 		reply(protocol.OK{})
-		d.attach(usb.New(readThrough{conn, reader}), hub.Socket{Trusted: true, Listen: limits.PortSilence}).run()
+		d.attach(usb.New(readThrough{conn, reader}), dialview.Socket{Trusted: true, Listen: limits.PortSilence}).run()
 	case protocol.Monitor:
 		d.monitor(conn)
 	case protocol.ClawJob:
@@ -60,15 +61,15 @@ func (d *daemon) carryOut(request protocol.Message) (err error) {
 		d.ports.scan()
 		d.radio.scan(true)
 	case protocol.WiFi:
-		d.do(func(h *hub.Hub) { err = h.JoinNetwork(request) })
+		d.do(func(*hub.Hub) { err = d.dials.JoinNetwork(request) })
 	case protocol.Share:
 		err = d.scopes.scanFor(request.Name)
 	case protocol.BoardPair:
-		d.do(func(h *hub.Hub) { err = h.Pair() })
+		d.do(func(*hub.Hub) { err = d.dials.Pair() })
 	case protocol.BoardForget:
-		d.do(func(h *hub.Hub) { err = h.Forget() })
+		d.do(func(*hub.Hub) { err = d.dials.Forget() })
 	case protocol.Toast:
-		d.do(func(h *hub.Hub) { h.Toast(request.Text) })
+		d.do(func(*hub.Hub) { d.dials.Toast(request.Text) })
 	}
 	return err
 }
@@ -82,7 +83,7 @@ func result(err error) protocol.Message {
 
 func (d *daemon) status() protocol.Status {
 	var status protocol.Status
-	d.do(func(h *hub.Hub) { status = h.Status() })
+	d.do(func(*hub.Hub) { status = d.dials.Status() })
 	status.PID, status.Ports = os.Getpid(), append(d.ports.problems(), d.radio.problems(status.Dials)...)
 	status.Transcriber = speech.Overridden()
 	if until := d.Home.PausedUntil(); time.Now().Before(until) {

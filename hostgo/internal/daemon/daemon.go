@@ -1,5 +1,5 @@
 // Package daemon runs a hub: it owns the folder's lock, the two sockets, the serial ports and the clock, and feeds
-// what they bring to the state machine in package hub.
+// what they bring to the state machine in package hub, and to its views.
 package daemon
 
 import (
@@ -15,6 +15,7 @@ import (
 	"agentdial/hostgo/internal/daemon/speech"
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/dialview"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sys/home"
@@ -49,6 +50,7 @@ type daemon struct {
 	// mu guards what follows. Nothing that waits for a client or a dial is done while holding it.
 	mu       sync.Mutex
 	hub      *hub.Hub
+	dials    *dialview.View
 	timer    *time.Timer
 	armedFor time.Time
 	monitors map[*outbox]bool
@@ -65,9 +67,10 @@ func Run(ctx context.Context, config Config) error {
 	d.ports, d.scopes, d.radio = newPorts(d), newScopes(d), &radio{daemon: d}
 	host, _ := os.Hostname() // A dial does without.
 	d.hub = hub.New(hub.Env{
-		Now: time.Now, Host: host, Build: protocol.Build(config.Build), Random: random, FindProcess: process.Find, Store: config.Home,
-		Transcribe: d.transcribe, Record: d.record, Keep: d.keep,
+		Now: time.Now, Build: protocol.Build(config.Build), Random: random, FindProcess: process.Find,
+		Record: d.record, Keep: d.keep,
 	})
+	d.dials = dialview.New(d.hub, dialview.Env{Host: host, Random: random, Transcribe: d.transcribe, Store: config.Home})
 	d.do(func(h *hub.Hub) { h.Restore(d.Home.Sessions()) })
 	d.Log.Info("hub started", "version", config.Build.Release, "pid", os.Getpid(), "home", config.Home)
 
@@ -118,7 +121,7 @@ func (d *daemon) keep(id string, saved *home.Session) {
 	}
 }
 
-// do runs one step of the state machine, and sets the timer for its next.
+// do runs one step of the hub or its views, and sets the timer for its next.
 func (d *daemon) do(step func(*hub.Hub)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -7,28 +7,29 @@ import (
 
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/dialview"
 	"agentdial/hostgo/internal/protocol"
 )
 
 // dialPeer joins one link, of any kind, to the state machine.
 type dialPeer struct {
-	hub.Link
+	dialview.Link
 	daemon *daemon
-	dial   *hub.Dial
+	dial   *dialview.Dial
 	name   string
 	carry  func() // It returns when the link has ended.
 }
 
-func (d *daemon) attach(conn *usb.Conn, socket hub.Socket) *dialPeer {
+func (d *daemon) attach(conn *usb.Conn, socket dialview.Socket) *dialPeer {
 	p := d.attachLink(conn, cmp.Or(socket.Port, endVirtual), socket)
 	p.carry = func() { conn.Run(p) }
 	return p
 }
 
 // attachLink leaves it to the caller to set carry.
-func (d *daemon) attachLink(conn hub.Link, name string, socket hub.Socket) *dialPeer {
+func (d *daemon) attachLink(conn dialview.Link, name string, socket dialview.Socket) *dialPeer {
 	p := &dialPeer{Link: conn, daemon: d, name: name}
-	d.do(func(h *hub.Hub) { p.dial = h.Attach(p, socket) })
+	d.do(func(*hub.Hub) { p.dial = d.dials.Attach(p, socket) })
 	return p
 }
 
@@ -36,9 +37,9 @@ func (d *daemon) attachLink(conn hub.Link, name string, socket hub.Socket) *dial
 func (p *dialPeer) run() (heard bool) {
 	defer context.AfterFunc(p.daemon.ctx, p.Close)()
 	p.carry()
-	p.daemon.do(func(h *hub.Hub) {
+	p.daemon.do(func(*hub.Hub) {
 		heard = p.dial.Heard()
-		h.Detach(p.dial)
+		p.daemon.dials.Detach(p.dial)
 	})
 	if heard {
 		p.daemon.Log.Info("dial left", "on", p.name)
@@ -56,10 +57,10 @@ func (p *dialPeer) Send(m protocol.Message) bool {
 
 func (p *dialPeer) Message(m protocol.Message) {
 	var arrived bool
-	p.daemon.do(func(h *hub.Hub) {
+	p.daemon.do(func(*hub.Hub) {
 		p.daemon.trace(p.name, endHub, m)
 		before := p.dial.Heard()
-		h.FromDial(p.dial, m)
+		p.daemon.dials.FromDial(p.dial, m)
 		arrived = p.dial.Heard() != before
 	})
 	if arrived {
@@ -67,7 +68,9 @@ func (p *dialPeer) Message(m protocol.Message) {
 	}
 }
 
-func (p *dialPeer) Audio(pcm []byte) { p.daemon.do(func(h *hub.Hub) { h.Audio(p.dial, pcm) }) }
+func (p *dialPeer) Audio(pcm []byte) {
+	p.daemon.do(func(*hub.Hub) { p.daemon.dials.Audio(p.dial, pcm) })
+}
 
 func (p *dialPeer) Log(line string) {
 	p.daemon.do(func(*hub.Hub) { p.daemon.traceText(p.name, endHub, func() string { return "log " + line }) })

@@ -54,6 +54,9 @@ var publicFields = []string{
 
 // outline returns a message's type and its public fields.
 func outline(m protocol.Message) string {
+	if q, asks := m.(protocol.Question); asks {
+		m = q.WithoutText() // Its reason is the agent's own text.
+	}
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(protocol.Encode(m), &fields) // What Encode writes is an object.
 	line := m.Type()

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/daemon/usb"
-	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/dialview"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 )
@@ -111,7 +111,7 @@ func (p *ports) open(id usb.Port, state *port) {
 		p.report(id, state, err.Error())
 		return
 	}
-	socket := hub.Socket{Port: id.Name, Listen: listenToStranger}
+	socket := dialview.Socket{Port: id.Name, Listen: listenToStranger}
 	switch {
 	case p.daemon.Port != "" || p.isPaired(id):
 		socket.Trusted, socket.Listen = true, limits.PortSilence

@@ -5,6 +5,7 @@ import (
 	"net"
 
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/dialview"
 	"agentdial/hostgo/internal/protocol"
 )
 
@@ -12,9 +13,9 @@ import (
 func (d *daemon) serveShell(conn net.Conn, reader *bufio.Reader, request protocol.ShellAttach) {
 	out := &outbox{conn: conn}
 	defer out.flush()
-	var session *hub.Shell
+	var session *dialview.Shell
 	var err error
-	d.do(func(h *hub.Hub) { session, err = h.AttachShell(request, out) })
+	d.do(func(*hub.Hub) { session, err = d.dials.AttachShell(request, out) })
 	if err != nil {
 		out.Send(result(err))
 		return
@@ -26,6 +27,6 @@ func (d *daemon) serveShell(conn net.Conn, reader *bufio.Reader, request protoco
 		if in, open = m.(protocol.ShellIn); !open {
 			in.Kind = protocol.ShellClose
 		}
-		d.do(func(h *hub.Hub) { h.ToShell(session, in) })
+		d.do(func(*hub.Hub) { d.dials.ToShell(session, in) })
 	}
 }

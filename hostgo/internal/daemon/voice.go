@@ -6,10 +6,11 @@ import (
 
 	"agentdial/hostgo/internal/daemon/speech"
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/dialview"
 )
 
 // transcribe works on a take outside the lock. The transcriber is chosen anew each time, so a change needs no restart.
-func (d *daemon) transcribe(sound hub.Recording) {
+func (d *daemon) transcribe(sound dialview.Sound) {
 	d.tasks.Go(func() {
 		ctx, cancel := context.WithTimeout(d.ctx, speech.Patience(sound.PCM))
 		defer cancel()
@@ -19,10 +20,10 @@ func (d *daemon) transcribe(sound hub.Recording) {
 			words, err = transcriber.Run(ctx, d.Home, sound.PCM, sound.Lang)
 		}
 		if errors.Is(err, speech.ErrNone) {
-			fault = hub.NoTranscriber
+			fault = dialview.NoTranscriber
 		} else if err != nil {
 			fault = err.Error()
 		}
-		d.do(func(h *hub.Hub) { h.Transcribed(sound, words, fault) })
+		d.do(func(*hub.Hub) { d.dials.Transcribed(sound, words, fault) })
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"agentdial/hostgo/internal/daemon/wifi"
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/dialview"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sys/home"
@@ -33,7 +34,7 @@ func (r *radio) scan(eager bool) {
 	defer r.mu.Unlock()
 	device, err := r.daemon.Home.Device()
 	wanted := err == nil && wifi.Usable(device) && r.daemon.ctx.Err() == nil
-	r.daemon.do(func(h *hub.Hub) { wanted = wanted && !h.OnCable(device.ID) })
+	r.daemon.do(func(*hub.Hub) { wanted = wanted && !r.daemon.dials.OnCable(device.ID) })
 	if changed := device != r.device; eager || changed || !wanted {
 		r.retry, r.resume = 0, time.Time{}
 		if r.link != nil && (changed || !wanted) {
@@ -51,7 +52,7 @@ func (r *radio) scan(eager bool) {
 func (r *radio) start(device home.Device) {
 	link := wifi.NewLink(device)
 	r.link, r.device = link, device
-	peer := r.daemon.attachLink(link, endWiFi, hub.Socket{WiFi: device.ID, Trusted: true, Listen: limits.PortSilence})
+	peer := r.daemon.attachLink(link, endWiFi, dialview.Socket{WiFi: device.ID, Trusted: true, Listen: limits.PortSilence})
 	r.daemon.tasks.Go(func() {
 		var err error
 		peer.carry = func() { err = link.Run(peer, r.moved) }

@@ -5,93 +5,84 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/protocol/link"
+	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sys/home"
 )
 
-const (
-	toastLate    = "Already answered at the terminal"
-	toastStale   = "Too late: that request had already closed"
-	toastGarbled = "That answer did not match the request. Try again."
-)
-
-// offeredTo returns the live request that this dial was shown under these names, or nil.
-func (h *Hub) offeredTo(d *Dial, id, requestID string) *request {
-	if d.offered[id] != requestID {
-		return nil
+// Decide is the only place where a decision is made. A view calls it once the person has seen all that they agree to,
+// and names itself, for the record, in by. It reports false, and passes nothing on, if the request has closed or does
+// not take this reply.
+func (h *Hub) Decide(r *Request, reply protocol.Reply, by string) bool {
+	if h.requests[r.ID] != r {
+		h.RecordDropped(r.Session.ID, r.ID, reply, by)
+		return false
 	}
-	return h.requests[requestID]
-}
-
-// choose is the only place where a decision is made.
-func (h *Hub) choose(d *Dial, m link.Choice) {
-	r := h.offeredTo(d, m.ID, m.RequestID)
-	if r == nil {
-		if m.Decision != protocol.DecideTerminal {
-			h.recordStale(d, m)
-			h.send(d, protocol.Toast{Text: toastStale})
+	var result protocol.Message = r.handedBack(protocol.ReasonTerminal)
+	if reply.Decision != protocol.DecideTerminal {
+		answer, taken := r.answer(reply)
+		if !taken {
+			return false
 		}
-		return
+		result = answer
 	}
-	if m.Decision == protocol.DecideTerminal {
-		r.decision = h.recordChoice(d, r, m, home.DeliveryUnconfirmed)
-		h.finish(r, r.handedBack(protocol.ReasonTerminal))
-		return
-	}
-	answers, offered := r.answers(m)
-	if !offered || m.CRC != r.crc {
-		h.CountRefusal()
-		h.send(d, r.session.header(), protocol.Toast{Text: toastGarbled})
-		return
-	}
-	r.decision = h.recordChoice(d, r, m, home.DeliveryUnconfirmed)
-	h.finish(r, protocol.Answer{ID: m.ID, RequestID: r.ownID, Answers: answers})
+	r.decision = h.record(r, reply, by, home.DeliveryUnconfirmed)
+	h.finish(r, result)
+	return true
 }
 
-// answers returns what a choice means to the asker, or false if the card did not offer it.
-func (r *request) answers(m link.Choice) (map[string]string, bool) {
-	decided := func(label string) map[string]string { return map[string]string{protocol.DecisionKey: label} }
-	switch kind := r.card.Kind; {
-	case m.Decision == protocol.DecideAllow && kind == protocol.KindApprove:
-		return decided(protocol.Allow), true
-	case m.Decision == protocol.DecideAlways && r.card.Always:
-		return decided(protocol.Always), true
-	case m.Decision == protocol.DecideDeny && (kind == protocol.KindApprove || kind == protocol.KindOversize):
-		return decided(protocol.Deny), true
-	case m.Decision == protocol.DecidePick && kind == protocol.KindAsk:
-		return r.labels(m.Picks)
+// Takes reports whether the request can be answered with a decision.
+func (r *Request) Takes(decision protocol.Decision) bool {
+	switch decision {
+	case protocol.DecideAllow:
+		return r.Takes(protocol.DecideDeny) && !r.TooLarge
+	case protocol.DecideAlways:
+		return r.Takes(protocol.DecideAllow) && r.Always != ""
+	case protocol.DecideDeny:
+		return r.answerable && r.IsApproval()
+	case protocol.DecidePick:
+		return r.answerable && !r.IsApproval() && !r.TooLarge
 	}
-	return nil, false
+	return decision == protocol.DecideTerminal
 }
 
-// labels returns the asker's own labels for what was picked, or false if the card offered no such picks.
-func (r *request) labels(picks [][]int) (map[string]string, bool) {
-	if len(picks) != len(r.items) {
-		return nil, false
+// answer returns what a reply means to the asker, or false if the request does not take it.
+func (r *Request) answer(reply protocol.Reply) (protocol.Answer, bool) {
+	answer := protocol.Answer{ID: r.Session.ID, RequestID: r.RequestID, Reply: reply}
+	denies := reply.Decision == protocol.DecideDeny
+	if !r.Takes(reply.Decision) || reply.Text != "" && (!denies || !r.TakesText) || reply.Stop && (!denies || !r.TakesStop) ||
+		len(reply.Text)+len(strings.Join(reply.Written, "")) > limits.AnswerBytes {
+		return answer, false
 	}
-	answers := map[string]string{}
-	for i, item := range r.items {
+	if reply.Decision == protocol.DecidePick {
+		return r.picked(answer)
+	}
+	answer.Picks, answer.Written = nil, nil
+	answer.Answers = map[string]string{protocol.DecisionKey: reply.Decision.Label()}
+	return answer, true
+}
+
+// picked adds the asker's own labels to an answer, or reports false if the questions do not offer its picks.
+func (r *Request) picked(answer protocol.Answer) (protocol.Answer, bool) {
+	if len(answer.Picks) != len(r.Questions) || len(answer.Written) != 0 && len(answer.Written) != len(r.Questions) {
+		return answer, false
+	}
+	answer.Answers, answer.Picks = map[string]string{}, slices.Clone(answer.Picks)
+	for i, item := range r.Questions {
 		var labels []string
+		picks := []int{}
 		for index, label := range item.Options {
-			if slices.Contains(picks[i], index) {
-				labels = append(labels, label)
+			if slices.Contains(answer.Picks[i], index) {
+				labels, picks = append(labels, label), append(picks, index)
 			}
 		}
-		if len(labels) == 0 || len(labels) != len(picks[i]) || len(labels) > 1 && !item.Multi {
-			return nil, false
+		writes := len(answer.Written) > 0 && answer.Written[i] != ""
+		if writes {
+			labels = append(labels, answer.Written[i])
 		}
-		answers[item.Key] = strings.Join(labels, protocol.LabelSeparator)
+		if len(labels) == 0 || len(picks) != len(answer.Picks[i]) || len(labels) > 1 && !item.Multi || writes && !item.FreeText {
+			return answer, false
+		}
+		answer.Answers[item.Key], answer.Picks[i] = strings.Join(labels, protocol.LabelSeparator), picks
 	}
-	return answers, true
-}
-
-func (h *Hub) sendCardPart(d *Dial, m link.CardGet) {
-	r := h.offeredTo(d, m.ID, m.RequestID)
-	if r == nil {
-		h.send(d, protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID})
-	} else if part, ok := r.card.Part(m); ok {
-		h.send(d, part)
-	} else {
-		h.CountRefusal()
-	}
+	return answer, true
 }

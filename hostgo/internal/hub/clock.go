@@ -15,11 +15,14 @@ const (
 	watchLag = time.Second
 )
 
+// Now returns the time.
+func (h *Hub) Now() time.Time { return h.env.Now() }
+
 // NextTick returns when Tick should next be called, or zero. Any other method may bring it forward.
 func (h *Hub) NextTick() time.Time { return h.nextTick }
 
-// tickBy ignores the zero time, which stands for never.
-func (h *Hub) tickBy(t time.Time) { h.nextTick = sooner(h.nextTick, t) }
+// TickBy asks for a tick at that time or sooner. It ignores the zero time, which stands for never.
+func (h *Hub) TickBy(t time.Time) { h.nextTick = sooner(h.nextTick, t) }
 
 func sooner(a, b time.Time) time.Time {
 	if a.IsZero() || !b.IsZero() && b.Before(a) {
@@ -28,10 +31,10 @@ func sooner(a, b time.Time) time.Time {
 	return a
 }
 
-// due reports whether a deadline has passed. If it has not, a tick is planned for it.
-func (h *Hub) due(deadline time.Time) bool {
-	if deadline.IsZero() || h.env.Now().Before(deadline) {
-		h.tickBy(deadline)
+// Due reports whether a deadline has passed. If it has not, a tick is planned for it.
+func (h *Hub) Due(deadline time.Time) bool {
+	if deadline.IsZero() || h.Now().Before(deadline) {
+		h.TickBy(deadline)
 		return false
 	}
 	return true
@@ -40,40 +43,28 @@ func (h *Hub) due(deadline time.Time) bool {
 // Tick runs the timers, and returns what the caller should look at and Report.
 func (h *Hub) Tick() []Probe {
 	h.nextTick = time.Time{}
-	for _, d := range h.dials {
-		h.tickDial(d)
+	for _, view := range h.views {
+		view.Tick()
 	}
 	for _, s := range h.sessions {
-		h.handBackAll(s, protocol.ReasonNoDial, func(r *request) bool { return h.due(r.dialDeadline) })
-		h.handBackAll(s, protocol.ReasonTimeout, func(r *request) bool { return h.due(r.heldUntil) })
-		if h.due(s.expiry()) {
+		h.handBackAll(s, protocol.ReasonNoDial, func(r *Request) bool { return h.Due(r.screenDeadline) })
+		h.handBackAll(s, protocol.ReasonTimeout, func(r *Request) bool { return h.Due(r.heldUntil) })
+		if h.Due(s.expiry()) {
 			h.remove(s)
 		}
 	}
-	if h.due(h.nextProbe) {
+	if h.Due(h.nextProbe) {
 		return h.probes()
 	}
 	return nil
 }
 
-func (h *Hub) tickDial(d *Dial) {
-	if h.due(d.deadline) {
-		d.link.Close()
-		return
-	}
-	h.settle(d)
-	h.tickTake(d)
-	if h.due(d.nextPing) {
-		h.ping(d)
-		h.tickBy(d.nextPing)
-	}
-}
+func (h *Hub) noteLeaving() { h.emptyFrom = h.Now() }
 
-func (h *Hub) noteLeaving() { h.emptyFrom = h.env.Now() }
-
-// Idle reports whether the hub has had no session and no dial for limits.HubIdle.
+// Idle reports whether the hub has had no session and no screen for limits.HubIdle.
 func (h *Hub) Idle() bool {
-	return len(h.sessions) == 0 && h.attached() == 0 && h.env.Now().Sub(h.emptyFrom) >= limits.HubIdle
+	attached, _ := h.screens()
+	return len(h.sessions) == 0 && attached == 0 && h.Now().Sub(h.emptyFrom) >= limits.HubIdle
 }
 
 // Probe asks for a look at a session's harness.
@@ -83,29 +74,29 @@ type Probe struct {
 	// Watch, if it is not nil, may say that the harness is idle.
 	Watch *protocol.Watch
 
-	session *session
-	stirred time.Time
-	at      eventTime
+	session      *Session
+	lastActivity time.Time
+	at           eventTime
 }
 
-func (s *session) watched() bool { return s.watch != nil && (s.working || s.stopPending()) }
+func (s *Session) watched() bool { return s.watch != nil && (s.Working || s.stopPending()) }
 
-func (h *Hub) planProbe(s *session) {
+func (h *Hub) planProbe(s *Session) {
 	switch {
 	case s.watched():
-		h.nextProbe = sooner(h.nextProbe, h.env.Now().Add(watchPoll))
+		h.nextProbe = sooner(h.nextProbe, h.Now().Add(watchPoll))
 	case s.process.PID != 0:
-		h.nextProbe = sooner(h.nextProbe, h.env.Now().Add(processPoll))
+		h.nextProbe = sooner(h.nextProbe, h.Now().Add(processPoll))
 	}
-	h.tickBy(h.nextProbe)
+	h.TickBy(h.nextProbe)
 }
 
 func (h *Hub) probes() []Probe {
 	h.nextProbe = time.Time{}
 	var probes []Probe
 	for _, s := range h.sessions {
-		probe := Probe{Process: s.process, session: s, stirred: s.stirred, at: h.began(0)}
-		if s.watched() && h.env.Now().Sub(s.stirred) >= watchLag {
+		probe := Probe{Process: s.process, session: s, lastActivity: s.lastActivity, at: h.began(0)}
+		if s.watched() && h.Now().Sub(s.lastActivity) >= watchLag {
 			probe.Watch = s.watch
 		}
 		if probe.Process.PID != 0 || probe.Watch != nil {
@@ -130,13 +121,13 @@ const (
 func (h *Hub) Report(probe Probe, finding Finding) {
 	s := probe.session
 	switch {
-	case h.sessions[s.agent.ID] != s:
+	case h.sessions[s.ID] != s:
 	case finding == ProcessEnded && s.process == probe.Process:
 		h.remove(s)
-	case finding == HarnessIdle && s.watched() && s.stirred.Equal(probe.stirred):
-		// This is no event, and leaves no mark: a hook that is on its way, with a recap or a new turn, still counts.
+	case finding == HarnessIdle && s.watched() && s.lastActivity.Equal(probe.lastActivity):
+		// The time of the end is not noted, so a hook that is on its way, with a recap or a new turn, still counts.
 		h.closeTurnRequests(s, int64(probe.at))
-		h.rest(s)
-		h.publish(s, protocol.TurnDone{ID: s.agent.ID})
+		h.rest(s, protocol.OutcomeStopped)
+		h.changed(TurnEnded, s, nil)
 	}
 }

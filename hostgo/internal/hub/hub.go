@@ -1,6 +1,6 @@
-// Package hub is the hub's state machine: sessions, requests, and what each dial is told. It knows no harness and
-// does no I/O. Time and the world come in through Env, messages through methods, and they leave through Peer and
-// Link. Package daemon connects it to sockets and ports.
+// Package hub is the hub's state machine: sessions and their requests, whole. It knows no harness and no screen, and
+// does no I/O. Time and the world come in through Env and messages through methods. What happens leaves through Peer,
+// to adapters, and through View, to people. Package daemon connects it to sockets.
 //
 // A Hub is for one goroutine at a time.
 package hub
@@ -12,7 +12,6 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
-	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/process"
 )
@@ -20,50 +19,39 @@ import (
 // Env is what a hub needs from outside.
 type Env struct {
 	Now   func() time.Time
-	Host  string
 	Build protocol.Build
 	// Random returns that many unguessable bytes in hexadecimal.
 	Random func(bytes int) string
 	// FindProcess returns false if no such process is running.
 	FindProcess func(pid int) (process.ID, bool)
-	// Transcribe must not block, and must lead to one call of Transcribed.
-	Transcribe func(Recording)
 	// Record stores a decision, and again whenever more is known of it.
 	Record func(home.Decision)
 	// Keep saves a session for the next hub's Restore, or with nil forgets it.
-	Keep  func(id string, saved *home.Session)
-	Store Store
-}
-
-// Store keeps what outlasts the hub.
-type Store interface {
-	Device() (home.Device, error)
-	SaveDevice(home.Device) error
-	KeepUnsent(home.Unsent) error
+	Keep func(id string, saved *home.Session)
 }
 
 // Hub is the whole state.
 type Hub struct {
 	env      Env
 	started  time.Time
-	sessions map[string]*session
-	names    map[string]bool // the sessions' names as shown
+	sessions map[string]*Session
+	names    Names
 	departed departures
-	roster   roster
-	requests map[string]*request // by the id that dials know
-	past     []*request          // the latest that have closed, oldest first
-	dials    []*Dial
+	requests map[string]*Request // by ID
+	past     []*Request          // the latest that have closed, oldest first
+	views    []View
 	scopes   map[string]*Scope
 
 	epoch   string // It starts every request id, so that no two hubs use the same one.
 	serial  uint64 // It numbers requests and orders activity.
 	refused int
 
-	transcribers int // how many are running
+	textBytes    int // of all that counts against limits.HubTextBytes
+	requestBytes int // the open requests' share of that
 
 	nextTick  time.Time
 	nextProbe time.Time
-	emptyFrom time.Time // when the last session or dial left
+	emptyFrom time.Time // when the last session or screen left
 }
 
 // New returns a hub with no session and no dial.
@@ -71,9 +59,9 @@ func New(env Env) *Hub {
 	h := &Hub{
 		env:      env,
 		started:  env.Now(),
-		sessions: map[string]*session{},
-		names:    map[string]bool{},
-		requests: map[string]*request{},
+		sessions: map[string]*Session{},
+		names:    Names{},
+		requests: map[string]*Request{},
 		scopes:   map[string]*Scope{},
 		epoch:    env.Random(6),
 	}
@@ -89,15 +77,15 @@ type Peer interface {
 // Adapter is one connection to the adapter socket.
 type Adapter struct {
 	peer     Peer
-	sessions map[*session]bool
-	requests map[*request]bool
+	sessions map[*Session]bool
+	requests map[*Request]bool
 	scope    *Scope // nil on this computer
 	named    string // its own id for the session that it last named, if it has a scope
 }
 
 // Connect returns the handle for a new connection.
 func (h *Hub) Connect(peer Peer) *Adapter {
-	return &Adapter{peer: peer, sessions: map[*session]bool{}, requests: map[*request]bool{}}
+	return &Adapter{peer: peer, sessions: map[*Session]bool{}, requests: map[*Request]bool{}}
 }
 
 // Disconnect closes a connection's requests, and ends the sessions that nothing else keeps alive.
@@ -112,7 +100,7 @@ func (h *Hub) Disconnect(a *Adapter) {
 		}
 	}
 	for r := range a.requests {
-		h.handBackAll(r.session, protocol.ReasonClosed, func(other *request) bool { return other.asker == a })
+		h.handBackAll(r.Session, protocol.ReasonClosed, func(other *Request) bool { return other.asker == a })
 	}
 }
 
@@ -123,25 +111,25 @@ func (h *Hub) FromAdapter(a *Adapter, m protocol.Message) {
 		m, err = h.admit(a, m)
 	}
 	if err == nil {
-		err = h.obey(a, m)
+		err = h.handle(a, m)
 	}
 	if err != nil {
 		h.Refuse(a, m, err)
 	}
 }
 
-func (h *Hub) obey(a *Adapter, m protocol.Message) (err error) {
+func (h *Hub) handle(a *Adapter, m protocol.Message) (err error) {
 	switch m := m.(type) {
 	case protocol.Hello:
 		err = h.hello(a, m)
 	case protocol.TurnStarted:
-		err = h.with(m.ID, func(s *session) { h.startTurn(s, m) })
+		err = h.with(m.ID, func(s *Session) { h.startTurn(s, m) })
 	case protocol.TurnDone:
-		err = h.with(m.ID, func(s *session) { h.turnDone(s, m) })
+		err = h.with(m.ID, func(s *Session) { h.turnDone(s, m) })
 	case protocol.TurnError:
-		err = h.with(m.ID, func(s *session) { h.turnError(s, m) })
+		err = h.with(m.ID, func(s *Session) { h.turnError(s, m) })
 	case protocol.Summary:
-		err = h.with(m.ID, func(s *session) { h.summary(s, m) })
+		err = h.with(m.ID, func(s *Session) { h.summary(s, m) })
 	case protocol.Bye:
 		h.bye(m)
 	case protocol.Question:
@@ -172,8 +160,14 @@ func (h *Hub) Refuse(a *Adapter, m protocol.Message, why error) {
 // CountRefusal counts bad input from elsewhere.
 func (h *Hub) CountRefusal() { h.refused++ }
 
-// with runs an event on its session. One that straggles in after its session's end is no fault.
-func (h *Hub) with(id string, act func(*session)) error {
+// Refusals returns that count.
+func (h *Hub) Refusals() int { return h.refused }
+
+// Build returns the binary that the hub runs in.
+func (h *Hub) Build() protocol.Build { return h.env.Build }
+
+// with runs an event on its session. One that arrives after its session's end is no fault.
+func (h *Hub) with(id string, act func(*Session)) error {
 	if s := h.sessions[id]; s != nil {
 		h.touch(s)
 		act(s)
@@ -186,7 +180,7 @@ func (h *Hub) with(id string, act func(*session)) error {
 type unknownSession string
 
 func (id unknownSession) Error() string {
-	return fmt.Sprintf("no session %q: send hello first", link.Name.Cut(string(id)))
+	return fmt.Sprintf("no session %q: send hello first", protocol.Quoted.Cut(string(id)))
 }
 
 func (h *Hub) nextSerial() uint64 {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/protocol/link"
+	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/redact"
 )
@@ -20,15 +20,18 @@ var recordedText = protocol.Field{Chars: 1000, Bytes: 2000}
 
 // wording returns what a request asks, not yet redacted.
 func wording(q protocol.Question) string {
-	var parts []string
-	for _, item := range q.Questions {
-		parts = append(parts, item.Q)
+	asked, subjects := []string{q.Title}, []string{start(q.Detail)}
+	for _, item := range q.Questions[min(1, len(q.Questions)):] {
+		asked = append(asked, item.Q)
 	}
-	text := strings.Join(parts, " / ")
-	if q.Detail != "" {
-		text += ": " + q.Detail
+	for _, file := range q.Files {
+		subjects = append(subjects, file.Path)
 	}
-	return strings.Clone(protocol.Prefix(text, redactedBytes)) // The rest may be large, and can go.
+	text := strings.Join(asked, " / ")
+	if subject := strings.Trim(strings.Join(subjects, "\n"), "\n"); subject != "" {
+		text += ": " + subject
+	}
+	return start(text)
 }
 
 // forRecord keeps line breaks visible, since each may start another command.
@@ -36,46 +39,46 @@ func forRecord(text string) string {
 	return recordedText.Cut(strings.ReplaceAll(redact.Text(text), "\n", " ↵ "))
 }
 
-// describe returns a choice in the card's words.
-func (r *request) describe(m link.Choice) string {
-	if m.Decision == protocol.DecideTerminal {
-		return "At terminal"
-	}
-	answers, offered := r.answers(m)
-	if !offered {
-		return string(m.Decision)
-	}
-	if m.Decision != protocol.DecidePick {
-		return answers[protocol.DecisionKey]
+// describe returns a reply in the request's words.
+func (r *Request) describe(reply protocol.Reply) string {
+	answer, taken := r.answer(reply)
+	if !taken || reply.Decision != protocol.DecidePick {
+		return cmp.Or(reply.Decision.Label(), string(reply.Decision))
 	}
 	var labels []string
-	for _, item := range r.items {
-		labels = append(labels, answers[item.Key])
+	for _, item := range r.Questions {
+		labels = append(labels, answer.Answers[item.Key])
 	}
-	return strings.Join(labels, " / ")
+	return start(strings.Join(labels, " / "))
 }
 
-func (h *Hub) recordChoice(d *Dial, r *request, m link.Choice, delivery home.Delivery) *home.Decision {
-	dial := d.status()
+func (h *Hub) record(r *Request, reply protocol.Reply, by string, delivery home.Delivery) *home.Decision {
 	decision := home.Decision{
-		ID: fmt.Sprintf("%s-%d", h.epoch, h.nextSerial()), At: h.env.Now(), SessionID: m.ID, Session: r.session.agent.Name,
-		Request: forRecord(r.wording), Answer: forRecord(r.describe(m)), Delivery: delivery,
-		Dial: strings.Join(strings.Fields(dial.Link+" "+dial.Port+" "+dial.MAC), " "),
+		ID: fmt.Sprintf("%s-%d", h.epoch, h.nextSerial()), At: h.Now(), SessionID: r.Session.ID, Session: r.Session.Name,
+		Request: forRecord(r.wording), Answer: forRecord(r.describe(reply)), Dial: by, Delivery: delivery,
 	}
 	h.env.Record(decision)
 	return &decision
 }
 
-// recordStale notes an answer that went to nobody.
-func (h *Hub) recordStale(d *Dial, m link.Choice) {
-	r := cmp.Or(h.requests[m.RequestID], h.lastPast(func(r *request) bool { return r.id == m.RequestID }))
-	if r == nil || r.session.agent.ID != m.ID {
-		r = &request{session: &session{agent: link.Agent{Name: m.ID}}, wording: "(no longer known)"}
+// RecordDropped notes a reply that went to nobody.
+func (h *Hub) RecordDropped(sessionID, requestID string, reply protocol.Reply, by string) {
+	r := cmp.Or(h.requests[requestID], h.lastPast(func(r *Request) bool { return r.ID == requestID }))
+	if r == nil || r.Session.ID != sessionID {
+		r = &Request{Session: &Session{ID: sessionID, Name: sessionID}, wording: "(no longer known)"}
 	}
-	h.recordChoice(d, r, m, home.DeliveryDropped)
+	h.record(r, reply, by, home.DeliveryDropped)
 }
 
-func (h *Hub) lastPast(match func(*request) bool) *request {
+// remember keeps a closed request, without the bulk of its text.
+func (h *Hub) remember(r *Request) {
+	if r.Size() > limits.ExcerptBytes {
+		r.Question = r.WithoutText()
+	}
+	h.past = appendNewest(h.past, r, pastRequests)
+}
+
+func (h *Hub) lastPast(match func(*Request) bool) *Request {
 	for _, r := range slices.Backward(h.past) {
 		if match(r) {
 			return r
@@ -85,8 +88,8 @@ func (h *Hub) lastPast(match func(*request) bool) *request {
 }
 
 // noteDelivery takes an adapter's word on the latest answer to a request that matches. Late is final.
-func (h *Hub) noteDelivery(id string, delivery home.Delivery, match func(*request) bool) {
-	r := h.lastPast(func(r *request) bool { return r.decision != nil && r.session.agent.ID == id && match(r) })
+func (h *Hub) noteDelivery(id string, delivery home.Delivery, match func(*Request) bool) {
+	r := h.lastPast(func(r *Request) bool { return r.decision != nil && r.Session.ID == id && match(r) })
 	if r != nil && r.decision.Delivery != delivery && r.decision.Delivery != home.DeliveryLate {
 		r.decision.Delivery = delivery
 		h.env.Record(*r.decision)
@@ -94,18 +97,18 @@ func (h *Hub) noteDelivery(id string, delivery home.Delivery, match func(*reques
 }
 
 func (h *Hub) receipt(a *Adapter, m protocol.Receipt) {
-	h.noteDelivery(m.ID, home.DeliveryReceived, (&request{asker: a, ownID: m.RequestID}).sameName)
+	h.noteDelivery(m.ID, home.DeliveryReceived, named(a, m.RequestID))
 }
 
 // answerLate lets a remote adapter speak only for a session that it has.
 func (h *Hub) answerLate(a *Adapter, m protocol.AnswerLate) {
-	h.noteDelivery(m.ID, home.DeliveryLate, func(r *request) bool {
+	h.noteDelivery(m.ID, home.DeliveryLate, func(r *Request) bool {
 		if m.Tag != "" {
-			return r.tag == m.Tag
+			return r.Tag == m.Tag
 		}
-		return r.asker == a && r.ownID == cmp.Or(m.RequestID, r.ownID)
+		return r.asker == a && r.RequestID == cmp.Or(m.RequestID, r.RequestID)
 	})
 	if a.scope == nil || h.sessions[m.ID] != nil {
-		h.broadcast(protocol.Toast{Text: toastLate})
+		h.changed(AnswerWasLate, nil, nil)
 	}
 }

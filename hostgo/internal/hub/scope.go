@@ -14,14 +14,17 @@ import (
 
 const (
 	// A scope may have only so much of the hub, so that it cannot crowd out the rest.
-	scopeSessions = limits.HubSessions / 8
-	scopeRequests = limits.HubRequests / 8
+	scopeSessions     = limits.HubSessions / 8
+	scopeRequests     = limits.HubRequests / 8
+	scopeRequestBytes = limits.HubTextBytes / 8
 	// unseenLife stands in for a process that the hub cannot see.
 	unseenLife = time.Hour
 	// scopeLinger is how long tiles stay once their socket has gone, for a tunnel that comes back.
 	scopeLinger = time.Minute
 	// lagLife is how long a measure of another computer's clock is trusted.
 	lagLife = time.Minute
+	// harnessBytes is what an id has left for its harness, before a colon, an @ and 32 digits.
+	harnessBytes = limits.IDBytes - 34
 )
 
 // Scope is a place elsewhere, such as an SSH host or a container, with an adapter socket of its own. Its adapters'
@@ -29,6 +32,7 @@ const (
 type Scope struct {
 	key, host          string
 	sessions, requests int
+	requestBytes       int
 
 	lag         int64 // how far its clock is behind the hub's, in milliseconds
 	lagMeasured time.Time
@@ -61,19 +65,11 @@ func (h *Hub) Unreachable(scope *Scope) {
 	}
 }
 
-// count keeps a scope's totals. This computer has none.
-func (scope *Scope) count(sessions, requests int) {
-	if scope != nil {
-		scope.sessions += sessions
-		scope.requests += requests
-	}
-}
-
 // hubID returns the hub's id for one of a scope's own. It still starts with the harness.
 func (scope *Scope) hubID(own string) string {
 	harness, _, _ := strings.Cut(own, ":")
 	sum := sha256.Sum256([]byte(scope.key + "\x00" + own))
-	return fmt.Sprintf("%s:@%x", protocol.Prefix(harness, limits.HarnessChars), sum[:16])
+	return fmt.Sprintf("%s:@%x", protocol.Prefix(harness, harnessBytes), sum[:16])
 }
 
 // hubTime moves an event's time onto the hub's clock, by the least lag seen lately. With a clock that is behind,
@@ -96,7 +92,7 @@ func (h *Hub) admit(a *Adapter, message protocol.Message) (protocol.Message, err
 			*id = a.scope.hubID(*id)
 		}
 		for _, at := range at {
-			*at = a.scope.hubTime(*at, h.env.Now())
+			*at = a.scope.hubTime(*at, h.Now())
 		}
 	}
 	switch m := message.(type) {
@@ -144,9 +140,10 @@ func (h *Hub) admitHello(scope *Scope, m protocol.Hello) (protocol.Message, erro
 	if m.PID > 0 {
 		m.TTL = cmp.Or(m.TTL, unseenLife.Seconds())
 	}
+	m.Terminal = protocol.Terminal{}
 	return protocol.Hello{
 		ID: m.ID, Name: m.Name, Harness: m.Harness, Cwd: m.Cwd, Caps: m.Caps, TTL: m.TTL, Headless: m.Headless,
-		Notes: m.Notes, At: m.At,
+		Notes: m.Notes, Details: m.Details, At: m.At,
 	}, nil
 }
 

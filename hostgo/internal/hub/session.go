@@ -2,6 +2,7 @@ package hub
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,7 +13,6 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
-	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sys/process"
 )
 
@@ -21,13 +21,28 @@ const (
 	watchBytes = 4096
 )
 
-type session struct {
-	agent    link.Agent
-	ownName  string // before it was made unique
-	ownID    string // what its adapters call it
-	scope    *Scope // nil on this computer
-	headless bool
-	sample   string
+// nameRoom bounds the memory that a name takes. It is more than any screen shows.
+var nameRoom = protocol.Field{Chars: 256, Bytes: 1024}
+
+// Session is one conversation with an agent, or one script. Its text is not redacted.
+type Session struct {
+	ID       string
+	Name     string // one line, which no other session has
+	Harness  string
+	Host     string // the SSH host or share, or empty on this computer
+	Folder   string
+	Caps     []string
+	Headless bool
+	Sample   string
+	protocol.Details
+	Turn
+	Requests []*Request // oldest first
+	// Active is higher for a session whose latest event is more recent.
+	Active uint64
+
+	ownName string // before it was made unique
+	ownID   string // what its adapters call it
+	scope   *Scope // nil on this computer
 
 	// What keeps it alive.
 	adapters  map[*Adapter][]string // with the capabilities that each declared
@@ -35,36 +50,38 @@ type session struct {
 	ttl       time.Duration
 	heard     time.Time
 	greetedAt eventTime
-	kept      *keptSession // nil until it is saved
+	saved     *savedSession // nil until it is saved
 
-	turn
 	watch      *protocol.Watch
 	notes      notes
-	requests   []*request // oldest first
 	closedTags []closedTag
-	place
 }
 
-func (s *session) can(capability string) bool { return slices.Contains(s.agent.Caps, capability) }
+// PID returns the harness's process, or zero if that is unknown or on another host.
+func (s *Session) PID() int { return s.process.PID }
 
 func (h *Hub) hello(a *Adapter, m protocol.Hello) error {
 	if err := checkHello(m); err != nil {
 		return err
 	}
-	mailbox := protocol.Mailbox{ID: m.ID, Dials: h.attached(), Hub: h.env.Build}
+	attached, _ := h.screens()
+	mailbox := protocol.Mailbox{ID: m.ID, Dials: attached, Hub: h.env.Build}
 	s := h.sessions[m.ID]
 	if s == nil {
 		if byeAt, left := h.departed.find(m.ID); left && h.isLate(m.At, byeAt) {
-			a.peer.Send(mailbox) // A straggler must not bring back a session that said bye.
+			a.peer.Send(mailbox) // A late hook must not bring back a session that said bye.
 			return nil
 		}
 		if len(h.sessions) >= limits.HubSessions {
 			return fmt.Errorf("the hub already holds %d sessions; end some first", limits.HubSessions)
 		}
-		s = &session{agent: link.Agent{ID: m.ID, Caps: []string{}}, adapters: map[*Adapter][]string{}}
+		s = &Session{ID: m.ID, Caps: []string{}, adapters: map[*Adapter][]string{}}
 		s.ownID, s.scope = cmp.Or(a.named, m.ID), a.scope
 		h.sessions[m.ID] = s
-		s.scope.count(1, 0)
+		if s.scope != nil {
+			s.Host = s.scope.host
+			s.scope.sessions++
+		}
 	}
 	if m.Caps != nil || !a.sessions[s] {
 		s.adapters[a], a.sessions[s] = protocol.KnownCaps(m.Caps), true
@@ -84,14 +101,17 @@ func checkHello(m protocol.Hello) error {
 	if !protocol.ValidID(m.ID) {
 		return fmt.Errorf("an id is 1 to %d printable ASCII characters", limits.IDBytes)
 	}
-	if strings.HasPrefix(m.ID, residentPrefix) {
-		return fmt.Errorf("ids that start with %q are the dial's own; choose another", residentPrefix)
+	if strings.HasPrefix(m.ID, protocol.ClawPrefix) {
+		return fmt.Errorf("ids that start with %q are the dial's own; choose another", protocol.ClawPrefix)
 	}
 	if m.TTL < 0 || m.PID < 0 {
 		return errors.New("ttl and pid cannot be negative")
 	}
 	if w := m.Watch; w != nil && (!filepath.IsAbs(w.File) || len(w.File+w.Field+strings.Join(w.Idle, " ")) > watchBytes) {
 		return fmt.Errorf("a watch needs an absolute path, and has %d bytes at most", watchBytes)
+	}
+	if details, _ := json.Marshal(m.Details); len(details) > limits.SessionDetailsBytes { // It was decoded, so it encodes.
+		return fmt.Errorf("a session's branch, title, terminal and usage have %d bytes at most", limits.SessionDetailsBytes)
 	}
 	for key, value := range m.Notes {
 		if len(key)+len(value) > limits.NoteBytes {
@@ -101,7 +121,7 @@ func checkHello(m protocol.Hello) error {
 	return nil
 }
 
-func (h *Hub) keepAlive(s *session, m protocol.Hello) {
+func (h *Hub) keepAlive(s *Session, m protocol.Hello) {
 	if m.TTL > 0 {
 		s.ttl = time.Duration(min(m.TTL, longestTTL.Seconds()) * float64(time.Second))
 	}
@@ -117,55 +137,45 @@ func (h *Hub) keepAlive(s *session, m protocol.Hello) {
 }
 
 // touch restarts a session's time to live.
-func (h *Hub) touch(s *session) {
-	s.heard = h.env.Now()
-	h.tickBy(s.expiry())
+func (h *Hub) touch(s *Session) {
+	s.heard = h.Now()
+	h.TickBy(s.expiry())
 }
 
 // expiry is zero for a session that a connection or a process keeps alive.
-func (s *session) expiry() time.Time {
+func (s *Session) expiry() time.Time {
 	if len(s.adapters) > 0 || s.process.PID != 0 || s.ttl == 0 {
 		return time.Time{}
 	}
 	return s.heard.Add(s.ttl)
 }
 
-func (h *Hub) describe(s *session, m protocol.Hello) {
-	before := s.agent
+func (h *Hub) describe(s *Session, m protocol.Hello) {
 	prefix, rest, _ := strings.Cut(s.ownID, ":")
-	folder := m.Cwd[strings.LastIndexAny(strings.TrimRight(m.Cwd, `/\`), `/\`)+1:]
-	h.rename(s, cmp.Or(link.Name.Cut(m.Name), s.ownName,
-		link.Name.Cut(strings.TrimRight(folder, `/\`)), link.Name.Cut(cmp.Or(rest, s.ownID))))
-	s.agent.Harness = cmp.Or(link.Harness.Cut(m.Harness), before.Harness, link.Harness.Cut(prefix))
+	folder := strings.TrimRight(m.Cwd, `/\`)
+	folder = folder[strings.LastIndexAny(folder, `/\`)+1:]
+	h.rename(s, cmp.Or(nameRoom.Cut(m.Name), s.ownName, nameRoom.Cut(folder), nameRoom.Cut(cmp.Or(rest, s.ownID))))
+	s.Harness = cmp.Or(nameRoom.Cut(m.Harness), s.Harness, nameRoom.Cut(prefix))
 	if m.Caps != nil {
 		// One adapter cannot take away what another, still connected, can do: `ask` may speak inside `run`.
-		s.agent.Caps = protocol.KnownCaps(slices.Concat(slices.Collect(maps.Values(s.adapters))...))
+		s.Caps = protocol.KnownCaps(slices.Concat(slices.Collect(maps.Values(s.adapters))...))
 	}
-	s.headless, s.sample = s.headless || m.Headless, cmp.Or(link.ToastText.Cut(m.Sample), s.sample)
-	s.active = h.nextSerial()
-	if s.shown && (s.agent.Name != before.Name || s.agent.Harness != before.Harness || !slices.Equal(s.agent.Caps, before.Caps)) {
-		h.broadcast(s.agent)
-	}
-	h.publish(s)
+	s.Folder, s.Details = cmp.Or(start(m.Cwd), s.Folder), s.With(m.Details)
+	s.Headless, s.Sample = s.Headless || m.Headless, cmp.Or(nameRoom.Cut(m.Sample), s.Sample)
+	s.Active = h.nextSerial()
+	h.changed(SessionDescribed, s, nil)
 }
 
 // rename numbers a name that is taken, so that four sessions in one folder can be told apart.
-func (h *Hub) rename(s *session, name string) {
+func (h *Hub) rename(s *Session, name string) {
 	if name == s.ownName {
 		return
 	}
-	delete(h.names, s.agent.Name)
-	s.ownName = name
-	if s.scope != nil {
-		name = link.Name.Cut(s.scope.host + ": " + name)
+	delete(h.names, s.Name)
+	if s.ownName = name; s.Host != "" {
+		name = s.Host + ": " + name
 	}
-	s.agent.Name = name
-	for n := 2; h.names[s.agent.Name]; n++ {
-		suffix := fmt.Sprintf(" %d", n)
-		room := protocol.Field{Chars: link.Name.Chars - len(suffix), Bytes: link.Name.Bytes - len(suffix)}
-		s.agent.Name = room.Cut(name) + suffix
-	}
-	h.names[s.agent.Name] = true
+	s.Name = h.names.Claim(name, nameRoom)
 }
 
 func (h *Hub) bye(m protocol.Bye) {
@@ -181,21 +191,26 @@ func (h *Hub) bye(m protocol.Bye) {
 	}
 }
 
-func (h *Hub) remove(s *session) {
-	h.unlist(s)
-	for _, r := range s.requests {
+func (h *Hub) remove(s *Session) {
+	h.changed(SessionEnded, s, nil)
+	for _, r := range s.Requests {
 		h.release(r, r.handedBack(protocol.ReasonClosed))
+		h.remember(r)
 	}
-	s.requests = nil
+	s.Requests = nil
 	for a := range s.adapters {
 		delete(a.sessions, s)
 	}
-	if s.kept != nil {
-		h.env.Keep(s.agent.ID, nil)
+	if s.saved != nil {
+		h.env.Keep(s.ID, nil)
 	}
-	delete(h.sessions, s.agent.ID)
-	delete(h.names, s.agent.Name)
-	s.scope.count(-1, 0)
+	delete(h.sessions, s.ID)
+	delete(h.names, s.Name)
+	if s.scope != nil {
+		s.scope.sessions--
+	}
+	h.setText(&s.Prompt, "")
+	h.setText(&s.Answer, "")
 	h.noteLeaving()
 }
 

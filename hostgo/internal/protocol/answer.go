@@ -23,6 +23,11 @@ const (
 	DecidePick     Decision = "pick"
 )
 
+// Label returns the words on an approval's control.
+func (d Decision) Label() string {
+	return map[Decision]string{DecideAllow: Allow, DecideAlways: Always, DecideDeny: Deny, DecideTerminal: "At terminal"}[d]
+}
+
 // Reply is a person's answer to a request.
 type Reply struct {
 	Decision Decision `json:"decision,omitempty"`

@@ -8,8 +8,11 @@ import (
 	"agentdial/hostgo/internal/protocol/limits"
 )
 
+// ClawPrefix starts the ids that belong to a dial's resident agent, and to no adapter.
+const ClawPrefix = "claw:"
+
 // ClawSession is the id of the resident agent's tile.
-const ClawSession = "claw:agent"
+const ClawSession = ClawPrefix + "agent"
 
 // ClawNoDial is the hub's refusal of a ClawJob when there is no dial for it, which may soon change.
 const ClawNoDial = "no dial is attached: plug one in over USB, or run `agent-dial sim`"

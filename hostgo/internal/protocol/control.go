@@ -56,7 +56,7 @@ type Traffic struct {
 	Text string `json:"text"`
 }
 
-// Status is the hub's present.
+// Status is a snapshot of the hub.
 type Status struct {
 	PID       int              `json:"pid"`
 	Hub       Build            `json:"hub,omitzero"`
@@ -105,12 +105,16 @@ type PortStatus struct {
 
 // SessionStatus describes a session.
 type SessionStatus struct {
-	ID       string   `json:"id"`
-	Name     string   `json:"name"`
-	Harness  string   `json:"harness"`
-	Host     string   `json:"host,omitempty"` // the SSH host or share, if it is not on this computer
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Harness string `json:"harness"`
+	Host    string `json:"host,omitempty"` // the SSH host or share, if it is not on this computer
+	Folder  string `json:"folder,omitempty"`
+	PID     int    `json:"pid,omitempty"`
+	Details
 	Caps     []string `json:"caps"`
-	State    string   `json:"state"` // idle, working or asking
+	State    string   `json:"state"`             // idle, working or asking
+	Outcome  Outcome  `json:"outcome,omitempty"` // how its last turn ended, unless another has started
 	Activity string   `json:"activity"`
 	Recap    string   `json:"recap"`
 	Shown    bool     `json:"shown"` // It is among those that fit on a dial.

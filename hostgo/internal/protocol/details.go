@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/json"
+	"reflect"
 	"time"
 )
 
@@ -44,6 +45,9 @@ type Quota struct {
 
 // With returns these details with the fields that newer has laid over them, at any depth. A list is replaced whole.
 func (d Details) With(newer Details) Details {
+	if reflect.ValueOf(newer).IsZero() {
+		return d
+	}
 	if newer.Usage.Quotas != nil {
 		d.Usage.Quotas = nil // The decoder would merge the entries by index.
 	}

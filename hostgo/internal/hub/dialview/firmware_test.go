@@ -1,6 +1,6 @@
 //go:build cgo
 
-package hub
+package dialview
 
 import (
 	"fmt"
@@ -88,8 +88,8 @@ func (c *lossyCable) carry() {
 }
 
 func (c *lossyCable) run(d time.Duration) {
-	for ; d > 0; d -= presentGap {
-		c.w.pass(presentGap)
+	for ; d > 0; d -= snapshotGap {
+		c.w.pass(snapshotGap)
 		c.carry()
 	}
 }

@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"testing"
@@ -61,5 +61,5 @@ func TestAnAnswerThatWentToNobodyIsRecorded(t *testing.T) {
 	}}).leave()
 	dial.decide("cli:a", protocol.DecidePick, []int{0, 1}, []int{0})
 	dial.say(link.Choice{ID: "cli:a", RequestID: "of-an-earlier-hub", Decision: protocol.DecideAllow})
-	require.Equal(t, []string{"Where? / When? = Blog, Email / Now, dropped", "(no longer known) = allow, dropped"}, w.recorded())
+	require.Equal(t, []string{"Where? / When? = Blog, Email / Now, dropped", "(no longer known) = Allow, dropped"}, w.recorded())
 }

@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"cmp"
@@ -27,35 +27,35 @@ func (d *Dial) knows(client string) bool {
 }
 
 // reviewPairing pairs an unpaired board, unless that would displace another's record or undo a forget.
-func (h *Hub) reviewPairing(d *Dial) {
-	if d.pending != nil && d.knows(d.pending.Client) && h.env.Store.SaveDevice(*d.pending) == nil {
+func (v *View) reviewPairing(d *Dial) {
+	if d.pending != nil && d.knows(d.pending.Client) && v.env.Store.SaveDevice(*d.pending) == nil {
 		d.pending = nil
 	}
-	record, err := h.env.Store.Device()
+	record, err := v.env.Store.Device()
 	same, forgotten := record.ID == d.greeting.MAC, record.Token == ""
 	otherKey := record.Cert != "" && d.network.Cert != "" && record.Cert != d.network.Cert
 	d.paired = err == nil && same && !forgotten && !otherKey && d.knows(record.Client)
 	vacant := record.ID == "" || same != forgotten
 	if err == nil && vacant && !d.greeting.Paired && !d.tried {
-		h.offerPairing(d, record)
+		v.offerPairing(d, record)
 	}
 }
 
-func (h *Hub) offerPairing(d *Dial, old home.Device) {
+func (v *View) offerPairing(d *Dial, old home.Device) {
 	d.tried, d.pending = true, &home.Device{
 		ID:     d.greeting.MAC,
-		Client: cmp.Or(old.Client, h.env.Random(limits.ClientBytes/2)),
+		Client: cmp.Or(old.Client, v.env.Random(limits.ClientBytes/2)),
 		IP:     d.greeting.IP,
 		Host:   link.HostName(d.greeting.MAC),
 		Port:   limits.ExchangePort,
-		Token:  h.env.Random(limits.TokenBytes / 2),
+		Token:  v.env.Random(limits.TokenBytes / 2),
 	}
-	h.send(d, link.Pair{Client: d.pending.Client, Token: d.pending.Token})
+	v.send(d, link.Pair{Client: d.pending.Client, Token: d.pending.Token})
 }
 
 // Pair starts pairing the board on USB, unless it is paired. The board's Status shows when that is done.
-func (h *Hub) Pair() error {
-	boards, record, err := h.boards()
+func (v *View) Pair() error {
+	boards, record, err := v.boards()
 	if err != nil {
 		return err
 	}
@@ -63,14 +63,14 @@ func (h *Hub) Pair() error {
 		return errors.New("several dials are attached over USB; unplug all but the one to pair")
 	}
 	if !boards[0].paired {
-		h.offerPairing(boards[0], record)
+		v.offerPairing(boards[0], record)
 	}
 	return nil
 }
 
 // Forget revokes this computer on the paired board, and drops the token.
-func (h *Hub) Forget() error {
-	boards, record, err := h.boards()
+func (v *View) Forget() error {
+	boards, record, err := v.boards()
 	if err != nil {
 		return err
 	}
@@ -80,20 +80,20 @@ func (h *Hub) Forget() error {
 	}
 	board := boards[i]
 	if record.ID == board.greeting.MAC {
-		if err := h.env.Store.SaveDevice(home.Device{ID: record.ID, Client: record.Client}); err != nil {
+		if err := v.env.Store.SaveDevice(home.Device{ID: record.ID, Client: record.Client}); err != nil {
 			return err
 		}
 	}
 	board.tried, board.pending = true, nil
-	h.send(board, link.Forget{Client: record.Client})
+	v.send(board, link.Forget{Client: record.Client})
 	return nil
 }
 
-func (h *Hub) boards() ([]*Dial, home.Device, error) {
-	boards := slices.DeleteFunc(slices.Clone(h.dials), func(d *Dial) bool { return d.socket.Port == "" || d.greeting.Product == "" })
+func (v *View) boards() ([]*Dial, home.Device, error) {
+	boards := slices.DeleteFunc(slices.Clone(v.dials), func(d *Dial) bool { return d.socket.Port == "" || d.greeting.Product == "" })
 	if len(boards) == 0 {
 		return nil, home.Device{}, ErrNoBoard
 	}
-	record, err := h.env.Store.Device()
+	record, err := v.env.Store.Device()
 	return boards, record, err
 }

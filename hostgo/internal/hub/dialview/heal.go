@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"time"
@@ -9,35 +9,35 @@ import (
 
 // heal makes up for whatever frames a pong shows to have been lost, in either direction. The pong was written after
 // its ping, so only what the hub knew before that ping is judged by it.
-func (h *Hub) heal(d *Dial, m link.Pong) {
+func (v *View) heal(d *Dial, m link.Pong) {
 	for _, stop := range m.Stops {
 		stoppedAt := d.pingedAt.Add(-time.Duration(stop.Age) * time.Millisecond)
-		if s := h.sessions[stop.ID]; s != nil && (!s.working || !s.since.After(stoppedAt)) {
-			h.stop(d, s)
+		if s := v.tiles[stop.ID]; s != nil && (!s.Working || !s.Since.After(stoppedAt)) {
+			v.stop(d, s)
 		}
 	}
 	// The welcome or its hello was lost. The first pong is no sign of that, since a ping goes ahead of the welcome.
 	if d.greeting.Product == "" && d.pingedAt.Sub(d.attachedAt) >= limits.Ping {
-		d.owesWelcome, d.owesPresent = true, true
+		d.owesWelcome, d.owesSnapshot = true, true
 	}
-	if m.Digest != d.pinged && m.Digest != h.digest() {
-		d.owesPresent = true // What the person saw may not be the latest recap, so that waits for the next pong.
+	if m.Digest != d.pinged && m.Digest != v.digest() {
+		d.owesSnapshot = true // What the person saw may not be the latest recap, so that waits for the next pong.
 		return
 	}
 	for _, id := range m.Seen {
-		if s := h.sessions[id]; s != nil && !s.doneRow.After(d.pingedAt) {
-			h.seen(s)
+		if s := v.tiles[id]; s != nil && !s.Unseen.After(d.pingedAt) {
+			v.hub.Seen(s.Session)
 		}
 	}
-	if len(m.Seen) > 0 || m.Done != h.rowDigest() {
-		h.send(d, h.rows())
+	if len(m.Seen) > 0 || m.Done != v.rowDigest() {
+		v.send(d, v.rows())
 	}
 }
 
-func (h *Hub) rowDigest() (sum uint32) {
-	for _, s := range h.roster.shown {
-		if !s.doneRow.IsZero() {
-			sum += link.RowDigest(s.agent.ID)
+func (v *View) rowDigest() (sum uint32) {
+	for _, s := range v.roster.shown {
+		if !s.Unseen.IsZero() {
+			sum += link.RowDigest(s.ID)
 		}
 	}
 	return sum

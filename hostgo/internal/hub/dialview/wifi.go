@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"cmp"
@@ -21,8 +21,8 @@ type radio struct {
 
 // owner returns the mark by which the paired board knows this computer on both links, or nothing. It cannot be
 // guessed, since whoever shows it takes this computer's sessions over, and it does not give the token away.
-func (h *Hub) owner() string {
-	record, err := h.env.Store.Device()
+func (v *View) owner() string {
+	record, err := v.env.Store.Device()
 	if err != nil || record.Token == "" || record.Cert == "" {
 		return ""
 	}
@@ -31,14 +31,14 @@ func (h *Hub) owner() string {
 }
 
 // OnCable reports whether the board with this MAC address has greeted over USB, and so needs no Wi-Fi link.
-func (h *Hub) OnCable(mac string) bool {
-	return slices.ContainsFunc(h.dials, func(d *Dial) bool { return d.socket.Port != "" && d.greeting.MAC == mac })
+func (v *View) OnCable(mac string) bool {
+	return slices.ContainsFunc(v.dials, func(d *Dial) bool { return d.socket.Port != "" && d.greeting.MAC == mac })
 }
 
 // preferCable ends the Wi-Fi link of a board that is on USB. With both, each would keep taking the sessions back.
-func (h *Hub) preferCable() {
-	for _, d := range h.dials {
-		if d.socket.WiFi != "" && h.OnCable(d.socket.WiFi) {
+func (v *View) preferCable() {
+	for _, d := range v.dials {
+		if d.socket.WiFi != "" && v.OnCable(d.socket.WiFi) {
 			d.link.Close()
 		}
 	}
@@ -46,15 +46,15 @@ func (h *Hub) preferCable() {
 
 // noteNetwork keeps the paired board's address up to date. Its certificate is pinned once for each pairing, and only
 // over the cable.
-func (h *Hub) noteNetwork(d *Dial, m protocol.WiFiState) {
+func (v *View) noteNetwork(d *Dial, m protocol.WiFiState) {
 	if d.socket.Port == "" {
 		return
 	}
 	if d.network = m; m.N == d.asked {
 		d.asked = 0
 	}
-	h.reviewPairing(d)
-	old, err := h.env.Store.Device()
+	v.reviewPairing(d)
+	old, err := v.env.Store.Device()
 	if err != nil || !d.paired {
 		return
 	}
@@ -63,14 +63,14 @@ func (h *Hub) noteNetwork(d *Dial, m protocol.WiFiState) {
 	if ip, err := netip.ParseAddr(m.IP); err == nil {
 		record.IP, record.Port = ip.String(), m.Port
 	}
-	if record != old && h.env.Store.SaveDevice(record) == nil && old.Cert == "" {
-		d.owesWelcome, d.owesPresent = true, true // The last welcome had no owner.
+	if record != old && v.env.Store.SaveDevice(record) == nil && old.Cert == "" {
+		d.owesWelcome, d.owesSnapshot = true, true // The last welcome had no owner.
 	}
 }
 
 // JoinNetwork passes a network to the board on USB. The board's Status shows how joining goes.
-func (h *Hub) JoinNetwork(m protocol.WiFi) error {
-	boards, _, err := h.boards()
+func (v *View) JoinNetwork(m protocol.WiFi) error {
+	boards, _, err := v.boards()
 	if err = cmp.Or(m.Check(), err); err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (h *Hub) JoinNetwork(m protocol.WiFi) error {
 	}
 	m.N = board.network.N + 1
 	board.asked = m.N
-	h.send(board, m)
+	v.send(board, m)
 	return nil
 }
 

@@ -1,16 +1,14 @@
-package hub
+package dialview
 
 import (
 	"slices"
 	"time"
 
+	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
 )
-
-// firstGreeting is how long a board that was already plugged in takes to greet a new hub.
-const firstGreeting = limits.Greet + time.Second
 
 // Link is the way to a dial. No method may block.
 type Link interface {
@@ -51,173 +49,156 @@ type Dial struct {
 	pingedAt   time.Time
 	pinged     uint32            // the digest in the last ping
 	offered    map[string]string // the request id in each session's last header
-	take       *take             // what it records, or waits for
+	recording  *recording        // what it records, or waits for
 	clawJobs   []*ClawJob
 	shells     []*Shell
 	reserved   int // places that it keeps for other sources
 
-	welcomed                 bool
-	behind                   bool // It gets nothing until the present.
-	owesWelcome, owesPresent bool
-	quietUntil               time.Time
+	welcomed                  bool
+	behind                    bool // Messages to it were dropped, so it gets no more until a whole snapshot.
+	owesWelcome, owesSnapshot bool
+	quietUntil                time.Time
 }
 
 // Heard reports whether the link's other end ever showed itself to be a dial.
 func (d *Dial) Heard() bool { return d.heard }
 
 // Attach returns the handle for a new link.
-func (h *Hub) Attach(link Link, socket Socket) *Dial {
-	d := &Dial{link: link, socket: socket, offered: map[string]string{}, attachedAt: h.env.Now()}
+func (v *View) Attach(link Link, socket Socket) *Dial {
+	d := &Dial{link: link, socket: socket, offered: map[string]string{}, attachedAt: v.hub.Now()}
 	d.deadline = d.attachedAt.Add(socket.Listen)
-	h.dials = append(h.dials, d)
-	h.tickBy(d.deadline)
+	v.dials = append(v.dials, d)
+	v.hub.TickBy(d.deadline)
 	if socket.Trusted {
-		h.ping(d) // A dial that is not linked answers with its greeting.
-		h.welcome(d)
-		h.sendPresent(d)
+		v.ping(d) // A dial that is not linked answers with its greeting.
+		v.welcome(d)
+		v.sendSnapshot(d)
 	}
 	return d
 }
 
 // Detach forgets a link. If it was the last dial, requests that need one give it a while to return.
-func (h *Hub) Detach(d *Dial) {
-	h.dials, d.take = without(h.dials, d), nil
+func (v *View) Detach(d *Dial) {
+	v.dials, d.recording = without(v.dials, d), nil
 	d.failClawJobs()
 	d.failShells()
-	h.reserve(d, 0)
-	if !d.heard {
-		return
+	v.reserve(d, 0)
+	if d.heard {
+		v.hub.ScreensChanged()
 	}
-	h.noteLeaving()
-	if h.attached() == 0 {
-		h.setDialDeadlines(h.env.Now().Add(limits.DialReturn))
-	}
-}
-
-func (h *Hub) setDialDeadlines(deadline time.Time) {
-	for _, r := range h.requests {
-		if r.needsDial {
-			r.dialDeadline = deadline
-			h.tickBy(deadline)
-		}
-	}
-}
-
-// attached counts the dials that a person could answer on.
-func (h *Hub) attached() int {
-	count := 0
-	for _, d := range h.dials {
-		if d.heard {
-			count++
-		}
-	}
-	return count
 }
 
 // FromDial acts on one message.
-func (h *Hub) FromDial(d *Dial, m protocol.Message) {
+func (v *View) FromDial(d *Dial, m protocol.Message) {
 	greeting, greets := m.(link.Greeting)
 	if greets && (greeting.Product != link.Product || greeting.Proto != limits.Proto) || !greets && !d.welcomed {
 		return
 	}
 	if !d.heard {
 		d.heard = true
-		h.setDialDeadlines(time.Time{})
+		v.hub.ScreensChanged()
 	}
-	d.deadline = h.env.Now().Add(limits.PortSilence)
+	d.deadline = v.hub.Now().Add(limits.PortSilence)
 
 	switch m := m.(type) {
 	case link.Greeting:
-		h.greeted(d, m)
+		v.greeted(d, m)
 	case link.Pong:
-		h.heal(d, m)
-		h.reserve(d, m.Reserved)
+		v.heal(d, m)
+		v.reserve(d, m.Reserved)
 	case link.AgentsList:
-		d.owesPresent = true
+		d.owesSnapshot = true
 	case protocol.WiFiState:
-		h.noteNetwork(d, m)
+		v.noteNetwork(d, m)
 	case protocol.ClawOut:
-		h.passClawOut(d, m)
+		v.passClawOut(d, m)
 	case protocol.ShellOut:
-		h.passShellOut(d, m)
+		v.passShellOut(d, m)
 	case link.VoiceBegin:
-		h.beginTake(d, m)
+		v.beginRecording(d, m)
 	case link.VoiceEnd:
-		h.endTake(d)
+		v.endRecording(d)
 	case link.VoiceAbort:
-		d.take = nil
+		d.recording = nil
 	default:
-		h.fromPerson(d, m)
+		v.fromPerson(d, m)
 	}
-	h.settle(d)
+	v.settle(d)
 }
 
-func (h *Hub) fromPerson(d *Dial, m protocol.Message) {
-	onShown := func(id string, act func(*session)) {
-		if s := h.sessions[id]; s != nil && s.shown {
-			act(s)
+func (v *View) fromPerson(d *Dial, m protocol.Message) {
+	onShown := func(id string, act func(*hub.Session)) {
+		if s := v.tiles[id]; s != nil && s.shown {
+			act(s.Session)
 		}
 	}
 	switch m := m.(type) {
 	case link.Focus:
-		onShown(m.ID, h.seen)
+		onShown(m.ID, v.hub.Seen)
 	case link.AgentOpen:
-		onShown(m.ID, h.seen)
+		onShown(m.ID, v.hub.Seen)
 	case protocol.TurnSend:
-		if h.validIDs(m.ID) {
-			h.sendTyped(d, m)
+		if v.validIDs(m.ID) {
+			v.sendTyped(d, m)
 		}
 	case protocol.TurnStop:
-		if s := h.sessions[m.ID]; s != nil {
-			h.stop(d, s)
+		if s := v.tiles[m.ID]; s != nil {
+			v.stop(d, s)
 		}
 	case link.CardTouch:
-		if r := h.offeredTo(d, m.ID, m.RequestID); r != nil {
-			h.extendHold(r)
+		if r := v.offeredTo(d, m.ID, m.RequestID); r != nil {
+			v.hub.ExtendHold(r)
 		}
 	case link.CardGet:
-		if h.validIDs(m.ID, m.RequestID) {
-			h.sendCardPart(d, m)
+		if v.validIDs(m.ID, m.RequestID) {
+			v.sendCardPart(d, m)
 		}
 	case link.Choice:
-		if h.validIDs(m.ID, m.RequestID) {
-			h.choose(d, m)
+		if v.validIDs(m.ID, m.RequestID) {
+			v.choose(d, m)
 		}
 	}
 }
 
+// stop tells a dial the session's true state if there was no turn to stop.
+func (v *View) stop(d *Dial, s *tile) {
+	if !v.hub.Stop(s.Session) {
+		v.send(d, v.state(s))
+	}
+}
+
 // validIDs counts a refusal if any id is not valid.
-func (h *Hub) validIDs(ids ...string) bool {
+func (v *View) validIDs(ids ...string) bool {
 	if slices.ContainsFunc(ids, func(id string) bool { return !protocol.ValidID(id) }) {
-		h.CountRefusal()
+		v.hub.CountRefusal()
 		return false
 	}
 	return true
 }
 
-func (h *Hub) greeted(d *Dial, m link.Greeting) {
+func (v *View) greeted(d *Dial, m link.Greeting) {
 	d.greeting = m
-	h.reserve(d, m.Reserved)
+	v.reserve(d, m.Reserved)
 	d.link.SetWindow(m.Window)
 	if !m.Linked {
-		d.take, d.asked = nil, 0 // It has restarted.
+		d.recording, d.asked = nil, 0 // It has restarted.
 		d.failClawJobs()
 		d.failShells()
 	}
 	if !m.Linked || !d.welcomed {
-		d.owesWelcome, d.owesPresent = true, true
+		d.owesWelcome, d.owesSnapshot = true, true
 	}
 	if d.socket.Port != "" {
-		h.reviewPairing(d)
+		v.reviewPairing(d)
 	}
-	h.preferCable()
+	v.preferCable()
 }
 
-func (h *Hub) ping(d *Dial) {
-	d.pinged, d.pingedAt = h.digest(), h.env.Now()
+func (v *View) ping(d *Dial) {
+	d.pinged, d.pingedAt = v.digest(), v.hub.Now()
 	d.nextPing = d.pingedAt.Add(limits.Ping)
-	h.send(d, link.Ping{Digest: d.pinged})
+	v.send(d, link.Ping{Digest: d.pinged})
 }
 
 // Toast shows a line on every dial.
-func (h *Hub) Toast(text string) { h.broadcast(protocol.Toast{Text: link.ToastText.Cut(text)}) }
+func (v *View) Toast(text string) { v.broadcast(protocol.Toast{Text: link.ToastText.Cut(text)}) }

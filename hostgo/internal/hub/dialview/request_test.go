@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"fmt"
@@ -107,6 +107,7 @@ func TestAnswersCarryTheAskersOwnKeysAndLabels(t *testing.T) {
 	}
 	dial.decide("x:s", protocol.DecidePick, []int{1}, []int{2, 0})
 	want := protocol.Answer{ID: "x:s", RequestID: "r", Answers: map[string]string{text: label, "many": "a, c"}}
+	want.Reply = protocol.Reply{Decision: protocol.DecidePick, Picks: [][]int{{1}, {0, 2}}}
 	require.Equal(t, []protocol.Message{want}, a.take())
 }
 
@@ -151,8 +152,8 @@ func TestAnAnswerMustMatchWhatThatDialWasSent(t *testing.T) {
 	wrongCRC, wrongSession, unseen := good, good, good
 	wrongCRC.CRC++
 	wrongSession.ID = "x:b"
-	queued := w.sessions["x:a"].requests[1]
-	unseen.RequestID, unseen.CRC = queued.id, queued.crc
+	queued := w.Session("x:a").Requests[1]
+	unseen.RequestID, unseen.CRC = queued.ID, w.cards[queued].crc
 	for _, bad := range []link.Choice{wrongCRC, wrongSession, unseen, {Decision: protocol.DecideAllow}} {
 		dial.say(bad)
 	}

@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"testing"
@@ -95,7 +95,7 @@ func TestADialThatFellBehindCatchesUp(t *testing.T) {
 	dial.full = true
 	a := w.session(id).ask("r")
 	dial.full = false
-	w.pass(presentGap)
+	w.pass(snapshotGap)
 	dial.decide(id, protocol.DecideAllow)
 	a.wantDecision("r", protocol.Allow)
 }

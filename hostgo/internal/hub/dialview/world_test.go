@@ -1,12 +1,14 @@
-package hub
+package dialview
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
@@ -16,33 +18,53 @@ import (
 
 var allCaps = []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop}
 
+// The hub's rules, as the protocol's page states them.
+const (
+	overtake      = 2 * time.Second
+	processPoll   = time.Second
+	watchLag      = time.Second
+	unseenLife    = time.Hour
+	scopeLinger   = time.Minute
+	scopeSessions = limits.HubSessions / 8
+	scopeRequests = limits.HubRequests / 8
+)
+
 // world is a hub with everything around it under the test's control.
 type world struct {
-	*Hub
-	t         require.TestingT
-	now       time.Time
-	running   map[int]bool
-	idle      bool // what every watched file says
-	looks     int  // at watched files
-	record    home.Device
-	randoms   int
-	fakes     []*fakeDial
-	sounds    []Recording     // those that wait to be transcribed
-	decisions []home.Decision // every line
-	unsent    []string
-	kept      map[string]home.Session
+	*hub.Hub
+	*View
+	t           require.TestingT
+	now         time.Time
+	running     map[int]bool
+	noProcesses bool // Looking for one fails the test.
+	idle        bool // what every watched file says
+	looks       int  // at watched files
+	record      home.Device
+	randoms     int
+	fakes       []*fakeDial
+	sounds      []Sound         // those that wait to be transcribed
+	decisions   []home.Decision // every line
+	unsent      []string
+	kept        map[string]home.Session
 }
 
 func newWorld(t require.TestingT) *world {
 	w := &world{t: t, now: time.Unix(1_800_000_000, 0), running: map[int]bool{}, kept: map[string]home.Session{}}
-	w.Hub = New(Env{
-		Now: func() time.Time { return w.now }, Host: "desk", Store: w, Keep: w.keepSession,
+	w.boot()
+	return w
+}
+
+// boot starts a hub and its view.
+func (w *world) boot() {
+	random := func(bytes int) string { w.randoms++; return fmt.Sprintf("%0*x", 2*bytes, w.randoms) }
+	w.Hub = hub.New(hub.Env{
+		Now: func() time.Time { return w.now }, Keep: w.keepSession, Random: random,
 		Record:      func(d home.Decision) { w.decisions = append(w.decisions, d) },
-		Transcribe:  func(sound Recording) { w.sounds = append(w.sounds, sound) },
-		Random:      func(bytes int) string { w.randoms++; return fmt.Sprintf("%0*x", 2*bytes, w.randoms) },
 		FindProcess: func(pid int) (process.ID, bool) { return w.findProcess(pid), w.running[pid] },
 	})
-	return w
+	w.View = New(w.Hub, Env{
+		Host: "desk", Store: w, Random: random, Transcribe: func(sound Sound) { w.sounds = append(w.sounds, sound) },
+	})
 }
 
 // start returns a world with a dial attached.
@@ -53,6 +75,7 @@ func start(t *testing.T) (*world, *fakeDial) {
 }
 
 func (w *world) findProcess(pid int) process.ID {
+	require.False(w.t, w.noProcesses)
 	if w.running[pid] {
 		return process.ID{PID: pid}
 	}
@@ -80,7 +103,7 @@ func (w *world) pass(d time.Duration) {
 		if next.After(w.now) {
 			w.now = next
 		}
-		for _, probe := range w.Tick() {
+		for _, probe := range w.Hub.Tick() {
 			w.Report(probe, w.look(probe))
 		}
 		for _, fake := range w.fakes {
@@ -90,16 +113,16 @@ func (w *world) pass(d time.Duration) {
 	w.now = end
 }
 
-func (w *world) look(probe Probe) Finding {
+func (w *world) look(probe hub.Probe) hub.Finding {
 	if probe.Process.PID != 0 && !w.running[probe.Process.PID] {
-		return ProcessEnded
+		return hub.ProcessEnded
 	}
 	if probe.Watch != nil {
 		if w.looks++; w.idle {
-			return HarnessIdle
+			return hub.HarnessIdle
 		}
 	}
-	return NothingNew
+	return hub.NothingNew
 }
 
 func (w *world) ago(d time.Duration) int64 { return w.now.Add(-d).UnixMilli() }
@@ -137,7 +160,7 @@ func only[M protocol.Message](messages []protocol.Message) []M {
 type fakeAdapter struct {
 	inbox
 	w       *world
-	handle  *Adapter
+	handle  *hub.Adapter
 	id      string
 	mailbox protocol.Mailbox
 }
@@ -163,6 +186,7 @@ func (a *fakeAdapter) ask(command string, changes ...func(*protocol.Question)) *
 
 func (a *fakeAdapter) wantDecision(command, label string) {
 	want := protocol.Answer{ID: a.id, RequestID: command, Answers: map[string]string{protocol.DecisionKey: label}}
+	want.Decision = protocol.Decision(strings.ToLower(label))
 	require.Equal(a.w.t, []protocol.Message{want}, a.take())
 }
 
@@ -172,7 +196,7 @@ func (a *fakeAdapter) wantHandedBack(command string, why protocol.Reason) {
 
 func (w *world) connect(hello protocol.Hello) *fakeAdapter { return w.connectFrom(nil, hello) }
 
-func (w *world) connectFrom(scope *Scope, hello protocol.Hello) *fakeAdapter {
+func (w *world) connectFrom(scope *hub.Scope, hello protocol.Hello) *fakeAdapter {
 	a := &fakeAdapter{w: w, id: hello.ID}
 	a.handle = w.ConnectFrom(scope, a)
 	if mailboxes := only[protocol.Mailbox](a.say(hello).inbox); len(mailboxes) > 0 {

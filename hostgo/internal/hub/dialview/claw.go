@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/link"
 )
@@ -19,17 +20,17 @@ const virtualName = "virtual"
 type ClawJob struct {
 	dial   *Dial
 	n      uint32
-	client Peer
+	client hub.Peer
 	pieces int
 }
 
 func (d *Dial) name() string { return cmp.Or(d.socket.Port, virtualName) }
 
 // dialForClaw picks the one dial on a cable that has this name, or any name if it is empty.
-func (h *Hub) dialForClaw(name string) (*Dial, error) {
+func (v *View) dialForClaw(name string) (*Dial, error) {
 	var found *Dial
 	var names []string
-	for _, d := range h.dials {
+	for _, d := range v.dials {
 		if d.socket.WiFi == "" && d.greeting.Linked && !d.behind && (name == "" || name == d.name() || name == d.greeting.MAC) {
 			found, names = d, append(names, d.name())
 		}
@@ -44,33 +45,33 @@ func (h *Hub) dialForClaw(name string) (*Dial, error) {
 }
 
 // newRequestNumber does not count from the start, since a dial may still be answering an earlier hub's request.
-func (h *Hub) newRequestNumber() uint32 {
-	n, _ := strconv.ParseUint(h.env.Random(4), 16, 32) // Four bytes always fit.
+func (v *View) newRequestNumber() uint32 {
+	n, _ := strconv.ParseUint(v.env.Random(4), 16, 32) // Four bytes always fit.
 	return uint32(n)
 }
 
 // StartClaw sends a job to a dial. The client gets an OK, and then the job's output up to its end.
-func (h *Hub) StartClaw(job protocol.ClawJob, client Peer) (*ClawJob, error) {
-	n := h.newRequestNumber()
+func (v *View) StartClaw(job protocol.ClawJob, client hub.Peer) (*ClawJob, error) {
+	n := v.newRequestNumber()
 	if err := job.Check(); err != nil {
 		return nil, err
 	}
-	d, err := h.dialForClaw(job.Dial)
+	d, err := v.dialForClaw(job.Dial)
 	if err != nil {
 		return nil, err
 	}
 	started := &ClawJob{dial: d, n: n, client: client}
 	d.clawJobs = append(d.clawJobs, started)
 	client.Send(protocol.OK{})
-	h.send(d, link.ClawRequests(job, n)...)
+	v.send(d, link.ClawRequests(job, n)...)
 	return started, nil
 }
 
 // StopClaw stops a job that has not ended, and tells its client no more.
-func (h *Hub) StopClaw(job *ClawJob) {
+func (v *View) StopClaw(job *ClawJob) {
 	if d := job.dial; d != nil {
 		job.forget()
-		h.send(d, link.ClawStop{N: job.n})
+		v.send(d, link.ClawStop{N: job.n})
 	}
 }
 
@@ -80,7 +81,7 @@ func (j *ClawJob) fail(why string) {
 	j.client.Send(protocol.ClawOut{N: j.n, Kind: protocol.ClawEnd, Text: why})
 }
 
-func (h *Hub) passClawOut(d *Dial, out protocol.ClawOut) {
+func (v *View) passClawOut(d *Dial, out protocol.ClawOut) {
 	for _, job := range d.clawJobs {
 		if job.n != out.N {
 			continue
@@ -90,7 +91,7 @@ func (h *Hub) passClawOut(d *Dial, out protocol.ClawOut) {
 		}
 		if out.Index != 0 && out.Index != job.pieces {
 			job.fail("Part of the output was lost on the way from the dial. `agent-dial claw session show` has it all.")
-			h.StopClaw(job)
+			v.StopClaw(job)
 			return
 		}
 		if job.client.Send(out); out.Kind == protocol.ClawEnd {

@@ -1,6 +1,6 @@
 //go:build cgo
 
-package hub
+package dialview
 
 import (
 	"encoding/json"

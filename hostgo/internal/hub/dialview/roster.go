@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"cmp"
@@ -12,16 +12,15 @@ import (
 
 // roster divides the sessions into those that fit on a dial and those that wait for room.
 type roster struct {
-	shown  []*session // in the dials' order
+	shown  []*tile // in the dials' order
 	hidden hiddenHeap
 }
 
 // place is a session's standing in the roster.
 type place struct {
 	shown  bool
-	hidden int    // its index in the heap plus one, or zero
-	active uint64 // the serial of its latest event
-	claim  claim  // as of the last publish
+	hidden int   // its index in the heap plus one, or zero
+	claim  claim // as of the last publish
 }
 
 // claim is how much a session deserves room: by rank, and within a rank by the lower order.
@@ -40,66 +39,63 @@ const (
 	rankHeadlessIdle
 )
 
-func (s *session) currentClaim() claim {
-	recent := -int64(s.active)
+func (s *tile) currentClaim() claim {
+	recent := -int64(s.Active)
 	switch {
-	case len(s.requests) > 0:
-		return claim{rankAsking, int64(s.requests[0].serial)}
-	case s.working && s.headless:
+	case len(s.Requests) > 0:
+		return claim{rankAsking, int64(s.Requests[0].Serial)}
+	case s.Working && s.Headless:
 		return claim{rankHeadlessWorking, recent}
-	case s.working:
+	case s.Working:
 		return claim{rankWorking, recent}
-	case s.headless:
+	case s.Headless:
 		return claim{rankHeadlessIdle, recent}
 	}
 	return claim{rankIdle, recent}
 }
 
-func byClaim(a, b *session) int {
+func byClaim(a, b *tile) int {
 	return cmp.Or(cmp.Compare(a.claim.rank, b.claim.rank), cmp.Compare(a.claim.order, b.claim.order))
 }
 
 // displaces reports whether s takes the room of a shown session. Busy sessions do not take each other's: tiles would
 // come and go with every event, and a card could vanish while it is being read.
-func (s *session) displaces(shown *session) bool {
+func (s *tile) displaces(shown *tile) bool {
 	if s.claim.rank != shown.claim.rank {
 		return s.claim.rank < shown.claim.rank
 	}
-	return !s.working && len(s.requests) == 0 && byClaim(s, shown) < 0
+	return !s.Working && len(s.Requests) == 0 && byClaim(s, shown) < 0
 }
 
 // publish finds a session's place after a change, and sends the dials its news if it was or now is on them.
-func (h *Hub) publish(s *session, news ...protocol.Message) {
-	if s.kept != nil {
-		h.save(s)
-	}
+func (v *View) publish(s *tile, news ...protocol.Message) {
 	s.claim = s.currentClaim()
 	switch {
 	case s.shown:
-		h.broadcast(news...)
-		h.rebalance()
+		v.broadcast(news...)
+		v.rebalance()
 		return
 	case s.hidden == 0:
-		heap.Push(&h.roster.hidden, s)
+		heap.Push(&v.roster.hidden, s)
 	default:
-		heap.Fix(&h.roster.hidden, s.hidden-1)
+		heap.Fix(&v.roster.hidden, s.hidden-1)
 	}
-	if h.rebalance(); s.shown {
-		h.broadcast(news...)
+	if v.rebalance(); s.shown {
+		v.broadcast(news...)
 	}
 }
 
 // reserve leaves a dial the places that it asks for, so that no session of this hub's is dropped for want of room.
-func (h *Hub) reserve(d *Dial, places int) {
+func (v *View) reserve(d *Dial, places int) {
 	if places = min(max(places, 0), limits.Sessions-1); places != d.reserved {
 		d.reserved = places
-		h.rebalance()
+		v.rebalance()
 	}
 }
 
-func (h *Hub) rebalance() {
-	r, room := &h.roster, limits.Sessions
-	for _, d := range h.dials {
+func (v *View) rebalance() {
+	r, room := &v.roster, limits.Sessions
+	for _, d := range v.dials {
 		room = min(room, limits.Sessions-d.reserved)
 	}
 	for len(r.hidden) > 0 || len(r.shown) > room {
@@ -108,49 +104,45 @@ func (h *Hub) rebalance() {
 			if len(r.shown) == room && !r.hidden[0].displaces(weakest) {
 				return
 			}
-			h.hide(weakest)
+			v.hide(weakest)
 			heap.Push(&r.hidden, weakest)
 			continue
 		}
-		h.show(heap.Pop(&r.hidden).(*session))
+		v.show(heap.Pop(&r.hidden).(*tile))
 	}
 }
 
-func (h *Hub) show(s *session) {
-	s.shown, h.roster.shown = true, append(h.roster.shown, s)
-	h.broadcast(s.agent, h.state(s))
-	if !s.doneRow.IsZero() {
-		h.broadcast(h.rows())
+func (v *View) show(s *tile) {
+	s.shown, v.roster.shown = true, append(v.roster.shown, s)
+	v.broadcast(s.agent, v.state(s))
+	if !s.Unseen.IsZero() {
+		v.broadcast(v.rows())
 	}
-	if len(s.requests) > 0 {
-		h.broadcast(s.header())
+	if len(s.Requests) > 0 {
+		v.broadcast(v.header(s))
 	}
 }
 
-func (h *Hub) hide(s *session) {
-	s.shown, h.roster.shown = false, without(h.roster.shown, s)
-	h.broadcast(link.AgentGone{ID: s.agent.ID})
-	for _, d := range h.dials {
-		h.tileGone(d, s.agent.ID)
+func (v *View) hide(s *tile) {
+	s.shown, v.roster.shown = false, without(v.roster.shown, s)
+	v.broadcast(link.AgentGone{ID: s.ID})
+	for _, d := range v.dials {
+		v.tileGone(d, s.ID)
 	}
 }
 
 // unlist takes a session that has ended off the roster.
-func (h *Hub) unlist(s *session) {
+func (v *View) unlist(s *tile) {
 	if s.shown {
-		h.hide(s)
-		h.rebalance()
+		v.hide(s)
+		v.rebalance()
 	} else {
-		heap.Remove(&h.roster.hidden, s.hidden-1)
+		heap.Remove(&v.roster.hidden, s.hidden-1)
 	}
 }
 
-func without[T comparable](list []T, entry T) []T {
-	return slices.DeleteFunc(list, func(other T) bool { return other == entry })
-}
-
 // hiddenHeap has the strongest claim first.
-type hiddenHeap []*session
+type hiddenHeap []*tile
 
 func (q hiddenHeap) Len() int           { return len(q) }
 func (q hiddenHeap) Less(i, j int) bool { return byClaim(q[i], q[j]) < 0 }
@@ -161,8 +153,8 @@ func (q hiddenHeap) Swap(i, j int) {
 }
 
 func (q *hiddenHeap) Push(s any) {
-	*q = append(*q, s.(*session))
-	s.(*session).hidden = len(*q)
+	*q = append(*q, s.(*tile))
+	s.(*tile).hidden = len(*q)
 }
 
 func (q *hiddenHeap) Pop() any {

@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"strings"
@@ -165,7 +165,7 @@ func TestEachDialHasATakeOfItsOwn(t *testing.T) {
 func TestTakesAreBounded(t *testing.T) {
 	w, dial := start(t)
 	dial.say(link.VoiceBegin{})
-	for range takeBytes/limits.PCMFrameBytes + 5 {
+	for range recordingBytes/limits.PCMFrameBytes + 5 {
 		w.Audio(dial.handle, make([]byte, limits.PCMFrameBytes))
 	}
 	dial.say(link.VoiceEnd{})

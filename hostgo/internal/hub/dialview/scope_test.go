@@ -1,8 +1,11 @@
-package hub
+package dialview
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -15,7 +18,8 @@ import (
 func (w *world) remote(host string, hello protocol.Hello) (*fakeAdapter, string) {
 	scope := w.Scope(host, host)
 	hello.Caps = append([]string{protocol.CapPrompt}, allCaps...)
-	return w.connectFrom(scope, hello), scope.hubID(hello.ID)
+	a := w.connectFrom(scope, hello)
+	return a, slices.MaxFunc(slices.Collect(maps.Values(w.tiles)), func(a, b *tile) int { return cmp.Compare(a.Active, b.Active) }).ID
 }
 
 func TestARemoteAdapterHearsOnlyItsOwnIDs(t *testing.T) {
@@ -65,7 +69,7 @@ func TestNoMessageFromAHostTouchesAnotherSession(t *testing.T) {
 
 func TestARemoteProcessOrFileIsNeverLookedFor(t *testing.T) {
 	w, _ := start(t)
-	w.env.FindProcess = nil
+	w.noProcesses = true
 	w.idle = true
 	a, id := w.remote("box", protocol.Hello{ID: "claude:1", PID: 1, Watch: &protocol.Watch{File: "/state.json"}})
 	a.say(protocol.TurnStarted{ID: a.id}).leave()

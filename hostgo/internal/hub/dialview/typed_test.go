@@ -1,4 +1,4 @@
-package hub
+package dialview
 
 import (
 	"strings"

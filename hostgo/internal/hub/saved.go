@@ -9,8 +9,8 @@ import (
 	"agentdial/hostgo/internal/sys/home"
 )
 
-// keptSession is how a session was last saved.
-type keptSession struct {
+// savedSession is how a session was last saved.
+type savedSession struct {
 	hello                 protocol.Hello
 	started               uint64
 	heard, since, stopped time.Time
@@ -18,26 +18,26 @@ type keptSession struct {
 
 // save keeps a session that has outlasted a connection, if it has changed. No adapter would tell the next hub of
 // it, and it may work silently for a long time. A remote session is left to its own side.
-func (h *Hub) save(s *session) {
+func (h *Hub) save(s *Session) {
 	if s.scope != nil {
 		return
 	}
-	now := keptSession{started: s.process.Start, hello: protocol.Hello{
-		ID: s.agent.ID, Name: s.ownName, Harness: s.agent.Harness, Caps: s.agent.Caps,
-		TTL: s.ttl.Seconds(), PID: s.process.PID, Headless: s.headless, Watch: s.watch,
+	now := savedSession{started: s.process.Start, hello: protocol.Hello{
+		ID: s.ID, Name: s.ownName, Harness: s.Harness, Caps: s.Caps,
+		TTL: s.ttl.Seconds(), PID: s.process.PID, Headless: s.Headless, Watch: s.watch,
 	}}
 	if s.process.PID == 0 {
 		now.heard = s.heard.Truncate(s.ttl / 16) // A tile may then leave a little early, but most events write nothing.
 	}
-	if s.working {
-		now.since = s.since
+	if s.Working {
+		now.since = s.Since
 	}
 	if s.stopPending() {
 		now.stopped = time.UnixMilli(int64(s.stoppedAt))
 	}
-	if s.kept == nil || !reflect.DeepEqual(*s.kept, now) {
-		s.kept = &now
-		h.env.Keep(s.agent.ID, &home.Session{
+	if s.saved == nil || !reflect.DeepEqual(*s.saved, now) {
+		s.saved = &now
+		h.env.Keep(s.ID, &home.Session{
 			Hello: protocol.Encode(now.hello), Started: now.started, Heard: now.heard, Since: now.since, Stopped: now.stopped,
 		})
 	}
@@ -56,19 +56,22 @@ func (h *Hub) Restore(sessions []home.Session) {
 		}
 		s := h.sessions[hello.ID]
 		clear(s.adapters)
-		s.kept, s.heard = &keptSession{}, saved.Heard
-		outlived := s.process.PID == 0 && !h.env.Now().Before(s.heard.Add(s.ttl))
+		s.saved, s.heard = &savedSession{}, saved.Heard
+		outlived := s.process.PID == 0 && !h.Now().Before(s.heard.Add(s.ttl))
 		if outlived || s.process.Start != saved.Started {
 			h.remove(s)
 			continue
 		}
-		s.working, s.since = !saved.Since.IsZero(), saved.Since
+		s.Working, s.Since = !saved.Since.IsZero(), saved.Since
 		if !saved.Stopped.IsZero() {
 			s.stoppedAt = eventTime(saved.Stopped.UnixMilli())
 		}
 		s.greetedAt = 0 // The hook that started this hub began before it did.
-		h.publish(s)
-		h.tickBy(s.expiry())
+		h.changed(SessionDescribed, s, nil)
+		if s.Working {
+			h.changed(TurnRestarted, s, nil)
+		}
+		h.TickBy(s.expiry())
 		h.planProbe(s)
 	}
 }

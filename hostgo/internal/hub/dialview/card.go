@@ -1,0 +1,104 @@
+package dialview
+
+import (
+	"strings"
+
+	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
+)
+
+const (
+	toastLate    = "Already answered at the terminal"
+	toastStale   = "Too late: that request had already closed"
+	toastGarbled = "That answer did not match the request. Try again."
+)
+
+// card is a request as a dial shows it.
+type card struct {
+	link.Card
+	crc     uint32
+	preview string
+}
+
+func newCard(r *hub.Request) card {
+	laidOut := link.TerminalCard(r.Question)
+	if r.Takes(protocol.DecideDeny) || r.Takes(protocol.DecidePick) {
+		laidOut = link.NewCard(r.Question)
+	}
+	return card{laidOut, laidOut.CRC(), glance(link.Preview, r.Line())}
+}
+
+// offers reports whether the card has a control for a decision. The request may take more than a dial can show.
+func (c card) offers(decision protocol.Decision) bool {
+	switch decision {
+	case protocol.DecideAllow:
+		return c.Kind == protocol.KindApprove
+	case protocol.DecideAlways:
+		return c.Always
+	case protocol.DecidePick:
+		return c.Kind == protocol.KindAsk
+	}
+	return c.Kind != protocol.KindTerminal
+}
+
+// header announces a session's oldest request.
+func (v *View) header(s *tile) link.Header {
+	r := s.Requests[0]
+	c := v.cards[r]
+	return link.Header{
+		ID: s.ID, RequestID: r.ID, Kind: c.Kind, Text: c.preview, Size: len(c.Records), CRC: c.crc, More: len(s.Requests) - 1,
+	}
+}
+
+// closeCard takes a request off the dials, and brings up its session's next.
+func (v *View) closeCard(s *tile, r *hub.Request) {
+	delete(v.cards, r)
+	var news []protocol.Message
+	if len(s.Requests) == 0 || s.Requests[0].Serial > r.Serial {
+		news = append(news, protocol.QuestionClose{ID: s.ID, RequestID: r.ID})
+	}
+	if len(s.Requests) > 0 {
+		news = append(news, v.header(s))
+	}
+	v.publish(s, news...)
+}
+
+// offeredTo returns the open request that this dial was shown under these names, or nil.
+func (v *View) offeredTo(d *Dial, id, requestID string) *hub.Request {
+	if d.offered[id] != requestID {
+		return nil
+	}
+	return v.hub.Request(requestID)
+}
+
+// choose passes a choice to the hub if it was made on the very card that this dial was sent.
+func (v *View) choose(d *Dial, m link.Choice) {
+	reply, handsBack := protocol.Reply{Decision: m.Decision, Picks: m.Picks}, m.Decision == protocol.DecideTerminal
+	dial := d.status()
+	by := strings.Join(strings.Fields(dial.Link+" "+dial.Port+" "+dial.MAC), " ")
+	r := v.offeredTo(d, m.ID, m.RequestID)
+	if r == nil {
+		if !handsBack {
+			v.hub.RecordDropped(m.ID, m.RequestID, reply, by)
+			v.send(d, protocol.Toast{Text: toastStale})
+		}
+		return
+	}
+	c := v.cards[r]
+	if matches := handsBack || m.CRC == c.crc && c.offers(m.Decision); !matches || !v.hub.Decide(r, reply, by) {
+		v.hub.CountRefusal()
+		v.send(d, v.header(v.tiles[m.ID]), protocol.Toast{Text: toastGarbled})
+	}
+}
+
+func (v *View) sendCardPart(d *Dial, m link.CardGet) {
+	r := v.offeredTo(d, m.ID, m.RequestID)
+	if r == nil {
+		v.send(d, protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID})
+	} else if part, ok := v.cards[r].Part(m); ok {
+		v.send(d, part)
+	} else {
+		v.hub.CountRefusal()
+	}
+}

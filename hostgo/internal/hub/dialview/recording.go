@@ -1,0 +1,133 @@
+package dialview
+
+import (
+	"strings"
+	"time"
+
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
+)
+
+const (
+	recordingBytes = int(limits.Take/time.Second) * limits.PCMRateHz * 2
+	// mostTranscribers bounds the processes and the memory that recordings can cost.
+	mostTranscribers = 4
+)
+
+// Sound is a recording's sound, for Env.Transcribe.
+type Sound struct {
+	PCM  []byte
+	Lang string
+
+	recording *recording
+}
+
+// recording follows what a person says, from voice.begin until its dial is back on a tile.
+type recording struct {
+	dial   *Dial
+	phase  recordingPhase
+	until  time.Time // when the phase is over
+	target string    // a session's id, or empty if a routed recording found none
+	routed bool
+	broken bool // Its tile went while it was being recorded, so the sentence may be unfinished.
+
+	sound   Sound
+	words   string
+	reacted bool // The target has reported on a turn since it was sent the words.
+}
+
+type recordingPhase int
+
+const (
+	listening recordingPhase = iota
+	transcribing
+	reading  // The dial shows the words.
+	awaiting // They have been read, and the target has not started on them.
+)
+
+func (v *View) enter(t *recording, phase recordingPhase, lasts time.Duration) {
+	t.phase, t.until = phase, v.hub.Now().Add(lasts)
+	v.hub.TickBy(t.until)
+}
+
+func (v *View) beginRecording(d *Dial, m link.VoiceBegin) {
+	d.recording = nil
+	if m.ID != "" && !v.validIDs(m.ID) {
+		return
+	}
+	t := &recording{dial: d, target: m.ID, routed: m.ID == ""}
+	t.sound = Sound{Lang: language(m.Lang), recording: t}
+	if t.routed {
+		t.target = v.lastPromptable()
+	}
+	if t.target == "" && m.Resident {
+		t.target = protocol.ClawSession
+	}
+	d.recording = t
+	v.enter(t, listening, limits.Take+limits.Routing)
+}
+
+// language lets only a language code through, since it becomes part of a command.
+func language(code string) string {
+	if len(code) != 2 || strings.ContainsFunc(code, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return "en"
+	}
+	return code
+}
+
+// lastPromptable prefers any interactive session to a headless one, which is seldom what a person is talking to.
+func (v *View) lastPromptable() string {
+	var last *tile
+	for _, s := range v.tiles {
+		switch {
+		case !s.Can(protocol.CapPrompt):
+		case last == nil, last.Headless && !s.Headless, last.Headless == s.Headless && s.Active > last.Active:
+			last = s
+		}
+	}
+	if last == nil {
+		return ""
+	}
+	return last.ID
+}
+
+// Audio adds PCM to the recording that a dial is recording, up to the length of the longest.
+func (v *View) Audio(d *Dial, pcm []byte) {
+	if t := d.recording; t != nil && t.phase == listening {
+		wholeSamples := len(pcm) &^ 1
+		t.sound.PCM = append(t.sound.PCM, pcm[:min(wholeSamples, recordingBytes-len(t.sound.PCM))]...)
+	}
+}
+
+func (v *View) endRecording(d *Dial) {
+	switch t := d.recording; {
+	case t == nil:
+		v.send(d, link.VoiceError{Message: toastLostStart})
+	case t.phase != listening:
+	case v.transcribers == mostTranscribers:
+		v.conclude(t, toastBusy)
+	default:
+		v.transcribers++
+		// The dial's own wait began a little earlier, and what is sent after it must be a toast.
+		v.enter(t, transcribing, limits.Routing-time.Second)
+		v.env.Transcribe(t.sound)
+		t.sound = Sound{}
+	}
+}
+
+// tileGone follows an agent.gone, with which a dial silently leaves a recording that is about that session.
+func (v *View) tileGone(d *Dial, id string) {
+	t := d.recording
+	if t == nil || t.target != id || t.routed && t.phase < reading {
+		return
+	}
+	if t.phase == listening {
+		t.broken = true
+		v.endRecording(d)
+	}
+	d.recording = nil
+	if t.phase >= reading && !t.reacted {
+		v.keep(t, toastNotStarted)
+	}
+}

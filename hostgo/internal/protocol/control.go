@@ -113,11 +113,11 @@ type SessionStatus struct {
 	PID     int    `json:"pid,omitempty"`
 	Details
 	Caps     []string `json:"caps"`
-	State    string   `json:"state"`             // idle, working or asking
-	Outcome  Outcome  `json:"outcome,omitempty"` // how its last turn ended, unless another has started
+	State    string   `json:"state"` // idle, working or asking
 	Activity string   `json:"activity"`
 	Recap    string   `json:"recap"`
-	Shown    bool     `json:"shown"` // It is among those that fit on a dial.
+	Outcome  Outcome  `json:"outcome,omitempty"` // how its last turn ended, unless another has started
+	Shown    bool     `json:"shown"`             // It is among those that fit on a dial.
 }
 
 // QuestionStatus describes an open request.

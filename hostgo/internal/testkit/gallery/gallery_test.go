@@ -29,7 +29,7 @@ import (
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
-var update = flag.Bool("update", false, "redraw docs/images/hero.png, with Chromium")
+var update = flag.Bool("update", false, "redraw the pictures in docs/images, with Chromium")
 
 func show(t *testing.T, sample gallery.Sample) scene.Scene {
 	t.Helper()
@@ -52,11 +52,21 @@ func TestEverySampleReachesItsScreen(t *testing.T) {
 	if !*update {
 		return
 	}
-	hero := ""
-	for _, name := range []string{"tile-working", "approval", "question"} {
-		hero += "<figure>" + faces[name] + "</figure>"
+	for file, names := range pictures {
+		figures := ""
+		for _, name := range names {
+			require.Contains(t, faces, name)
+			figures += "<figure>" + faces[name] + "</figure>"
+		}
+		photograph(t, file, figures, image.Pt(len(names), 1), image.Pt(460, 460))
 	}
-	photograph(t, "hero.png", hero, image.Pt(3, 1), image.Pt(460, 460))
+}
+
+// pictures lists the samples in each picture of the README and the walk-through.
+var pictures = map[string][]string{
+	"hero.png":            {"tile-working", "approval", "question"},
+	"start-sessions.png":  {"overview", "tile-working", "tile-recap"},
+	"start-approving.png": {"approval-first-page", "approval-last-page", "approval-always"},
 }
 
 const page = `<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="fonts.css"><style>

@@ -1,0 +1,2 @@
+// Package docs checks the manual against the tree.
+package docs

@@ -72,3 +72,21 @@ func TestEveryRelativeLinkResolves(t *testing.T) {
 		}
 	}
 }
+
+// A row of the page's tree starts with a folder, and names what is below it by relative paths.
+func TestArchitectureNamesEveryPackageAndComponent(t *testing.T) {
+	const page = "docs/contributing/architecture.md"
+	named := map[string]bool{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `([^`]+)` \\|(.*)").FindAllStringSubmatch(prose(t, page), -1) {
+		named[row[1]] = true
+		for _, name := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(row[2], -1) {
+			named[path.Join(row[1], name[1])] = true
+		}
+	}
+	for _, file := range append(files(t, "hostgo", ".go"), files(t, "firmware/components", "CMakeLists.txt")...) {
+		if folder := path.Dir(file); !named[folder] {
+			t.Errorf("add %s to the tree in %s", folder, page)
+			named[folder] = true
+		}
+	}
+}

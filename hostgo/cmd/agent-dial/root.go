@@ -11,33 +11,36 @@ import (
 	"agentdial/hostgo/internal/sys/version"
 )
 
-// commands lists the constructors of the subcommands. A command uses RunE, takes its context from cobra, which ends
-// on Ctrl-C, and keeps stdout for results.
-func commands() []*cobra.Command {
-	return []*cobra.Command{
-		newAskCommand(),
-		newEventCommand(),
-		newRunCommand(),
-		newStatusCommand(),
-		newHubCommand(),
-		newPairCommand(),
-		newWiFiCommand(),
-		newForgetCommand(),
-		newReleaseCommand(),
-		newPauseCommand(),
-		newResumeCommand(),
-		newMonitorCommand(),
-		newRawCommand(),
-		newSimCommand(),
-		newVoiceCommand(),
-		newClawCommand(),
-		newShellCommand(), newPushCommand(), newPullCommand(),
-		newLogCommand(),
-		newShareCommand(),
-		newSSHCommand(),
-		newBridgeCommand(),
-		newInstallCommand(), newUninstallCommand(), newDoctorCommand(), newClaudeCommand(), newInstallClaudeCommand(),
+// addCommands adds the subcommands in the order of --help. A command uses RunE, takes its context from cobra, which
+// ends on Ctrl-C, and keeps stdout for results.
+func addCommands(root *cobra.Command) {
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
 	}
+	group("Every day",
+		newSimCommand(),
+		newStatusCommand(),
+		newLogCommand(),
+	)
+	group("Setting up",
+		newInstallCommand(),
+		newDoctorCommand(),
+		newVoiceCommand(),
+		newUninstallCommand(),
+	)
+	group("From scripts",
+		newAskCommand(),
+		newRunCommand(),
+		newEventCommand(),
+	)
+	group("Agents on other machines", newSSHCommand(), newShareCommand(), newBridgeCommand())
+	group("A board", newPairCommand(), newWiFiCommand(), newForgetCommand(), newReleaseCommand(), newPauseCommand(), newResumeCommand())
+	group("The agent and shell on the dial", newClawCommand(), newShellCommand(), newPushCommand(), newPullCommand())
+	group("Debugging and plumbing", newHubCommand(), newMonitorCommand(), newRawCommand(), newClaudeCommand(), newInstallClaudeCommand())
 }
 
 // The exit codes.
@@ -73,7 +76,8 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(commands()...)
+	cobra.EnableCommandSorting = false
+	addCommands(root)
 	return root
 }
 

@@ -20,7 +20,7 @@ func newSimCommand() *cobra.Command {
 It prints the page's address. Whoever has that address can approve commands, so keep it to yourself.`,
 		Example: `  agent-dial sim                  open the dial
   agent-dial sim --demo           try it with sample sessions
-  agent-dial sim --mic take.wav   speak from a file`,
+  agent-dial sim --mic talk.wav   speak from a file`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runSim(cmd, flags) },
 	}

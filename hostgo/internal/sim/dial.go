@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/sim/machine/claw"
@@ -22,24 +23,6 @@ type Options struct {
 	Mic []int16
 	// LiveMic means that takes hear what is passed to Hear instead.
 	LiveMic bool
-}
-
-// State is all that a person can see and hear of a Dial.
-type State struct {
-	Scene scene.Scene
-	Signs
-}
-
-// Signs is the part of a State that is not drawn.
-type Signs struct {
-	machine.Status
-	Light       int  // brightness in percent; 0 while asleep
-	Beeps       int  // since the Dial started
-	Tone        int  // in Hz; 0 in silence
-	Left, Right bool // which pushers are down
-	Hearing     bool // A recording wants sound from Hear.
-	// Look changes whenever the same input would come to mean something else.
-	Look uint64
 }
 
 // Dial is a running virtual dial. It is safe for concurrent use, and sleeps until the firmware has work.
@@ -59,7 +42,7 @@ type Dial struct {
 	holder   *Hand // whose finger or pushers are down
 	held     map[gesture.Part]bool
 
-	state     State
+	state     frontend.State
 	presented uint32
 	changed   chan struct{}
 	ticked    chan struct{} // closed by the next tick; nil unless a reply waits for that
@@ -99,7 +82,7 @@ func (d *Dial) Close() {
 }
 
 // Watch returns the current state, and a channel that is closed when there is a newer one.
-func (d *Dial) Watch() (State, <-chan struct{}) {
+func (d *Dial) Watch() (frontend.State, <-chan struct{}) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.state, d.changed
@@ -134,7 +117,7 @@ func (d *Dial) tick() {
 }
 
 func (d *Dial) publish() {
-	next := State{d.state.Scene, Signs{
+	next := frontend.State{Scene: d.state.Scene, Signs: frontend.Signs{
 		Status:  d.device.Status(),
 		Light:   d.device.Light(),
 		Beeps:   d.state.Beeps + len(d.device.Cues()),
@@ -158,7 +141,7 @@ func (d *Dial) publish() {
 }
 
 // sameLook compares the controls too, because they can move within one view, as when a list scrolls.
-func sameLook(a, b State) bool {
+func sameLook(a, b frontend.State) bool {
 	samePlace := func(a, b scene.Node) bool { return a.Rect == b.Rect && a.Tap == b.Tap }
 	return a.View == b.View && a.GuardBegan == b.GuardBegan &&
 		slices.EqualFunc(a.Scene.Controls(), b.Scene.Controls(), samePlace)

@@ -21,6 +21,7 @@ import (
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/testkit/testenv"
 )
@@ -77,13 +78,13 @@ func (b *bench) ask(requestID string) gesture.Gesture {
 	return gesture.Tap(allow.Center())
 }
 
-func (b *bench) now() State {
+func (b *bench) now() frontend.State {
 	state, _ := b.Watch()
 	return state
 }
 
 // seen is the current state, looked at for long enough.
-func (b *bench) seen() Seen { return Seen{b.now().Look, limits.Guard} }
+func (b *bench) seen() frontend.Seen { return frontend.Seen{Look: b.now().Look, For: limits.Guard} }
 
 // sent returns the payloads of one type, joined.
 func (b *bench) sent(kind frame.Type) []byte {
@@ -107,7 +108,7 @@ func TestATapCountsOnlyForWhatWasSeen(t *testing.T) {
 
 		b.Play(allow, first)
 		require.Zero(b.t, b.answers(), "the page still showed the first card")
-		b.Play(allow, Seen{b.now().Look, limits.Guard - time.Millisecond})
+		b.Play(allow, frontend.Seen{Look: b.now().Look, For: limits.Guard - time.Millisecond})
 		require.Zero(b.t, b.answers(), "the page had only just shown the second")
 		b.Play(allow, b.seen())
 		require.Equal(b.t, 1, b.answers())
@@ -117,7 +118,7 @@ func TestATapCountsOnlyForWhatWasSeen(t *testing.T) {
 func TestARefusedPressCannotBeginLater(t *testing.T) {
 	onBench(t, Options{}, func(b *bench) {
 		allow, hand := b.ask("r"), b.Hand()
-		hand.Press(allow[0], Seen{Look: b.now().Look})
+		hand.Press(allow[0], frontend.Seen{Look: b.now().Look})
 		hand.Continue(allow[0])
 		hand.Continue(allow[1])
 		require.Zero(b.t, b.answers())

@@ -6,25 +6,19 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 )
-
-// Seen is what a person had before their eyes when they acted. A board's panel shows each scene at once, but a page
-// may lag or be hidden, so the firmware's own guard is not enough.
-type Seen struct {
-	Look uint64        // of the State that they saw
-	For  time.Duration // how long they had been able to see a State with that GuardBegan
-}
 
 // Hand is one source of input, such as one page. A Dial has one panel, so a hand that presses takes over from any
 // other, whose input then comes to nothing.
 type Hand struct{ dial *Dial }
 
 // Hand returns a new source of input.
-func (d *Dial) Hand() *Hand { return &Hand{d} }
+func (d *Dial) Hand() frontend.Hand { return &Hand{d} }
 
 // Press puts the finger or a pusher down, unless the dial has moved on from what was seen.
-func (h *Hand) Press(step gesture.Step, seen Seen) {
+func (h *Hand) Press(step gesture.Step, seen frontend.Seen) {
 	d := h.dial
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -55,21 +49,21 @@ func (h *Hand) Release() {
 
 // Play begins a whole gesture with a hand of its own, unless the dial has moved on from what was seen. The gesture
 // is timed here and not by the page, where a stall could stretch Enter into Back.
-func (d *Dial) Play(steps gesture.Gesture, seen Seen) {
+func (d *Dial) Play(steps gesture.Gesture, seen frontend.Seen) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if hand := d.Hand(); len(steps) > 0 && d.admit(hand, seen) {
+	if hand := (&Hand{d}); len(steps) > 0 && d.admit(hand, seen) {
 		d.play(hand, steps)
 	}
 }
 
 // Type presses and releases a key at once, since a stall could stretch it into a repeat. One that cannot work a card
 // is taken however far the page lags: the firmware must hear of every letter, if only to drop it.
-func (d *Dial) Type(key gesture.Key, seen Seen) {
+func (d *Dial) Type(key gesture.Key, seen frontend.Seen) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.tick()
-	if d.state.Scene.Screen != "question" || d.state.Typing || !key.Navigates() || d.admit(d.Hand(), seen) {
+	if d.state.Scene.Screen != "question" || d.state.Typing || !key.Navigates() || d.admit(&Hand{d}, seen) {
 		for _, step := range gesture.Press(key) {
 			d.move(step)
 		}
@@ -94,7 +88,7 @@ func (d *Dial) play(hand *Hand, steps gesture.Gesture) {
 }
 
 // admit makes a hand the holder if its owner saw what the dial now shows, and on a card saw it for the guard's time.
-func (d *Dial) admit(hand *Hand, seen Seen) bool {
+func (d *Dial) admit(hand *Hand, seen frontend.Seen) bool {
 	d.tick()
 	if seen.Look != d.state.Look || d.state.Scene.Screen == "question" && seen.For < limits.Guard {
 		return false

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 )
@@ -56,7 +57,7 @@ func (d *Dial) Hear(samples []int16) {
 func (d *Dial) Deafen() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if hand := d.Hand(); d.hearing() && d.admit(hand, Seen{Look: d.state.Look}) {
+	if hand := (&Hand{d}); d.hearing() && d.admit(hand, frontend.Seen{Look: d.state.Look}) {
 		d.play(hand, gesture.Back())
 	}
 }

@@ -1,5 +1,3 @@
-//go:build cgo
-
 package web
 
 import (
@@ -17,7 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/sim/svg"
 )
@@ -35,7 +33,7 @@ type Options struct {
 
 // Server serves one dial's page.
 type Server struct {
-	dial    *sim.Dial
+	dial    frontend.Dial
 	options Options
 	http    *http.Server
 	port    string
@@ -43,11 +41,11 @@ type Server struct {
 	ticket  *ticket
 	stop    context.CancelFunc
 	// speaker is the hand of the page that was last used. Only that page records.
-	speaker atomic.Pointer[sim.Hand]
+	speaker atomic.Value
 }
 
 // Start listens on loopback and serves until Close.
-func Start(dial *sim.Dial, options Options) (*Server, error) {
+func Start(dial frontend.Dial, options Options) (*Server, error) {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(options.Port)))
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the page: %w; choose another --port, or none for any free one", err)

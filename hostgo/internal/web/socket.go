@@ -1,5 +1,3 @@
-//go:build cgo
-
 package web
 
 import (
@@ -13,7 +11,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"agentdial/hostgo/internal/protocol/limits"
-	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/sim/svg"
@@ -81,42 +79,42 @@ func (s *Server) serveSocket(valid context.Context, w http.ResponseWriter, r *ht
 
 	hand := s.dial.Hand()
 	defer hand.Release()
-	defer s.deafen(hand)
+	defer s.discardRecording(hand)
 	open, leave := context.WithCancel(valid)
 	defer leave()
 	go func() {
 		defer leave()
-		s.show(open, socket, hand)
+		s.sendStates(open, socket, hand)
 	}()
 
 	for {
 		var in input
 		switch kind, data, err := socket.Read(open); {
 		case err == nil && kind == websocket.MessageBinary:
-			s.hear(hand, data)
+			s.record(hand, data)
 		case err == nil && json.Unmarshal(data, &in) == nil:
-			s.obey(hand, in)
+			s.handleInput(hand, in)
 		default:
 			return
 		}
 	}
 }
 
-func (s *Server) hear(hand *sim.Hand, pcm []byte) {
+func (s *Server) record(hand frontend.Hand, pcm []byte) {
 	samples := make([]int16, len(pcm)/2)
 	if _, err := binary.Decode(pcm, binary.LittleEndian, samples); err == nil && s.speaker.Load() == hand {
 		s.dial.Hear(samples)
 	}
 }
 
-func (s *Server) deafen(hand *sim.Hand) {
+func (s *Server) discardRecording(hand frontend.Hand) {
 	if s.speaker.Load() == hand {
 		s.dial.Deafen()
 	}
 }
 
-// show sends the newest state whenever the page can take one, so a slow page skips states and slows nobody else.
-func (s *Server) show(open context.Context, socket *websocket.Conn, hand *sim.Hand) {
+// sendStates sends the newest state whenever the page can take one, so a slow page skips states and slows nobody else.
+func (s *Server) sendStates(open context.Context, socket *websocket.Conn, hand frontend.Hand) {
 	tones := beep{limits.BeepHz, limits.BeepTones, limits.BeepTone.Seconds(), limits.BeepRest.Seconds()}
 	if wsjson.Write(open, socket, setup{s.options.Command, s.options.Demo, s.options.Board, tones}) != nil {
 		return
@@ -136,7 +134,7 @@ func (s *Server) show(open context.Context, socket *websocket.Conn, hand *sim.Ha
 	}
 }
 
-func pictureOf(state sim.State) picture {
+func pictureOf(state frontend.State) picture {
 	return picture{
 		Look:      state.Look,
 		Guard:     state.GuardBegan,
@@ -156,30 +154,30 @@ func pictureOf(state sim.State) picture {
 	}
 }
 
-func (s *Server) obey(hand *sim.Hand, in input) {
+func (s *Server) handleInput(hand frontend.Hand, in input) {
 	step := gesture.Step{Part: in.Part, Down: in.Act != "lift", X: int(in.X), Y: int(in.Y)}
-	seen := sim.Seen{Look: in.Look, For: time.Duration(in.SeenMs) * time.Millisecond}
+	seen := frontend.Seen{Look: in.Look, For: time.Duration(in.SeenMs) * time.Millisecond}
 	switch in.Act {
 	case "press":
-		s.mayHaveSpoken(hand)
+		s.claimMicrophone(hand)
 		hand.Press(step, seen)
 	case "key":
-		s.mayHaveSpoken(hand)
+		s.claimMicrophone(hand)
 		s.dial.Type(in.Key, seen)
 	case "move", "lift":
 		hand.Continue(step)
 	case "release":
 		hand.Release()
 	case "deaf":
-		s.deafen(hand)
+		s.discardRecording(hand)
 	default:
-		s.mayHaveSpoken(hand)
+		s.claimMicrophone(hand)
 		s.dial.Play(gestureOf(in), seen)
 	}
 }
 
-// mayHaveSpoken comes before input that could start a take. One that has started keeps its page.
-func (s *Server) mayHaveSpoken(hand *sim.Hand) {
+// claimMicrophone comes before input that could start a recording. A running one stays with its page.
+func (s *Server) claimMicrophone(hand frontend.Hand) {
 	if state, _ := s.dial.Watch(); !state.Hearing {
 		s.speaker.Store(hand)
 	}

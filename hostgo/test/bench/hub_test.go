@@ -16,6 +16,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/testkit/dialtest"
@@ -42,13 +43,13 @@ func newDesk(b *testing.B) desk {
 		d.sessions = append(d.sessions, conn)
 	}
 	state := d.await(b, strconv.Itoa(limits.Sessions)+" sessions")
-	d.dial.Play(gesture.Right(), sim.Seen{Look: state.Look, For: limits.Guard})
+	d.dial.Play(gesture.Right(), frontend.Seen{Look: state.Look, For: limits.Guard})
 	d.await(b, sessionID(0))
 	return d
 }
 
 // await returns the first state that shows text.
-func (d desk) await(b *testing.B, text string) sim.State {
+func (d desk) await(b *testing.B, text string) frontend.State {
 	deadline := time.After(dialtest.Patience)
 	for {
 		state, changed := d.dial.Watch()

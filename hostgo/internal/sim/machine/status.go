@@ -3,27 +3,17 @@ package machine
 // #include "port.h"
 import "C"
 
-import "runtime"
+import (
+	"runtime"
 
-// Status is what a port may want to know besides the scene.
-type Status struct {
-	Connected bool
-	Sessions  int
-	Asking    int  // sessions that wait for an answer
-	Done      int  // sessions whose recap waits in the inbox
-	Typing    bool // Keys make text, or are paused because a card came while they did.
-
-	// View changes whenever input that has already begun must stop counting.
-	View uint32
-	// GuardBegan is when the guard of the card on screen last started.
-	GuardBegan uint32
-}
+	"agentdial/hostgo/internal/sim/frontend"
+)
 
 // Status returns the current status, which is the scene's only after a Tick.
-func (d *Device) Status() Status {
+func (d *Device) Status() frontend.Status {
 	defer runtime.KeepAlive(d)
 	dial := &d.port.machine.app.dial
-	status := Status{
+	status := frontend.Status{
 		Connected:  bool(C.dial_is_connected(dial)),
 		Sessions:   int(dial.count),
 		Typing:     dial.keys != C.DIAL_KEYS_FREE,

@@ -26,6 +26,7 @@ import (
 	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/sim/machine/claw"
@@ -257,7 +258,7 @@ func (r *Rig) Tap(label string) {
 // Play makes a gesture with a finger or the pushers.
 func (r *Rig) Play(steps gesture.Gesture) {
 	state, _ := r.Dial.Watch()
-	r.Dial.Play(steps, sim.Seen{Look: state.Look, For: limits.Guard})
+	r.Dial.Play(steps, frontend.Seen{Look: state.Look, For: limits.Guard})
 	for _, step := range steps {
 		time.Sleep(step.After)
 	}

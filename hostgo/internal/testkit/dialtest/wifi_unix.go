@@ -16,6 +16,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 )
@@ -84,7 +85,7 @@ func (w *WiFiDial) start() {
 }
 
 // State returns all that a person can see and hear, such as the number of beeps.
-func (w *WiFiDial) State() sim.State {
+func (w *WiFiDial) State() frontend.State {
 	state, _ := w.virtual.Watch()
 	return state
 }
@@ -99,7 +100,7 @@ func (w *WiFiDial) touch(steps []gesture.Step) {
 		if held[step.Part] {
 			hand.Continue(step)
 		} else {
-			hand.Press(step, sim.Seen{Look: w.State().Look, For: limits.Guard})
+			hand.Press(step, frontend.Seen{Look: w.State().Look, For: limits.Guard})
 		}
 		held[step.Part] = step.Down
 	}

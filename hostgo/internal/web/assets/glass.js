@@ -32,7 +32,7 @@ export function show(picture) {
   frame = requestAnimationFrame(() => draw(picture));
 }
 
-/** Takes the last picture away, so that nobody mistakes it for the present. */
+/** Takes the last picture away, so that nobody mistakes it for the current one. */
 export function blank() {
   cancelAnimationFrame(frame);
   newest = drawn = undefined;

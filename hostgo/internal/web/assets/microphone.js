@@ -1,4 +1,4 @@
-// The microphone. It is asked for when a take starts and given back when that ends.
+// The microphone. It is asked for when a recording starts and given back when that ends.
 
 import { find } from "./dom.js";
 import { send } from "./socket.js";
@@ -11,17 +11,17 @@ const PROBLEMS = {
 };
 
 /** @type {AbortController | undefined} */
-let take;
+let recording;
 
 /** @param {boolean} wanted */
 export function record(wanted) {
-  if (wanted && !take) {
-    take = new AbortController();
-    const { signal } = take;
+  if (wanted && !recording) {
+    recording = new AbortController();
+    const { signal } = recording;
     open(signal).catch((error) => giveUp(signal, PROBLEMS[error.name] ?? `The microphone failed: ${error.message}`));
   } else if (!wanted) {
-    take?.abort();
-    take = undefined;
+    recording?.abort();
+    recording = undefined;
   }
 }
 
@@ -37,12 +37,14 @@ async function open(ended) {
     audio.close();
   };
   tell("");
-  // The person may have allowed it only after the take was over.
+  // The person may have allowed it only after the recording was over.
   if (ended.aborted) {
     return close();
   }
   ended.addEventListener("abort", close);
-  stream.getTracks()[0]?.addEventListener("ended", () => giveUp(ended, "The microphone went away during the take."));
+  stream
+    .getTracks()[0]
+    ?.addEventListener("ended", () => giveUp(ended, "The microphone went away during the recording."));
 
   await audio.audioWorklet.addModule("resampler.js");
   const resampler = new AudioWorkletNode(audio, "resampler", { numberOfOutputs: 0 });
@@ -51,7 +53,7 @@ async function open(ended) {
 }
 
 /**
- * Has the dial discard a take that cannot be heard.
+ * Has the dial discard a recording that cannot be heard.
  * @param {AbortSignal} ended
  * @param {string} why
  */

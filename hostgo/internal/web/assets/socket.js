@@ -23,7 +23,7 @@
  * @property {number} asking
  * @property {number} done
  * @property {boolean} typing Whether keys make text.
- * @property {boolean} record Whether a take wants this page's microphone.
+ * @property {boolean} record Whether a recording wants this page's microphone.
  *
  * @typedef {"tap" | "left" | "right" | "enter" | "back" | "hold-b" | "scroll-up" | "scroll-down" | "from-top" | "from-bottom"} Gesture
  * @typedef {{look: number, seenMs: number}} Seen

@@ -9,7 +9,7 @@ import (
 	"agentdial/hostgo/toolchain"
 )
 
-// Generate rewrites the C and Go constants from contract/limits.json and the model catalogue.
+// Generate rewrites contract/messages.json, and the C and Go that come from the contract and the model catalogue.
 func Generate() error { return toolchain.Generate(".") }
 
 // Assets rebuilds the font tables, web fonts and icons from pinned npm packages. It needs Node.js.

@@ -19,8 +19,19 @@ type limit struct {
 	Doc   string
 }
 
-// Generate rewrites the C and Go constants that come from contract/limits.json and the model catalogue.
+// Generate rewrites contract/messages.json from the Go types, and the sources that come from the contract and the
+// model catalogue. The types use the limits, so those are written first.
 func Generate(root string) error {
+	if err := writeGenerated(root); err != nil {
+		return err
+	}
+	if err := commandIn(root, "go", "test", "./hostgo/internal/protocol", "-run", "TheContract", "-update").Run(); err != nil {
+		return err
+	}
+	return writeGenerated(root)
+}
+
+func writeGenerated(root string) error {
 	files, err := generatedFiles(root)
 	if err != nil {
 		return err
@@ -51,10 +62,18 @@ func generatedFiles(root string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	messages, err := os.ReadFile(filepath.Join(root, "contract", "messages.json"))
+	if err == nil {
+		messages, err = cMessages(messages)
+	}
+	if err != nil {
+		return nil, err
+	}
 	return map[string][]byte{
-		catalogueFolder + "/models_json.h":                   cCatalogue(catalogue),
-		"firmware/components/core/base/include/contract_limits.h": cLimits(limits),
-		"hostgo/internal/protocol/limits/limits.go":                   goSource,
+		"firmware/components/core/dial/include/contract_messages.h": messages,
+		catalogueFolder + "/models_json.h":                          cCatalogue(catalogue),
+		"firmware/components/core/base/include/contract_limits.h":   cLimits(limits),
+		"hostgo/internal/protocol/limits/limits.go":                 goSource,
 	}, nil
 }
 

@@ -81,7 +81,7 @@ func TestTheContractListsTheseMessages(t *testing.T) {
 	}
 	got, err := os.ReadFile(path)
 	require.NoError(t, err)
-	require.JSONEq(t, string(want), string(got), "if the change is meant, run this test with -update")
+	require.JSONEq(t, string(want), string(got), "if the change is meant, run go tool mage generate")
 }
 
 func TestEveryMessageIsDocumentedAndSurvivesTheTrip(t *testing.T) {

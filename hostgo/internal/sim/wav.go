@@ -13,7 +13,7 @@ import (
 )
 
 // recordingBytes is the longest recording. Nothing past it could ever be heard.
-const recordingBytes = int64(limits.Take/time.Second) * limits.PCMRateHz * 2
+const recordingBytes = int64(limits.Recording/time.Second) * limits.PCMRateHz * 2
 
 // The format codes of a WAV file that matter here. An extensible file gives its real code later in the chunk.
 const (

@@ -19,10 +19,6 @@ void app_init(app_t *app, const app_port_t *port, uint32_t now) {
     storage_load(app);
 }
 
-void app_attach(app_t *app, uint8_t source, const app_source_t *table) {
-    app->sources[source] = *table;
-}
-
 void app_receive(app_t *app, const uint8_t *bytes, size_t size, uint32_t now) {
     advance(app, now);
     if (size > 0) {

@@ -192,7 +192,7 @@ dial_receipt_t diag_receive(app_t *app, const message_t *message) {
         send_message(app, "diag.state", compose_state, NULL);
     } else if (span_is(message->t, "diag.act")) {
         app->report = (app_report_t){0};
-        dial_hear(&app->dial, DIAL_SOURCE_USB);
+        dial_note_alive(&app->dial, DIAL_SOURCE_USB);
         receipt = diag_act(app, message) ? DIAL_ACCEPTED : DIAL_REFUSED;
         effects_run(app);
         send_message(app, "diag.state", compose_state, NULL);

@@ -101,7 +101,7 @@ static bool act_with_gesture(dial_t *dial, span_t act) {
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (span_is(act, names[i])) {
-            if (dial_attend(dial)) {
+            if (dial_wake(dial)) {
                 dial_handle_gesture(dial, (dial_gesture_t)i);
             }
             return true;
@@ -127,7 +127,7 @@ static bool act_with_control(dial_t *dial, const message_t *action) {
     if (i == COUNT_OF(acts)) {
         return false;
     }
-    if (!dial_attend(dial) || dial->screen != acts[i].screen) {
+    if (!dial_wake(dial) || dial->screen != acts[i].screen) {
         return true;
     }
     if (acts[i].tap == DIAL_TAP_ALLOW) {

@@ -71,7 +71,7 @@ void compose_effect(json_writer_t *json, const app_t *app, const void *subject) 
         break;
     case EFFECT_PROMPT: {
         sink_t text = json_begin_string(json, "text");
-        text.write(text.context, app->dial.draft.text, app->dial.draft.sent);
+        text.write(text.context, app_prompt(app).bytes, app_prompt(app).size);
         json_end_string(json);
         break;
     }
@@ -83,8 +83,8 @@ void compose_effect(json_writer_t *json, const app_t *app, const void *subject) 
 static void send_effect(app_t *app, const effect_t *effect) {
     const char *name = effect_name(effect->kind);
     const app_source_t *source = &app->sources[effect->source];
-    if (source->perform != NULL) {
-        source->perform(source->context, app, effect);
+    if (source->on_effect != NULL) {
+        source->on_effect(source->context, app, effect);
         return;
     }
     if (effect->kind == EFFECT_CARD_GET && diag_serve_card(app, effect)) {

@@ -75,6 +75,7 @@ static void put_unconfirmed(json_writer_t *json, const dial_t *dial, uint8_t sou
 void compose_pong(json_writer_t *json, const app_t *app, const void *subject) {
     uint8_t source = *(const uint8_t *)subject;
     json_put_number(json, "digest", dial_digest(&app->dial, source));
+    json_put_number(json, "revs", dial_revs(&app->dial, source));
     put_unconfirmed(json, &app->dial, source);
     put_reserved(json, app, source);
 }
@@ -95,7 +96,8 @@ static void greet(app_t *app) {
 static dial_receipt_t share_message(app_t *app, const message_t *message) {
     dial_receipt_t receipt = dial_receive(&app->dial, DIAL_SOURCE_USB, message);
     for (const app_source_t *source = app->sources; source < app->sources + DIAL_SOURCES; source++) {
-        if (receipt != DIAL_REFUSED && source->overhear != NULL && source->overhear(source->context, app, message)) {
+        if (receipt != DIAL_REFUSED && source->on_message != NULL &&
+            source->on_message(source->context, app, message)) {
             receipt = DIAL_ACCEPTED;
         }
     }
@@ -108,7 +110,7 @@ static dial_receipt_t dispatch_message(app_t *app, const message_t *message) {
         return diag_receive(app, message);
     }
     app->report = (app_report_t){0};
-    dial_hear(&app->dial, DIAL_SOURCE_USB);
+    dial_note_alive(&app->dial, DIAL_SOURCE_USB);
     if (span_is(t, "ping")) {
         if (app_is_linked(app)) {
             send_message(app, "pong", compose_pong, &usb_source);

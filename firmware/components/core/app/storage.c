@@ -46,7 +46,7 @@ void storage_save_touch_map(app_t *app) {
     uint8_t record[TOUCH_RECORD_BYTES];
     touch_map_encode(map, record);
     if (!app->port.save(app->port.context, "touch", record, sizeof record)) {
-        dial_toast(&app->dial, span_of("Couldn't save the calibration"));
+        app_toast(app, "Couldn't save the calibration");
     }
     storage_report_touch_map(app);
 }
@@ -80,7 +80,7 @@ void storage_save_settings(app_t *app) {
     app->saved = *now;
     stored_settings_t stored = {STORED_VERSION, now->language, now->brightness, now->swipe_reversed, now->muted};
     if (!app->port.save(app->port.context, "settings", &stored, sizeof stored)) {
-        dial_toast(&app->dial, span_of("Couldn't save the settings"));
+        app_toast(app, "Couldn't save the settings");
     }
 }
 
@@ -89,7 +89,7 @@ static void store_pairings(app_t *app, const stored_pairings_t *stored) {
     if (app->port.save(app->port.context, "pairings", stored, sizeof *stored)) {
         memcpy(app->pairings, stored->slots, sizeof app->pairings);
     } else {
-        dial_toast(&app->dial, span_of("Couldn't save the pairing"));
+        app_toast(app, "Couldn't save the pairing");
     }
 }
 
@@ -128,7 +128,7 @@ bool storage_pair(app_t *app, const message_t *message) {
             return true;
         }
     }
-    dial_toast(&app->dial, span_of("Paired with too many computers. Run agent-dial forget on one"));
+    app_toast(app, "Paired with too many computers. Run agent-dial forget on one");
     return true;
 }
 

@@ -71,3 +71,11 @@ void utf8_copy(char *out, size_t capacity, span_t text) {
     }
     out[size] = '\0';
 }
+
+size_t utf8_count(span_t text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        count += (text.bytes[i] & 0xC0) != 0x80;
+    }
+    return count;
+}

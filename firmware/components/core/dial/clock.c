@@ -24,7 +24,7 @@ static uint32_t until_silence(const dial_t *dial, uint8_t source) {
 }
 
 static uint32_t until_recording_ends(const dial_t *dial) {
-    return time_left(dial, dial->voice.phase == DIAL_VOICE_RECORDING, dial->voice.since, LIMIT_TAKE_MS);
+    return time_left(dial, dial->voice.phase == DIAL_VOICE_RECORDING, dial->voice.since, LIMIT_RECORDING_MS);
 }
 
 static uint32_t until_routing_ends(const dial_t *dial) {

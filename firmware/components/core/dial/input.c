@@ -5,14 +5,14 @@
 // Pushers that were held through a start are reported within this time of it.
 #define BOOT_MS 1000
 
-bool dial_attend(dial_t *dial) {
+bool dial_wake(dial_t *dial) {
     bool was_awake = dial->awake;
     screen_wake(dial);
     return was_awake;
 }
 
 dial_origin_t dial_begin_input(dial_t *dial, bool injected) {
-    bool was_awake = dial_attend(dial);
+    bool was_awake = dial_wake(dial);
     bool ready = dial->screen != DIAL_QUESTION || (dial->card.armed && dial->keys == DIAL_KEYS_FREE);
     approval_report_touch(dial);
     return (dial_origin_t){.view = dial->view, .counts = was_awake && ready, .injected = injected};

@@ -5,7 +5,7 @@
 #include "dial_state.h"
 #include "json_reader.h"
 
-typedef enum { FIELD_TEXT, FIELD_NUMBER, FIELD_FLAG } field_type_t;
+typedef enum { FIELD_TEXT, FIELD_NUMBER, FIELD_OPTIONAL, FIELD_FLAG } field_type_t;
 
 typedef struct {
     const char *key;
@@ -16,50 +16,31 @@ typedef struct {
 #define FIELD(key, type, member) \
     { key, FIELD_##type, offsetof(message_t, member) }
 
-static const field_t message_fields[] = {
-    FIELD("t", TEXT, t),
-    FIELD("id", TEXT, id),
-    FIELD("requestId", TEXT, request_id),
-    FIELD("name", TEXT, name),
-    FIELD("harness", TEXT, harness),
-    FIELD("text", TEXT, text),
-    FIELD("recap", TEXT, recap),
-    FIELD("message", TEXT, message),
-    FIELD("kind", TEXT, kind),
-    FIELD("app", TEXT, app),
-    FIELD("client", TEXT, client),
-    FIELD("token", TEXT, token),
-    FIELD("owner", TEXT, owner),
-    FIELD("ssid", TEXT, ssid),
-    FIELD("pass", TEXT, pass),
-    FIELD("act", TEXT, act),
-    FIELD("type", TEXT, act),
-    FIELD("button", TEXT, button),
-    FIELD("proto", NUMBER, proto),
-    FIELD("total", NUMBER, total),
-    FIELD("elapsed", NUMBER, elapsed),
-    FIELD("size", NUMBER, size),
-    FIELD("crc", NUMBER, crc),
-    FIELD("more", NUMBER, more),
-    FIELD("offset", NUMBER, offset),
-    FIELD("n", NUMBER, n),
-    FIELD("x", NUMBER, x),
-    FIELD("y", NUMBER, y),
-    FIELD("code", NUMBER, code),
-    FIELD("modifiers", NUMBER, modifiers),
-    FIELD("time", NUMBER, time),
-    FIELD("working", FLAG, working),
-    FIELD("asking", FLAG, asking),
-    FIELD("quiet", FLAG, quiet),
-    FIELD("fresh", FLAG, fresh),
-    FIELD("stop", FLAG, stop),
-    FIELD("prompt", FLAG, prompt),
-    FIELD("down", FLAG, down),
-};
+static const field_t message_fields[] = {FIELD("t", TEXT, t),
+                                         FIELD("act", TEXT, act),
+                                         FIELD("button", TEXT, button),
+                                         FIELD("code", NUMBER, code),
+                                         FIELD("down", FLAG, down),
+                                         FIELD("modifiers", NUMBER, modifiers),
+                                         MESSAGE_FIELDS};
+
+// These are read only inside a diag.act's act. An adapter's turn.started has a prompt of another type.
+static const field_t act_fields[] = {FIELD("type", TEXT, act), FIELD("stop", FLAG, stop),
+                                     FIELD("prompt", FLAG, prompt)};
+
+static const field_t *find_field(const field_t *fields, size_t bytes, span_t key) {
+    for (const field_t *field = fields; field < fields + bytes / sizeof *fields; field++) {
+        if (span_is(key, field->key)) {
+            return field;
+        }
+    }
+    return NULL;
+}
 
 typedef struct {
     json_reader_t reader;
     char *free; // where the next token's text goes; decoding never lengthens it, so this trails the reader
+    bool in_act;
 } parser_t;
 
 // Returns the next token with its pieces joined.
@@ -113,6 +94,12 @@ static bool read_field(field_type_t type, json_token_t value, void *out) {
     if (type == FIELD_NUMBER) {
         return read_number(value, out);
     }
+    if (type == FIELD_OPTIONAL) {
+        int64_t number = 0;
+        bool valid = read_number(value, &number);
+        *(optional_t *)out = (optional_t){(uint16_t)number, number >= 0 && number <= UINT16_MAX};
+        return valid;
+    }
     if (type == FIELD_TEXT) {
         *(span_t *)out = value.text;
         return value.kind == JSON_STRING;
@@ -137,6 +124,8 @@ static bool read_caps(parser_t *parser, message_t *message) {
 
 static bool read_row(parser_t *parser, message_row_t *row) {
     json_token_t key;
+    span_t id = {0};
+    int64_t age = 0;
     bool ok = true;
     while (ok && (key = next_whole(parser)).kind == JSON_KEY) {
         json_token_t value = next_whole(parser);
@@ -144,13 +133,14 @@ static bool read_row(parser_t *parser, message_row_t *row) {
             continue;
         }
         if (span_is(key.text, "id")) {
-            ok = read_field(FIELD_TEXT, value, &row->id);
+            ok = read_field(FIELD_TEXT, value, &id);
         } else if (span_is(key.text, "age")) {
-            ok = read_number(value, &row->age);
+            ok = read_number(value, &age);
         } else {
             ok = skip_value(parser, value);
         }
     }
+    *row = (message_row_t){id.bytes, (uint32_t)id.size, (uint32_t)age};
     return ok && key.kind == JSON_CLOSE;
 }
 
@@ -179,12 +169,11 @@ static bool read_member(parser_t *parser, message_t *message, span_t key, json_t
     if (span_is(key, "rows")) {
         return value.kind == JSON_ARRAY && read_rows(parser, message);
     }
-    for (size_t i = 0; i < sizeof message_fields / sizeof message_fields[0]; i++) {
-        if (span_is(key, message_fields[i].key)) {
-            return read_field(message_fields[i].type, value, (char *)message + message_fields[i].offset);
-        }
+    const field_t *field = find_field(message_fields, sizeof message_fields, key);
+    if (field == NULL && parser->in_act) {
+        field = find_field(act_fields, sizeof act_fields, key);
     }
-    return skip_value(parser, value);
+    return field != NULL ? read_field(field->type, value, (char *)message + field->offset) : skip_value(parser, value);
 }
 
 bool message_read(message_t *message, char *payload, size_t size) {
@@ -195,19 +184,45 @@ bool message_read(message_t *message, char *payload, size_t size) {
     if (next_whole(&parser).kind != JSON_OBJECT) {
         return false;
     }
-    // The members of p and of act count as the message's own, so their closing braces need no attention.
+    // The members of p, of act and of an adapter's usage count as the message's own.
     for (;;) {
         json_token_t key = next_whole(&parser);
         if (key.kind == JSON_CLOSE) {
+            parser.in_act = false;
             continue;
         }
         if (key.kind != JSON_KEY) {
             return key.kind == JSON_DONE && message->t.size > 0;
         }
         json_token_t value = next_whole(&parser);
-        bool nested = value.kind == JSON_OBJECT && (span_is(key.text, "p") || span_is(key.text, "act"));
+        bool nested = value.kind == JSON_OBJECT &&
+                      (span_is(key.text, "p") || span_is(key.text, "act") || span_is(key.text, "usage"));
+        parser.in_act = parser.in_act || (nested && span_is(key.text, "act"));
         if (!nested && !read_member(&parser, message, key.text, value)) {
             return false;
+        }
+    }
+}
+
+#define DETAIL(type, member) \
+    { FIELD_##type, offsetof(message_t, member), offsetof(dial_details_t, member), sizeof details->member }
+
+void message_copy_details(const message_t *message, dial_details_t *details) {
+    static const struct {
+        field_type_t type;
+        size_t from, to, size;
+    } fields[] = {DETAIL_FIELDS};
+    if (!message->partial) {
+        *details = (dial_details_t){0};
+    }
+    for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++) {
+        const void *from = (const char *)message + fields[i].from;
+        char *to = (char *)details + fields[i].to;
+        if (fields[i].type == FIELD_TEXT && ((const span_t *)from)->size > 0) {
+            utf8_copy(to, fields[i].size, *(const span_t *)from);
+        } else if (fields[i].type == FIELD_FLAG ||
+                   (fields[i].type == FIELD_OPTIONAL && ((const optional_t *)from)->known)) {
+            memcpy(to, from, fields[i].size);
         }
     }
 }

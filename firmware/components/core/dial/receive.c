@@ -141,11 +141,11 @@ static dial_receipt_t receive_welcome(dial_t *dial, uint8_t source, const messag
         return DIAL_REFUSED;
     }
     dial->sources[source].connected = true;
-    dial_hear(dial, source);
+    dial_note_alive(dial, source);
     return DIAL_ACCEPTED;
 }
 
-void dial_hear(dial_t *dial, uint8_t source) {
+void dial_note_alive(dial_t *dial, uint8_t source) {
     dial->sources[source].heard_at = dial->now;
 }
 

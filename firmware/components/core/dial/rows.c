@@ -41,7 +41,7 @@ void row_replace_done(dial_t *dial, uint8_t source, const message_t *message) {
     // A row that is there already keeps its place, so that a resync shuffles nothing.
     bool named[LIMIT_SESSIONS] = {0};
     for (size_t i = 0; i < message->row_count; i++) {
-        int index = dial_find(dial, source, message->rows[i].id);
+        int index = dial_find(dial, source, (span_t){message->rows[i].id, message->rows[i].id_size});
         if (index == DIAL_NONE) {
             continue;
         }
@@ -49,7 +49,7 @@ void row_replace_done(dial_t *dial, uint8_t source, const message_t *message) {
         dial_session_t *session = &dial->sessions[index];
         if (session->row == DIAL_ROW_NONE && !session->seen) {
             row_file(dial, session, DIAL_ROW_DONE);
-            session->row_filed -= (uint32_t)message->rows[i].age;
+            session->row_filed -= message->rows[i].age;
         }
     }
     for (int i = 0; i < dial->count; i++) {

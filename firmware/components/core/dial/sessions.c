@@ -23,6 +23,8 @@ void session_announce(dial_t *dial, uint8_t source, const message_t *message) {
     utf8_copy(session->id, sizeof session->id, message->id);
     utf8_copy(session->name, sizeof session->name, message->name);
     utf8_copy(session->harness, sizeof session->harness, message->harness);
+    message_copy_details(message, &session->details);
+    session->rev = (uint32_t)message->rev;
     session->source = source;
     session->caps = message->caps;
     session->listed = true;

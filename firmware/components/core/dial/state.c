@@ -48,6 +48,10 @@ const dial_session_t *dial_draft_target(const dial_t *dial) {
     return index == DIAL_NONE ? NULL : &dial->sessions[index];
 }
 
+uint32_t dial_transcript_ms(const dial_t *dial) {
+    return LIMIT_TRANSCRIPT_MS + LIMIT_TRANSCRIPT_CHAR_MS * (uint32_t)utf8_count(span_of(dial->voice.transcript));
+}
+
 const char *dial_language_code(uint8_t language) {
     static const char *const codes[DIAL_LANGUAGES] = {"en", "vi", "es", "fr", "ja", "it"};
     return codes[language % DIAL_LANGUAGES];
@@ -72,6 +76,14 @@ uint32_t dial_digest(const dial_t *dial, uint8_t source) {
         if (dial->sessions[i].source == source) {
             sum += session_digest(&dial->sessions[i]);
         }
+    }
+    return sum;
+}
+
+uint32_t dial_revs(const dial_t *dial, uint8_t source) {
+    uint32_t sum = 0;
+    for (int i = 0; i < dial->count; i++) {
+        sum += dial->sessions[i].source == source ? dial->sessions[i].rev : 0;
     }
     return sum;
 }

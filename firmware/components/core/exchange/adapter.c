@@ -36,6 +36,7 @@ static const char *announce(exchange_t *exchange, uint8_t source, message_t *hel
     utf8_copy(harness, sizeof harness, known != NULL ? span_of(known->harness) : (span_t){hello->id.bytes, head});
 
     hello->t = span_of("agent");
+    hello->partial = true;
     hello->name = either(hello->name, span_of(name));
     hello->harness = either(hello->harness, span_of(harness));
     hello->caps = hello->has_caps || known == NULL ? hello->caps : known->caps;

@@ -138,7 +138,7 @@ exchange_call_t exchange_begin(exchange_t *exchange, span_t authorization, char 
         return refusal(409, "this client has used that seq; send a higher one, or take another name");
     }
     client->heard_at = dial->now;
-    dial_hear(dial, source);
+    dial_note_alive(dial, source);
     command_release(exchange, client);
     if (order == ORDER_NEW) {
         deliver(exchange, client, body, envelope.messages);
@@ -168,7 +168,7 @@ static bool takes_commands(const exchange_client_t *client, const exchange_call_
 
 uint32_t exchange_timeout(const exchange_t *exchange, const exchange_call_t *call) {
     int caller = caller_of(exchange, call);
-    uint32_t waited = exchange->app->dial.now - call->began;
+    uint32_t waited = app_now(exchange->app) - call->began;
     bool waits = caller != DIAL_NONE && takes_commands(&exchange->clients[caller], call) &&
                  !command_waits(exchange, &exchange->clients[caller]) && waited < call->wait_ms;
     return waits ? call->wait_ms - waited : 0;

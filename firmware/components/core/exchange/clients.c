@@ -42,7 +42,7 @@ static void dismiss(exchange_t *exchange, exchange_client_t *client) {
 }
 
 static uint32_t silence_of(const exchange_t *exchange, const exchange_client_t *client) {
-    return exchange->app->dial.now - client->heard_at;
+    return app_now(exchange->app) - client->heard_at;
 }
 
 // A client with no sessions, no pending request and no queued commands can give up its slot.

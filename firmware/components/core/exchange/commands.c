@@ -24,9 +24,8 @@ bool command_add_prompt(exchange_t *exchange, exchange_client_t *client, const e
             }
         }
     }
-    const dial_draft_t *draft = &exchange->app->dial.draft;
     uint8_t before = client->command_count;
-    utf8_copy(exchange->typed, sizeof exchange->typed, (span_t){draft->text, draft->sent});
+    utf8_copy(exchange->typed, sizeof exchange->typed, app_prompt(exchange->app));
     command_add(client, effect, NULL);
     return client->command_count > before;
 }

@@ -8,7 +8,7 @@ static void on_client_effect(void *context, app_t *app, const effect_t *effect) 
     exchange_client_t *client = &exchange->clients[effect->source - DIAL_SOURCE_WIFI];
     if (effect->kind == EFFECT_PROMPT) {
         if (!command_add_prompt(exchange, client, effect)) {
-            dial_toast(&app->dial, span_of("The last prompt is still on its way. Send this one again"));
+            app_toast(app, "The last prompt is still on its way. Send this one again");
         }
     } else if (client->link != 0 || effect->kind == EFFECT_STOP) {
         command_add(client, effect, NULL);
@@ -53,6 +53,6 @@ void exchange_attach(exchange_t *exchange, app_t *app, const exchange_port_t *po
     exchange->port = copy;
     app_attach(app, DIAL_SOURCE_WIFI, &(app_source_t){exchange, on_client_effect, on_usb_message, poll_clients});
     for (uint8_t source = DIAL_SOURCE_WIFI + 1; dial_is_wifi(source); source++) {
-        app_attach(app, source, &(app_source_t){.context = exchange, .perform = on_client_effect});
+        app_attach(app, source, &(app_source_t){.context = exchange, .on_effect = on_client_effect});
     }
 }

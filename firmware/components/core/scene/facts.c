@@ -47,6 +47,13 @@ position_t fact_question(const dial_t *dial) {
     return position;
 }
 
+phrase_t fact_origin(const dial_session_t *session) {
+    phrase_t origin = {""};
+    phrase_list(&origin, session->harness);
+    phrase_list(&origin, session->details.branch);
+    return origin;
+}
+
 span_t fact_verb(canvas_t *canvas, uint32_t elapsed) {
     draw_every(canvas, elapsed, elapsed < HOUR_MS ? SECOND_MS : FACT_VERB_MS);
     return span_of(verbs[elapsed / FACT_VERB_MS % (sizeof verbs / sizeof verbs[0])]);

@@ -22,6 +22,9 @@ battery_level_t fact_battery(const dial_device_t *device);
 const char *fact_language(const dial_t *dial);
 position_t fact_question(const dial_t *dial);
 
+// Returns "claude · main": the harness, and the branch if it is known.
+phrase_t fact_origin(const dial_session_t *session);
+
 // Returns the verb for a turn that has run so long, and asks for the frame in which that or the time changes.
 span_t fact_verb(canvas_t *canvas, uint32_t elapsed);
 phrase_t fact_elapsed(uint32_t ms);

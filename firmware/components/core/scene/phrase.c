@@ -22,3 +22,10 @@ phrase_t phrase_number(const char *before, uint32_t number, const char *after) {
     phrase_add(&phrase, after);
     return phrase;
 }
+
+void phrase_list(phrase_t *list, const char *item) {
+    if (list->text[0] != '\0' && item[0] != '\0') {
+        phrase_add(list, " · ");
+    }
+    phrase_add(list, item);
+}

@@ -4,8 +4,11 @@
 #include <stdint.h>
 
 typedef struct {
-    char text[32];
+    char text[64];
 } phrase_t;
 
 // Returns the number between two words, or as much as fits.
 phrase_t phrase_number(const char *before, uint32_t number, const char *after);
+
+// Adds an item to a list that is joined by middle dots. An empty item adds nothing.
+void phrase_list(phrase_t *list, const char *item);

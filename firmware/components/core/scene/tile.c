@@ -22,7 +22,7 @@ static void draw_inbox_pill(canvas_t *canvas) {
 // A name shrinks before it is cut, so that more sessions can be told apart.
 static void draw_identity(canvas_t *canvas, const dial_session_t *session) {
     text_style_t harness = text_centred(FONT_SMALL, HEADING_W, COLOR_MUTED);
-    text_draw_cut(canvas, span_of(session->harness), &harness, 92, 1);
+    text_draw_name(canvas, fact_origin(session).text, &harness, 92);
     bool large = glyph_measure(span_of(session->name), FONT_TITLE) <= NAME_W;
     text_style_t name = text_centred(large ? FONT_TITLE : FONT_STRONG, NAME_W, COLOR_TEXT);
     text_draw_name(canvas, session->name, &name, large ? 117 : 124);

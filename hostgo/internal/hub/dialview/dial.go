@@ -47,7 +47,8 @@ type Dial struct {
 	deadline   time.Time
 	nextPing   time.Time
 	pingedAt   time.Time
-	pinged     uint32            // the digest in the last ping
+	pinged     uint32 // the digest in the last ping
+	pingedRevs uint32
 	offered    map[string]string // the request id in each session's last header
 	recording  *recording        // what it records, or waits for
 	clawJobs   []*ClawJob
@@ -195,7 +196,7 @@ func (v *View) greeted(d *Dial, m link.Greeting) {
 }
 
 func (v *View) ping(d *Dial) {
-	d.pinged, d.pingedAt = v.digest(), v.hub.Now()
+	d.pinged, d.pingedRevs, d.pingedAt = v.digest(), v.revs(), v.hub.Now()
 	d.nextPing = d.pingedAt.Add(limits.Ping)
 	v.send(d, link.Ping{Digest: d.pinged})
 }

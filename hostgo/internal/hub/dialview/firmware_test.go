@@ -21,13 +21,13 @@ import (
 // lossyCable joins the hub to the real firmware, and loses a share of the frames in each direction.
 type lossyCable struct {
 	fakeDial
-	firmware *machine.Device
-	random   *rand.Rand
-	loss     float64
-	doomed   map[string]bool // the types whose next message is lost
-	decoder  frame.Decoder
-	digest   uint32 // in the last pong
-	presents int
+	firmware  *machine.Device
+	random    *rand.Rand
+	loss      float64
+	doomed    map[string]bool // the types whose next message is lost
+	decoder   frame.Decoder
+	digest    uint32 // in the last pong
+	snapshots int
 }
 
 func newCable(t *testing.T, seed uint64) *lossyCable {
@@ -36,7 +36,7 @@ func newCable(t *testing.T, seed uint64) *lossyCable {
 	c.firmware = machine.New(machine.Options{}, uint32(w.now.UnixMilli()))
 	c.handle = w.Attach(c, Socket{Trusted: true, Listen: limits.PortSilence})
 	c.run(time.Second)
-	c.presents = 0
+	c.snapshots = 0
 	t.Cleanup(func() { require.Empty(t, c.doomed, "these were never sent") })
 	return c
 }
@@ -69,7 +69,7 @@ func (c *lossyCable) carry() {
 	for more := true; more; more = len(c.inbox) > 0 {
 		for _, m := range c.take() {
 			if m == (link.AgentsBegin{}) {
-				c.presents++
+				c.snapshots++
 			}
 			if c.passes(m) {
 				c.put(protocol.Encode(m))
@@ -139,7 +139,7 @@ func TestTheFirmwareAgreesWithTheHubAndLostFramesHeal(t *testing.T) {
 			c.act(adapters, step)
 			require.True(t, c.agrees(), "seed %d, step %d", seed, step)
 		}
-		require.Zero(t, c.presents, "seed %d: a sound link needs no resync", seed)
+		require.Zero(t, c.snapshots, "seed %d: a sound link needs no resync", seed)
 
 		c.loss = 0.1
 		for step := range 300 {

@@ -20,7 +20,8 @@ func (v *View) heal(d *Dial, m link.Pong) {
 	if d.greeting.Product == "" && d.pingedAt.Sub(d.attachedAt) >= limits.Ping {
 		d.owesWelcome, d.owesSnapshot = true, true
 	}
-	if m.Digest != d.pinged && m.Digest != v.digest() {
+	lostDetails := m.Revs != nil && *m.Revs != d.pingedRevs && *m.Revs != v.revs()
+	if lostDetails || m.Digest != d.pinged && m.Digest != v.digest() {
 		d.owesSnapshot = true // What the person saw may not be the latest recap, so that waits for the next pong.
 		return
 	}
@@ -39,6 +40,13 @@ func (v *View) rowDigest() (sum uint32) {
 		if !s.Unseen.IsZero() {
 			sum += link.RowDigest(s.ID)
 		}
+	}
+	return sum
+}
+
+func (v *View) revs() (sum uint32) {
+	for _, s := range v.roster.shown {
+		sum += s.agent.Rev
 	}
 	return sum
 }

@@ -60,7 +60,7 @@ func TestALostStopStillStopsTheTurn(t *testing.T) {
 	require.Empty(t, a.inbox)
 	c.run(3 * healing)
 	require.Equal(t, []protocol.Message{protocol.TurnStop{ID: id}}, a.take())
-	require.Zero(t, c.presents)
+	require.Zero(t, c.snapshots)
 }
 
 func TestALostStopSparesTheNextTurn(t *testing.T) {
@@ -170,4 +170,20 @@ func TestASpoiltLengthDoesNotSwallowATrickle(t *testing.T) {
 		c.w.pass(100 * time.Millisecond)
 	}
 	require.Equal(t, "question", c.firmware.Scene().Screen)
+}
+
+func TestLostDetailsArriveAfterAll(t *testing.T) {
+	c, a := twoTiles(t)
+	c.loseNext("agent")
+	a.say(protocol.Hello{ID: id, Details: protocol.Details{Branch: "fix/cart"}})
+	c.person("right")
+	c.run(time.Second)
+	require.False(t, c.firmware.Scene().Shows("fix/cart"))
+	c.run(3 * healing)
+	require.True(t, c.firmware.Scene().Shows("fix/cart"))
+	require.Equal(t, 1, c.snapshots)
+
+	// Firmware that knows no details leaves revs out, and is not sent snapshots for ever.
+	c.w.FromDial(c.handle, link.Pong{Digest: c.w.digest()})
+	require.Equal(t, 1, c.snapshots)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	recordingBytes = int(limits.Take/time.Second) * limits.PCMRateHz * 2
+	recordingBytes = int(limits.Recording/time.Second) * limits.PCMRateHz * 2
 	// mostTranscribers bounds the processes and the memory that recordings can cost.
 	mostTranscribers = 4
 )
@@ -65,7 +65,7 @@ func (v *View) beginRecording(d *Dial, m link.VoiceBegin) {
 		t.target = protocol.ClawSession
 	}
 	d.recording = t
-	v.enter(t, listening, limits.Take+limits.Routing)
+	v.enter(t, listening, limits.Recording+limits.Routing)
 }
 
 // language lets only a language code through, since it becomes part of a command.

@@ -12,7 +12,7 @@ import (
 	"agentdial/hostgo/internal/protocol/link"
 )
 
-const longestReading = readingGlance + limits.ToastChars*readingChar
+const longestReading = limits.Transcript + limits.ToastChars*limits.TranscriptChar
 
 func (w *world) listener(id string) *fakeAdapter {
 	return w.connect(protocol.Hello{ID: id, Caps: []string{protocol.CapPrompt}})

@@ -1,7 +1,7 @@
 package dialview
 
 import (
-	"slices"
+	"reflect"
 
 	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol/link"
@@ -28,7 +28,8 @@ func (v *View) describe(session *hub.Session) {
 		s.wholeName, s.agent.Name = s.Name, v.names.Claim(s.Name, link.Name)
 	}
 	s.agent.ID, s.agent.Harness, s.agent.Caps = s.ID, link.Harness.Cut(s.Harness), s.Caps
-	if s.shown && (s.agent.Name != before.Name || s.agent.Harness != before.Harness || !slices.Equal(s.Caps, before.Caps)) {
+	s.agent = s.agent.WithDetails(s.Details)
+	if s.shown && !reflect.DeepEqual(s.agent, before) {
 		v.broadcast(s.agent)
 	}
 	v.publish(s)

@@ -23,13 +23,8 @@ const (
 	toastTooLong    = "Too long for this agent"
 )
 
-const (
-	// The words stay on the glass for a glance and then so long for each character.
-	readingGlance = 1200 * time.Millisecond
-	readingChar   = 30 * time.Millisecond
-	// startWait is how long after that a target has to start its turn before the person is told.
-	startWait = 15 * time.Second
-)
+// startWait is how long a target has to start its turn, once the words have been read, before the person is told.
+const startWait = 15 * time.Second
 
 // Transcribed takes the result of Env.Transcribe: the words, which may be none, or else a line that names the fault.
 func (v *View) Transcribed(sound Sound, words, fault string) {
@@ -68,7 +63,7 @@ func (v *View) prompt(t *recording, s *tile) {
 	}
 	v.send(t.dial, link.VoiceTranscript{ID: s.ID, Text: shown})
 	t.reacted = s.Working // It takes the words up when it can.
-	v.enter(t, reading, readingGlance+time.Duration(utf8.RuneCountInString(shown))*readingChar)
+	v.enter(t, reading, limits.Transcript+time.Duration(utf8.RuneCountInString(shown))*limits.TranscriptChar)
 }
 
 // returnToResident sends the words uncut, because on the dial they are the prompt itself.

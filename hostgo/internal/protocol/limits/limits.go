@@ -26,6 +26,10 @@ const (
 	BeepTones = 3
 	// Where the bottom band starts.
 	BottomBandY = 400
+	// Branch, in bytes.
+	BranchBytes = 35
+	// Branch, in characters.
+	BranchChars = 24
 	// Lowest brightness, in percent.
 	BrightnessFloor = 20
 	// Largest encoded card.
@@ -124,7 +128,7 @@ const (
 	Pairings = 4
 	// Largest PCM payload.
 	PCMFrameBytes = 1024
-	// Sample rate of a voice take.
+	// Sample rate of a recording.
 	PCMRateHz = 16000
 	// Time between a hub's pings.
 	Ping = 5000 * time.Millisecond
@@ -132,9 +136,9 @@ const (
 	PortScan = 2000 * time.Millisecond
 	// Silence after which a hub reopens a port.
 	PortSilence = 20000 * time.Millisecond
-	// A request's line in the drawer, in bytes.
+	// A request's line in the inbox, in bytes.
 	PreviewBytes = 160
-	// A request's line in the drawer, in characters.
+	// A request's line in the inbox, in characters.
 	PreviewChars = 80
 	// Version of the frame format and of the messages.
 	Proto = 1
@@ -144,11 +148,13 @@ const (
 	RecapBytes = 340
 	// Recap, in characters.
 	RecapChars = 160
+	// Longest recording.
+	Recording = 600000 * time.Millisecond
 	// How long the release command frees the port.
 	Release = 30000 * time.Millisecond
 	// Most text that the hub keeps of one request.
 	RequestBytes = 5242880
-	// Longest wait for a voice take to start a turn.
+	// Longest wait for a recording to start a turn.
 	Routing = 60000 * time.Millisecond
 	// Most that a session's branch, title, terminal and usage take as JSON.
 	SessionDetailsBytes = 8192
@@ -162,8 +168,6 @@ const (
 	SsidBytes = 32
 	// Least travel of a swipe.
 	SwipePx = 55
-	// Longest voice take.
-	Take = 600000 * time.Millisecond
 	// A tap lasts less than this.
 	Tap = 700 * time.Millisecond
 	// Most travel of a tap.
@@ -180,6 +184,10 @@ const (
 	TopBandPx = 90
 	// Height of the top band on a tile.
 	TopBandTilePx = 44
+	// Further time for each of their characters.
+	TranscriptChar = 30 * time.Millisecond
+	// Least time for which a recording's words are shown.
+	Transcript = 1200 * time.Millisecond
 	// Longest prompt that can be typed on a dial's keyboard.
 	TypedBytes = 400
 	// Longest Wi-Fi password.

@@ -50,6 +50,8 @@ type Ping struct {
 type Pong struct {
 	Digest   uint32 `json:"digest"`
 	Reserved int    `json:"reserved,omitempty"` // places that the dial keeps for other sources of sessions
+	// Revs is the sum of each session's Rev. Firmware 0.1 leaves it out.
+	Revs *uint32 `json:"revs,omitempty"`
 	// Done is the sum of RowDigest over the done rows.
 	Done uint32 `json:"done"`
 	// Seen and Stops repeat what the person did, until the hub confirms it.
@@ -84,12 +86,15 @@ type AgentsEnd struct {
 // AgentsList asks for a snapshot.
 type AgentsList struct{}
 
-// Agent is a session, new or renamed.
+// Agent is a session, new or changed.
 type Agent struct {
 	ID      string   `json:"id"`
 	Name    string   `json:"name"`
 	Harness string   `json:"harness"`
 	Caps    []string `json:"caps,omitzero"`
+	Details
+	// Rev stands for the Details in a Pong. A dial only repeats it, so it need not know every detail.
+	Rev uint32 `json:"rev,omitempty"`
 }
 
 // AgentState sets a session's turn silently.

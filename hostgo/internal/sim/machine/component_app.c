@@ -10,4 +10,5 @@
 #include "app/link.c"
 #include "app/panel.c"
 #include "app/send.c"
+#include "app/source.c"
 #include "app/storage.c"

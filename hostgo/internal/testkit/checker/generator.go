@@ -52,7 +52,7 @@ func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
 // start returns a clock reading shortly before it wraps, as an unsigned or as a signed number.
 func (g *generator) start() uint32 {
-	return oneOf[uint32](g, 0, 0, 1<<31) - g.Uint32N(ms(limits.Take))
+	return oneOf[uint32](g, 0, 0, 1<<31) - g.Uint32N(ms(limits.Recording))
 }
 
 func (g *generator) next() []Step {
@@ -117,7 +117,7 @@ func (g *generator) around(limits ...time.Duration) Step {
 func (g *generator) pause() []Step {
 	switch {
 	case g.oneIn(40):
-		return []Step{g.around(limits.HubSilence, limits.HubSilence, limits.Sleep, limits.Take)}
+		return []Step{g.around(limits.HubSilence, limits.HubSilence, limits.Sleep, limits.Recording)}
 	case g.oneIn(10):
 		// Looking at the state is not hearing from the hub.
 		return []Step{g.around(limits.HubSilence/2, limits.Toast), message("diag.state", nil)}
@@ -133,7 +133,7 @@ func (g *generator) linger() []Step {
 	if g.dial.Voice == "off" && !g.oneIn(4) {
 		return nil
 	}
-	limit := map[string]time.Duration{"off": limits.Sleep, "recording": limits.Take, "routing": limits.Routing}[g.dial.Voice]
+	limit := map[string]time.Duration{"off": limits.Sleep, "recording": limits.Recording, "routing": limits.Routing}[g.dial.Voice]
 	ping := message("ping", nil)
 	var steps []Step
 	for left := ms(limit) - 1; left > 0; {

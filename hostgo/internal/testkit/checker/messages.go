@@ -37,7 +37,7 @@ func (g *generator) welcome() Step {
 
 func (g *generator) agent(id string) Step {
 	caps := slices.DeleteFunc([]string{"prompt", "answer", "fly", "stop", "approve"}, func(string) bool { return g.oneIn(4) })
-	return g.hub("agent", object{"id": id, "name": g.text(), "harness": oneOf(g, "claude", "pi", g.text()), "caps": caps})
+	return g.hub("agent", object{"id": id, "name": g.text(), "harness": oneOf(g, "claude", "pi", g.text()), "caps": caps, "branch": g.text(), "rev": g.Uint32()})
 }
 
 // roster lists most of the sessions, in any order, and now and then loses a frame.

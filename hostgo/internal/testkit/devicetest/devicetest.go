@@ -5,9 +5,11 @@ package devicetest
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
@@ -132,6 +134,7 @@ func (d *Dial) settle() uint32 {
 		var message Message
 		require.NoError(d.t, json.Unmarshal(sent.Payload, &message))
 		d.sent = append(d.sent, message)
+		d.requireInContract(sent.Payload, message)
 
 		var get link.CardGet
 		if message["t"] == get.Type() && json.Unmarshal(sent.Payload, &get) == nil {
@@ -142,4 +145,24 @@ func (d *Dial) settle() uint32 {
 		}
 	}
 	return due
+}
+
+// requireInContract fails the test if the firmware sent a message or a field that a hub does not know, or left out a
+// field that is not optional.
+func (d *Dial) requireInContract(payload []byte, sent Message) {
+	d.t.Helper()
+	if strings.HasPrefix(sent["t"].(string), "diag.") {
+		return
+	}
+	typed, err := link.FromDial.Decode(payload)
+	require.NoError(d.t, err)
+	var known Message
+	require.NoError(d.t, json.Unmarshal(protocol.Encode(typed), &known))
+	for key, value := range sent {
+		// A hub's own encoding leaves out an optional field that is empty.
+		if _, ok := known[key]; !ok && assert.ObjectsAreEqual(value, []any{}) {
+			known[key] = value
+		}
+	}
+	require.Equal(d.t, known, sent)
 }

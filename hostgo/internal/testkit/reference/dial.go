@@ -95,7 +95,7 @@ func (d *Dial) runTimers() {
 		d.loseHub()
 	}
 	switch age := d.now.since(d.voice.began); {
-	case d.voice.phase == recording && age >= limits.Take:
+	case d.voice.phase == recording && age >= limits.Recording:
 		d.finishRecording()
 	case d.voice.phase == routing && age >= limits.Routing:
 		d.endVoice()

@@ -22,6 +22,7 @@ type fields struct {
 
 	Name, Harness string
 	Caps          []string
+	Rev           uint32
 
 	Text, Message, Recap   string
 	Working, Asking, Quiet bool

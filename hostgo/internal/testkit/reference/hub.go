@@ -34,7 +34,7 @@ func (d *Dial) fromHub(f *fields) {
 func (d *Dial) fromLinkedHub(f *fields) {
 	switch f.T {
 	case "ping":
-		d.send(Message{T: "pong", Digest: d.digest()})
+		d.send(Message{T: "pong", Digest: d.digest(), Revs: d.revs()})
 	case "agents.begin":
 		d.beginRoster()
 	case "agents.end":

@@ -21,6 +21,7 @@ type Message struct {
 	Decision  string `json:"decision"`
 	CRC       uint32 `json:"crc"`
 	Digest    uint32 `json:"digest"`
+	Revs      uint32 `json:"revs"`
 	N         uint32 `json:"n"`
 	Lang      string `json:"lang"`
 	Rate      int    `json:"sr"`
@@ -158,6 +159,13 @@ func (d *Dial) digest() (sum uint32) {
 			record = append(append(record, field...), 0)
 		}
 		sum += crc32.ChecksumIEEE(record)
+	}
+	return sum
+}
+
+func (d *Dial) revs() (sum uint32) {
+	for _, s := range d.sessions {
+		sum += s.rev
 	}
 	return sum
 }

@@ -19,6 +19,7 @@ var capabilities = map[string]int{"answer": canAnswer, "approve": canApprove, "s
 type session struct {
 	id, name, harness string
 	caps              int
+	rev               uint32
 	working           bool
 	activity, recap   string
 	request           request
@@ -82,7 +83,7 @@ func (d *Dial) announce(f *fields) {
 	}
 	s := d.find(f.ID)
 	s.name, s.harness = clip(f.Name, limits.NameBytes), clip(f.Harness, limits.HarnessBytes)
-	s.caps, s.listed = 0, true
+	s.caps, s.rev, s.listed = 0, f.Rev, true
 	for _, name := range f.Caps {
 		s.caps |= capabilities[name]
 	}

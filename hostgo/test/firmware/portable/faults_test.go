@@ -41,7 +41,7 @@ var subtleFaults = []fault{
 	{"the clock does not wrap", "dial/clock.c", "dial->now - since;", "dial->now < since ? 0 : dial->now - since;"},
 	{"silence comes late", "dial/clock.c", "LIMIT_HUB_SILENCE_MS", "LIMIT_HUB_SILENCE_MS + 1"},
 	{"sleep comes early", "dial/clock.c", "LIMIT_SLEEP_MS", "LIMIT_SLEEP_MS - 1"},
-	{"a recording runs late", "dial/clock.c", "LIMIT_TAKE_MS", "LIMIT_TAKE_MS + 1"},
+	{"a recording runs late", "dial/clock.c", "LIMIT_RECORDING_MS", "LIMIT_RECORDING_MS + 1"},
 	{"routing is timed from the recording", "dial/voice.c", "dial->voice.since = dial->now;", ""},
 	{"the guard is short", "dial/clock.c", "LIMIT_GUARD_MS", "LIMIT_GUARD_MS - 1"},
 	{"a gesture outlasts its card", "dial/input.c", " && origin->view == dial->view", ""},

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-// The words of a voice take stay up for this long, and a little more for each byte, before the turn replaces them.
-#define WORDS_MS 1200
-#define WORDS_MS_PER_BYTE 30
-
 static const claw_channel_t voice_channel = {.name = "voice"};
 
 void claw_tile_tell(app_t *app, const char *t, message_t *message) {
@@ -46,7 +42,7 @@ static bool sync_presence(claw_t *claw, app_t *app) {
         claw_tile_tell(app, "agent", &hello);
         tile->serial = 0;
     }
-    dial_hear(&app->dial, DIAL_SOURCE_RESIDENT);
+    dial_note_alive(&app->dial, DIAL_SOURCE_RESIDENT);
     return own_session(&app->dial) != NULL;
 }
 
@@ -59,7 +55,7 @@ static uint32_t words_left(const claw_t *claw, const dial_t *dial) {
     if (!is_routing_here(dial)) {
         return 0;
     }
-    uint32_t span = WORDS_MS + WORDS_MS_PER_BYTE * (uint32_t)strlen(dial->voice.transcript);
+    uint32_t span = dial_transcript_ms(dial);
     uint32_t shown = dial->voice.transcript[0] != '\0' ? dial->now - claw_state(claw)->tile.heard_at : 0;
     return shown < span ? span - shown : 0;
 }
@@ -108,8 +104,8 @@ static uint32_t poll_tile(void *context, app_t *app) {
         }
     }
     if (view->notice[0] != '\0') {
-        dial_attend(&app->dial);
-        dial_toast(&app->dial, span_of(view->notice));
+        app_wake(app);
+        app_toast(app, view->notice);
         view->notice[0] = '\0';
     }
     bool awaited = claw_tile_write_roster(claw, &app->dial);
@@ -118,7 +114,7 @@ static uint32_t poll_tile(void *context, app_t *app) {
         claw->port.wake(claw->port.context);
     }
     claw_console_flush(claw, app);
-    if (!app->dial.sources[DIAL_SOURCE_USB].connected) {
+    if (!app_is_linked(app)) {
         claw_queue_drop_partial(claw);
     }
     // The dial gives up on a source that is silent.
@@ -136,7 +132,7 @@ static void stop_turn(claw_t *claw) {
     claw->port.wake(claw->port.context);
 }
 
-static void perform_effect(void *context, app_t *app, const effect_t *effect) {
+static void on_effect(void *context, app_t *app, const effect_t *effect) {
     if (effect->kind == EFFECT_CARD_GET) {
         claw_tile_serve_card(context, app, effect);
     } else if (effect->kind == EFFECT_ANSWER) {
@@ -144,10 +140,9 @@ static void perform_effect(void *context, app_t *app, const effect_t *effect) {
     } else if (effect->kind == EFFECT_STOP) {
         stop_turn(context);
     } else if (effect->kind == EFFECT_PROMPT) {
-        const dial_draft_t *draft = &app->dial.draft;
-        claw_job_t job = {.channel = &voice_channel, .kind = CLAW_PROMPT, .text = {draft->text, draft->sent}};
+        claw_job_t job = {.channel = &voice_channel, .kind = CLAW_PROMPT, .text = app_prompt(app)};
         if (claw_post(context, &job) != CLAW_OK) {
-            dial_toast(&app->dial, span_of("claw is busy. Try again soon"));
+            app_toast(app, "claw is busy. Try again soon");
         }
     }
 }
@@ -167,9 +162,9 @@ static void hear_words(claw_t *claw, app_t *app, span_t words) {
     claw_tile_tell(app, "voice.transcript", &(message_t){.text = words});
 }
 
-static bool overhear(void *context, app_t *app, const message_t *message) {
+static bool on_message(void *context, app_t *app, const message_t *message) {
     claw_t *claw = context;
-    if (!app->dial.sources[DIAL_SOURCE_USB].connected) {
+    if (!app_is_linked(app)) {
         return false;
     }
     if (span_is(message->t, "welcome") && message->time > 0) {
@@ -181,7 +176,7 @@ static bool overhear(void *context, app_t *app, const message_t *message) {
         hear_words(claw, app, message->text);
     }
     CLAW_EACH_MODULE(claw, module) {
-        if (module->overhear != NULL && module->overhear(claw, app, message)) {
+        if (module->on_message != NULL && module->on_message(claw, app, message)) {
             return true;
         }
     }
@@ -191,5 +186,5 @@ static bool overhear(void *context, app_t *app, const message_t *message) {
 void claw_attach(claw_t *claw, app_t *app) {
     claw_state(claw)->tile = (claw_tile_state_t){0};
     app_attach(app, DIAL_SOURCE_RESIDENT,
-               &(app_source_t){.context = claw, .perform = perform_effect, .overhear = overhear, .poll = poll_tile});
+               &(app_source_t){.context = claw, .on_effect = on_effect, .on_message = on_message, .poll = poll_tile});
 }

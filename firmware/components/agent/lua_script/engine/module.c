@@ -127,11 +127,8 @@ static void describe_lua(claw_t *claw, sink_t prompt) {
 static uint32_t pass_sound_on(claw_t *claw, app_t *app) {
     script_t *script = shell_extension_context(shell_of(claw), script_commands);
     claw_lock(claw);
-    if (script->beeping && app->dial.effects.sound == SOUND_NONE) {
-        app->dial.effects.sound = SOUND_DONE;
-    }
+    app_sound(app, script->tone, script->beeping);
     script->beeping = false;
-    app->tone = script->tone;
     claw_unlock(claw);
     return UINT32_MAX;
 }

@@ -125,5 +125,5 @@ extern const claw_channel_t shell_terminal_channel;
 void shell_terminal_work(const claw_job_t *job);
 size_t shell_terminal_read(shell_call_t *call, shell_terminal_t *terminal, char *bytes, size_t capacity);
 
-bool shell_remote_overhear(claw_t *claw, app_t *app, const message_t *message);
+bool shell_remote_on_message(claw_t *claw, app_t *app, const message_t *message);
 uint32_t shell_remote_tick(claw_t *claw, app_t *app);

@@ -134,6 +134,6 @@ const claw_module_t shell_module = {
     .commands = shell_commands,
     .describe = describe_shell,
     .poll = shell_poll_startup,
-    .overhear = shell_remote_overhear,
+    .on_message = shell_remote_on_message,
     .tick = shell_remote_tick,
 };

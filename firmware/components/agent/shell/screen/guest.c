@@ -103,14 +103,14 @@ static bool serve_picture(screen_t *screen, app_t *app) {
         claw->port.wake(claw->port.context);
     }
     if (picture->width > 0 && !was_open) {
-        dial_attend(&app->dial);
+        app_wake(app);
     }
     return taken;
 }
 
 static uint32_t tick_screen(claw_t *claw, app_t *app) {
     screen_t *screen = screen_of_claw(claw);
-    bool typed_at = screen->console != NULL && app->dial.device.form == DIAL_FORM_KEYBOARD;
+    bool typed_at = screen->console != NULL && app_form(app) == DIAL_FORM_KEYBOARD;
     app_host(app, &(app_guest_t){screen, typed_at ? "terminal" : NULL, view_screen, toggle_screen, type_at_console});
     bool more = typed_at && serve_console(screen);
     return serve_picture(screen, app) || more ? 0 : UINT32_MAX;

@@ -67,7 +67,7 @@ static void compose_news(json_writer_t *json, const app_t *app, const void *subj
 static void send_news(app_t *app, shell_remote_t *remote, const char *kind, span_t bytes, int status) {
     send_message(app, "shell.out", compose_news, &(news_t){remote, remote->id, kind, bytes, status});
     remote->sent += (uint32_t)bytes.size;
-    remote->spoke_at = app->dial.now;
+    remote->spoke_at = app_now(app);
 }
 
 static void refuse(app_t *app, const message_t *message, const char *why) {
@@ -159,7 +159,7 @@ static void receive(shell_t *shell, app_t *app, const message_t *message) {
     }
 }
 
-bool shell_remote_overhear(claw_t *claw, app_t *app, const message_t *message) {
+bool shell_remote_on_message(claw_t *claw, app_t *app, const message_t *message) {
     if (span_is(message->t, "shell.in")) {
         receive(shell_of(claw), app, message);
     }
@@ -189,7 +189,7 @@ static glance_t glance_at(shell_remote_t *remote, uint32_t now) {
 static void send_output(app_t *app, shell_remote_t *remote) {
     char piece[PIECE_BYTES];
     bool error = false;
-    while (remote->sent - remote->seen < UNSEEN_BYTES && !glance_at(remote, app->dial.now).gathering) {
+    while (remote->sent - remote->seen < UNSEEN_BYTES && !glance_at(remote, app_now(app)).gathering) {
         size_t size = shell_terminal_take(&remote->terminal, piece, sizeof piece, &error);
         if (size == 0) {
             return;
@@ -201,18 +201,18 @@ static void send_output(app_t *app, shell_remote_t *remote) {
 // Even an idle session is heard from, so that either end notices when the other has lost it.
 static uint32_t tend_remote(app_t *app, shell_remote_t *remote) {
     send_output(app, remote);
-    glance_t glance = glance_at(remote, app->dial.now);
+    glance_t glance = glance_at(remote, app_now(app));
     if (glance.over) {
         send_news(app, remote, "end", span_of(""), remote->terminal.scope.status);
         remote->live = false;
         return UINT32_MAX;
     }
     bool cramped = remote->granted - remote->received < sizeof remote->terminal.in.bytes / 2;
-    if ((cramped && glance.room != remote->granted) || app->dial.now - remote->spoke_at >= LIMIT_PING_MS) {
+    if ((cramped && glance.room != remote->granted) || app_now(app) - remote->spoke_at >= LIMIT_PING_MS) {
         remote->granted = glance.room;
         send_news(app, remote, "out", span_of(""), 0);
     }
-    uint32_t quiet = app->dial.now - remote->spoke_at;
+    uint32_t quiet = app_now(app) - remote->spoke_at;
     return quiet < GATHER_MS ? GATHER_MS - quiet : LIMIT_PING_MS - quiet;
 }
 
@@ -236,7 +236,7 @@ uint32_t shell_remote_tick(claw_t *claw, app_t *app) {
         }
         uint32_t due = remote->live ? tend_remote(app, remote) : next;
         next = due < next ? due : next;
-        if (!remote->live && !glance_at(remote, app->dial.now).busy) {
+        if (!remote->live && !glance_at(remote, app_now(app)).busy) {
             free_place(shell, i);
         }
     }

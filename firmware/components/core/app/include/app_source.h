@@ -11,10 +11,10 @@ typedef struct {
     void *context;
 
     // Carries out an effect that is addressed to this source.
-    void (*perform)(void *context, app_t *app, const effect_t *effect);
+    void (*on_effect)(void *context, app_t *app, const effect_t *effect);
 
     // Sees each message from the USB link, after the dial has. Returns true if it had a use for it. It may be NULL.
-    bool (*overhear)(void *context, app_t *app, const message_t *message);
+    bool (*on_message)(void *context, app_t *app, const message_t *message);
 
     // Runs at every app_tick, before the scene is built. Returns the milliseconds within which to call again.
     uint32_t (*poll)(void *context, app_t *app);
@@ -22,6 +22,19 @@ typedef struct {
 
 // Keeps a copy of the table until the next app_init.
 void app_attach(app_t *app, uint8_t source, const app_source_t *table);
+
+// What a source or a guest may know and do, besides sending messages.
+
+uint32_t app_now(const app_t *app);
+dial_form_t app_form(const app_t *app);
+void app_wake(app_t *app);
+void app_toast(app_t *app, const char *text);
+
+// Holds a tone, or none at 0 Hz, and perhaps beeps. Mute and a recording silence both.
+void app_sound(app_t *app, uint16_t hz, bool beep);
+
+// Returns the text of an EFFECT_PROMPT, which lasts only as long as the callback that was given it.
+span_t app_prompt(const app_t *app);
 
 // Writes a message's fields after its t. It runs twice, to measure and to send, so it must change nothing.
 typedef void (*compose_t)(json_writer_t *json, const app_t *app, const void *subject);
@@ -35,5 +48,5 @@ void compose_pong(json_writer_t *json, const app_t *app, const void *subject);
 void compose_effect(json_writer_t *json, const app_t *app, const void *subject);
 const char *effect_name(effect_kind_t kind);
 
-// Passes a message to the dial and carries out its effects at once. A perform callback must not call it.
+// Passes a message to the dial and carries out its effects at once. An on_effect callback must not call it.
 dial_receipt_t app_deliver(app_t *app, uint8_t source, const message_t *message);

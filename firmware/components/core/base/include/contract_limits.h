@@ -32,6 +32,12 @@
 // Where the bottom band starts.
 #define LIMIT_BOTTOM_BAND_Y 400
 
+// Branch, in bytes.
+#define LIMIT_BRANCH_BYTES 35
+
+// Branch, in characters.
+#define LIMIT_BRANCH_CHARS 24
+
 // Lowest brightness, in percent.
 #define LIMIT_BRIGHTNESS_FLOOR 20
 
@@ -179,7 +185,7 @@
 // Largest PCM payload.
 #define LIMIT_PCM_FRAME_BYTES 1024
 
-// Sample rate of a voice take.
+// Sample rate of a recording.
 #define LIMIT_PCM_RATE_HZ 16000
 
 // Time between a hub's pings.
@@ -191,10 +197,10 @@
 // Silence after which a hub reopens a port.
 #define LIMIT_PORT_SILENCE_MS 20000
 
-// A request's line in the drawer, in bytes.
+// A request's line in the inbox, in bytes.
 #define LIMIT_PREVIEW_BYTES 160
 
-// A request's line in the drawer, in characters.
+// A request's line in the inbox, in characters.
 #define LIMIT_PREVIEW_CHARS 80
 
 // Version of the frame format and of the messages.
@@ -209,13 +215,16 @@
 // Recap, in characters.
 #define LIMIT_RECAP_CHARS 160
 
+// Longest recording.
+#define LIMIT_RECORDING_MS 600000
+
 // How long the release command frees the port.
 #define LIMIT_RELEASE_MS 30000
 
 // Most text that the hub keeps of one request.
 #define LIMIT_REQUEST_BYTES 5242880
 
-// Longest wait for a voice take to start a turn.
+// Longest wait for a recording to start a turn.
 #define LIMIT_ROUTING_MS 60000
 
 // Most that a session's branch, title, terminal and usage take as JSON.
@@ -235,9 +244,6 @@
 
 // Least travel of a swipe.
 #define LIMIT_SWIPE_PX 55
-
-// Longest voice take.
-#define LIMIT_TAKE_MS 600000
 
 // A tap lasts less than this.
 #define LIMIT_TAP_MS 700
@@ -262,6 +268,12 @@
 
 // Height of the top band on a tile.
 #define LIMIT_TOP_BAND_TILE_PX 44
+
+// Further time for each of their characters.
+#define LIMIT_TRANSCRIPT_CHAR_MS 30
+
+// Least time for which a recording's words are shown.
+#define LIMIT_TRANSCRIPT_MS 1200
 
 // Longest prompt that can be typed on a dial's keyboard.
 #define LIMIT_TYPED_BYTES 400

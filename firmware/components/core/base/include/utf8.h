@@ -20,6 +20,9 @@ span_t span_of(const char *text);
 // Reports whether a span holds exactly this text.
 bool span_is(span_t span, const char *text);
 
+// Returns how many characters a text has.
+size_t utf8_count(span_t text);
+
 // Returns the size that a character's first byte announces.
 size_t utf8_size(char lead);
 

@@ -25,13 +25,14 @@ void dial_stop_routing(dial_t *dial);
 typedef enum { DIAL_ACCEPTED, DIAL_UNKNOWN, DIAL_REFUSED } dial_receipt_t;
 
 // Notes that a source is alive.
-void dial_hear(dial_t *dial, uint8_t source);
+void dial_note_alive(dial_t *dial, uint8_t source);
 
 // Handles a message about the link, sessions, requests or voice. One that changes nothing is still accepted.
 dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *message);
 
 // Sums up a source's sessions, as docs/contributing/device-link.md defines.
 uint32_t dial_digest(const dial_t *dial, uint8_t source);
+uint32_t dial_revs(const dial_t *dial, uint8_t source);
 
 // Returns how many session slots a source must leave free for the others. Each other source gets what it uses plus
 // two, up to an equal share.
@@ -75,7 +76,7 @@ typedef enum {
 } dial_gesture_t;
 
 // Notes that the person is there. Returns false if the dial was asleep, since such input only wakes it.
-bool dial_attend(dial_t *dial);
+bool dial_wake(dial_t *dial);
 
 // These act at once, with no guard. They do nothing where the screen has no use for them.
 void dial_handle_gesture(dial_t *dial, dial_gesture_t gesture);

@@ -7,7 +7,7 @@
 
 #include "calibration.h"
 #include "card.h"
-#include "contract_limits.h"
+#include "contract_messages.h"
 #include "effect.h"
 #include "finger.h"
 #include "pushers.h"
@@ -96,7 +96,9 @@ typedef struct {
     char harness[LIMIT_HARNESS_BYTES + 1];
     char activity[LIMIT_ACTIVITY_BYTES + 1]; // empty unless it works
     char recap[LIMIT_RECAP_BYTES + 1];
+    dial_details_t details;
     dial_request_t request;
+    uint32_t rev; // the hub's checksum of the details
     uint32_t turn_began;
     uint32_t stopped_at;
     uint32_t row_filed;
@@ -275,6 +277,9 @@ bool dial_may_be_covered(const dial_t *dial);
 
 // Returns the session that the draft is for, or NULL once it has left.
 const dial_session_t *dial_draft_target(const dial_t *dial);
+
+// Returns how many milliseconds the transcript on screen takes to read.
+uint32_t dial_transcript_ms(const dial_t *dial);
 
 // Returns "en", "vi", "es", "fr", "ja" or "it".
 const char *dial_language_code(uint8_t language);

@@ -170,6 +170,20 @@ func TestSpokenWordsStartATurnAndStayUpToBeRead(t *testing.T) {
 	}, modeltest.Say("Nothing is."))
 }
 
+func TestSpokenWordsStayUpForATimeThatCountsCharacters(t *testing.T) {
+	const characters = 50
+	withAgent(t, func(t *testing.T, rig *clawtest.Rig, _ *modeltest.Model) {
+		rig.Play(gesture.Right())
+		rig.Play(gesture.Enter())
+		rig.Play(gesture.Enter())
+		rig.Tell(link.VoiceTranscript{ID: protocol.ClawSession, Text: strings.Repeat("ệ", characters)})
+		time.Sleep(limits.Transcript + (characters-2)*limits.TranscriptChar)
+		requireShows(t, rig, "Sending to")
+		time.Sleep(4 * limits.TranscriptChar)
+		requireShows(t, rig, "Nothing is.")
+	}, modeltest.Say("Nothing is."))
+}
+
 func TestTheTileWaitsForRoomOnAFullDial(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rig := clawtest.Start(t, claw.Options{})

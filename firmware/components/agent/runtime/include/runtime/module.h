@@ -38,7 +38,7 @@ typedef struct {
     bool (*idle)(claw_t *claw, uint32_t ms);
 
     // These two alone run on the dial's task, as those of an app_source_t do, and in safe mode too.
-    bool (*overhear)(claw_t *claw, app_t *app, const message_t *message); // from the USB link only
+    bool (*on_message)(claw_t *claw, app_t *app, const message_t *message); // from the USB link only
     uint32_t (*tick)(claw_t *claw, app_t *app);
 } claw_module_t;
 

@@ -1,0 +1,33 @@
+// What the app offers its sources and its guest.
+#include "internal.h"
+
+void app_attach(app_t *app, uint8_t source, const app_source_t *table) {
+    app->sources[source] = *table;
+}
+
+uint32_t app_now(const app_t *app) {
+    return app->dial.now;
+}
+
+dial_form_t app_form(const app_t *app) {
+    return app->dial.device.form;
+}
+
+void app_wake(app_t *app) {
+    dial_wake(&app->dial);
+}
+
+void app_toast(app_t *app, const char *text) {
+    dial_toast(&app->dial, span_of(text));
+}
+
+void app_sound(app_t *app, uint16_t hz, bool beep) {
+    app->tone = hz;
+    if (beep && app->dial.effects.sound == SOUND_NONE) {
+        app->dial.effects.sound = SOUND_DONE;
+    }
+}
+
+span_t app_prompt(const app_t *app) {
+    return (span_t){app->dial.draft.text, app->dial.draft.sent};
+}

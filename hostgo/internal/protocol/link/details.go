@@ -1,0 +1,34 @@
+package link
+
+import (
+	"encoding/json"
+	"hash/crc32"
+
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+)
+
+// Details is what a dial shows of protocol.Details, under the same keys. To add one, add it here and in WithDetails,
+// give a text its NAME_bytes in contract/limits.json, and run `go tool mage generate`. A screen can then read it from
+// session->details.
+type Details struct {
+	Branch string `json:"branch,omitempty"`
+}
+
+// WithDetails returns the session with its details cut to a dial's sizes, and their Rev.
+func (a Agent) WithDetails(d protocol.Details) Agent {
+	a.Details = Details{
+		Branch: protocol.Field{Chars: limits.BranchChars, Bytes: limits.BranchBytes}.Cut(d.Branch),
+	}
+	a.Rev = revision(a.Details)
+	return a
+}
+
+// revision returns a checksum of a value, or zero for the zero value.
+func revision[T comparable](value T) uint32 {
+	if value == *new(T) {
+		return 0
+	}
+	data, _ := json.Marshal(value) // It is plain data.
+	return crc32.ChecksumIEEE(data)
+}

@@ -51,17 +51,17 @@ static size_t plain_run(span_t input) {
     size_t size = 0;
     while (size < input.size) {
         uint8_t byte = (uint8_t)input.bytes[size];
-        if (byte >= 0x80) {
+        if ((byte > '"' && byte < 0x80 && byte != '\\') || byte == ' ' || byte == '!') {
+            size++;
+        } else if (byte >= 0x80) {
             uint32_t code = 0;
             size_t next = utf8_decode((span_t){input.bytes + size, input.size - size}, &code);
             if (next == 1) {
                 break;
             }
             size += next;
-        } else if (byte < ' ' || byte == '"' || byte == '\\') {
-            break;
         } else {
-            size++;
+            break;
         }
     }
     return size;
@@ -285,11 +285,12 @@ static json_token_t begin_value(json_reader_t *reader, char byte) {
 static json_token_t step_structure(json_reader_t *reader) {
     uint8_t state = reader->state;
     bool wants_value = state == WANT_VALUE || state == WANT_FIRST_VALUE;
-    if (wants_value && number_after(NUMBER_START, reader->input.bytes[0]) != NUMBER_OVER) {
+    char byte = reader->input.bytes[0];
+    if (wants_value && (byte == '-' || (byte >= '0' && byte <= '9'))) {
         reader->count = NUMBER_START;
         return begin_token(reader, JSON_NUMBER, IN_NUMBER, NULL);
     }
-    char byte = consume(reader, 1).bytes[0];
+    consume(reader, 1);
     if (byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r') {
         return no_token;
     }
@@ -300,7 +301,8 @@ static json_token_t step_structure(json_reader_t *reader) {
         return begin_value(reader, byte);
     }
     if (byte == '"' && (state == WANT_KEY || state == WANT_FIRST_KEY)) {
-        return begin_token(reader, JSON_KEY, IN_STRING, NULL);
+        begin_token(reader, JSON_KEY, IN_STRING, NULL);
+        return reader->input.size > 0 ? step_string(reader) : no_token;
     }
     if (byte == ':' && state == WANT_COLON) {
         reader->state = WANT_VALUE;

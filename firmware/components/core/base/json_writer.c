@@ -1,5 +1,7 @@
 #include "json_writer.h"
 
+#include "print.h"
+
 static void put_raw(json_writer_t *writer, span_t text) {
     writer->size += text.size;
     if (writer->sink.write != NULL && text.size > 0) {
@@ -103,19 +105,7 @@ sink_t json_begin_raw(json_writer_t *writer, const char *key) {
 }
 
 void json_put_number(json_writer_t *writer, const char *key, int64_t value) {
-    // The small printf of an embedded C library has no 64-bit conversions.
-    char digits[20];
-    size_t start = sizeof digits;
-    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    do {
-        digits[--start] = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest > 0);
-    if (value < 0) {
-        digits[--start] = '-';
-    }
-    put_key(writer, key);
-    put_raw(writer, (span_t){digits + start, sizeof digits - start});
+    sink_print(json_begin_raw(writer, key), "%lld", (long long)value);
 }
 
 void json_put_bool(json_writer_t *writer, const char *key, bool value) {

@@ -1,6 +1,8 @@
 // Compiles the base component as one unit. `go test ./firmware -update` writes this file.
+#include "base/calendar.c"
 #include "base/crc.c"
 #include "base/frame.c"
+#include "base/json_path.c"
 #include "base/json_reader.c"
 #include "base/json_writer.c"
 #include "base/print.c"

@@ -6,26 +6,26 @@
 enum { ANTHROPIC_MESSAGE = CLAW_NODE_OWN, ANTHROPIC_BLOCK, ANTHROPIC_USAGE };
 
 // A block's start and its deltas have the same members, so they share a node.
-static const claw_route_t anthropic_routes[] = {
-    {CLAW_NODE_ROOT, "type", CLAW_NODE_NONE, CLAW_SLOT_EVENT},
-    {CLAW_NODE_ROOT, "index", CLAW_NODE_NONE, CLAW_SLOT_INDEX},
-    {CLAW_NODE_ROOT, "delta", ANTHROPIC_BLOCK, CLAW_SLOT_NONE},
-    {CLAW_NODE_ROOT, "content_block", ANTHROPIC_BLOCK, CLAW_SLOT_NONE},
-    {CLAW_NODE_ROOT, "message", ANTHROPIC_MESSAGE, CLAW_SLOT_MESSAGE},
-    {CLAW_NODE_ROOT, "usage", ANTHROPIC_USAGE, CLAW_SLOT_NONE},
-    {ANTHROPIC_BLOCK, "type", CLAW_NODE_NONE, CLAW_SLOT_TYPE},
-    {ANTHROPIC_BLOCK, "text", CLAW_NODE_NONE, CLAW_SLOT_TEXT},
-    {ANTHROPIC_BLOCK, "thinking", CLAW_NODE_NONE, CLAW_SLOT_TEXT},
-    {ANTHROPIC_BLOCK, "partial_json", CLAW_NODE_NONE, CLAW_SLOT_ARGUMENTS},
-    {ANTHROPIC_BLOCK, "input", CLAW_NODE_NONE, CLAW_SLOT_ARGUMENTS},
-    {ANTHROPIC_BLOCK, "signature", CLAW_NODE_NONE, CLAW_SLOT_SIGNATURE},
-    {ANTHROPIC_BLOCK, "data", CLAW_NODE_NONE, CLAW_SLOT_DATA},
-    {ANTHROPIC_BLOCK, "id", CLAW_NODE_NONE, CLAW_SLOT_ID},
-    {ANTHROPIC_BLOCK, "name", CLAW_NODE_NONE, CLAW_SLOT_NAME},
-    {ANTHROPIC_BLOCK, "stop_reason", CLAW_NODE_NONE, CLAW_SLOT_STOP},
+static const json_route_t anthropic_routes[] = {
+    {JSON_ROOT, "type", JSON_NO_NODE, CLAW_SLOT_EVENT},
+    {JSON_ROOT, "index", JSON_NO_NODE, CLAW_SLOT_INDEX},
+    {JSON_ROOT, "delta", ANTHROPIC_BLOCK, CLAW_SLOT_NONE},
+    {JSON_ROOT, "content_block", ANTHROPIC_BLOCK, CLAW_SLOT_NONE},
+    {JSON_ROOT, "message", ANTHROPIC_MESSAGE, CLAW_SLOT_MESSAGE},
+    {JSON_ROOT, "usage", ANTHROPIC_USAGE, CLAW_SLOT_NONE},
+    {ANTHROPIC_BLOCK, "type", JSON_NO_NODE, CLAW_SLOT_TYPE},
+    {ANTHROPIC_BLOCK, "text", JSON_NO_NODE, CLAW_SLOT_TEXT},
+    {ANTHROPIC_BLOCK, "thinking", JSON_NO_NODE, CLAW_SLOT_TEXT},
+    {ANTHROPIC_BLOCK, "partial_json", JSON_NO_NODE, CLAW_SLOT_ARGUMENTS},
+    {ANTHROPIC_BLOCK, "input", JSON_NO_NODE, CLAW_SLOT_ARGUMENTS},
+    {ANTHROPIC_BLOCK, "signature", JSON_NO_NODE, CLAW_SLOT_SIGNATURE},
+    {ANTHROPIC_BLOCK, "data", JSON_NO_NODE, CLAW_SLOT_DATA},
+    {ANTHROPIC_BLOCK, "id", JSON_NO_NODE, CLAW_SLOT_ID},
+    {ANTHROPIC_BLOCK, "name", JSON_NO_NODE, CLAW_SLOT_NAME},
+    {ANTHROPIC_BLOCK, "stop_reason", JSON_NO_NODE, CLAW_SLOT_STOP},
     {ANTHROPIC_MESSAGE, "usage", ANTHROPIC_USAGE, CLAW_SLOT_NONE},
-    {ANTHROPIC_USAGE, "input_tokens", CLAW_NODE_NONE, CLAW_SLOT_INPUT_TOKENS},
-    {ANTHROPIC_USAGE, "output_tokens", CLAW_NODE_NONE, CLAW_SLOT_OUTPUT_TOKENS},
+    {ANTHROPIC_USAGE, "input_tokens", JSON_NO_NODE, CLAW_SLOT_INPUT_TOKENS},
+    {ANTHROPIC_USAGE, "output_tokens", JSON_NO_NODE, CLAW_SLOT_OUTPUT_TOKENS},
     {0},
 };
 
@@ -55,7 +55,7 @@ static claw_reply_part_t *anthropic_part(claw_reply_t *reply) {
 }
 
 static void anthropic_close(claw_reply_t *reply, uint8_t node) {
-    if (node == CLAW_NODE_ROOT) {
+    if (node == JSON_ROOT) {
         claw_parts_fill(reply, anthropic_part(reply));
         reply->ended = strcmp(claw_reply_word(reply, CLAW_SLOT_EVENT), "message_stop") == 0;
         claw_parts_clear(reply);

@@ -8,7 +8,19 @@
 
 #define CATALOGUE_FORM "{\"version\": 1, \"models\": [{\"backend\": \"ollama\", \"id\": \"qwen3\"}]}"
 
-enum { CATALOGUE_TOP_DEPTH = 1, CATALOGUE_LIST_DEPTH, CATALOGUE_ENTRY_DEPTH };
+enum { CATALOGUE_LIST = JSON_FIRST_NODE, CATALOGUE_ENTRY };
+enum { CATALOGUE_NOTHING, CATALOGUE_VERSION, CATALOGUE_BACKEND, CATALOGUE_ID, CATALOGUE_ABOUT, CATALOGUE_THINKING };
+
+static const json_route_t catalogue_routes[] = {
+    {JSON_ROOT, "version", JSON_NO_NODE, CATALOGUE_VERSION},
+    {JSON_ROOT, "models", CATALOGUE_LIST, CATALOGUE_NOTHING},
+    {CATALOGUE_LIST, "", CATALOGUE_ENTRY, CATALOGUE_NOTHING},
+    {CATALOGUE_ENTRY, "backend", JSON_NO_NODE, CATALOGUE_BACKEND},
+    {CATALOGUE_ENTRY, "id", JSON_NO_NODE, CATALOGUE_ID},
+    {CATALOGUE_ENTRY, "about", JSON_NO_NODE, CATALOGUE_ABOUT},
+    {CATALOGUE_ENTRY, "thinking", JSON_NO_NODE, CATALOGUE_THINKING},
+    {0},
+};
 
 typedef struct {
     char backend[16];
@@ -21,99 +33,70 @@ typedef struct {
 typedef struct {
     void (*visit)(void *context, const model_entry_t *entry); // may be NULL
     void *context;
-    json_reader_t reader;
+    json_path_t path;
     model_entry_t entry;
     text_buffer_t value;
-    char section[12], key[12], version[4];
-    bool started, in_token, has_list, unsound;
+    char version[4];
+    bool started, has_list, invalid;
     json_kind_t last;
     unsigned newlines, bad_line; // The latter counts from 1, and is 0 while all is well.
 } catalogue_t;
 
-#define BUFFER_OF(array) text_buffer(array, sizeof(array))
-
-// Returns where the token that is starting belongs, or a buffer with no bytes.
-static text_buffer_t catalogue_place(catalogue_t *catalogue, json_kind_t kind) {
+static text_buffer_t catalogue_slot(catalogue_t *catalogue, uint8_t slot) {
     model_entry_t *entry = &catalogue->entry;
-    if (catalogue->reader.depth == CATALOGUE_TOP_DEPTH) {
-        if (kind == JSON_KEY) {
-            return BUFFER_OF(catalogue->section);
-        }
-        return strcmp(catalogue->section, "version") == 0 ? BUFFER_OF(catalogue->version) : (text_buffer_t){0};
-    }
-    if (strcmp(catalogue->section, "models") != 0 || catalogue->reader.depth != CATALOGUE_ENTRY_DEPTH) {
-        catalogue->unsound |=
-            catalogue->reader.depth == CATALOGUE_LIST_DEPTH && strcmp(catalogue->section, "models") == 0;
-        return (text_buffer_t){0};
-    }
-    if (kind == JSON_KEY) {
-        return BUFFER_OF(catalogue->key);
-    }
-    if (strcmp(catalogue->key, "backend") == 0) {
-        return BUFFER_OF(entry->backend);
-    }
-    if (strcmp(catalogue->key, "id") == 0) {
-        return BUFFER_OF(entry->id);
-    }
-    if (strcmp(catalogue->key, "about") == 0) {
-        return BUFFER_OF(entry->about);
-    }
-    return strcmp(catalogue->key, "thinking") == 0 ? BUFFER_OF(entry->thinking) : (text_buffer_t){0};
+    char *const texts[] = {NULL, catalogue->version, entry->backend, entry->id, entry->about, entry->thinking};
+    const size_t sizes[] = {0,
+                            sizeof catalogue->version,
+                            sizeof entry->backend,
+                            sizeof entry->id,
+                            sizeof entry->about,
+                            sizeof entry->thinking};
+    return text_buffer(texts[slot], sizes[slot]);
 }
 
 static void close_catalogue_entry(catalogue_t *catalogue) {
     const model_entry_t *entry = &catalogue->entry;
-    catalogue->unsound |= claw_backend(entry->backend) == NULL || entry->id[0] == '\0';
+    catalogue->invalid |= claw_backend(entry->backend) == NULL || entry->id[0] == '\0';
     if (catalogue->visit != NULL) {
         catalogue->visit(catalogue->context, entry);
     }
     catalogue->entry = (model_entry_t){0};
 }
 
-static void take_catalogue_token(catalogue_t *catalogue, json_token_t token) {
-    if (token.kind == JSON_OBJECT || token.kind == JSON_ARRAY || token.kind == JSON_CLOSE) {
-        if (catalogue->reader.depth == CATALOGUE_LIST_DEPTH && strcmp(catalogue->section, "models") == 0) {
-            catalogue->has_list |= token.kind == JSON_ARRAY;
-            if (token.kind == JSON_CLOSE) {
-                close_catalogue_entry(catalogue);
-            }
-        }
-        return;
-    }
-    if (!catalogue->in_token) {
-        catalogue->value = catalogue_place(catalogue, token.kind);
-    }
-    catalogue->in_token = token.partial;
-    if (catalogue->value.bytes != NULL) {
-        sink_put(text_buffer_sink(&catalogue->value), token.text);
-        catalogue->unsound |= catalogue->value.cut && catalogue->value.bytes == catalogue->entry.id;
+static void take_catalogue_match(catalogue_t *catalogue, const json_match_t *match) {
+    json_kind_t kind = match->token.kind;
+    catalogue->has_list |= match->route->node == CATALOGUE_LIST && kind == JSON_ARRAY;
+    if (match->route->node == CATALOGUE_ENTRY && kind != JSON_OBJECT) {
+        close_catalogue_entry(catalogue); // A value that is no object makes an empty entry, which is refused.
+    } else if (match->route->slot != CATALOGUE_NOTHING && !match->nested) {
+        catalogue->value = match->first ? catalogue_slot(catalogue, match->route->slot) : catalogue->value;
+        sink_put(text_buffer_sink(&catalogue->value), match->token.text);
+        catalogue->invalid |= catalogue->value.cut && match->route->slot == CATALOGUE_ID;
     }
 }
 
 static void drain_catalogue(catalogue_t *catalogue) {
-    for (;;) {
-        json_token_t token = json_next(&catalogue->reader);
-        catalogue->last = token.kind;
-        if (catalogue->bad_line == 0 && (token.kind == JSON_ERROR || catalogue->unsound)) {
-            catalogue->bad_line = catalogue->newlines + 1;
-        }
-        if (token.kind == JSON_MORE || token.kind == JSON_DONE || token.kind == JSON_ERROR) {
-            return;
-        }
-        take_catalogue_token(catalogue, token);
+    json_match_t match;
+    while (json_path_next(&catalogue->path, &match)) {
+        take_catalogue_match(catalogue, &match);
+    }
+    catalogue->last = match.token.kind;
+    if (catalogue->bad_line == 0 && (catalogue->last == JSON_ERROR || catalogue->invalid)) {
+        catalogue->bad_line = catalogue->newlines + 1;
     }
 }
 
 static void feed_catalogue(void *context, const void *bytes, size_t size) {
-    static const char byte_order_mark[3] = {'\xEF', '\xBB', '\xBF'};
     catalogue_t *catalogue = context;
-    bool marked = !catalogue->started && size >= 3 && memcmp(bytes, byte_order_mark, 3) == 0;
-    size_t skipped = marked ? sizeof byte_order_mark : 0;
-    catalogue->started = true;
+    size_t skipped = !catalogue->started && size >= 3 && memcmp(bytes, CLAW_BOM, 3) == 0 ? 3 : 0;
+    if (!catalogue->started) {
+        json_path_begin(&catalogue->path, catalogue_routes);
+        catalogue->started = true;
+    }
     for (const char *at = (const char *)bytes + skipped, *end = (const char *)bytes + size; at < end;) {
         const char *newline = memchr(at, '\n', (size_t)(end - at));
         const char *next = newline != NULL ? newline + 1 : end;
-        json_feed(&catalogue->reader, (span_t){at, (size_t)(next - at)});
+        json_feed(&catalogue->path.reader, (span_t){at, (size_t)(next - at)});
         drain_catalogue(catalogue);
         catalogue->newlines += newline != NULL;
         at = next;
@@ -121,9 +104,9 @@ static void feed_catalogue(void *context, const void *bytes, size_t size) {
 }
 
 static bool finish_catalogue(catalogue_t *catalogue) {
-    json_finish(&catalogue->reader);
+    json_finish(&catalogue->path.reader);
     drain_catalogue(catalogue);
-    return catalogue->last == JSON_DONE && catalogue->has_list && !catalogue->unsound &&
+    return catalogue->last == JSON_DONE && catalogue->has_list && !catalogue->invalid &&
            strcmp(catalogue->version, "1") == 0;
 }
 

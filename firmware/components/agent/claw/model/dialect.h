@@ -4,19 +4,11 @@
 #include "claw/record.h"
 #include "reply.h"
 
-// A node is a place in a document that means something. Each dialect numbers its own from CLAW_NODE_OWN.
-enum { CLAW_NODE_NONE, CLAW_NODE_ROOT, CLAW_NODE_ERROR, CLAW_NODE_DETAILS, CLAW_NODE_DETAIL, CLAW_NODE_OWN };
-
-// Says what a member of a node is. The key of an array's elements is empty.
-struct claw_route {
-    uint8_t parent;
-    char key[CLAW_ROUTE_KEY_BYTES];
-    uint8_t node;
-    uint8_t slot;
-};
+// The nodes of json_path.h that all providers share. Each dialect numbers its own from CLAW_NODE_OWN.
+enum { CLAW_NODE_ERROR = JSON_FIRST_NODE, CLAW_NODE_DETAILS, CLAW_NODE_DETAIL, CLAW_NODE_OWN };
 
 struct claw_dialect {
-    const claw_route_t *routes; // ends with one that has no parent
+    const json_route_t *routes; // ends with one that has no parent
     uint8_t proof;              // a node that only this dialect has
     bool has_end_marker;
     // Follows the value of each node, unless that is null.

@@ -29,7 +29,7 @@ static void add_to_line_word(claw_lines_t *lines, char byte) {
 static void end_field_name(claw_reply_t *reply) {
     claw_lines_t *lines = &reply->lines;
     if (line_word_is(lines, "data")) {
-        lines->root = CLAW_NODE_ROOT;
+        lines->root = JSON_ROOT;
         lines->state = reply->document.open ? LINE_JSON : LINE_VALUE;
     } else if (line_word_is(lines, "error")) {
         reply->failed = true;
@@ -61,7 +61,7 @@ static bool take_line_byte(claw_reply_t *reply, char byte) {
     claw_lines_t *lines = &reply->lines;
     if (lines->state == LINE_START) {
         if ((byte == '{' || byte == '[') && !reply->document.open) {
-            claw_document_begin(reply, CLAW_NODE_ROOT);
+            claw_document_begin(reply, JSON_ROOT);
             lines->state = LINE_BARE_JSON;
             return false;
         }

@@ -1,6 +1,7 @@
 // The ways in which a server says how long to wait.
 #include <string.h>
 
+#include "calendar.h"
 #include "failure.h"
 
 #define LONGEST_WAIT_MS 2000000000
@@ -22,17 +23,16 @@ static int64_t scaled_decimal(const char *text, int64_t unit) {
 
 // Reads a date like "Sun, 06 Nov 1994 08:49:37 GMT" as seconds since 1970. Anything else is zero.
 static int64_t http_date(const char *text) {
-    // Counting from March puts the leap day last.
-    static const char months[] = "MarAprMayJunJulAugSepOctNovDecJanFeb";
+    static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
     if (strlen(text) != strlen("Sun, 06 Nov 1994 08:49:37 GMT")) {
         return 0;
     }
-    for (int64_t month = 0; month < 12; month++) {
+    for (size_t month = 0; month < 12; month++) {
         if (memcmp(months + 3 * month, text + 8, 3) == 0) {
-            int64_t year = scaled_decimal(text + 12, 1) - (month >= 10);
-            int64_t days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 - 719469;
-            return days * 86400 + scaled_decimal(text + 5, 86400) + scaled_decimal(text + 17, 3600) +
-                   scaled_decimal(text + 20, 60) + scaled_decimal(text + 23, 1);
+            int year = (int)(scaled_decimal(text + 12, 1) % 10000);
+            int64_t days = calendar_days(year, (int)month + 1, 1) + scaled_decimal(text + 5, 1) - 1;
+            return days * DAY_SECONDS + scaled_decimal(text + 17, 3600) + scaled_decimal(text + 20, 60) +
+                   scaled_decimal(text + 23, 1);
         }
     }
     return 0;

@@ -3,121 +3,102 @@
 
 #include "bot.h"
 
-typedef struct {
-    const char *path;
-    size_t offset;
-    size_t capacity; // of a string; zero for a number
-} reply_field_t;
+// A quoted message has the same keys further down, where no route leads.
+enum { IN_PARAMETERS = JSON_FIRST_NODE, IN_RESULT, IN_UPDATE, IN_MESSAGE, IN_PRESS, IN_PRESSED, IN_CHAT, IN_SENDER };
+enum { TO_NONE, TO_OK, TO_DESCRIPTION, TO_RETRY, TO_SENT, TO_UPDATE, TO_CHAT, TO_SENDER, TO_TEXT, TO_PRESS, TO_DATA };
 
-#define NUMBER_AT(path, member) \
-    { path, offsetof(claw_telegram_state_t, member), 0 }
-#define STRING_AT(path, member) \
-    { path, offsetof(claw_telegram_state_t, member), sizeof((claw_telegram_state_t *)0)->member }
-
-static const reply_field_t reply_fields[] = {
-    STRING_AT(".description", reply.description),
-    NUMBER_AT(".parameters.retry_after", reply.retry_after),
-    NUMBER_AT(".result.message_id", reply.sent),
-    NUMBER_AT(".result.update_id", reply.update),
-    NUMBER_AT(".result.message.chat.id", reply.chat),
-    NUMBER_AT(".result.message.from.id", reply.sender),
-    STRING_AT(".result.message.text", text),
-    STRING_AT(".result.callback_query.id", reply.press),
-    STRING_AT(".result.callback_query.data", reply.data),
-    NUMBER_AT(".result.callback_query.from.id", reply.sender),
-    NUMBER_AT(".result.callback_query.message.chat.id", reply.chat),
+static const json_route_t reply_routes[] = {
+    {JSON_ROOT, "ok", JSON_NO_NODE, TO_OK},
+    {JSON_ROOT, "description", JSON_NO_NODE, TO_DESCRIPTION},
+    {JSON_ROOT, "parameters", IN_PARAMETERS, TO_NONE},
+    {JSON_ROOT, "result", IN_RESULT, TO_NONE},
+    {IN_PARAMETERS, "retry_after", JSON_NO_NODE, TO_RETRY},
+    {IN_RESULT, "message_id", JSON_NO_NODE, TO_SENT},
+    {IN_RESULT, "", IN_UPDATE, TO_NONE},
+    {IN_UPDATE, "update_id", JSON_NO_NODE, TO_UPDATE},
+    {IN_UPDATE, "message", IN_MESSAGE, TO_NONE},
+    {IN_UPDATE, "callback_query", IN_PRESS, TO_NONE},
+    {IN_MESSAGE, "chat", IN_CHAT, TO_NONE},
+    {IN_MESSAGE, "from", IN_SENDER, TO_NONE},
+    {IN_MESSAGE, "text", JSON_NO_NODE, TO_TEXT},
+    {IN_PRESS, "id", JSON_NO_NODE, TO_PRESS},
+    {IN_PRESS, "data", JSON_NO_NODE, TO_DATA},
+    {IN_PRESS, "from", IN_SENDER, TO_NONE},
+    {IN_PRESS, "message", IN_PRESSED, TO_NONE},
+    {IN_PRESSED, "chat", IN_CHAT, TO_NONE},
+    {IN_CHAT, "id", JSON_NO_NODE, TO_CHAT},
+    {IN_SENDER, "id", JSON_NO_NODE, TO_SENDER},
+    {0},
 };
 
-static bool is_at(const claw_telegram_parser_t *parser, const char *path) {
-    return parser->path_size != UINT8_MAX && span_is((span_t){parser->path, parser->path_size}, path);
-}
-
-static const reply_field_t *field_here(const claw_telegram_parser_t *parser) {
-    // A server may send more than the one update that was asked for. The others come again.
-    for (size_t i = 0; parser->updates <= 1 && i < sizeof reply_fields / sizeof reply_fields[0]; i++) {
-        if (is_at(parser, reply_fields[i].path)) {
-            return &reply_fields[i];
-        }
-    }
-    return NULL;
-}
-
-static void extend_path(claw_telegram_parser_t *parser, span_t piece) {
-    if (parser->path_size + piece.size > sizeof parser->path) {
-        parser->path_size = UINT8_MAX;
-    } else if (piece.size > 0) {
-        memcpy(parser->path + parser->path_size, piece.bytes, piece.size);
-        parser->path_size = (uint8_t)(parser->path_size + piece.size);
+// Returns where a string goes, or a buffer with no bytes.
+static text_buffer_t string_slot(claw_telegram_state_t *state, uint8_t slot) {
+    switch (slot) {
+    case TO_DESCRIPTION:
+        return TEXT_BUFFER(state->reply.description);
+    case TO_TEXT:
+        return TEXT_BUFFER(state->text);
+    case TO_PRESS:
+        return TEXT_BUFFER(state->reply.press);
+    case TO_DATA:
+        return TEXT_BUFFER(state->reply.data);
+    default:
+        return (text_buffer_t){0};
     }
 }
 
-static void take_value(claw_telegram_state_t *state, json_token_t token) {
+static void take_value(claw_telegram_state_t *state, const json_match_t *match) {
     claw_telegram_parser_t *parser = &state->parser;
-    const reply_field_t *field = field_here(parser);
-    if (field == NULL || (field->capacity > 0) != (token.kind == JSON_STRING)) {
-        return;
+    claw_telegram_reply_t *reply = &state->reply;
+    int64_t *const numbers[TO_DATA + 1] = {[TO_RETRY] = &reply->retry_after,
+                                           [TO_SENT] = &reply->sent,
+                                           [TO_UPDATE] = &reply->update,
+                                           [TO_CHAT] = &reply->chat,
+                                           [TO_SENDER] = &reply->sender};
+    uint8_t slot = match->route->slot;
+    json_token_t token = match->token;
+    if (match->first) {
+        parser->value = token.kind == JSON_STRING ? string_slot(state, slot) : TEXT_BUFFER(parser->digits);
     }
-    char *member = (char *)state + field->offset;
-    if (!parser->continuing) {
-        parser->value = token.kind == JSON_STRING ? text_buffer(member, field->capacity)
-                                                  : text_buffer(parser->digits, sizeof parser->digits);
+    if (parser->value.bytes != NULL) {
+        sink_put(text_buffer_sink(&parser->value), token.text);
     }
-    sink_put(text_buffer_sink(&parser->value), token.text);
-    int64_t number = 0;
-    if (member == state->text) {
-        state->reply.too_long = parser->value.cut;
-    } else if (token.kind == JSON_NUMBER && !token.partial && span_to_number(span_of(parser->digits), &number)) {
-        memcpy(member, &number, sizeof number);
-        state->reply.updated = state->reply.updated || is_at(parser, ".result.update_id");
+    reply->ok |= slot == TO_OK && token.kind == JSON_TRUE;
+    reply->too_long |= slot == TO_TEXT && parser->value.cut;
+    if (numbers[slot] != NULL && token.kind == JSON_NUMBER && !token.partial) {
+        reply->updated |= span_to_number(span_of(parser->digits), numbers[slot]) && slot == TO_UPDATE;
     }
-}
-
-static void take_token(claw_telegram_state_t *state, json_token_t token) {
-    claw_telegram_parser_t *parser = &state->parser;
-    if (token.kind == JSON_OBJECT || token.kind == JSON_ARRAY) {
-        if (parser->depth == 2 && is_at(parser, ".result") && parser->updates < 2) {
-            parser->updates++;
-        }
-        parser->ends[++parser->depth] = parser->path_size;
-    } else if (token.kind == JSON_CLOSE) {
-        parser->path_size = parser->ends[parser->depth--];
-    } else if (token.kind == JSON_KEY) {
-        if (!parser->continuing) {
-            parser->path_size = parser->ends[parser->depth];
-            extend_path(parser, span_of("."));
-        }
-        extend_path(parser, token.text);
-    } else if (token.kind == JSON_TRUE && is_at(parser, ".ok")) {
-        state->reply.ok = true;
-    } else if (token.kind == JSON_STRING || token.kind == JSON_NUMBER) {
-        take_value(state, token);
-    }
-    parser->continuing = token.partial;
 }
 
 // Returns the token that ended the input: JSON_MORE, JSON_DONE or JSON_ERROR.
 static json_kind_t take_tokens(claw_telegram_state_t *state) {
-    for (;;) {
-        json_token_t token = json_next(&state->parser.reader);
-        if (token.kind == JSON_MORE || token.kind == JSON_DONE || token.kind == JSON_ERROR) {
-            return token.kind;
+    claw_telegram_parser_t *parser = &state->parser;
+    json_match_t match;
+    while (json_path_next(&parser->path, &match)) {
+        // A server may send more than the one update that was asked for. The others come again.
+        if (match.route->node == IN_UPDATE && match.first && parser->updates < 2) {
+            parser->updates++;
         }
-        take_token(state, token);
+        if (match.route->slot != TO_NONE && !match.nested && (parser->updates < 2 || parser->path.depth == 1)) {
+            take_value(state, &match);
+        }
     }
+    return match.token.kind;
 }
 
 void reply_begin(claw_telegram_state_t *state) {
-    memset(&state->parser, 0, sizeof state->parser);
+    json_path_begin(&state->parser.path, reply_routes);
+    state->parser.updates = 0;
     memset(&state->reply, 0, sizeof state->reply);
     state->text[0] = '\0';
 }
 
 bool reply_take(void *state, span_t bytes) {
-    json_feed(&((claw_telegram_state_t *)state)->parser.reader, bytes);
+    json_feed(&((claw_telegram_state_t *)state)->parser.path.reader, bytes);
     return take_tokens(state) != JSON_ERROR;
 }
 
 bool reply_end(claw_telegram_state_t *state) {
-    json_finish(&state->parser.reader);
+    json_finish(&state->parser.path.reader);
     return take_tokens(state) == JSON_DONE;
 }

@@ -36,7 +36,7 @@ void claw_clock_print(claw_t *claw, sink_t out, int64_t utc) {
     zone_t zone;
     claw_clock_zone(claw, &zone);
     int season = zone_season(&zone, utc);
-    civil_t local = zone_civil(utc + zone.offsets[season]);
+    calendar_date_t local = calendar_date(utc + zone.offsets[season]);
     sink_print(out, "%s %d-%02d-%02d %02d:%02d %s", weekdays[local.weekday], local.year, local.month, local.day,
                local.second / 3600, local.second / 60 % 60, zone.names[season]);
 }
@@ -44,7 +44,7 @@ void claw_clock_print(claw_t *claw, sink_t out, int64_t utc) {
 struct tm claw_local_time(claw_t *claw, int64_t utc) {
     zone_t zone;
     claw_clock_zone(claw, &zone);
-    civil_t local = zone_civil(utc + zone.offsets[zone_season(&zone, utc)]);
+    calendar_date_t local = calendar_date(utc + zone.offsets[zone_season(&zone, utc)]);
     return (struct tm){.tm_year = local.year - 1900,
                        .tm_mon = local.month - 1,
                        .tm_mday = local.day,

@@ -28,6 +28,8 @@ typedef struct {
 text_buffer_t text_buffer(char *bytes, size_t capacity);
 sink_t text_buffer_sink(text_buffer_t *buffer);
 
+#define TEXT_BUFFER(array) text_buffer(array, sizeof(array))
+
 // Formats into an array, and returns false if the text was cut.
 bool text_format(char *out, size_t capacity, const char *format, ...) PRINTF_LIKE(3);
 

@@ -1,13 +1,12 @@
 // The memory of a model call. It is shared with the card, so nothing in it lasts from one call to the next.
 #pragma once
 
+#include "json_path.h"
 #include "json_writer.h"
 #include "runtime/config.h"
 #include "runtime/file.h"
 
 #define CLAW_REPLY_PARTS 64 // calls, runs of text and blocks of thinking in one reply
-#define CLAW_ROUTE_DEPTH 12 // of the deepest member that means something
-#define CLAW_ROUTE_KEY_BYTES 24
 
 // Bytes that are only ever added to. The newest stay in RAM, so an ordinary reply never reaches storage.
 typedef struct {
@@ -70,21 +69,13 @@ typedef struct {
     uint32_t objects;
 } claw_echo_t;
 
-typedef struct claw_route claw_route_t;
 typedef struct claw_dialect claw_dialect_t;
 
 // The place in one JSON document of the reply.
 typedef struct {
-    json_reader_t reader;
-    const claw_route_t *route; // of the value that comes next or is being read; NULL if it means nothing
+    json_path_t path;
     claw_echo_t echo;
     text_buffer_t word;
-    char key[CLAW_ROUTE_KEY_BYTES];
-    uint8_t key_size;
-    uint8_t nodes[CLAW_ROUTE_DEPTH]; // of the open containers that mean something
-    uint8_t depth;
-    uint8_t inner; // containers open below those
-    bool echoing;  // the inner containers are a call's arguments
     bool in_value;
     bool open;
 } claw_document_t;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "contract_limits.h"
+#include "json_path.h"
 #include "runtime/file.h"
 #include "runtime/job.h"
 
@@ -18,15 +19,9 @@ typedef struct {
     char description[120];
 } claw_telegram_reply_t;
 
-// Finds values by their path, such as ".result.message.text", since a quoted message has the same keys further down.
 typedef struct {
-    json_reader_t reader;
-    char path[48];
-    uint8_t path_size;                  // UINT8_MAX once it is too long to be one that matters
-    uint8_t ends[LIMIT_JSON_DEPTH + 1]; // of the path, at each depth
-    uint8_t depth;
-    uint8_t updates;
-    bool continuing; // a token has more pieces
+    json_path_t path;
+    uint8_t updates; // that have begun, counted up to 2
     char digits[24];
     text_buffer_t value;
 } claw_telegram_parser_t;

@@ -1,15 +1,8 @@
-// Civil time: the calendar, and time zones in the POSIX form. Times are seconds since 1970.
+// Time zones in the POSIX form. Times are seconds since 1970.
 #pragma once
 
+#include "calendar.h"
 #include "print.h"
-
-#define DAY_SECONDS 86400
-
-typedef struct {
-    int year, month, day;
-    int weekday; // 0 is Sunday
-    int second;  // of the day
-} civil_t;
 
 // When the clocks change: on a weekday of a month's nth week, where the fifth is the last.
 typedef struct {
@@ -23,8 +16,6 @@ typedef struct {
     int offsets[2];           // seconds east
     zone_change_t changes[2]; // into each
 } zone_t;
-
-civil_t zone_civil(int64_t time);
 
 // Reads a rule such as CET-1CEST,M3.5.0,M10.5.0/3, or one of the names that zone_rule_of knows.
 bool zone_parse(const char *text, zone_t *zone);

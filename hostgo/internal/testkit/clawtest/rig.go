@@ -75,7 +75,7 @@ func StartAs(t testing.TB, board scene.Board, options claw.Options) *Rig {
 	return r
 }
 
-// Configured starts a dial whose standard backend has the key of modeltest.
+// Configured starts a dial whose default backend has the key of modeltest.
 func Configured(t testing.TB, options claw.Options) *Rig {
 	t.Helper()
 	r := Start(t, options)

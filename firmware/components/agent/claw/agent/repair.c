@@ -5,7 +5,7 @@
 
 typedef enum {
     PLACE_LOST,    // before the first user record, or after damage
-    PLACE_BETWEEN, // nothing is owed
+    PLACE_BETWEEN, // every call has its result
     PLACE_REPLY,   // a reply has begun
     PLACE_RESULTS, // its calls are being answered
 } place_t;

@@ -9,7 +9,7 @@
 #include "runtime/table.h"
 #include "runtime/tile.h"
 
-// After this many starts in a row that did not last, nothing runs by itself.
+// After this many starts in a row that ended within GOOD_START_S, safe mode turns off schedules and Telegram.
 #define FAILED_STARTS 4
 #define GOOD_START_S 30
 #define LONGEST_IDLE_MS 60000
@@ -130,7 +130,7 @@ static uint32_t poll_modules(claw_t *claw) {
     return next;
 }
 
-// Returns the milliseconds until this start has start_good.
+// Returns the milliseconds until this start counts as good.
 static uint32_t poll_start(claw_t *claw) {
     claw_health_t health = {0};
     if (claw_state(claw)->agent.start_good) {

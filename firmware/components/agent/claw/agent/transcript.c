@@ -99,10 +99,10 @@ bool claw_next_call(claw_file_t file, uint32_t *offset, claw_asked_t *asked) {
 typedef struct {
     uint32_t end;
     uint32_t weight;
-    bool unfinished; // the model never gave its last word
+    bool unfinished; // it has no final reply
 } exchange_t;
 
-// Thinking and signatures weigh nothing. They go back only within their own turn, and would push out what was said.
+// Thinking and signatures do not count against the budget, since they are sent back only within their own turn.
 static exchange_t weigh_exchange(claw_file_t file, uint32_t start) {
     exchange_t exchange = {.end = start};
     claw_record_t record;

@@ -35,13 +35,13 @@ static void take_text(void *context, const void *bytes, size_t size) {
     turn->in_line = text.bytes[size - 1] != '\n';
 }
 
-// Asks the model, with less and less of the past for as long as the server finds it too much.
+// Calls the model. While the server says that the context is too large, it halves the history and tries again.
 static claw_status_t call_model(turn_t *turn, claw_model_call_t *call) {
     claw_t *claw = turn->claw;
     const claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     uint32_t weight = claw_transcript_fit(claw, (uint32_t)claw_config_number(claw, "context_budget"), true);
     for (;;) {
-        // No tool is running, so the result's memory can hold a complaint until it proves final.
+        // No tool is running, so the result's memory can hold the error until no retry is left.
         text_buffer_t complaint = text_buffer(claw_state(claw)->agent.result, sizeof claw_state(claw)->agent.result);
         *call = (claw_model_call_t){.transcript = transcript->path,
                                     .offset = transcript->offset,

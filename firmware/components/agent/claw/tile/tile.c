@@ -50,7 +50,7 @@ static bool is_routing_here(const dial_t *dial) {
     return dial->voice.phase == DIAL_VOICE_ROUTING && !dial->voice.routed && dial_focused(dial) == own_session(dial);
 }
 
-// Returns how much longer news of a turn must wait, since it would end the voice screen.
+// Returns the milliseconds for which turn messages must be held back, since they would close the voice screen.
 static uint32_t words_left(const claw_t *claw, const dial_t *dial) {
     if (!is_routing_here(dial)) {
         return 0;

@@ -187,6 +187,6 @@ const breezy_function_t breezy_keyboard[] = {
 const breezy_function_t breezy_time[] = {
     {"now", "() -> seconds since 1970", time_now},
     {"date", "([format [, seconds]]) -> string. The format is strftime's, \"%F %T\" unless given.", time_date},
-    {"is_set", "() -> boolean. Until it is, the present is an error.", time_is_set},
+    {"is_set", "() -> boolean. Until it is, now() and date() raise an error.", time_is_set},
     {0},
 };

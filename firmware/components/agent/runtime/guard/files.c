@@ -227,7 +227,7 @@ claw_status_t claw_user_commit(claw_change_t *change, sink_t why) {
     return explain_file(claw_commit(&change->writer), "write", change->path, why);
 }
 
-// Cleans the path of something that is to leave its place, which a volume's own folder cannot.
+// Cleans the path of something that is to be moved or removed. The root of a volume is refused.
 static claw_status_t find_removable(claw_t *claw, span_t path, const char *verb, char clean[CLAW_PATH_BYTES],
                                     bool *folder, sink_t why) {
     claw_entry_t entry = {0};

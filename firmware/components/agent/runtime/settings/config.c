@@ -9,7 +9,7 @@
 #define CONFIG_PATH CLAW_HOME "/config.json"
 #define KEYS_PATH CLAW_HOME "/keys.json"
 
-// People set these before `backend` as often as after it. Until it is clear whose they are, they are unbound: stored
+// People set these before `backend` as often as after it. Until their backend is known, they are unbound: stored
 // under the bare name, and good for whichever backend is the current one.
 static const char *const unbound_names[] = {"model", "base_url"};
 #define UNBOUND_COUNT (sizeof unbound_names / sizeof unbound_names[0])

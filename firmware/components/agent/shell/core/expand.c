@@ -7,14 +7,14 @@
 typedef struct {
     text_buffer_t text;
     bool quoted;
-    bool wild; // it has a * or a ? that is not quoted
-    bool tame; // it has one that is
+    bool has_pattern;        // it has a * or a ? that is not quoted
+    bool has_quoted_pattern; // it has one that is
 } expansion_t;
 
 static void add_text(expansion_t *word, span_t text, bool quoted) {
     bool special = memchr(text.bytes, '*', text.size) != NULL || memchr(text.bytes, '?', text.size) != NULL;
-    word->wild = word->wild || (special && !quoted);
-    word->tame = word->tame || (special && quoted);
+    word->has_pattern = word->has_pattern || (special && !quoted);
+    word->has_quoted_pattern = word->has_quoted_pattern || (special && quoted);
     sink_put(text_buffer_sink(&word->text), text);
 }
 
@@ -153,5 +153,6 @@ bool shell_expand(shell_frame_t *frame, span_t raw, bool patterns) {
     if (word.text.size == 0 && !word.quoted && !word.text.cut && patterns) {
         return true;
     }
-    return patterns && word.wild && !word.tame ? add_matches(frame, &word.text) : keep_word(frame, &word.text);
+    return patterns && word.has_pattern && !word.has_quoted_pattern ? add_matches(frame, &word.text)
+                                                                    : keep_word(frame, &word.text);
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Files is the agent's storage. Paths are absolute and clean, with forward slashes. The errors that mean something to
-// the agent are fs.ErrNotExist, fs.ErrInvalid and syscall.ENOSPC. Its rules are those of claw/port.h.
+// the agent are fs.ErrNotExist, fs.ErrInvalid and syscall.ENOSPC. Its rules are those of runtime/port.h.
 type Files interface {
 	// Open takes the flags of os.OpenFile.
 	Open(path string, flags int) (File, error)

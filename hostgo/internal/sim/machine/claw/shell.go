@@ -19,13 +19,13 @@ const usualArenaBytes = 256 << 10
 // An Extension is C code that another package adds to the shell, so that this one is the same under every build tag.
 type Extension struct {
 	Commands unsafe.Pointer // to a table of shell_command_t
-	Part     unsafe.Pointer // to a claw_module_t, or nil
+	Module   unsafe.Pointer // to a claw_module_t, or nil
 	Context  []byte         // of which each agent gets a copy
 }
 
 func (a *Agent) addExtension(extension Extension) {
 	a.extension = C.CBytes(extension.Context)
-	C.port_shell_add_extension(a.shell, C.shell_extension_t{(*C.shell_command_t)(extension.Commands), a.extension}, (*C.claw_module_t)(extension.Part))
+	C.port_shell_add_extension(a.shell, C.shell_extension_t{(*C.shell_command_t)(extension.Commands), a.extension}, (*C.claw_module_t)(extension.Module))
 }
 
 // A Station is a radio that finds no networks by scanning. Its rules are those of shell/port.h.

@@ -41,7 +41,8 @@ bool claw_config_readable(claw_t *claw, sink_t why);
 // Also returns false if a value that was edited by hand is one that claw_config_set would refuse.
 bool claw_config_valid(claw_t *claw, sink_t why);
 
-// Notes that the model has answered, so a bare model and base_url are the current backend's and follow no other.
+// Assigns a model and base_url that were set with no backend's name to the current backend. Call it once that backend
+// has answered.
 void claw_config_bind_to_backend(claw_t *claw);
 
 // Checks and stores a value, then calls every module's configure. NULL restores the default value. A name with no dot

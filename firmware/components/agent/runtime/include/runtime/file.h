@@ -68,7 +68,7 @@ claw_status_t claw_unescape(claw_file_t file, claw_extent_t extent, sink_t sink)
 claw_status_t claw_stat(claw_t *claw, const char *path, claw_entry_t *entry);
 claw_status_t claw_remove(claw_t *claw, const char *path);
 
-// Each makes the folders that are missing above the path that is to be.
+// Each makes any missing parent folder of the new path.
 claw_status_t claw_make_parents(claw_t *claw, const char *path);
 claw_status_t claw_rename(claw_t *claw, const char *from, const char *to);
 

@@ -33,8 +33,8 @@ typedef struct {
 
 enum { CLAW_UNANSWERED = -1, CLAW_DENY = 0, CLAW_ALLOW = 1 };
 
-// The way back to whoever sent a job. The agent's task calls these, and any may be NULL. The tile shows every turn and
-// every question, whatever the channel.
+// Where a job's output and questions go. The agent's task calls these, and any may be NULL. The tile shows every turn
+// and every question, whatever the channel.
 struct claw_channel {
     const char *name;
     bool cable; // it may run commands that are for the cable only
@@ -69,7 +69,7 @@ bool claw_answer(claw_t *claw, uint32_t serial, int choice);
 bool claw_stopped(claw_t *claw); // the running job was stopped
 bool claw_has_job(claw_t *claw); // a job waits or runs
 bool claw_settled(claw_t *claw); // the question was answered, or the job stopped
-bool claw_closing(claw_t *claw); // nothing more
+bool claw_closing(claw_t *claw); // holds only then
 
 // Sleeps on the agent's task. Returns true, early, once the test holds.
 bool claw_wait(claw_t *claw, uint32_t ms, bool (*test)(claw_t *claw));

@@ -29,7 +29,7 @@ typedef struct {
     const char *value;
 } claw_header_t;
 
-// A question that a blocked call asks now and then. It must be asked without holding the lock.
+// A test that a blocked call polls to learn that it was cancelled. Call it without holding the lock.
 typedef struct {
     bool (*test)(claw_t *claw);
     claw_t *claw;

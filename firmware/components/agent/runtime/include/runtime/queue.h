@@ -1,4 +1,4 @@
-// The queue's other doors: for the agent's task, which empties it, and for the link, whose texts come in parts.
+// The job queue, as the agent's task and the device link use it. Others add jobs with claw_post.
 #pragma once
 
 #include "runtime/state.h"

@@ -30,7 +30,7 @@ typedef enum { CLAW_IDLE, CLAW_WORKING, CLAW_ANSWERED, CLAW_TURN_FAILED, CLAW_CA
 // What the tile should show.
 typedef struct {
     bool visible;
-    bool quiet; // the person has the answer before them already
+    bool quiet; // the person already sees the answer elsewhere
     claw_phase_t phase;
     uint32_t turn;                      // counts turns
     uint32_t change;                    // counts changes to all of the above and the line
@@ -38,7 +38,7 @@ typedef struct {
     char notice[LIMIT_TOAST_BYTES + 1]; // emptied once it is shown
 } claw_tile_view_t;
 
-// The open question. Its card is in the scratch memory.
+// The open question. Its card is in the card buffer.
 typedef struct {
     uint32_t serial; // zero when there is none
     uint16_t size;
@@ -48,7 +48,7 @@ typedef struct {
     int choice;
 } claw_asking_t;
 
-// The agent's wish for a list of the other sessions, which the dial's task writes to the scratch memory.
+// The agent's request for a list of the other sessions, which the dial's task writes to the card buffer.
 typedef enum { CLAW_ROSTER_NONE, CLAW_ROSTER_NAMES, CLAW_ROSTER_TEXTS } claw_roster_t;
 
 typedef enum { CLAW_OUT_NONE, CLAW_OUT_TEXT, CLAW_OUT_TOOL, CLAW_OUT_ASKING, CLAW_OUT_END } claw_out_kind_t;

@@ -8,7 +8,7 @@
 // Gives the agent a tile, or takes it away. It has one in any case while it asks something.
 void claw_tile_set_visible(claw_t *claw, bool visible);
 
-// Starts a turn on the tile. A quiet one files no row in the drawer.
+// Starts a turn on the tile. A quiet one files no row in the inbox.
 void claw_tile_begin(claw_t *claw, bool quiet);
 
 // Says how the turn stands, with a line of text.

@@ -1,4 +1,4 @@
-// What the shell needs beyond claw/port.h. Only the agent's task calls these, and each gets context first.
+// What the shell needs beyond runtime/port.h. Only the agent's task calls these, and each gets context first.
 #pragma once
 
 #include "runtime/port.h"

@@ -37,7 +37,7 @@ func Extension() claw.Extension {
 	state := C.script_t{nesting_bytes: nestingBytes}
 	return claw.Extension{
 		Commands: unsafe.Pointer(C.commands()),
-		Part:     unsafe.Pointer(C.part()),
+		Module:   unsafe.Pointer(C.part()),
 		Context:  unsafe.Slice((*byte)(unsafe.Pointer(&state)), C.sizeof_script_t),
 	}
 }

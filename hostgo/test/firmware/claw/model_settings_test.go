@@ -43,7 +43,7 @@ func TestABadSettingIsRefusedWithWhatWouldWork(t *testing.T) {
 	})
 }
 
-func TestEachStandardModelIsInTheCatalogue(t *testing.T) {
+func TestEachDefaultModelIsInTheCatalogue(t *testing.T) {
 	withEachBackend(t, func(t *testing.T, rig *clawtest.Rig, _ *modeltest.Model) {
 		assert.Regexp(t, `(?m)^\* (\w+ +\S+(  [^n].*)?|compatible own-model  not in the catalogue)$`, rig.Run("models"))
 	})

@@ -1,6 +1,6 @@
 //go:build cgo
 
-package lua
+package lua_test
 
 import (
 	"testing"

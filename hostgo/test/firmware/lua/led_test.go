@@ -1,6 +1,6 @@
 //go:build cgo && lua
 
-package lua
+package lua_test
 
 import (
 	"testing"

@@ -257,17 +257,17 @@ func TestTextsAreReplacedOnlyWithTheSameConversions(t *testing.T) {
 			model.Script(pin(1))
 			return rig.Ask("Go").Failure
 		}
-		standard := paused()
+		builtIn := paused()
 		for _, wording := range []string{"%s rounds", "%d and %d", "no number", "%n", "%5d", ""} {
 			rig.Files.Put("/claw/texts/turn.rounds.txt", wording)
-			require.Equal(t, standard, paused(), wording)
+			require.Equal(t, builtIn, paused(), wording)
 			require.Contains(t, rig.Run("text status turn.rounds"), "refused")
 			require.NotEmpty(t, rig.Try("text set turn.rounds "+wording).Failure)
 		}
 		rig.Files.Put("/claw/texts/turn.rounds.txt", "\uFEFFNach %d Runden,\r\n100% sicher, 5%%\r\n")
 		require.Equal(t, "Nach 1 Runden,\n100% sicher, 5%", paused())
 		rig.Run("text reset turn.rounds")
-		require.Equal(t, standard, paused())
+		require.Equal(t, builtIn, paused())
 
 		rig.Run("text set prompt You are a teapot.")
 		rig.Run("text set tool.delay Steeps.")
@@ -277,8 +277,8 @@ func TestTextsAreReplacedOnlyWithTheSameConversions(t *testing.T) {
 	})
 }
 
-// A standard text with a conversion that claw_say lacks would read the wrong argument.
-func TestEveryStandardTextHasOnlyKnownConversions(t *testing.T) {
+// A default text with a conversion that claw_say lacks would read the wrong argument.
+func TestEveryDefaultTextHasOnlyKnownConversions(t *testing.T) {
 	withAgent(t, func(t *testing.T, rig *clawtest.Rig, _ *modeltest.Model) {
 		dump := rig.Run("text dump")
 		require.Contains(t, dump, "[tool.read_file]\n")

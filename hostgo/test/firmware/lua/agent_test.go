@@ -1,6 +1,6 @@
 //go:build cgo
 
-package lua
+package lua_test
 
 import (
 	"flag"
@@ -26,7 +26,7 @@ func TestTheReferenceIsWhatTheModelReads(t *testing.T) {
 	withLua(t, claw.Options{}, func(t *testing.T, d desk) {
 		overview := d.Run("tool lua_api")
 		page := "# Lua reference\n\nThis is what the tool `lua_api` tells the model. It is generated from the bindings by\n" +
-			"`go test -tags lua ./hostgo/internal/sim/machine/lua -update`. [Lua](lua.md) is the manual.\n\n" +
+			"`go test -tags lua ./hostgo/test/firmware/lua -update`. [Lua](lua.md) is the manual.\n\n" +
 			strings.Join(strings.Split(overview, "\n")[:3], "\n") + "\n"
 		var documented []string
 		for _, module := range regexp.MustCompile(`(?m)^(\w+):`).FindAllStringSubmatch(overview, -1) {
@@ -50,7 +50,7 @@ func TestTheReferenceIsWhatTheModelReads(t *testing.T) {
 		}
 		committed, err := os.ReadFile(path)
 		require.NoError(t, err)
-		require.Equal(t, page, string(committed), "run `go test -tags lua ./hostgo/internal/sim/machine/lua -update`")
+		require.Equal(t, page, string(committed), "run `go test -tags lua ./hostgo/test/firmware/lua -update`")
 		require.Contains(t, d.Try(`tool lua_api {"module":"spi"}`).Failure, "i2c: open")
 	})
 }

@@ -1,6 +1,6 @@
 //go:build cgo
 
-package lua
+package lua_test
 
 import (
 	"strconv"
@@ -13,6 +13,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine/claw"
+	"agentdial/hostgo/internal/sim/machine/lua"
 	"agentdial/hostgo/internal/testkit/clawtest"
 )
 
@@ -95,7 +96,7 @@ func TestStopInterruptsALoopThatNeverWaits(t *testing.T) {
 	files.Put("/root/init.sh", `lua -e 'local a, b = ("a"):rep(50000), ("a"):rep(50000)`+
 		` breezy.exists("mark") while true do pcall(function() while a == b do end end) end'`)
 	var agent *claw.Agent
-	agent = claw.New(claw.Options{Extension: Extension(), Files: markedFiles{files, func() { agent.Stop() }}})
+	agent = claw.New(claw.Options{Extension: lua.Extension(), Files: markedFiles{files, func() { agent.Stop() }}})
 	agent.Start()
 	select {
 	case <-agent.Done():

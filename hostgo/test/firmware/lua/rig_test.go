@@ -1,6 +1,6 @@
 //go:build cgo
 
-package lua
+package lua_test
 
 import (
 	"testing"
@@ -10,6 +10,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sim/machine/claw"
+	"agentdial/hostgo/internal/sim/machine/lua"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/clawtest"
 	"agentdial/hostgo/internal/testkit/testenv"
@@ -28,7 +29,7 @@ func withLua(t *testing.T, options claw.Options, test func(t *testing.T, d desk)
 
 func withLuaOn(t *testing.T, board scene.Board, options claw.Options, test func(t *testing.T, d desk)) {
 	t.Helper()
-	if options.Extension = Extension(); options.Extension.Part == nil {
+	if options.Extension = lua.Extension(); options.Extension.Module == nil {
 		testenv.Lacks(t, "Lua 5.4 or later, as in liblua5.4-dev, and the build tag lua")
 	}
 	synctest.Test(t, func(t *testing.T) { test(t, desk{clawtest.StartAs(t, board, options), t}) })

@@ -1,0 +1,2 @@
+// Package claw tests the resident agent's C: turns, tools, settings, storage and its tile.
+package claw

@@ -76,7 +76,7 @@ var buildChips = sync.OnceValues(func() (string, error) {
 		flags = sanitizers
 	}
 	program := filepath.Join(scratch, "chips.exe")
-	return program, cc(flags, slices.Concat(glob("chips/*.c"), glob("driver/chips/*.c"), []string{"-o", program})...)
+	return program, cc(flags, slices.Concat(glob("chips/*.c"), glob("driver/chips/*.c"), []string{"base/calendar.c", "-o", program})...)
 })
 
 // newBus returns a bus with no chip on it yet.

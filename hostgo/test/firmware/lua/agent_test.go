@@ -83,7 +83,7 @@ func TestTheModelSavesASkillThatAScheduleRuns(t *testing.T) {
 	})
 }
 
-// With -v this prints the figures of docs/lua.md.
+// With -v this prints the figures of docs/contributing/performance.md.
 func TestASmallScriptFitsASmallArena(t *testing.T) {
 	const script = `
 		local readings = {}

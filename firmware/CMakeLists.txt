@@ -41,9 +41,11 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_file}"
 # Every component inherits the variable, so it must not have a name that they use, such as `sources`.
 file(GLOB agent_dial_sources CONFIGURE_DEPENDS components/*/*/*.c components/*/*/*/*.c)
 
-set(EXTRA_COMPONENT_DIRS components/core components/agent components/port components/board)
+list(APPEND EXTRA_COMPONENT_DIRS components/core components/agent components/port components/board)
 set(COMPONENTS main ${radio_component})
 include($ENV{IDF_PATH}/tools/cmake/project.cmake)
 idf_build_set_property(BOARD ${BOARD})
 idf_build_set_property(DEPENDENCIES_LOCK "${CMAKE_BINARY_DIR}/dependencies.lock")
 project(agent-dial)
+
+include(layers.cmake)

@@ -40,12 +40,14 @@ func BuildFirmware(root, board string) (string, error) {
 	if err := dropStaleConfig(project, dir); err != nil {
 		return "", err
 	}
-	radio := "-DRADIO=" + cmp.Or(os.Getenv("AGENT_DIAL_RADIO"), "0")
+	radio := fmt.Sprintf("-DRADIO=%t", radioIsOn())
 	if err := commandIn(project, "idf.py", "-B", dir, "-DBOARD="+board, radio, "build").Run(); err != nil {
 		return "", fmt.Errorf("the %s image did not build: %w", board, err)
 	}
 	return dir, nil
 }
+
+func radioIsOn() bool { return os.Getenv("AGENT_DIAL_RADIO") == "1" }
 
 func checkBoard(project, board string) error {
 	entries, err := os.ReadDir(filepath.Join(project, "components", "board"))

@@ -1,24 +1,18 @@
 package toolchain
 
 import (
-	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
-// The budgets for static internal RAM hold with the radio off. ESP-IDF's own build fails past the app's flash slot.
-const (
-	dialRAMBudget  = 150 << 10
-	agentRAMBudget = 185 << 10 // for an image with claw or the shell
-)
+// ramBudget is for the static internal RAM of an image without the radio. ESP-IDF's own build fails past the app's
+// flash slot.
+const ramBudget = 185 << 10
 
-// Size builds a board's image, prints its flash and static RAM by component, and fails past the budget.
+// Size builds a board's image, prints ESP-IDF's report of its size by component, and fails past the budget.
 func Size(root, board string) error {
 	if board == LinuxBoard {
 		return errors.New("the linux image runs on no chip and has no budget; choose a board, such as " + DefaultBoard)
@@ -27,52 +21,45 @@ func Size(root, board string) error {
 	if err != nil {
 		return err
 	}
-	return reportSize(os.Stdout, dir)
-}
-
-func reportSize(out io.Writer, dir string) error {
-	linkMap, err := os.ReadFile(filepath.Join(dir, "agent-dial.map"))
+	project, file := filepath.Join(root, "firmware"), filepath.Join(dir, "size.json")
+	for _, report := range [][]string{{"size-components"}, {"size", "--format", "json2", "--output-file", file}} {
+		if err := commandIn(project, "idf.py", append([]string{"-B", dir}, report...)...).Run(); err != nil {
+			return fmt.Errorf("idf.py %s: %w", report[0], err)
+		}
+	}
+	report, err := os.ReadFile(file)
 	if err != nil {
 		return err
 	}
-	config, err := os.ReadFile(filepath.Join(dir, "sdkconfig"))
-	if err != nil {
-		return err
-	}
-	usage, err := measureMap(string(linkMap))
-	if err != nil {
-		return err
-	}
-	radio := slices.Contains(strings.Fields(string(config)), "CONFIG_AGENT_DIAL_RADIO=y")
-	verdict, err := judgeRAM(usage, radio)
-	_, printErr := fmt.Fprint(out, sizeTable(usage), verdict)
-	return errors.Join(err, printErr)
+	verdict, err := judgeRAM(report, radioIsOn())
+	fmt.Print(verdict)
+	return err
 }
 
-// sizeTable puts the largest users of RAM first, since RAM is what runs out.
-func sizeTable(usage map[string]footprint) string {
-	const row = "%-28s %9v %11v\n"
-	names := slices.SortedFunc(maps.Keys(usage), func(a, b string) int {
-		return cmp.Or(cmp.Compare(usage[b].ram, usage[a].ram), cmp.Compare(usage[b].flash, usage[a].flash), cmp.Compare(a, b))
-	})
-	table := fmt.Sprintf(row, "Component", "Flash", "Static RAM")
-	for _, name := range names {
-		table += fmt.Sprintf(row, name, usage[name].flash, usage[name].ram)
+// judgeRAM reads the output of `idf.py size --format json2`.
+func judgeRAM(report []byte, radio bool) (string, error) {
+	var size struct {
+		Layout []struct {
+			Name string
+			Used int
+		}
 	}
-	total := sum(usage)
-	return table + fmt.Sprintf(row, "Total bytes", total.flash, total.ram)
-}
-
-func judgeRAM(usage map[string]footprint, radio bool) (string, error) {
-	if radio {
-		return "The radio is on. The budget for static RAM applies to an image without it.\n", nil
+	if err := json.Unmarshal(report, &size); err != nil {
+		return "", fmt.Errorf("ESP-IDF's size report: %w", err)
 	}
-	budget, used := int64(dialRAMBudget), sum(usage).ram
-	if usage["claw"].flash > 0 || usage["shell"].flash > 0 {
-		budget = agentRAMBudget
+	used := 0
+	for _, memory := range size.Layout {
+		if memory.Name == "DIRAM" || memory.Name == "IRAM" {
+			used += memory.Used
+		}
 	}
-	if used > budget {
-		return "", fmt.Errorf("static RAM is %d bytes over its budget of %d KB", used-budget, budget>>10)
+	switch {
+	case used == 0:
+		return "", errors.New("ESP-IDF's size report lists none of an ESP32-S3's internal RAM")
+	case radio:
+		return fmt.Sprintf("Static RAM is %d bytes with the radio. To check the budget, set AGENT_DIAL_RADIO=0.\n", used), nil
+	case used > ramBudget:
+		return "", fmt.Errorf("static RAM is %d bytes, %d over its budget of %d KB", used, used-ramBudget, ramBudget>>10)
 	}
-	return fmt.Sprintf("Static RAM is %d bytes under its budget of %d KB.\n", budget-used, budget>>10), nil
+	return fmt.Sprintf("Static RAM is %d bytes, %d under its budget of %d KB.\n", used, ramBudget-used, ramBudget>>10), nil
 }

@@ -2,8 +2,8 @@
 #include "board.h"
 
 #include "bus.h"
+#include "internal.h"
 #include "lcd.h"
-#include "parts.h"
 #include "pins.h"
 #include "samples.h"
 #include "sound.h"
@@ -57,7 +57,7 @@ void board_start(void) {
     is_adv = clock_line_is_pulled_up();
     pin_pull_up(PIN_BUTTON);
     st7789_start(panel_pins);
-    cell_start();
+    battery_adc_start();
     led_start();
     if (is_adv) {
         bus_start(PIN_SDA, PIN_SCL);
@@ -75,7 +75,7 @@ void board_report(board_reporter_t report) {
     }
     report(is_adv ? "keyboard-adv" : "keyboard-matrix", adv_keys.fault);
     lcd_report(report);
-    cell_report(report);
+    battery_adc_report(report);
     sound_report(report);
     led_report(report);
     microsd_report(report);

@@ -1,7 +1,7 @@
 // The one WS2812, on the processor's module.
 #include "driver/gpio.h"
+#include "internal.h"
 #include "led_strip.h"
-#include "parts.h"
 
 static led_strip_handle_t strip;
 static bool running;

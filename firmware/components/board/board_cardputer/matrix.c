@@ -1,8 +1,8 @@
 // Three pins choose one of eight lines through a 74HC138, and a pressed key pulls its input low.
 #include "chip.h"
 #include "esp_rom_sys.h"
+#include "internal.h"
 #include "keyboard.h"
-#include "parts.h"
 #include "pins.h"
 
 #define SETTLE_US 10

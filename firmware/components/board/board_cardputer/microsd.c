@@ -2,7 +2,7 @@
 #include "chip.h"
 #include "driver/sdspi_host.h"
 #include "esp_vfs_fat.h"
-#include "parts.h"
+#include "internal.h"
 
 #define OPEN_FILES 4
 

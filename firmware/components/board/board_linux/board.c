@@ -1,4 +1,4 @@
-// A board with no glass, for ESP-IDF's linux target. It has a panel, whose pixels go nowhere, and no other part.
+// A board with no display, for ESP-IDF's linux target. It has a panel, whose pixels go nowhere, and no other part.
 // Diagnostics supply its input and take its screenshots.
 #include "board.h"
 

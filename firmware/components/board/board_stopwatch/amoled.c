@@ -19,7 +19,7 @@
 enum {
     MEMORY_WIDTH = 480,
     FIRST_COLUMN = 6,
-    GRAIN = 2, // A window with an odd corner comes out garbled.
+    ALIGNMENT = 2, // A window with an odd corner comes out garbled.
     TEARING_WAIT_US = 60000,
     SLEEP_IN_MS = 120,
     QSPI_WRITE = 0x02,
@@ -82,7 +82,7 @@ bool amoled_start(void) {
         lcd_fail("ESP-IDF could not start QSPI");
         return false;
     }
-    lcd_start(io, panel, GRAIN);
+    lcd_start(io, panel, ALIGNMENT);
     lcd_clear(MEMORY_WIDTH, AMOLED_HEIGHT); // The columns beside ours would show as a coloured fringe.
     esp_lcd_panel_set_gap(panel, FIRST_COLUMN, 0);
 

@@ -63,14 +63,14 @@ void board_report(board_reporter_t report) {
     bus_report(report);
     stopwatch_report(&watch, report);
     lcd_report(report);
-    report("tearing", panel_pulses ? NULL : "no pulse on GPIO38, which matters only if the glass is dark");
+    report("tearing", panel_pulses ? NULL : "no pulse on GPIO38, which matters only if the panel is dark");
     sound_report(report);
 }
 
 board_input_t board_read_input(void) {
     board_input_t input = cst820_read(&watch.touch);
     if (input.lost) {
-        EVIDENCE("AD_HARDWARE touch failed: %s", watch.touch.fault);
+        LOG_HEALTH("AD_HARDWARE touch failed: %s", watch.touch.fault);
     }
     input.pushed[0] = pin_is_low(PIN_PUSHER_A);
     input.pushed[1] = pin_is_low(PIN_PUSHER_B);
@@ -78,7 +78,7 @@ board_input_t board_read_input(void) {
 }
 
 board_battery_t board_read_battery(void) {
-    board_battery_t battery = stopwatch_tend(&watch);
+    board_battery_t battery = stopwatch_poll(&watch);
     if (battery_is_flat(&watch.power.battery)) {
         gpio_set_level(PIN_AMPLIFIER, false);
         amoled_stop();

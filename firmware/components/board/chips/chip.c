@@ -57,7 +57,7 @@ bool chip_set_all(const chip_t *chip, const chip_setting_t *settings, size_t cou
     return true;
 }
 
-static bool rouse(chip_t *chip, bool fast, uint8_t id_reg, uint8_t *id, size_t id_size) {
+static bool probe(chip_t *chip, bool fast, uint8_t id_reg, uint8_t *id, size_t id_size) {
     chip->fast = fast;
     chip_try_read(chip, id_reg, id, id_size); // A sleeping chip wakes on this transfer, and fails it.
     chip->bus->wait(WAKE_MS);
@@ -65,10 +65,10 @@ static bool rouse(chip_t *chip, bool fast, uint8_t id_reg, uint8_t *id, size_t i
 }
 
 bool chip_wake(chip_t *chip, uint8_t id_reg, uint8_t *id, size_t id_size, uint8_t bus_reg) {
-    bool found = rouse(chip, false, id_reg, id, id_size);
+    bool found = probe(chip, false, id_reg, id, id_size);
     if (!found) {
         chip->bus->wait(STARTING_MS);
-        found = rouse(chip, false, id_reg, id, id_size) || rouse(chip, true, id_reg, id, id_size);
+        found = probe(chip, false, id_reg, id, id_size) || probe(chip, true, id_reg, id, id_size);
     }
     if (found) {
         // The chip changes speed as it takes this write, so only the repeat at the new speed shows that it worked.

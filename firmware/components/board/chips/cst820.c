@@ -8,7 +8,7 @@ enum {
     CST820_STAY_AWAKE = 0xFE,
 
     CST820_MOST_FINGERS = 2,
-    CST820_MOST_COORDINATE = 600, // The glass ends at about 465.
+    CST820_MOST_COORDINATE = 600, // The panel ends at about 465.
 };
 
 // The chip's own event codes.
@@ -18,7 +18,7 @@ void cst820_start(cst820_t *touch, const chip_bus_t *bus) {
     *touch = (cst820_t){.chip = {.bus = bus, .address = CST820_ADDRESS}};
     uint8_t id;
     if (!chip_read(&touch->chip, CST820_CHIP_ID, &id, 1) || id == 0) {
-        touch->fault = "no answer from the CST820 at I2C address 15; it may be dozing, so touch the glass";
+        touch->fault = "no answer from the CST820 at I2C address 15; it may be dozing, so touch the screen";
     }
     chip_set(&touch->chip, CST820_STAY_AWAKE, 1); // Not every version of the chip knows this register.
 }

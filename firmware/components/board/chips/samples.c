@@ -49,17 +49,17 @@ void samples_boost(int32_t *offset, int16_t *samples, size_t count) {
     }
 }
 
-void samples_measure(samples_take_t *take, const int16_t *samples, size_t count) {
-    for (size_t i = 0; i < count; i++, take->count++) {
-        if (take->count == 0 || samples[i] < take->lowest) {
-            take->lowest = samples[i];
+void samples_measure(samples_range_t *range, const int16_t *samples, size_t count) {
+    for (size_t i = 0; i < count; i++, range->count++) {
+        if (range->count == 0 || samples[i] < range->lowest) {
+            range->lowest = samples[i];
         }
-        if (take->count == 0 || samples[i] > take->highest) {
-            take->highest = samples[i];
+        if (range->count == 0 || samples[i] > range->highest) {
+            range->highest = samples[i];
         }
     }
 }
 
-bool samples_are_dead(const samples_take_t *take) {
-    return take->count >= JUDGED_SAMPLES && take->lowest == take->highest;
+bool samples_are_dead(const samples_range_t *range) {
+    return range->count >= JUDGED_SAMPLES && range->lowest == range->highest;
 }

@@ -112,7 +112,7 @@ void stopwatch_buzz(stopwatch_t *watch) {
     stop_motor(watch); // A write that was not acknowledged may still have arrived.
 }
 
-board_battery_t stopwatch_tend(stopwatch_t *watch) {
+board_battery_t stopwatch_poll(stopwatch_t *watch) {
     if (atomic_exchange(&watch->motor_may_run, false)) {
         stop_motor(watch);
     }

@@ -12,7 +12,7 @@
 
 static esp_lcd_panel_io_handle_t io;
 static esp_lcd_panel_handle_t panel;
-static int grain;
+static int alignment;
 static chip_fault_t fault = "it has not been set up";
 
 // Held from the start of a transfer to its end. esp_lcd itself would wait for that end without a limit.
@@ -52,8 +52,9 @@ static bool send_window(int x, int y, int width, int height, const void *pixels)
 bool board_draw(int x, int y, int width, int height, const void *pixels) {
     bool inside =
         x >= 0 && y >= 0 && width > 0 && height > 0 && x + width <= board_info.width && y + height <= board_info.height;
-    if (fault == NULL && (!inside || x % grain != 0 || y % grain != 0 || width % grain != 0 || height % grain != 0)) {
-        lcd_fail("the firmware drew a window that is off the glass or not aligned");
+    if (fault == NULL &&
+        (!inside || x % alignment != 0 || y % alignment != 0 || width % alignment != 0 || height % alignment != 0)) {
+        lcd_fail("the firmware drew a window that is off the panel or not aligned");
     }
     return send_window(x, y, width, height, pixels);
 }
@@ -69,25 +70,25 @@ void lcd_command(int command, const uint8_t *parameters, size_t size) {
 }
 
 void lcd_clear(int width, int height) {
-    uint16_t *black = heap_caps_calloc((size_t)(width * grain), sizeof *black, MALLOC_CAP_DMA);
+    uint16_t *black = heap_caps_calloc((size_t)(width * alignment), sizeof *black, MALLOC_CAP_DMA);
     if (black == NULL) {
         lcd_fail("there was no memory to clear it");
         return;
     }
-    for (int y = 0; y < height; y += grain) {
-        send_window(0, y, width, grain, black);
+    for (int y = 0; y < height; y += alignment) {
+        send_window(0, y, width, alignment, black);
     }
     board_draw_wait();
     free(black);
 }
 
-void lcd_start(esp_lcd_panel_io_handle_t its_io, esp_lcd_panel_handle_t its_panel, int its_grain) {
+void lcd_start(esp_lcd_panel_io_handle_t its_io, esp_lcd_panel_handle_t its_panel, int window_alignment) {
     static StaticSemaphore_t idle_memory;
     idle = xSemaphoreCreateBinaryStatic(&idle_memory);
     xSemaphoreGive(idle);
     io = its_io;
     panel = its_panel;
-    grain = its_grain;
+    alignment = window_alignment;
     fault = NULL;
     const esp_lcd_panel_io_callbacks_t callbacks = {.on_color_trans_done = on_window_sent};
     check(esp_lcd_panel_io_register_event_callbacks(io, &callbacks, NULL));

@@ -20,7 +20,7 @@
 #define NO_I2S "ESP-IDF could not start I2S"
 
 static i2s_chan_handle_t speaker, microphone;
-static samples_take_t take;
+static samples_range_t range;
 static chip_fault_t speaker_fault, microphone_fault;
 
 static bool new_channels(i2s_chan_handle_t *out, i2s_chan_handle_t *in) {
@@ -114,7 +114,7 @@ void sound_beep(void) {
         bool played = play_silence(LEAD_IN_BLOCKS) && play(0, samples_in_beep / BLOCK_SAMPLES + 1 + RING_BLOCKS);
         speaker_fault = played ? NULL : I2S_STUCK;
     }
-    EVIDENCE("AD_SPEAKER %s", speaker_fault == NULL ? "beep sent" : speaker_fault);
+    LOG_HEALTH("AD_SPEAKER %s", speaker_fault == NULL ? "beep sent" : speaker_fault);
 }
 
 void sound_play(board_tune_t tune) {
@@ -133,18 +133,18 @@ void sound_play(board_tune_t tune) {
 
 void sound_listen(bool on) {
     if (on) {
-        take = (samples_take_t){0};
+        range = (samples_range_t){0};
         if (microphone != NULL) {
-            microphone_fault = i2s_channel_enable(microphone) == ESP_OK ? NULL : "ESP-IDF could not start a take";
+            microphone_fault = i2s_channel_enable(microphone) == ESP_OK ? NULL : "ESP-IDF could not start recording";
         }
         return;
     }
-    if (microphone != NULL && i2s_channel_disable(microphone) == ESP_OK && samples_are_dead(&take)) {
-        microphone_fault = "every sample of the last take was the same";
+    if (microphone != NULL && i2s_channel_disable(microphone) == ESP_OK && samples_are_dead(&range)) {
+        microphone_fault = "every sample of the last recording was the same";
     }
     const char *fault = microphone_fault;
-    EVIDENCE("AD_MIC samples=%" PRIu32 " lowest=%d highest=%d %s", take.count, take.lowest, take.highest,
-             fault == NULL ? "ok" : fault);
+    LOG_HEALTH("AD_MIC samples=%" PRIu32 " lowest=%d highest=%d %s", range.count, range.lowest, range.highest,
+               fault == NULL ? "ok" : fault);
 }
 
 size_t sound_read(int16_t *samples, size_t count) {
@@ -153,7 +153,7 @@ size_t sound_read(int16_t *samples, size_t count) {
         i2s_channel_read(microphone, samples, count * sizeof *samples, &size, BLOCK_WAIT_MS) == ESP_ERR_TIMEOUT) {
         microphone_fault = "I2S gave no samples";
     }
-    samples_measure(&take, samples, size / sizeof *samples);
+    samples_measure(&range, samples, size / sizeof *samples);
     return size / sizeof *samples;
 }
 

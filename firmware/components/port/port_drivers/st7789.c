@@ -12,7 +12,7 @@
 #define BACKLIGHT_HZ 256
 #define BACKLIGHT_BITS LEDC_TIMER_10_BIT
 
-// The glass shows the middle of the controller's 320 x 240.
+// The panel shows the middle of the controller's 320 x 240.
 enum { FIRST_COLUMN = 40, FIRST_ROW = 53 };
 
 static bool has_backlight;

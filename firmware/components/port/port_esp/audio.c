@@ -1,8 +1,8 @@
-// The audio task, which plays cues and tones and records takes, but only one of them at once.
+// The audio task, which plays cues, plays tones or records, one at a time.
 #include "board.h"
 #include "freertos/FreeRTOS.h"
 #include "freertos/stream_buffer.h"
-#include "port_parts.h"
+#include "internal.h"
 
 #define BLOCK_SAMPLES (LIMIT_PCM_FRAME_BYTES / sizeof(int16_t))
 
@@ -29,7 +29,7 @@ static struct {
 } tune;
 
 // Returns the cues that were asked for meanwhile.
-static uint32_t record_take(void) {
+static uint32_t record(void) {
     static int16_t block[BLOCK_SAMPLES];
     uint32_t cues = 0;
     size_t dropped = 0;
@@ -65,7 +65,7 @@ static uint32_t play_tones(void) {
 
 static void run_audio(void) {
     for (;;) {
-        uint32_t cues = wanted ? record_take() : pitch != 0 ? play_tones() : task_sleep(UINT32_MAX);
+        uint32_t cues = wanted ? record() : pitch != 0 ? play_tones() : task_sleep(UINT32_MAX);
         if (cues != 0) {
             board_cue((cues & WAKE_QUESTION) != 0);
         }

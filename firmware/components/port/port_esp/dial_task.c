@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "board.h"
+#include "internal.h"
 #include "port.h"
 #include "port_claw.h"
-#include "port_parts.h"
 
 #define LOAD_REPORT_MS 60000
 
@@ -17,18 +17,18 @@ static void on_welcome(void *context) {
     newly_welcomed = true;
 }
 
-// A hub mostly arrives long after the boot, so every welcome is told again how the board is.
+// A hub usually connects long after the boot, so the board's health is logged again after every welcome.
 static void report(uint32_t now) {
     static uint32_t reported_at;
     logs_deliver(&app);
     if (newly_welcomed) {
-        evidence_of_hardware();
+        log_hardware();
     }
     if (newly_welcomed && radio != NULL) {
         radio->report();
     }
     if (newly_welcomed || (app_is_linked(&app) && now - reported_at >= LOAD_REPORT_MS)) {
-        evidence_of_load(&port);
+        log_load(&port);
         reported_at = now;
     }
     newly_welcomed = false;
@@ -58,7 +58,7 @@ static void run_dial(void) {
     }
     input_start();
     for (;;) {
-        // Sound comes before the pusher that ends its take, and input before the messages that change what it hit.
+        // Sound comes before the pusher that ends its recording, and input before the messages that change what it hit.
         audio_deliver(&app);
         input_deliver(&app, now);
         bool more = usb_deliver(&app);
@@ -100,7 +100,7 @@ void port_start(void) {
     };
     store_start();
     panel_start(&port);
-    evidence_of_hardware();
+    log_hardware();
     if (radio != NULL) {
         radio->start(&port);
     }

@@ -1,7 +1,7 @@
 // The input task, which samples the finger, the pushers, the keys and the battery.
 #include "freertos/FreeRTOS.h"
 #include "freertos/queue.h"
-#include "port_parts.h"
+#include "internal.h"
 #include "sampler.h"
 
 #define SAMPLE_MS 10

@@ -9,8 +9,8 @@
 #include "freertos/FreeRTOS.h"
 #include "freertos/message_buffer.h"
 #include "freertos/semphr.h"
+#include "internal.h"
 #include "port.h"
-#include "port_parts.h"
 
 #define LINE_BYTES 160
 #define QUEUE_BYTES 2048
@@ -61,7 +61,7 @@ void logs_printf(const char *format, ...) {
         end_line(true);
     }
     add_to_line(format, arguments);
-    // The boot's evidence is not kept, since every welcome repeats it.
+    // The health lines of the boot are not queued, since they are logged again after every welcome.
     end_line(!on_console);
     xSemaphoreGive(writing);
     va_end(arguments);

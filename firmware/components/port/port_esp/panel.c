@@ -1,6 +1,6 @@
 // Joins the renderer to the board's panel.
 #include "board.h"
-#include "port_parts.h"
+#include "internal.h"
 #include "render.h"
 
 static bool draw_window(void *context, scene_rect_t window, const uint8_t *pixels) {

@@ -15,7 +15,7 @@
 #define PLATFORM_USB_WRITE_BYTES 512
 
 // How long a reader may pause before it counts as gone.
-extern const uint32_t platform_usb_patience_ms;
+extern const uint32_t platform_usb_timeout_ms;
 
 // Opens the port. The reader is notified whenever bytes arrive.
 void platform_usb_start(TaskHandle_t reader);
@@ -36,5 +36,5 @@ void platform_feed_watchdog(void);
 uint32_t platform_now_ms(void);
 void platform_read_mac(uint8_t mac[6]);
 
-// Logs what only this platform can measure, as evidence lines.
+// Logs what only this platform can measure, as AD_ lines.
 void platform_report_memory(void);

@@ -1,5 +1,5 @@
 // Wi-Fi, in a build that has it.
-#include "port_parts.h"
+#include "internal.h"
 #include "sdkconfig.h"
 
 #if CONFIG_AGENT_DIAL_RADIO

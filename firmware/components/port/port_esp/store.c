@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "esp_log.h"
+#include "internal.h"
 #include "nvs_flash.h"
-#include "port_parts.h"
 
 typedef struct {
     const char *space, *key;

@@ -1,5 +1,5 @@
 // The port's tasks, with their stacks and priorities in one table.
-#include "port_parts.h"
+#include "internal.h"
 #include "render.h"
 
 // No task may sleep through the watchdog's timeout.

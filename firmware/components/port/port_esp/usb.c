@@ -1,5 +1,6 @@
-// The link's bytes. A hub that reads gets all of them, and one that has gone holds the dial up only once.
-#include "port_parts.h"
+// The USB link. Writes wait for a hub that is reading. After one write times out, later ones are dropped without
+// waiting.
+#include "internal.h"
 
 #define SYNC_JSON_BYTES (sizeof "{\"t\":\"sync\",\"n\":4294967295}")
 
@@ -29,7 +30,7 @@ void usb_send(void *context, const void *bytes, size_t size) {
     (void)context;
     for (size_t at = 0; at < size; at += PLATFORM_USB_WRITE_BYTES) {
         size_t part = size - at < PLATFORM_USB_WRITE_BYTES ? size - at : PLATFORM_USB_WRITE_BYTES;
-        uint32_t wait_ms = reader == READER_PRESENT ? platform_usb_patience_ms : 0;
+        uint32_t wait_ms = reader == READER_PRESENT ? platform_usb_timeout_ms : 0;
         if (!platform_usb_write((const uint8_t *)bytes + at, part, wait_ms)) {
             reader = READER_GONE;
             return;

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "esp_random.h"
+#include "internal.h"
 #include "mbedtls/pk.h"
 #include "mbedtls/x509_crt.h"
-#include "wifi_parts.h"
 
 // The stored value is this byte, the certificate and the key.
 #define STORED_VERSION 1
@@ -64,7 +64,7 @@ esp_err_t identity_get(const app_port_t *port, const char *host, identity_t *ide
     static char stored[STORED_BYTES + 2]; // with room to terminate both texts
     if (!load_identity(port, stored)) {
         stored[0] = STORED_VERSION;
-        // One that a restart would lose must not be pinned, so it is used only once stored.
+        // Clients pin the certificate, so it is used only after it has been stored.
         if (!make_identity(host, stored + 1, STORED_BYTES) ||
             !port->save(port->context, "identity", stored, strlen(stored))) {
             return ESP_FAIL;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "esp_https_server.h"
-#include "wifi_parts.h"
+#include "internal.h"
 
 #define SOCKETS LIMIT_EXCHANGE_CLIENTS
 #define STACK_BYTES 7168
@@ -142,12 +142,12 @@ static void flush(void *unused) {
     }
 }
 
-uint32_t server_tend(const exchange_t *exchange) {
+uint32_t server_poll(const exchange_t *exchange) {
     uint32_t next = UINT32_MAX;
     for (const parked_t *place = parked; place < parked + SOCKETS; place++) {
-        uint32_t patience = waits(place) ? exchange_timeout(exchange, &place->call) : UINT32_MAX;
-        if (patience > 0) {
-            next = patience < next ? patience : next;
+        uint32_t wait_ms = waits(place) ? exchange_timeout(exchange, &place->call) : UINT32_MAX;
+        if (wait_ms > 0) {
+            next = wait_ms < next ? wait_ms : next;
         } else if (!atomic_exchange(&flush_queued, true) && httpd_queue_work(server, flush, NULL) != ESP_OK) {
             flush_queued = false;
         }
@@ -207,7 +207,7 @@ esp_err_t server_start(const identity_t *identity, uint16_t port) {
     config.tls_handshake_timeout_ms = 3000;
     config.httpd.recv_wait_timeout = 2;
     config.httpd.send_wait_timeout = 2;
-    config.httpd.task_priority = 3; // A handshake must not hold up the glass.
+    config.httpd.task_priority = 3; // A handshake must not hold up the panel.
     config.httpd.stack_size = STACK_BYTES;
     config.httpd.max_open_sockets = SOCKETS;
     config.httpd.max_uri_handlers = 1;

@@ -6,8 +6,8 @@
 #include "freertos/FreeRTOS.h"
 #include "freertos/queue.h"
 #include "freertos/semphr.h"
+#include "internal.h"
 #include "port_wifi.h"
-#include "wifi_parts.h"
 
 typedef struct {
     void (*run)(exchange_t *exchange, void *subject);
@@ -19,13 +19,13 @@ static port_wifi_host_t host;
 static identity_t identity;
 static esp_err_t fault;
 
-static QueueHandle_t latest_news;
-static wifi_news_t news;
+static QueueHandle_t latest_status;
+static wifi_status_t status;
 static _Atomic(const job_t *) waiting_job;
 static SemaphoreHandle_t job_done;
 
-void wifi_tell(const wifi_news_t *fresh) {
-    xQueueOverwrite(latest_news, fresh);
+void wifi_post_status(const wifi_status_t *fresh) {
+    xQueueOverwrite(latest_status, fresh);
     host.wake_dial();
 }
 
@@ -58,14 +58,14 @@ static esp_err_t start_parts(const app_port_t *port) {
 
 void port_wifi_start(const app_port_t *port, port_wifi_host_t callbacks) {
     host = callbacks;
-    latest_news = xQueueCreate(1, sizeof(wifi_news_t));
+    latest_status = xQueueCreate(1, sizeof(wifi_status_t));
     job_done = xSemaphoreCreateBinary();
-    configASSERT(latest_news != NULL && job_done != NULL);
+    configASSERT(latest_status != NULL && job_done != NULL);
     fault = start_parts(port);
 }
 
 bool port_wifi_join(const char *ssid, const char *pass) {
-    bool saved = slot_save(ssid, pass);
+    bool saved = network_save(ssid, pass);
     if (saved) {
         station_rejoin();
     }
@@ -75,11 +75,11 @@ bool port_wifi_join(const char *ssid, const char *pass) {
 bool port_wifi_stay_away(bool away) {
     char ssid[LIMIT_SSID_BYTES + 1];
     char pass[LIMIT_WIFI_PASS_BYTES + 1];
-    slot_load(ssid, pass);
+    network_load(ssid, pass);
     if (ssid[0] == '\0') {
         return false;
     }
-    slot_set_aside(away);
+    network_pause(away);
     station_rejoin();
     return true;
 }
@@ -99,19 +99,20 @@ void port_wifi_report(void) {
     if (fault != ESP_OK) {
         host.log("AD_WIFI failed: %s", esp_err_to_name(fault));
     } else {
-        host.log("AD_WIFI %s ip=%s reason=%d", exchange_network_name(news.network), news.ip, news.reason);
+        host.log("AD_WIFI %s ip=%s reason=%d", exchange_network_name(status.network), status.ip, status.reason);
     }
 }
 
-// News of a network that has since been replaced would pass for the new one's.
-static bool deliver_news(void) {
-    wifi_news_t fresh;
-    if (xQueueReceive(latest_news, &fresh, 0) != pdTRUE || fresh.choice != slot_choice()) {
+// A status of a network that has since been replaced is dropped.
+static bool deliver_status(void) {
+    wifi_status_t fresh;
+    if (xQueueReceive(latest_status, &fresh, 0) != pdTRUE || fresh.generation != network_generation()) {
         return false;
     }
-    bool differs = fresh.network != news.network || fresh.reason != news.reason || fresh.choice != news.choice;
-    news = fresh;
-    exchange_network(&exchange, news.network, news.ssid, news.ip);
+    bool differs =
+        fresh.network != status.network || fresh.reason != status.reason || fresh.generation != status.generation;
+    status = fresh;
+    exchange_network(&exchange, status.network, status.ssid, status.ip);
     if (differs) {
         port_wifi_report();
     }
@@ -127,5 +128,5 @@ uint32_t port_wifi_deliver(void) {
         job->run(&exchange, job->subject);
         xSemaphoreGive(job_done);
     }
-    return deliver_news() || job != NULL ? 0 : server_tend(&exchange);
+    return deliver_status() || job != NULL ? 0 : server_poll(&exchange);
 }

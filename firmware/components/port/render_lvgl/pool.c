@@ -10,7 +10,7 @@
 void *__real_lv_malloc_core(size_t size);
 void *__real_lv_realloc_core(void *block, size_t size);
 
-static void *insist(void *block, size_t size) {
+static void *abort_if_null(void *block, size_t size) {
     if (block == NULL) {
         (void)fprintf(stderr, "AD_FAULT lvgl: no room for %u more bytes\n", (unsigned)size);
         abort();
@@ -19,11 +19,11 @@ static void *insist(void *block, size_t size) {
 }
 
 void *__wrap_lv_malloc_core(size_t size) {
-    return insist(__real_lv_malloc_core(size), size);
+    return abort_if_null(__real_lv_malloc_core(size), size);
 }
 
 void *__wrap_lv_realloc_core(void *block, size_t size) {
-    return insist(__real_lv_realloc_core(block, size), size);
+    return abort_if_null(__real_lv_realloc_core(block, size), size);
 }
 
 uint32_t pool_peak(void) {

@@ -43,7 +43,7 @@ void board_report(board_reporter_t report);
 // This and board_draw_wait return false if the panel has failed, so that nobody can allow what was not shown.
 bool board_draw(int x, int y, int width, int height, const void *pixels);
 
-// Waits until the last window is on the glass.
+// Waits until the last window is on the panel.
 bool board_draw_wait(void);
 
 // Sets the brightness in percent; 0 puts the panel to sleep. It keeps its picture, and takes windows, while asleep.

@@ -19,13 +19,13 @@ void samples_tone(uint32_t *phase, uint16_t hz, int16_t *samples, size_t count);
 // the offset in offset, which starts at 0.
 void samples_boost(int32_t *offset, int16_t *samples, size_t count);
 
-// A take so far. Zero it to start one.
+// The range of a recording so far. Zero it to start one.
 typedef struct {
     uint32_t count;
     int16_t lowest, highest;
-} samples_take_t;
+} samples_range_t;
 
-void samples_measure(samples_take_t *take, const int16_t *samples, size_t count);
+void samples_measure(samples_range_t *range, const int16_t *samples, size_t count);
 
-// Tells whether the take is long enough to judge and has not even noise in it, as no working microphone's does.
-bool samples_are_dead(const samples_take_t *take);
+// Tells whether a recording is long enough to judge and all its samples are equal, which means a dead microphone.
+bool samples_are_dead(const samples_range_t *range);

@@ -23,7 +23,7 @@ void stopwatch_amplify(stopwatch_t *watch, bool on);
 void stopwatch_buzz(stopwatch_t *watch);
 
 // Call this every second. It samples the battery, and tries again to stop a motor that may have been left running.
-board_battery_t stopwatch_tend(stopwatch_t *watch);
+board_battery_t stopwatch_poll(stopwatch_t *watch);
 
 // Takes the parts down in order and cuts the power. Put the panel to sleep first.
 void stopwatch_power_off(stopwatch_t *watch);

@@ -1,11 +1,11 @@
-// Plain GPIO, and the evidence lines of the drivers.
+// Plain GPIO, and the drivers' AD_ log lines.
 #pragma once
 
 #include "driver/gpio.h"
 #include "esp_log.h"
 
 // Logs a line as it is, since ESP_LOGI would put a level and a time before its AD_.
-#define EVIDENCE(format, ...) esp_log_write(ESP_LOG_INFO, "board", format "\n", __VA_ARGS__)
+#define LOG_HEALTH(format, ...) esp_log_write(ESP_LOG_INFO, "board", format "\n", __VA_ARGS__)
 
 // Makes a pin an output, with no glitch.
 void pin_drive(gpio_num_t pin, bool high);

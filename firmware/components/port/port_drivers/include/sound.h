@@ -23,7 +23,7 @@ void sound_beep(void);
 // Does the same for a tune.
 void sound_play(board_tune_t tune);
 
-// These two are board_listen and board_read_microphone. The end of a take is logged, with its range.
+// These two are board_listen and board_read_microphone. Each recording's range is logged when it ends.
 void sound_listen(bool on);
 size_t sound_read(int16_t *samples, size_t count);
 

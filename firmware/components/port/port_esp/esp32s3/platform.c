@@ -5,12 +5,12 @@
 #include "esp_mac.h"
 #include "esp_task_wdt.h"
 #include "esp_timer.h"
-#include "port_parts.h"
+#include "internal.h"
 
 // Two frames of sound and the messages around them.
 #define USB_SEND_BUFFER_BYTES 2560
 
-const uint32_t platform_usb_patience_ms = 100;
+const uint32_t platform_usb_timeout_ms = 100;
 
 static TaskHandle_t usb_reader;
 

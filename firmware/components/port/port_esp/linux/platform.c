@@ -8,7 +8,7 @@
 
 #include "esp_partition.h"
 #include "esp_private/partition_linux.h"
-#include "port_parts.h"
+#include "internal.h"
 
 // ESP-IDF makes a temporary file of erased flash that holds the partition table. It stays mapped once unlinked.
 static const uint8_t *map_blank_flash(void) {

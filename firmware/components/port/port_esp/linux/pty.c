@@ -8,13 +8,13 @@
 
 #include "freertos/FreeRTOS.h"
 #include "freertos/stream_buffer.h"
-#include "port_parts.h"
+#include "internal.h"
 
 #define POLL_MS 2
 #define POLL_STACK_WORDS 4096
 
 // A busy computer can keep the reader from running for much longer than it would pause by itself.
-const uint32_t platform_usb_patience_ms = 2000;
+const uint32_t platform_usb_timeout_ms = 2000;
 
 static int pty;
 static StreamBufferHandle_t received;

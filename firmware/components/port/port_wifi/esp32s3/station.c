@@ -6,9 +6,9 @@
 #include "esp_netif.h"
 #include "esp_timer.h"
 #include "esp_wifi.h"
+#include "internal.h"
 #include "mdns.h"
 #include "port_wifi.h"
-#include "wifi_parts.h"
 
 #define TAG "wifi"
 #define FIRST_RETRY_MS 500
@@ -18,16 +18,16 @@
 static ESP_EVENT_DEFINE_BASE(STATION_EVENT);
 enum { STATION_REJOIN };
 
-static wifi_news_t news;
+static wifi_status_t status;
 static esp_timer_handle_t retry_timer;
 static uint32_t retry_ms;
 
-static void tell(exchange_network_t network) {
-    news.network = network;
+static void post_status(exchange_network_t network) {
+    status.network = network;
     if (network != EXCHANGE_JOINED) {
-        news.ip[0] = '\0';
+        status.ip[0] = '\0';
     }
-    wifi_tell(&news);
+    wifi_post_status(&status);
 }
 
 // If the driver will not try now, no event follows, so the timer has to.
@@ -40,29 +40,29 @@ static void try_joining(void *unused) {
 
 static void on_start(void) {
     char pass[LIMIT_WIFI_PASS_BYTES + 1];
-    news = (wifi_news_t){0};
-    news.choice = slot_load(news.ssid, pass);
+    status = (wifi_status_t){0};
+    status.generation = network_load(status.ssid, pass);
     (void)esp_timer_stop(retry_timer); // It may not be running.
     retry_ms = FIRST_RETRY_MS;
-    if (news.ssid[0] == '\0') {
-        tell(EXCHANGE_UNSET);
+    if (status.ssid[0] == '\0') {
+        post_status(EXCHANGE_UNSET);
         return;
     }
-    if (slot_is_aside()) {
-        tell(EXCHANGE_LEFT);
+    if (network_is_paused()) {
+        post_status(EXCHANGE_LEFT);
         return;
     }
     // With a password, an open or WEP network of the same name is not it.
     wifi_config_t config = {.sta = {.scan_method = WIFI_ALL_CHANNEL_SCAN,
                                     .threshold.authmode = pass[0] != '\0' ? WIFI_AUTH_WPA_PSK : WIFI_AUTH_OPEN,
                                     .sae_pwe_h2e = WPA3_SAE_PWE_BOTH}};
-    memcpy(config.sta.ssid, news.ssid, strlen(news.ssid));
+    memcpy(config.sta.ssid, status.ssid, strlen(status.ssid));
     memcpy(config.sta.password, pass, strlen(pass));
     if (esp_wifi_set_config(WIFI_IF_STA, &config) != ESP_OK) {
-        tell(EXCHANGE_REFUSED);
+        post_status(EXCHANGE_REFUSED);
         return;
     }
-    tell(EXCHANGE_JOINING);
+    post_status(EXCHANGE_JOINING);
     try_joining(NULL);
 }
 
@@ -83,8 +83,8 @@ static exchange_network_t network_after(int reason) {
 }
 
 static void on_disconnection(const wifi_event_sta_disconnected_t *event) {
-    news.reason = event->reason;
-    tell(network_after(event->reason));
+    status.reason = event->reason;
+    post_status(network_after(event->reason));
     (void)esp_timer_start_once(retry_timer, (uint64_t)retry_ms * 1000); // If it runs already, that will do.
     retry_ms = retry_ms < LAST_RETRY_MS / 2 ? 2 * retry_ms : LAST_RETRY_MS;
 }
@@ -100,9 +100,9 @@ static void on_event(void *context, esp_event_base_t base, int32_t id, void *dat
     } else if (base == WIFI_EVENT && id == WIFI_EVENT_STA_DISCONNECTED) {
         on_disconnection(data);
     } else if (base == IP_EVENT && id == IP_EVENT_STA_GOT_IP) {
-        esp_ip4addr_ntoa(&((const ip_event_got_ip_t *)data)->ip_info.ip, news.ip, sizeof news.ip);
+        esp_ip4addr_ntoa(&((const ip_event_got_ip_t *)data)->ip_info.ip, status.ip, sizeof status.ip);
         retry_ms = FIRST_RETRY_MS;
-        tell(EXCHANGE_JOINED);
+        post_status(EXCHANGE_JOINED);
     }
 }
 

@@ -2,26 +2,26 @@
 #include <signal.h>
 #include <string.h>
 
+#include "internal.h"
 #include "port_wifi.h"
-#include "wifi_parts.h"
 
 void station_rejoin(void) {
     char pass[LIMIT_WIFI_PASS_BYTES + 1];
-    wifi_news_t news = {0};
-    news.choice = slot_load(news.ssid, pass);
-    if (slot_is_aside()) {
-        news.network = EXCHANGE_LEFT;
-    } else if (news.ssid[0] != '\0') {
-        news.network = EXCHANGE_JOINED;
-        strcpy(news.ip, "127.0.0.1");
+    wifi_status_t status = {0};
+    status.generation = network_load(status.ssid, pass);
+    if (network_is_paused()) {
+        status.network = EXCHANGE_LEFT;
+    } else if (status.ssid[0] != '\0') {
+        status.network = EXCHANGE_JOINED;
+        strcpy(status.ip, "127.0.0.1");
     }
-    wifi_tell(&news);
+    wifi_post_status(&status);
 }
 
 bool port_wifi_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder) {
     char ssid[LIMIT_SSID_BYTES + 1];
     char pass[LIMIT_WIFI_PASS_BYTES + 1];
-    slot_load(ssid, pass);
+    network_load(ssid, pass);
     if (ssid[0] != '\0') {
         found(finder, ssid, 0);
     }

@@ -18,7 +18,7 @@ static stopwatch_t watch;
 static sticks3_t stick;
 static tca8418_t keypad;
 static keyboard_t matrix;
-static samples_take_t take;
+static samples_range_t take;
 static int32_t offset;
 static long long numbers[2];
 
@@ -81,7 +81,7 @@ static void buzz(void) {
 }
 
 static void tend(void) {
-    print_battery(stopwatch_tend(&watch), &watch.power);
+    print_battery(stopwatch_poll(&watch), &watch.power);
 }
 
 static void power_off(void) {

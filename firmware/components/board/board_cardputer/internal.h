@@ -7,9 +7,9 @@
 void matrix_start(void);
 board_key_t matrix_read(void);
 
-// cell.c, which also implements board_read_battery.
-void cell_start(void);
-void cell_report(board_reporter_t report);
+// battery_adc.c, which also implements board_read_battery.
+void battery_adc_start(void);
+void battery_adc_report(board_reporter_t report);
 
 // led.c
 void led_start(void);

@@ -3,7 +3,7 @@
 
 #include "board.h"
 #include "esp_system.h"
-#include "port_parts.h"
+#include "internal.h"
 
 static const char *reset_reason(void) {
     switch (esp_reset_reason()) {
@@ -34,13 +34,13 @@ static void report_part(const char *part, const char *fault) {
     }
 }
 
-void evidence_of_hardware(void) {
+void log_hardware(void) {
     logs_printf("AD_HARDWARE %s reset=%s uptime_ms=%" PRIu32, board_info.hardware, reset_reason(), platform_now_ms());
     board_report(report_part);
     report_part("nvs", store_fault());
 }
 
-void evidence_of_load(const app_port_t *port) {
+void log_load(const app_port_t *port) {
     static app_display_t before;
     static uint32_t before_at;
     app_display_t display = port->measure(port->context);

@@ -76,10 +76,10 @@ void logs_deliver(app_t *app);
 // Logs a line as it is, with no level, time or tag in front. Any task may call it.
 __attribute__((format(printf, 1, 2))) void logs_printf(const char *format, ...);
 
-// evidence.c
+// health.c
 
 // Logs the state of every part.
-void evidence_of_hardware(void);
+void log_hardware(void);
 
 // Logs the stacks, the heap and the drawing since the last call.
-void evidence_of_load(const app_port_t *port);
+void log_load(const app_port_t *port);

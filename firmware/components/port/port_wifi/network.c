@@ -1,13 +1,13 @@
 // The stored network. It lies where other firmware for these boards keeps it, beside keys that are not ours.
 #include <stdatomic.h>
 
+#include "internal.h"
 #include "nvs.h"
-#include "wifi_parts.h"
 
-#define SLOT "day22"
+#define NAMESPACE "day22"
 
-static atomic_uint_least32_t choice;
-static atomic_bool set_aside;
+static atomic_uint_least32_t generation;
+static atomic_bool paused;
 
 static void read_text(nvs_handle_t handle, const char *key, char *text, size_t capacity) {
     if (nvs_get_str(handle, key, text, &capacity) != ESP_OK) {
@@ -15,11 +15,11 @@ static void read_text(nvs_handle_t handle, const char *key, char *text, size_t c
     }
 }
 
-uint32_t slot_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS_BYTES + 1]) {
-    uint32_t loaded = choice;
+uint32_t network_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS_BYTES + 1]) {
+    uint32_t loaded = generation;
     nvs_handle_t handle;
     ssid[0] = pass[0] = '\0';
-    if (nvs_open(SLOT, NVS_READONLY, &handle) == ESP_OK) {
+    if (nvs_open(NAMESPACE, NVS_READONLY, &handle) == ESP_OK) {
         read_text(handle, "ssid", ssid, LIMIT_SSID_BYTES + 1);
         read_text(handle, "pass", pass, LIMIT_WIFI_PASS_BYTES + 1);
         nvs_close(handle);
@@ -33,9 +33,9 @@ static bool erase(nvs_handle_t handle, const char *key) {
 }
 
 // The name goes first and comes back last, so that a power cut cannot leave one network with another's password.
-bool slot_save(const char *ssid, const char *pass) {
+bool network_save(const char *ssid, const char *pass) {
     nvs_handle_t handle;
-    if (nvs_open(SLOT, NVS_READWRITE, &handle) != ESP_OK) {
+    if (nvs_open(NAMESPACE, NVS_READWRITE, &handle) != ESP_OK) {
         return false;
     }
     bool saved = erase(handle, "ssid") && erase(handle, "pass");
@@ -45,20 +45,20 @@ bool slot_save(const char *ssid, const char *pass) {
     saved = saved && nvs_commit(handle) == ESP_OK;
     nvs_close(handle);
     if (saved) {
-        slot_set_aside(false);
+        network_pause(false);
     }
     return saved;
 }
 
-uint32_t slot_choice(void) {
-    return choice;
+uint32_t network_generation(void) {
+    return generation;
 }
 
-void slot_set_aside(bool aside) {
-    set_aside = aside;
-    choice++;
+void network_pause(bool pause) {
+    paused = pause;
+    generation++;
 }
 
-bool slot_is_aside(void) {
-    return set_aside;
+bool network_is_paused(void) {
+    return paused;
 }

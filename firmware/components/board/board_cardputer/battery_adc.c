@@ -3,7 +3,7 @@
 #include "chip.h"
 #include "esp_adc/adc_cali_scheme.h"
 #include "esp_adc/adc_oneshot.h"
-#include "parts.h"
+#include "internal.h"
 
 #define CHANNEL ADC_CHANNEL_9
 #define DIVIDER 2
@@ -14,7 +14,7 @@ static bool running;
 static battery_t battery;
 static chip_fault_t fault;
 
-void cell_start(void) {
+void battery_adc_start(void) {
     const adc_oneshot_unit_init_cfg_t unit = {.unit_id = ADC_UNIT_1};
     const adc_oneshot_chan_cfg_t input = {.atten = ADC_ATTEN_DB_12};
     const adc_cali_curve_fitting_config_t curve = {.unit_id = unit.unit_id, .chan = CHANNEL, .atten = input.atten};
@@ -34,6 +34,6 @@ board_battery_t board_read_battery(void) {
     return (board_battery_t){.percent = percent};
 }
 
-void cell_report(board_reporter_t report) {
+void battery_adc_report(board_reporter_t report) {
     report("battery", fault);
 }

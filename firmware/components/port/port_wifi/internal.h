@@ -8,28 +8,29 @@
 
 typedef struct {
     exchange_network_t network;
-    uint32_t choice; // of the network that this is about
-    int reason;      // the driver's, for the last disconnection
+    uint32_t generation; // of the network that this is about
+    int reason;          // the driver's, for the last disconnection
     char ssid[LIMIT_SSID_BYTES + 1];
     char ip[sizeof "255.255.255.255"];
-} wifi_news_t;
+} wifi_status_t;
 
 // Passes the state of the station to the dial task. Any task may call it.
-void wifi_tell(const wifi_news_t *news);
+void wifi_post_status(const wifi_status_t *status);
 
 // Runs a job on the dial task, and waits for it. Only the server's task may call it.
 void wifi_on_dial(void (*job)(exchange_t *exchange, void *subject), void *subject);
 
-// slot.c
+// network.c
 
-// Reads the stored network, and which choice since the boot that is. Both texts are empty if there is none.
-uint32_t slot_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS_BYTES + 1]);
-bool slot_save(const char *ssid, const char *pass);
-uint32_t slot_choice(void);
+// Reads the stored network, and returns its generation, which grows with each change. Both texts are empty if none is
+// stored.
+uint32_t network_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS_BYTES + 1]);
+bool network_save(const char *ssid, const char *pass);
+uint32_t network_generation(void);
 
-// A network that is set aside stays stored and is not joined, until the next save or boot.
-void slot_set_aside(bool aside);
-bool slot_is_aside(void);
+// A paused network stays stored and is not joined, until the next save or boot.
+void network_pause(bool pause);
+bool network_is_paused(void);
 
 // identity.c
 
@@ -46,7 +47,7 @@ esp_err_t identity_get(const app_port_t *port, const char *host, identity_t *ide
 esp_err_t server_start(const identity_t *identity, uint16_t port);
 
 // For the dial task: has the replies that are due sent. Returns the milliseconds until the next one is.
-uint32_t server_tend(const exchange_t *exchange);
+uint32_t server_poll(const exchange_t *exchange);
 
 // esp32s3/station.c, linux/station.c
 
@@ -54,5 +55,5 @@ uint32_t server_tend(const exchange_t *exchange);
 esp_err_t station_start(const char *name);
 esp_err_t station_advertise(const char *name);
 
-// Leaves the present network for the one that is now stored.
+// Leaves the current network for the one that is now stored.
 void station_rejoin(void);

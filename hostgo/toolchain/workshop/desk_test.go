@@ -30,7 +30,7 @@ func newWorkshop(t *testing.T) (*workshop, *testenv.Output) {
 		root: root, board: toolchain.DefaultBoard, home: dialtest.New(t).Client.Home, in: strings.NewReader(""), out: out,
 		list:  func() ([]usb.Port, error) { return nil, nil },
 		build: func(string, string) (string, error) { return "", toolchain.ErrNoIDF },
-		lease: 10 * limits.Release, patience: dialtest.Patience,
+		lease: 10 * limits.Release, timeout: dialtest.Patience,
 	}, out
 }
 

@@ -36,13 +36,13 @@ func (w *workshop) withDial(ctx context.Context, port string, work func(*dial) e
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(ctx, func() { _ = stream.Close() })()
-	silence := time.AfterFunc(w.patience, func() {
-		cancel(fmt.Errorf("no answer from %s in %v; if it is not a dial yet, run `go tool mage flash`", port, w.patience))
+	silence := time.AfterFunc(w.timeout, func() {
+		cancel(fmt.Errorf("no answer from %s in %v; if it is not a dial yet, run `go tool mage flash`", port, w.timeout))
 	})
 	defer silence.Stop()
 
 	err = work(&dial{
-		stream: watched{stream, func() { silence.Reset(w.patience) }},
+		stream: watched{stream, func() { silence.Reset(w.timeout) }},
 		pass:   func(length time.Duration) error { return sleep(ctx, length) },
 	})
 	if err != nil && ctx.Err() != nil {

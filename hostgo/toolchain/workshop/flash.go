@@ -101,7 +101,7 @@ const reopenAfter = 250 * time.Millisecond
 // awaitFirmware waits for a greeting. The port may vanish and come back while the board restarts.
 func (w *workshop) awaitFirmware(ctx context.Context, board usb.Port) error {
 	w.say("Waiting for the new firmware. If you started download mode by hand, restart the board now.")
-	starting, stop := context.WithTimeout(ctx, w.patience)
+	starting, stop := context.WithTimeout(ctx, w.timeout)
 	defer stop()
 	for {
 		err := w.withDial(starting, w.findAgain(board), func(d *dial) error {

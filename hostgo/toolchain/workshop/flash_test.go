@@ -143,7 +143,7 @@ func TestCtrlCAtTheQuestionRestartsTheBoardAndTheHub(t *testing.T) {
 
 func TestFlashSaysWhenTheNewFirmwareStaysSilent(t *testing.T) {
 	w, _ := newWorkshop(t)
-	w.patience = 50 * time.Millisecond
+	w.timeout = 50 * time.Millisecond
 	_, port := newSilentBoard(t)
 	require.ErrorContains(t, w.awaitFirmware(t.Context(), usb.Port{Name: port}), "has not greeted")
 }

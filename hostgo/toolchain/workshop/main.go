@@ -30,10 +30,10 @@ type workshop struct {
 	in    io.Reader
 	out   io.Writer
 
-	list     func() ([]usb.Port, error)
-	build    func(root, board string) (dir string, err error)
-	lease    time.Duration // how long the hub keeps off the port unless it is told again
-	patience time.Duration // how long a dial may take to start or to answer
+	list    func() ([]usb.Port, error)
+	build   func(root, board string) (dir string, err error)
+	lease   time.Duration // how long the hub keeps off the port unless it is told again
+	timeout time.Duration // how long a dial may take to start or to answer
 }
 
 func main() {
@@ -59,7 +59,7 @@ func run(ctx context.Context, args []string) error {
 	}
 	w := &workshop{
 		root: ".", board: args[1], home: dir, port: os.Getenv("AGENT_DIAL_PORT"), in: os.Stdin, out: os.Stdout,
-		list: usb.List, build: toolchain.BuildFirmware, lease: limits.Release, patience: 30 * time.Second,
+		list: usb.List, build: toolchain.BuildFirmware, lease: limits.Release, timeout: 30 * time.Second,
 	}
 	targets := map[string]func(context.Context) error{
 		"flash": w.flash, "captureScreens": w.captureScreens, "checkDevice": w.checkDevice, "monitor": w.monitor,

@@ -62,7 +62,7 @@ func (w *workshop) withLinuxBuild(ctx context.Context, work func(*dial) error) e
 	defer command.Wait() //nolint:errcheck // It is killed.
 	defer stop()
 
-	late := time.AfterFunc(w.patience, stop)
+	late := time.AfterFunc(w.timeout, stop)
 	for lines := bufio.NewScanner(console); lines.Scan(); {
 		if strings.HasPrefix(lines.Text(), "/dev/") && late.Stop() {
 			go io.Copy(io.Discard, console) //nolint:errcheck // It ends with the process.

@@ -11,7 +11,7 @@ void agent_files_fill(claw_port_t *port);
 void agent_http_fill(claw_port_t *port);
 
 // Closes a connection that was kept for another request, once it is too old to trust.
-void agent_http_tend(void);
+void agent_http_poll(void);
 
 // What differs between the chip and the linux target. Each has a folder that implements these.
 
@@ -22,7 +22,7 @@ void agent_platform_fill(claw_port_t *port);
 void agent_platform_start(void);
 
 // Is called about every second while the agent waits.
-void agent_platform_tend(void);
+void agent_platform_poll(void);
 
 // Gives the path by which the C library knows one of the agent's.
 void agent_platform_path(const char *path, char native[NATIVE_PATH_BYTES]);

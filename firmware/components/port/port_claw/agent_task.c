@@ -13,7 +13,7 @@
 #define STACK_BYTES (14336 + PORT_LUA_STACK)
 // It is below the dial's, and the watchdog leaves it alone, since a turn rightly blocks for minutes.
 #define PRIORITY 3
-#define TEND_MS 1000
+#define POLL_MS 1000
 
 static claw_state_t state;
 static SemaphoreHandle_t shared, woken;
@@ -32,9 +32,9 @@ static void wake(void *context) {
 
 static void wait_for_wake(void *context, uint32_t ms) {
     for (uint32_t slice = 0; ms > 0; ms -= slice) {
-        agent_platform_tend();
-        agent_http_tend();
-        slice = ms < TEND_MS ? ms : TEND_MS;
+        agent_platform_poll();
+        agent_http_poll();
+        slice = ms < POLL_MS ? ms : POLL_MS;
         if (xSemaphoreTake(woken, pdMS_TO_TICKS(slice)) == pdTRUE) {
             return;
         }

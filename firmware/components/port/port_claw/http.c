@@ -122,7 +122,7 @@ static claw_status_t send_head(const claw_request_t *request) {
 static claw_status_t open_exchange(void *context, const claw_request_t *request) {
     const char *host = strstr(request->url, "//");
     size_t size = host == NULL ? 0 : (size_t)(host + 2 - request->url) + strcspn(host + 2, "/?");
-    agent_http_tend();
+    agent_http_poll();
     if (size != strlen(http.origin) || strncmp(request->url, http.origin, size) != 0) {
         disconnect();
     }
@@ -130,7 +130,7 @@ static claw_status_t open_exchange(void *context, const claw_request_t *request)
     http.request = request;
     http.response = (claw_response_t){0};
     http.broken = false;
-    agent_platform_tend();
+    agent_platform_poll();
     claw_status_t status = agent_platform_online() ? send_head(request) : CLAW_UNREACHABLE;
     http.active = xTaskGetTickCount();
     return status;
@@ -214,7 +214,7 @@ static void close_exchange(void *context) {
     http.active = xTaskGetTickCount();
 }
 
-void agent_http_tend(void) {
+void agent_http_poll(void) {
     if (http.request == NULL && quiet_ms() >= KEEP_MS) {
         disconnect();
     }

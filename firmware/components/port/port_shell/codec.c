@@ -1,6 +1,6 @@
 // DEFLATE on zlib, whose memory all comes from the arena. The compressor in the chip's ROM would need more than a
 // board has free.
-#include "shell_parts.h"
+#include "internal.h"
 #include "zlib.h"
 
 #define PIECE_BYTES 256

@@ -1,6 +1,6 @@
 // The wifi command's radio, in a build that has one.
+#include "internal.h"
 #include "sdkconfig.h"
-#include "shell_parts.h"
 
 #if CONFIG_AGENT_DIAL_RADIO
 #include "port_wifi.h"

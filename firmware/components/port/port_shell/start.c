@@ -5,12 +5,12 @@
 #include "esp_heap_caps.h"
 #include "freertos/FreeRTOS.h"
 #include "freertos/task.h"
+#include "internal.h"
 #include "port_shell.h"
 #include "script.h"
 #include "sdkconfig.h"
 #include "shell.h"
 #include "shell/screen.h"
-#include "shell_parts.h"
 
 // What a lease leaves of the heap, for a TLS connection at its peak and the radio's own buffers.
 #define RESERVE_BYTES ((size_t)32 * 1024)

@@ -18,7 +18,7 @@ func (b *i2cBus) supply(cellMV, usbMV uint16, pins byte) {
 // tendFor samples the battery once for each second, and returns the last reading.
 func (b *i2cBus) tendFor(seconds int) (reading string) {
 	for range seconds {
-		reading = b.line("tend")
+		reading = b.line("poll")
 	}
 	return reading
 }
@@ -36,7 +36,7 @@ func TestBatteryReading(t *testing.T) {
 	} {
 		b.restartStopwatch()
 		b.supply(c.cellMV, c.usbMV, c.pins)
-		require.Equal(t, c.want, b.line("tend"), "%+v", c)
+		require.Equal(t, c.want, b.line("poll"), "%+v", c)
 		b.requireTrace("6E 22?2, 6E 24?2, 6E 12?1")
 		require.Equal(t, c.want == "-1%", len(b.do("report")) > 0, "%+v", c)
 	}
@@ -47,17 +47,17 @@ func TestBatteryIsFilteredAndSurvivesNACKs(t *testing.T) {
 	steady := func() {
 		b.restartStopwatch()
 		b.supply(4020, 0, 0xFF)
-		b.do("tend")
+		b.do("poll")
 	}
-	b.requireRetries(steady, "tend", "report")
-	b.eachFailure(3, steady, "tend", func(f failure, printed []string) {
+	b.requireRetries(steady, "poll", "report")
+	b.eachFailure(3, steady, "poll", func(f failure, printed []string) {
 		require.Equal(t, []string{"-1%"}, printed, "%+v", f)
 		require.Equal(t, "battery: no answer from the M5PM1", b.line("report"))
-		require.Equal(t, "80%", b.line("tend"), "the failed sample is not in the filter")
+		require.Equal(t, "80%", b.line("poll"), "the failed sample is not in the filter")
 	})
 
 	b.supply(3300, 0, 0xFF)
-	require.Equal(t, "70%", b.line("tend"), "one sample moves it an eighth of the way")
+	require.Equal(t, "70%", b.line("poll"), "one sample moves it an eighth of the way")
 	require.Equal(t, "0%", b.tendFor(60))
 }
 
@@ -67,7 +67,7 @@ func TestOnlyALastingFlatBatteryTurnsTheBoardOff(t *testing.T) {
 		b.supply(3100, 0, 0xFF)
 		require.Equal(t, "0%", b.tendFor(29))
 		b.supply(interrupt[0], interrupt[1], 0xFF)
-		require.NotContains(t, b.line("tend"), "flat", interrupt)
+		require.NotContains(t, b.line("poll"), "flat", interrupt)
 	}
 	b.supply(3100, 0, 0xFF)
 	require.Equal(t, "0% flat", b.tendFor(30))

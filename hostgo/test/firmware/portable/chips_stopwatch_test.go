@@ -93,7 +93,7 @@ func TestStopwatchPowerUpOwnsUpToWhatItCouldNotDo(t *testing.T) {
 			}
 			require.Zero(t, got[expanderChip][0x05]&0x01, "the rear mux is high after %+v", f)
 			require.NotZero(t, got[powerChip][0x06]&0x02, "the ESP32's rail is off after %+v", f)
-			b.do("tend")
+			b.do("poll")
 			require.False(t, b.motorRuns(), "%+v", f)
 		})
 	}
@@ -179,9 +179,9 @@ func TestBuzzNeverLeavesTheMotorRunning(t *testing.T) {
 			leftRunning++
 		}
 		b.fail = failure{count: forever}
-		b.do("tend")
+		b.do("poll")
 		require.Contains(t, b.faultyParts("report"), "motor", "%+v", f)
-		b.do("tend")
+		b.do("poll")
 		require.False(t, b.motorRuns(), "%+v", f)
 		require.NotContains(t, b.faultyParts("report"), "motor", "%+v", f)
 	})

@@ -41,7 +41,7 @@ void agent_clock_start(void) {
     }
 }
 
-void agent_platform_tend(void) {
+void agent_platform_poll(void) {
     static bool asking;
     if (!asking && agent_platform_online()) {
         esp_sntp_config_t config = ESP_NETIF_SNTP_DEFAULT_CONFIG("pool.ntp.org");

@@ -57,7 +57,7 @@ void agent_platform_start(void) {
     }
 }
 
-void agent_platform_tend(void) {
+void agent_platform_poll(void) {
 }
 
 // With no folder every path is empty, which names nothing, so the agent has no storage.

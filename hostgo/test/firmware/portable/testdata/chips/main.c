@@ -80,7 +80,7 @@ static void buzz(void) {
     stopwatch_buzz(&watch);
 }
 
-static void tend(void) {
+static void poll(void) {
     print_battery(stopwatch_poll(&watch), &watch.power);
 }
 
@@ -209,7 +209,7 @@ static const struct {
     const char *name;
     void (*serve)(void);
 } requests[] = {
-    {"start", start}, {"report", report}, {"amplify", amplify}, {"buzz", buzz}, {"tend", tend},
+    {"start", start}, {"report", report}, {"amplify", amplify}, {"buzz", buzz}, {"poll", poll},
     {"power_off", power_off}, {"touch", touch}, {"codec", codec}, {"read_clock", read_clock},
     {"set_clock", set_clock}, {"beep", beep}, {"tone", tone}, {"hear", hear}, {"boost", boost},
     {"stick_start", stick_start}, {"stick_report", stick_report}, {"stick_amplify", stick_amplify},

@@ -117,5 +117,5 @@ func BenchmarkHubMemory(b *testing.B) {
 }
 
 func BenchmarkFirmwareState(b *testing.B) {
-	within(b, "firmware state with this machine's pointers", float64(machine.StateBytes)/1024, 40, "KB")
+	within(b, "firmware state with this machine's pointers", float64(machine.StateBytes)/1024, 36, "KB")
 }

@@ -13,6 +13,7 @@ void app_init(app_t *app, const app_port_t *port, uint32_t now) {
     app_port_t copy = *port; // which may be the app's own
     memset(app, 0, sizeof *app);
     app->port = copy;
+    app->decoder = (frame_decoder_t){.held = app->frame, .capacity = sizeof app->frame};
     dial_init(&app->dial, now);
     app->dial.device.form = copy.form;
     utf8_copy(app->dial.device.version, sizeof app->dial.device.version, span_of(copy.version));

@@ -48,7 +48,7 @@ static size_t read_u16(const uint8_t *bytes) {
 }
 
 // Says what starts at the first of these bytes.
-static found_t look_at(const uint8_t *bytes, size_t size) {
+static found_t look_at(const uint8_t *bytes, size_t size, size_t capacity) {
     if (bytes[0] != MAGIC_FIRST || (size > 1 && bytes[1] != MAGIC_SECOND)) {
         return FOUND_NOISE;
     }
@@ -56,7 +56,7 @@ static found_t look_at(const uint8_t *bytes, size_t size) {
         return FOUND_PARTIAL;
     }
     size_t payload_size = read_u16(bytes + 4);
-    if (bytes[2] != LIMIT_PROTO || payload_size > LIMIT_FRAME_PAYLOAD_BYTES) {
+    if (bytes[2] != LIMIT_PROTO || payload_size + FRAME_OVERHEAD_BYTES > capacity) {
         return FOUND_NOISE;
     }
     if (size < payload_size + FRAME_OVERHEAD_BYTES) {
@@ -72,7 +72,7 @@ static void hunt(frame_decoder_t *decoder, bool wait, frame_handler_t handler, v
     size_t at = 0;
     while (at < decoder->held_size) {
         uint8_t *start = decoder->held + at;
-        found_t found = look_at(start, decoder->held_size - at);
+        found_t found = look_at(start, decoder->held_size - at, decoder->capacity);
         if (found == FOUND_PARTIAL && wait) {
             break;
         }
@@ -95,7 +95,7 @@ static void hunt(frame_decoder_t *decoder, bool wait, frame_handler_t handler, v
 
 void frame_decode(frame_decoder_t *decoder, const uint8_t *bytes, size_t size, frame_handler_t handler, void *context) {
     while (size > 0) {
-        size_t room = sizeof decoder->held - decoder->held_size;
+        size_t room = decoder->capacity - decoder->held_size;
         size_t taken = size < room ? size : room;
         memcpy(decoder->held + decoder->held_size, bytes, taken);
         decoder->held_size += taken;

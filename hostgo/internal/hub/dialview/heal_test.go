@@ -160,7 +160,7 @@ func TestALostRecapIsNotTakenForOneThatWasSeen(t *testing.T) {
 
 func TestASpoiltLengthDoesNotSwallowATrickle(t *testing.T) {
 	c, a := twoTiles(t)
-	long, err := frame.Encode(frame.JSON, []byte(strings.Repeat(" ", limits.FramePayloadBytes)))
+	long, err := frame.Encode(frame.JSON, []byte(strings.Repeat(" ", limits.DeviceJSONBytes)))
 	require.NoError(t, err)
 	c.firmware.Receive(long[:frame.Overhead], uint32(c.w.now.UnixMilli()))
 	a.ask("make")

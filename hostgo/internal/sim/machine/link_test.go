@@ -37,7 +37,7 @@ func TestGreetingsSlowDownOnceWelcomed(t *testing.T) {
 
 func TestAPartialFrameIsAbandonedAndWhatItSwallowedArrives(t *testing.T) {
 	dial := devicetest.Connected(t)
-	dial.Receive([]byte{0xA5, 0x45, 1, 1, 0xFF, 0x0F}, dial.Now)
+	dial.Receive([]byte{0xA5, 0x45, 1, 1, 0xFF, 0x07}, dial.Now)
 	dial.Send(link.Ping{})
 	dial.Advance(limits.FrameQuiet - time.Millisecond)
 	require.Empty(t, dial.Take("pong"))

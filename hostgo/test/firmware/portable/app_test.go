@@ -91,7 +91,7 @@ func (p *player) play(script string) {
 }
 
 func (p *player) send(payload []byte) {
-	encoded, err := frame.Encode(frame.JSON, payload[:min(len(payload), limits.FramePayloadBytes)])
+	encoded, err := frame.Encode(frame.JSON, payload[:min(len(payload), limits.DeviceJSONBytes)])
 	require.NoError(p.t, err)
 	p.write(encoded)
 }

@@ -6,7 +6,7 @@
 
 typedef enum { APP_BUTTON_A, APP_BUTTON_B } app_button_t;
 
-// Starts, or restarts, the firmware. It keeps a copy of the port. An app_t holds no pointer into itself.
+// Starts, or restarts, the firmware. It keeps a copy of the port. The app_t must not move afterwards.
 void app_init(app_t *app, const app_port_t *port, uint32_t now);
 
 // Takes bytes from the USB link. Hand over those that are waiting before a tick, which gives up on a stale frame.

@@ -37,6 +37,7 @@ struct app {
     dial_t dial;
     scene_t scene;
     frame_decoder_t decoder;
+    uint8_t frame[LIMIT_DEVICE_JSON_BYTES + FRAME_OVERHEAD_BYTES]; // the decoder's buffer
     message_t message; // being handled; too large for a stack frame
     app_pairing_t pairings[LIMIT_PAIRINGS];
     app_report_t report;
@@ -70,4 +71,4 @@ struct app {
     uint16_t sounding; // the tone that the port has
 };
 
-_Static_assert(sizeof(app_t) <= (size_t)40 * 1024, "wire, dial, scene and app share 40 KB");
+_Static_assert(sizeof(app_t) <= (size_t)36 * 1024, "the dial's state has 36 KB");

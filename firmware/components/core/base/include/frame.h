@@ -30,9 +30,10 @@ bool frame_write(sink_t sink, uint8_t type, const void *payload, size_t size);
 // Gets each good frame. It may change the payload, which is gone when it returns, but must not use the decoder.
 typedef void (*frame_handler_t)(void *context, uint8_t type, uint8_t *payload, size_t size);
 
-// All zeroes is a decoder that has seen nothing.
+// Start with all zeroes but the buffer. A frame that would not fit in it counts as noise.
 typedef struct {
-    uint8_t held[LIMIT_FRAME_PAYLOAD_BYTES + FRAME_OVERHEAD_BYTES];
+    uint8_t *held;
+    size_t capacity;
     size_t held_size;
     uint32_t frames;    // good frames
     uint32_t discarded; // bytes that were in no good frame

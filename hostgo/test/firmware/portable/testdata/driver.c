@@ -16,7 +16,8 @@
 static app_t app;
 static bool panel_broken;
 static uint32_t now;
-static frame_decoder_t decoder;
+static uint8_t largest_frame[LIMIT_FRAME_PAYLOAD_BYTES + FRAME_OVERHEAD_BYTES];
+static frame_decoder_t decoder = {.held = largest_frame, .capacity = sizeof largest_frame};
 static json_reader_t reader;
 
 static void reply(int tag, const void *bytes, size_t size) {
@@ -144,7 +145,7 @@ static void serve(int tag, const uint8_t *bytes, size_t size) {
         break;
     case 'd': // Ends a stream with its counts.
         reply('n', (uint32_t[]){decoder.frames, decoder.discarded, decoder.corrupt}, 3 * sizeof(uint32_t));
-        memset(&decoder, 0, sizeof decoder);
+        decoder = (frame_decoder_t){.held = largest_frame, .capacity = sizeof largest_frame};
         break;
     case 'J':
         json_feed(&reader, (span_t){(const char *)bytes, size});

@@ -12,7 +12,9 @@ type Details struct {
 	// Branch is the checked-out branch, or a short commit when there is none.
 	Branch string `json:"branch,omitempty"`
 	// Title is the harness's own name for the conversation.
-	Title    string   `json:"title,omitempty"`
+	Title string `json:"title,omitempty"`
+	// Progress is how much of the current work is done, from 0 to 100.
+	Progress *float64 `json:"progress,omitempty"`
 	Terminal Terminal `json:"terminal,omitzero"`
 	Usage    Usage    `json:"usage,omitzero"`
 }

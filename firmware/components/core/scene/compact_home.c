@@ -95,7 +95,8 @@ static void draw_tile_status(canvas_t *canvas, const dial_session_t *session) {
     } else if (session->working) {
         uint32_t elapsed = canvas->dial->now - session->turn_began;
         phrase_t time = fact_elapsed(elapsed);
-        int x = draw_text(canvas, fact_verb(canvas, elapsed), FONT_BOLD, style.x, STATUS_Y, COLOR_WORKING);
+        int x =
+            draw_text(canvas, span_of(fact_verb(canvas, session).text), FONT_BOLD, style.x, STATUS_Y, COLOR_WORKING);
         draw_text(canvas, span_of(time.text), FONT_BOLD, x + 5, STATUS_Y, COLOR_WORKING);
         text_draw_cut(canvas, span_of(session->activity), &style, STATUS_Y + 20, 2);
     } else if (session->recap[0] != '\0') {

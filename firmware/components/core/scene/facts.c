@@ -54,9 +54,15 @@ phrase_t fact_origin(const dial_session_t *session) {
     return origin;
 }
 
-span_t fact_verb(canvas_t *canvas, uint32_t elapsed) {
+phrase_t fact_verb(canvas_t *canvas, const dial_session_t *session) {
+    uint32_t elapsed = canvas->dial->now - session->turn_began;
     draw_every(canvas, elapsed, elapsed < HOUR_MS ? SECOND_MS : FACT_VERB_MS);
-    return span_of(verbs[elapsed / FACT_VERB_MS % (sizeof verbs / sizeof verbs[0])]);
+    if (session->details.progress.known) {
+        return phrase_number("", session->details.progress.value, "% ·");
+    }
+    phrase_t verb = {""};
+    phrase_list(&verb, verbs[elapsed / FACT_VERB_MS % (sizeof verbs / sizeof verbs[0])]);
+    return verb;
 }
 
 static phrase_t two_units(uint32_t whole, const char *unit, uint32_t part, const char *part_unit) {

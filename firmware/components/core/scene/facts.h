@@ -25,8 +25,9 @@ position_t fact_question(const dial_t *dial);
 // Returns "claude · main": the harness, and the branch if it is known.
 phrase_t fact_origin(const dial_session_t *session);
 
-// Returns the verb for a turn that has run so long, and asks for the frame in which that or the time changes.
-span_t fact_verb(canvas_t *canvas, uint32_t elapsed);
+// Returns the verb for a session's turn, or its progress if it reports that, and asks for the frame in which the verb
+// or the elapsed time changes.
+phrase_t fact_verb(canvas_t *canvas, const dial_session_t *session);
 phrase_t fact_elapsed(uint32_t ms);
 
 // Returns the age of a session's row, and asks for the frame in which it changes.

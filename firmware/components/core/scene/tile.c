@@ -31,7 +31,8 @@ static void draw_identity(canvas_t *canvas, const dial_session_t *session) {
 // The line is centred for the time at which its verb appeared, so a tick moves nothing but the time.
 static void draw_progress(canvas_t *canvas, const dial_session_t *session) {
     uint32_t elapsed = canvas->dial->now - session->turn_began;
-    span_t verb = fact_verb(canvas, elapsed);
+    phrase_t words = fact_verb(canvas, session);
+    span_t verb = span_of(words.text);
     phrase_t at_first = fact_elapsed(elapsed - elapsed % FACT_VERB_MS);
     phrase_t current = fact_elapsed(elapsed);
     int width = glyph_measure(verb, FONT_STRONG) + 8 + glyph_measure(span_of(at_first.text), FONT_STRONG);

@@ -187,3 +187,10 @@ func TestLostDetailsArriveAfterAll(t *testing.T) {
 	c.w.FromDial(c.handle, link.Pong{Digest: c.w.digest()})
 	require.Equal(t, 1, c.snapshots)
 }
+
+func TestProgressGoesFromAHelloToTheTile(t *testing.T) {
+	c, a := twoTiles(t)
+	a.say(protocol.TurnStarted{ID: id}, protocol.Hello{ID: id, Details: protocol.Details{Progress: new(42.7)}})
+	c.person("right")
+	require.True(t, c.firmware.Scene().Shows("42%"))
+}

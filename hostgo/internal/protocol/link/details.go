@@ -12,16 +12,25 @@ import (
 // give a text its NAME_bytes in contract/limits.json, and run `go tool mage generate`. A screen can then read it from
 // session->details.
 type Details struct {
-	Branch string `json:"branch,omitempty"`
+	Branch   string `json:"branch,omitempty"`
+	Progress *int   `json:"progress,omitempty"`
 }
 
 // WithDetails returns the session with its details cut to a dial's sizes, and their Rev.
 func (a Agent) WithDetails(d protocol.Details) Agent {
 	a.Details = Details{
-		Branch: protocol.Field{Chars: limits.BranchChars, Bytes: limits.BranchBytes}.Cut(d.Branch),
+		Branch:   protocol.Field{Chars: limits.BranchChars, Bytes: limits.BranchBytes}.Cut(d.Branch),
+		Progress: percent(d.Progress),
 	}
 	a.Rev = revision(a.Details)
 	return a
+}
+
+func percent(figure *float64) *int {
+	if figure == nil {
+		return nil
+	}
+	return new(int(min(max(*figure, 0), 100)))
 }
 
 // revision returns a checksum of a value, or zero for the zero value.

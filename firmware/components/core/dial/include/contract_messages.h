@@ -16,10 +16,12 @@ typedef struct {
 
 // What a dial shows about a session besides its turns. A text is empty when it is unknown.
 typedef struct {
+    optional_t progress;
     char branch[LIMIT_BRANCH_BYTES + 1];
 } dial_details_t;
 
 #define DETAIL_FIELDS \
+    DETAIL(OPTIONAL, progress), \
     DETAIL(TEXT, branch),
 
 // The fields of every message from a hub, as members of message_t and as rows of its reader's table.
@@ -40,6 +42,7 @@ typedef struct {
     int64_t total; \
     int64_t x; \
     int64_t y; \
+    optional_t progress; \
     span_t app; \
     span_t branch; \
     span_t client; \
@@ -74,6 +77,7 @@ typedef struct {
     FIELD("total", NUMBER, total), \
     FIELD("x", NUMBER, x), \
     FIELD("y", NUMBER, y), \
+    FIELD("progress", OPTIONAL, progress), \
     FIELD("app", TEXT, app), \
     FIELD("branch", TEXT, branch), \
     FIELD("client", TEXT, client), \

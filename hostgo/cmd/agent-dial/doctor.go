@@ -136,7 +136,7 @@ func checkHub(ctx context.Context, dir home.Dir) []finding {
 	if err := dir.CheckLength(); err != nil {
 		return []finding{{fault, "Hub", err.Error()}}
 	}
-	status, err := client.Client{Home: dir, Patience: 3 * time.Second}.Status(ctx)
+	status, err := client.Client{Home: dir, Timeout: 3 * time.Second}.Status(ctx)
 	switch {
 	case errors.Is(err, client.ErrNoHub):
 		return []finding{{notice, "Hub", "not running; a hook or `agent-dial sim` starts it"}}

@@ -101,7 +101,7 @@ func describeSpeech(cmd *cobra.Command, dir home.Dir) {
 // checkSpeech also asks the running hub, whose environment is that of whatever started it.
 func checkSpeech(ctx context.Context, dir home.Dir) []finding {
 	const subject = "Speech"
-	status, err := client.Client{Home: dir, Patience: time.Second}.Status(ctx)
+	status, err := client.Client{Home: dir, Timeout: time.Second}.Status(ctx)
 	if hubs, ours := status.Transcriber, speech.Overridden(); err == nil && hubs != ours {
 		if hubs == "" {
 			return []finding{{fault, subject, "the hub was started without your " + speech.Variable +

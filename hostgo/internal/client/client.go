@@ -24,7 +24,7 @@ var ErrNoHub = errors.New("no hub is running")
 // DistantVariable is set to 1 where the hub is across a network, so that a hook allows for the round trips.
 const DistantVariable = "AGENT_DIAL_REMOTE"
 
-const defaultPatience = 10 * time.Second
+const defaultTimeout = 10 * time.Second
 
 // Client says how to reach a hub. With only Home set, it never starts one.
 type Client struct {
@@ -33,9 +33,9 @@ type Client struct {
 	Socket string
 	// Spawn is the agent-dial binary to start when the hub is absent or older. If it is empty, none is started.
 	Spawn string
-	// Patience bounds each exchange with the hub, starting it included, but never the wait for a person. Zero
+	// Timeout bounds each exchange with the hub, starting it included, but never the wait for a person. Zero
 	// means ten seconds. A context's deadline may be sooner.
-	Patience time.Duration
+	Timeout time.Duration
 }
 
 // FromEnv returns the client that AGENT_DIAL_HOME, AGENT_DIAL_SOCKET and AGENT_DIAL_NO_SPAWN describe. It starts
@@ -55,7 +55,7 @@ func FromEnv() (Client, error) {
 // Open announces a session, sends the events after it, and returns the mailbox as it was before those events. The
 // context bounds only this call. The caller closes the connection, and may do so at once: the events are delivered.
 func (c Client) Open(ctx context.Context, hello protocol.Hello, events ...protocol.Message) (*Conn, protocol.Mailbox, error) {
-	ctx, cancel := c.patient(ctx)
+	ctx, cancel := c.withTimeout(ctx)
 	defer cancel()
 	batch := append([]protocol.Message{hello}, events...)
 	replaced := false
@@ -73,7 +73,7 @@ func (c Client) Open(ctx context.Context, hello protocol.Hello, events ...protoc
 		case err == nil:
 			replaced = true
 			c.retire(ctx)
-		case !errors.Is(err, errHungUp) || attempt > 2: // A hub that was just leaving earns another try.
+		case !errors.Is(err, errHungUp) || attempt > 2: // A hub that was exiting is tried again.
 			return nil, protocol.Mailbox{}, err
 		}
 	}
@@ -86,18 +86,18 @@ func (c Client) adapterSocket() string {
 	return c.Home.AdapterSocket()
 }
 
-func (c Client) patient(ctx context.Context) (context.Context, context.CancelFunc) {
-	if c.Patience == 0 {
-		return context.WithTimeout(ctx, defaultPatience)
+func (c Client) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if c.Timeout == 0 {
+		return context.WithTimeout(ctx, defaultTimeout)
 	}
-	return context.WithTimeout(ctx, c.Patience)
+	return context.WithTimeout(ctx, c.Timeout)
 }
 
 func (c Client) supersedes(hub protocol.Build) bool {
 	return c.Spawn != "" && version.Current().NewerThan(version.Build(hub))
 }
 
-// retire stops the running hub if it is older, and gives the caller no error: an old hub that stays still works.
+// retire stops the running hub if it is older, and ignores errors, because an old hub that stays still works.
 func (c Client) retire(ctx context.Context) {
 	// Asking again narrows the race in which another client has already replaced it.
 	if status, err := c.Status(ctx); err == nil && c.supersedes(status.Hub) {
@@ -106,13 +106,13 @@ func (c Client) retire(ctx context.Context) {
 }
 
 // connect dials one of the hub's sockets, after starting the hub if that is needed and allowed.
-func (c Client) connect(ctx context.Context, socket string, hears protocol.Vocabulary) (*stream, error) {
+func (c Client) connect(ctx context.Context, socket string, vocabulary protocol.Vocabulary) (*stream, error) {
 	if socket != c.Socket {
 		if err := c.Home.CheckLength(); err != nil {
 			return nil, err
 		}
 	}
-	file, _ := os.Stat(socket) // It is looked at first: a socket that is replaced in between is then left, not kept.
+	file, _ := os.Stat(socket) // Before dialling, so that a replacement in between is noticed too.
 	conn, err := dial(ctx, socket)
 	if err != nil && c.Spawn != "" {
 		conn, err = c.startHub(ctx, socket)
@@ -120,7 +120,7 @@ func (c Client) connect(ctx context.Context, socket string, hears protocol.Vocab
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoHub, err)
 	}
-	s := newStream(conn, hears)
+	s := newStream(conn, vocabulary)
 	if socket == c.Socket && file != nil {
 		s.leaveIfReplaced(socket, file)
 	}

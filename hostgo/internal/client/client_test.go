@@ -63,7 +63,7 @@ func TestAStartedHubHoldsNothingOfItsStarter(t *testing.T) {
 	}
 }
 
-func TestAWedgedHubCostsOnlyThePatience(t *testing.T) {
+func TestAWedgedHubCostsOnlyTheTimeout(t *testing.T) {
 	t.Parallel()
 	c := dialtest.New(t).Client
 	_, _, err := c.Open(t.Context(), protocol.Hello{ID: "x:1"})
@@ -72,7 +72,7 @@ func TestAWedgedHubCostsOnlyThePatience(t *testing.T) {
 	wedged, err := net.Listen("unix", c.Home.AdapterSocket())
 	require.NoError(t, err)
 	defer wedged.Close()
-	c.Patience = 50 * time.Millisecond
+	c.Timeout = 50 * time.Millisecond
 	_, _, err = c.Open(t.Context(), protocol.Hello{ID: "x:1"}, protocol.Summary{Text: strings.Repeat("x", 1<<20)})
 	require.ErrorIs(t, err, context.DeadlineExceeded)
 }
@@ -86,9 +86,11 @@ func TestAHugeRequestIsNeverADecision(t *testing.T) {
 	defer conn.Close()
 	huge := strings.Repeat("x", 20<<20)
 
-	_, err = conn.Ask(t.Context(), protocol.Question{Questions: protocol.Approval(huge)})
-	require.ErrorContains(t, err, "1048576 at most")
-	outcome, err := conn.Ask(t.Context(), protocol.Question{Questions: protocol.Approval("Write"), Detail: huge, Diff: huge})
-	require.NoError(t, err)
-	require.Equal(t, client.Outcome{Reason: protocol.ReasonNoDial}, outcome)
+	for _, q := range []protocol.Question{{Questions: protocol.Approval(huge)}, {Kind: protocol.RequestEdit, Title: "Write", Diff: huge}} {
+		outcome, err := conn.Ask(t.Context(), q)
+		require.NoError(t, err)
+		require.Equal(t, client.Outcome{Reason: protocol.ReasonNoDial}, outcome)
+	}
+	_, err = conn.Ask(t.Context(), protocol.Question{})
+	require.ErrorAs(t, err, new(protocol.Error), "a refusal keeps its reason")
 }

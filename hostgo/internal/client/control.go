@@ -7,7 +7,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
-// Status returns the hub's present, or ErrNoHub. It starts no hub.
+// Status returns a snapshot of the hub, or ErrNoHub. It starts no hub.
 func (c Client) Status(ctx context.Context) (protocol.Status, error) {
 	c.Spawn = ""
 	s, status, err := request[protocol.Status](ctx, c, protocol.StatusGet{})
@@ -74,7 +74,7 @@ func (c Client) Monitor(ctx context.Context, show func(protocol.Traffic)) error 
 
 // request sends one control request. Unless it fails, the caller closes the stream.
 func request[Reply protocol.Message](ctx context.Context, c Client, m protocol.Message) (*stream, Reply, error) {
-	ctx, cancel := c.patient(ctx)
+	ctx, cancel := c.withTimeout(ctx)
 	defer cancel()
 	var reply Reply
 	s, err := c.connect(ctx, c.Home.ControlSocket(), protocol.ToControl)

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -11,9 +10,10 @@ import (
 )
 
 const (
-	longestGap = 2 * time.Second
-	// farewell is how long Close waits for a hub that is slow to take the last messages.
-	farewell = 3 * time.Second
+	shortestGap = 100 * time.Millisecond
+	longestGap  = 2 * time.Second
+	// closeTimeout is how long Close waits for a hub that is slow to take the last messages.
+	closeTimeout = 3 * time.Second
 )
 
 // A Keeper is the connection of an adapter that lives as long as its sessions. It remembers them, their turns and
@@ -26,13 +26,13 @@ type Keeper struct {
 	queue   []protocol.Message
 	closing bool
 	wake    chan struct{}
-	abandon context.CancelFunc
+	cancel  context.CancelFunc
 	done    chan struct{}
 
 	// The rest belongs to the keeper's goroutine.
-	present  present
-	conn     *Conn
-	incoming <-chan protocol.Message // closed when conn is lost
+	snapshot snapshot
+	conn     *Conn // nil while there is no hub
+	refusal  error // the hub's latest
 	retry    <-chan time.Time
 	gap      time.Duration
 }
@@ -40,8 +40,8 @@ type Keeper struct {
 // Keep returns a Keeper, which connects at its first Hello. It calls handle, on one goroutine, with each TurnStop,
 // TurnSend, Answer and QuestionClose. The handler may call Send, and should return soon.
 func (c Client) Keep(handle func(protocol.Message)) *Keeper {
-	ctx, abandon := context.WithCancel(context.Background())
-	k := &Keeper{client: c, handle: handle, wake: make(chan struct{}, 1), abandon: abandon, done: make(chan struct{})}
+	ctx, cancel := context.WithCancel(context.Background())
+	k := &Keeper{client: c, handle: handle, wake: make(chan struct{}, 1), cancel: cancel, done: make(chan struct{})}
 	go k.run(ctx)
 	return k
 }
@@ -69,48 +69,60 @@ func (k *Keeper) Close() {
 	k.closing = true
 	k.mu.Unlock()
 	k.Send()
-	defer time.AfterFunc(farewell, k.abandon).Stop()
+	defer time.AfterFunc(closeTimeout, k.cancel).Stop()
 	<-k.done
 }
 
 func (k *Keeper) run(ctx context.Context) {
 	defer close(k.done)
-	defer k.abandon()
-	for {
-		select {
-		case <-k.retry:
-			k.deliver(ctx, nil)
-		case m, open := <-k.incoming:
-			if open {
-				k.hear(m)
-			} else {
-				k.lose()
-			}
-		case <-k.wake:
-			k.mu.Lock()
-			batch, closing := k.queue, k.closing
-			k.queue = nil
-			k.mu.Unlock()
-			if len(batch) > 0 {
-				k.deliver(ctx, batch)
-			}
-			if closing {
-				k.hangUp(ctx)
-				return
-			}
-		}
+	defer k.cancel()
+	for k.step(ctx) {
+		continue
+	}
+	if k.conn != nil {
+		_ = k.conn.Finish(ctx) // Nobody is left to tell of a refusal.
 	}
 }
 
-// deliver sends a batch, after the whole present if the hub is new.
+// step waits for one event and handles it. It returns false once the keeper is closed or the context has ended.
+func (k *Keeper) step(ctx context.Context) bool {
+	var incoming <-chan protocol.Message
+	if k.conn != nil {
+		incoming = k.conn.incoming
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-k.retry:
+		k.deliver(ctx, nil)
+	case m, open := <-incoming:
+		if open {
+			k.receive(m)
+		} else {
+			k.lose()
+		}
+	case <-k.wake:
+		k.mu.Lock()
+		batch, closing := k.queue, k.closing
+		k.queue = nil
+		k.mu.Unlock()
+		if len(batch) > 0 {
+			k.deliver(ctx, batch)
+		}
+		return !closing
+	}
+	return true
+}
+
+// deliver sends a batch, after the whole snapshot if the hub is new.
 func (k *Keeper) deliver(ctx context.Context, batch []protocol.Message) {
-	before := k.present.messages()
-	batch, ended := k.present.absorb(batch)
+	before := k.snapshot.messages()
+	ended := k.snapshot.apply(batch)
 	if k.conn != nil && k.conn.Send(ctx, batch...) != nil {
 		k.lose()
 	}
 	if k.conn == nil && !k.connect(ctx, append(before, batch...)) {
-		ended = append(ended, k.present.giveUp()...)
+		ended = append(ended, k.snapshot.giveUp()...)
 	}
 	for _, m := range ended {
 		k.handle(m)
@@ -126,7 +138,8 @@ func (k *Keeper) connect(ctx context.Context, messages []protocol.Message) bool 
 		}
 		conn, _, err := k.client.Open(ctx, hello, messages[i+1:]...)
 		if err == nil {
-			k.conn, k.incoming, k.gap = conn, listen(ctx, conn), 0
+			k.conn, k.gap = conn, 0
+			conn.listen()
 			return true
 		}
 		k.retryLater()
@@ -136,31 +149,17 @@ func (k *Keeper) connect(ctx context.Context, messages []protocol.Message) bool 
 }
 
 func (k *Keeper) retryLater() {
-	k.gap = min(max(2*k.gap, reconnectGap), longestGap)
+	k.gap = min(max(2*k.gap, shortestGap), longestGap)
 	k.retry = time.After(k.gap)
 }
 
-func listen(ctx context.Context, conn *Conn) <-chan protocol.Message {
-	incoming := make(chan protocol.Message)
-	go func() {
-		defer close(incoming)
-		for {
-			m, err := conn.Receive(ctx)
-			if refusal, refused := errors.AsType[protocol.Error](err); refused {
-				m = protocol.QuestionClose{ID: refusal.ID, RequestID: refusal.RequestID, Reason: protocol.ReasonClosed}
-			} else if err != nil {
-				return
-			}
-			incoming <- m
-		}
-	}()
-	return incoming
-}
-
-func (k *Keeper) hear(m protocol.Message) {
+func (k *Keeper) receive(m protocol.Message) {
 	switch m := m.(type) {
+	case protocol.Error:
+		k.refusal = m
+		k.receive(protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID, Reason: protocol.ReasonClosed})
 	case protocol.Answer:
-		if k.present.forget(m.ID, m.RequestID) {
+		if k.snapshot.forget(m.ID, m.RequestID) {
 			k.Send(protocol.Receipt{ID: m.ID, RequestID: m.RequestID})
 			k.handle(m)
 		} else {
@@ -170,11 +169,11 @@ func (k *Keeper) hear(m protocol.Message) {
 		if m.Reason == protocol.ReasonTerminal {
 			k.Send(protocol.Receipt{ID: m.ID, RequestID: m.RequestID})
 		}
-		if k.present.forget(m.ID, m.RequestID) {
+		if k.snapshot.forget(m.ID, m.RequestID) {
 			k.handle(m)
 		}
 	case protocol.TurnStop:
-		k.present.setTurn(m.ID, nil)
+		k.snapshot.setTurn(m.ID, nil)
 		k.handle(m)
 	case protocol.TurnSend:
 		k.handle(m)
@@ -182,25 +181,11 @@ func (k *Keeper) hear(m protocol.Message) {
 }
 
 func (k *Keeper) lose() {
-	_ = k.conn.Close()
-	for m := range k.incoming {
-		k.hear(m)
+	_ = k.conn.stream.Close()
+	for m := range k.conn.incoming {
+		k.receive(m)
 	}
-	k.conn, k.incoming = nil, nil
-	k.present.waitUntil(time.Now().Add(limits.DialReturn))
+	k.conn = nil
+	k.snapshot.waitUntil(time.Now().Add(limits.DialReturn))
 	k.retryLater()
-}
-
-// hangUp waits until the hub has read everything, which it shows by closing its own side.
-func (k *Keeper) hangUp(ctx context.Context) {
-	if k.conn == nil {
-		return
-	}
-	defer k.conn.Close()
-	if ctx.Err() != nil || k.conn.stream.conn.CloseWrite() != nil {
-		_ = k.conn.Close()
-	}
-	for range k.incoming {
-		continue
-	}
 }

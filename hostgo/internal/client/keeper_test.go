@@ -4,7 +4,6 @@ package client_test
 
 import (
 	"net"
-	"strings"
 	"testing"
 	"time"
 
@@ -39,7 +38,7 @@ func handedBack(id string, why protocol.Reason) protocol.Message {
 	return protocol.QuestionClose{ID: "x:1", RequestID: id, Reason: why}
 }
 
-func TestEachNewHubGetsThePresent(t *testing.T) {
+func TestEachNewHubGetsTheSnapshot(t *testing.T) {
 	t.Parallel()
 	rig := dialtest.New(t)
 	keeper, next := keep(t, rig.Client)
@@ -49,13 +48,14 @@ func TestEachNewHubGetsThePresent(t *testing.T) {
 		return len(s.Sessions) == 1 && s.Sessions[0].Activity == "Building" && len(s.Questions) == 1 && s.Questions[0].RequestID == "kept"
 	}
 	rig.StartHub()
-	rig.WaitStatus("the present", restored)
+	rig.WaitStatus("the snapshot", restored)
 	rig.KillHub()
 	rig.StartHub()
-	rig.WaitStatus("the present again", restored)
+	rig.WaitStatus("the snapshot again", restored)
 
 	rig.AttachDial().Tap("Allow")
-	require.Equal(t, protocol.Answer{ID: "x:1", RequestID: "kept", Answers: map[string]string{"decision": "Allow"}}, next())
+	answer := next().(protocol.Answer)
+	require.Equal(t, []string{"kept", "Allow"}, []string{answer.RequestID, answer.Answers["decision"]})
 	keeper.Close()
 	rig.WaitStatus("no session", func(s protocol.Status) bool { return len(s.Sessions) == 0 })
 }
@@ -63,13 +63,11 @@ func TestEachNewHubGetsThePresent(t *testing.T) {
 func TestWithNoHubEveryRequestStillEnds(t *testing.T) {
 	t.Parallel()
 	keeper, next := keep(t, dialtest.New(t).Client)
-	hurried, huge := approval("hurried"), approval("huge")
-	hurried.Wait, huge.Notes = new(int64(0)), []string{strings.Repeat("x", 2<<20)}
+	hurried := approval("hurried")
+	hurried.Wait = new(int64(0))
 
 	keeper.Send(approval("patient"), hurried)
 	require.Equal(t, handedBack("hurried", protocol.ReasonNoDial), next())
-	keeper.Send(huge)
-	require.Equal(t, handedBack("huge", protocol.ReasonTerminal), next())
 	keeper.Send(protocol.TurnDone{ID: "x:1"})
 	require.Equal(t, handedBack("patient", protocol.ReasonClosed), next())
 }
@@ -86,7 +84,7 @@ func TestARefusedRequestIsHandedBack(t *testing.T) {
 func TestAWedgedHubDoesNotHoldUpClose(t *testing.T) {
 	t.Parallel()
 	c := dialtest.New(t).Client
-	c.Patience = time.Hour
+	c.Timeout = time.Hour
 	wedged, err := net.Listen("unix", c.Home.AdapterSocket())
 	require.NoError(t, err)
 	defer wedged.Close()

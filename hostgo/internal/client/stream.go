@@ -16,14 +16,14 @@ var errHungUp = errors.New("the hub closed the connection")
 
 // stream is a connection that carries JSON lines. Once a context has ended a call, it is good only for closing.
 type stream struct {
-	conn   *net.UnixConn
-	reader *bufio.Reader
-	hears  protocol.Vocabulary
-	closed atomic.Bool
+	conn       *net.UnixConn
+	reader     *bufio.Reader
+	vocabulary protocol.Vocabulary
+	closed     atomic.Bool
 }
 
-func newStream(conn *net.UnixConn, hears protocol.Vocabulary) *stream {
-	return &stream{conn: conn, reader: bufio.NewReader(conn), hears: hears}
+func newStream(conn *net.UnixConn, vocabulary protocol.Vocabulary) *stream {
+	return &stream{conn: conn, reader: bufio.NewReader(conn), vocabulary: vocabulary}
 }
 
 func (s *stream) Read(p []byte) (int, error)  { return s.reader.Read(p) }
@@ -47,9 +47,14 @@ func (s *stream) within(ctx context.Context, io func() error) error {
 	return errHungUp
 }
 
+// send is the one place where text is cut to what a hub takes.
 func (s *stream) send(ctx context.Context, messages ...protocol.Message) error {
+	var lines []byte
+	for _, m := range messages {
+		lines = append(lines, protocol.Lines(protocol.Bounded(m))...)
+	}
 	return s.within(ctx, func() error {
-		_, err := s.Write(protocol.Lines(messages...))
+		_, err := s.Write(lines)
 		return err
 	})
 }
@@ -61,7 +66,7 @@ func (s *stream) receive(ctx context.Context) (protocol.Message, error) {
 		if err := s.within(ctx, func() (err error) { line, err = s.reader.ReadBytes('\n'); return err }); err != nil {
 			return nil, err
 		}
-		m, err := s.hears.Decode(line)
+		m, err := s.vocabulary.Decode(line)
 		if refusal, ok := m.(protocol.Error); ok {
 			return nil, refusal
 		}

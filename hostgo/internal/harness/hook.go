@@ -76,8 +76,8 @@ func runHook(ctx context.Context, h Hooked, args []string, stdin io.Reader, stdo
 // HookClient returns a client that gives up on an absent or wedged hub within the hook's budget.
 func HookClient() (client.Client, error) {
 	hub, err := client.FromEnv()
-	if hub.Patience = patience; os.Getenv(client.DistantVariable) == "1" {
-		hub.Patience = distantPatience
+	if hub.Timeout = patience; os.Getenv(client.DistantVariable) == "1" {
+		hub.Timeout = distantPatience
 	}
 	return hub, err
 }

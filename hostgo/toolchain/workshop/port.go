@@ -65,7 +65,7 @@ func (w *workshop) withoutHub(ctx context.Context, work func() error) error {
 			return fmt.Errorf("pausing the hub: %w", err)
 		}
 		// The hub answers when its ports are closed.
-		err := client.Client{Home: w.home, Patience: w.timeout}.Do(context.WithoutCancel(ctx), protocol.PortsRescan{})
+		err := client.Client{Home: w.home, Timeout: w.timeout}.Do(context.WithoutCancel(ctx), protocol.PortsRescan{})
 		if err != nil && !errors.Is(err, client.ErrNoHub) {
 			return fmt.Errorf("the hub did not confirm that it has left the port; `agent-dial doctor` may say why: %w", err)
 		}

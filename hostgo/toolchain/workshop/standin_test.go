@@ -43,7 +43,7 @@ func standIn(dir string, args []string) error {
 	if err := os.WriteFile(filepath.Join(dir, "calls"), fmt.Appendf(calls, "%s %s\n", command, after), 0o600); err != nil {
 		return err
 	}
-	hub := client.Client{Home: home.Dir(os.Getenv("AGENT_DIAL_HOME")), Patience: time.Minute}
+	hub := client.Client{Home: home.Dir(os.Getenv("AGENT_DIAL_HOME")), Timeout: time.Minute}
 	if status, err := hub.Status(context.Background()); err != nil || len(status.Dials) > 0 || time.Now().After(status.PausedUntil) {
 		return errors.Join(errors.New("the hub may use the port"), err)
 	}

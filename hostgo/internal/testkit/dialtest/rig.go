@@ -52,7 +52,7 @@ func New(t testing.TB) *Rig {
 	folder := testenv.ShortDir(t)
 	rig := &Rig{
 		t:      t,
-		Client: client.Client{Home: home.Dir(folder), Patience: Patience},
+		Client: client.Client{Home: home.Dir(folder), Timeout: Patience},
 		Env:    []string{"AGENT_DIAL_HOME=" + folder, "AGENT_DIAL_PORT=none", "HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")},
 	}
 	// This runs after the rig's processes have ended, for a hub that one of them started.

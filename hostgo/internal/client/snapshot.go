@@ -5,11 +5,10 @@ import (
 	"time"
 
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/protocol/limits"
 )
 
-// present is what a new hub must be told. It leaves recaps out, since repeating one would beep.
-type present struct {
+// snapshot is what a new hub must be told. It leaves recaps out, since repeating one would beep.
+type snapshot struct {
 	sessions []keptSession
 	requests []keptRequest
 }
@@ -25,7 +24,7 @@ type keptRequest struct {
 	deadline time.Time
 }
 
-func (p *present) messages() []protocol.Message {
+func (p *snapshot) messages() []protocol.Message {
 	var all []protocol.Message
 	for _, s := range p.sessions {
 		if all = append(all, s.hello); s.turn != nil {
@@ -41,8 +40,8 @@ func (p *present) messages() []protocol.Message {
 	return all
 }
 
-// absorb notes an adapter's messages. It returns those for the hub, and a QuestionClose for each request they end.
-func (p *present) absorb(batch []protocol.Message) (send, ended []protocol.Message) {
+// apply records an adapter's messages. It returns a QuestionClose for each request that they end.
+func (p *snapshot) apply(batch []protocol.Message) (ended []protocol.Message) {
 	endTurn := func(id string) {
 		p.setTurn(id, nil)
 		ended = append(ended, p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == id && !r.Hold })...)
@@ -50,7 +49,7 @@ func (p *present) absorb(batch []protocol.Message) (send, ended []protocol.Messa
 	for _, message := range batch {
 		switch m := message.(type) {
 		case protocol.Hello:
-			p.greet(m)
+			p.setHello(m)
 		case protocol.TurnStarted:
 			p.setTurn(m.ID, &m)
 		case protocol.TurnDone:
@@ -65,23 +64,17 @@ func (p *present) absorb(batch []protocol.Message) (send, ended []protocol.Messa
 			p.sessions = slices.DeleteFunc(p.sessions, func(s keptSession) bool { return s.hello.ID == m.ID })
 			ended = append(ended, p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == m.ID })...)
 		case protocol.Question:
-			m = m.Bounded()
-			if message = m; len(protocol.Encode(m)) > limits.AdapterLineBytes { // The hub would hang up on it, every time.
-				ended = append(ended, protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID, Reason: protocol.ReasonTerminal})
-				continue
-			}
 			p.requests = append(p.requests, keptRequest{Question: m})
 		}
-		send = append(send, message)
 	}
-	return send, ended
+	return ended
 }
 
-func (p *present) find(id string) int {
+func (p *snapshot) find(id string) int {
 	return slices.IndexFunc(p.sessions, func(s keptSession) bool { return s.hello.ID == id })
 }
 
-func (p *present) greet(hello protocol.Hello) {
+func (p *snapshot) setHello(hello protocol.Hello) {
 	if i := p.find(hello.ID); i >= 0 {
 		p.sessions[i].hello = hello
 	} else {
@@ -89,29 +82,29 @@ func (p *present) greet(hello protocol.Hello) {
 	}
 }
 
-func (p *present) setTurn(id string, turn *protocol.TurnStarted) {
+func (p *snapshot) setTurn(id string, turn *protocol.TurnStarted) {
 	if i := p.find(id); i >= 0 {
 		p.sessions[i].turn = turn
 	}
 }
 
 // forget reports whether the request was open.
-func (p *present) forget(id, requestID string) bool {
+func (p *snapshot) forget(id, requestID string) bool {
 	return len(p.end("", func(r keptRequest) bool { return r.ID == id && r.RequestID == requestID })) > 0
 }
 
-func (p *present) waitUntil(deadline time.Time) {
+func (p *snapshot) waitUntil(deadline time.Time) {
 	for i := range p.requests {
 		p.requests[i].deadline = deadline
 	}
 }
 
 // giveUp ends the requests that may not wait for a hub any longer.
-func (p *present) giveUp() []protocol.Message {
+func (p *snapshot) giveUp() []protocol.Message {
 	return p.end(protocol.ReasonNoDial, func(r keptRequest) bool { return r.Wait != nil && time.Now().After(r.deadline) })
 }
 
-func (p *present) end(why protocol.Reason, match func(keptRequest) bool) (ended []protocol.Message) {
+func (p *snapshot) end(why protocol.Reason, match func(keptRequest) bool) (ended []protocol.Message) {
 	p.requests = slices.DeleteFunc(p.requests, func(r keptRequest) bool {
 		if !match(r) {
 			return false

@@ -91,7 +91,7 @@ func (f *askFlags) run(cmd *cobra.Command, text string, options []string) error 
 	hello.Caps = []string{protocol.CapAnswer, protocol.CapApprove}
 
 	outcome, cause := f.ask(cmd.Context(), hello, question)
-	choice, answered := outcome.Answers[question.Questions[0].Key]
+	choice, answered := outcome.Answers[askKey]+outcome.Answers[protocol.DecisionKey], outcome.Decision != ""
 	if err := f.print(cmd.OutOrStdout(), choice, outcome); err != nil {
 		return exitError{exitUnanswered, err}
 	}
@@ -100,7 +100,7 @@ func (f *askFlags) run(cmd *cobra.Command, text string, options []string) error 
 		return exitError{exitNoDial, errors.Join(errNoDial, cause)}
 	case !answered:
 		return exitError{exitUnanswered, errors.Join(errors.New(unanswered(outcome.Reason)), cause)}
-	case f.approve && choice != protocol.Allow:
+	case f.approve && outcome.Decision != protocol.DecideAllow:
 		return exitError{code: exitDenied}
 	}
 	return nil
@@ -124,7 +124,7 @@ func (f *askFlags) question(text string, options []string) (protocol.Question, e
 	}
 	q.Preview = harness.Glance(text, "Question")
 	if f.approve {
-		q.Questions, q.Detail, q.Folder = protocol.Approval("Approve"), text, workingFolder()
+		q.Kind, q.Title, q.Detail, q.Folder = protocol.RequestCommand, "Approve", text, workingFolder()
 		return q, nil
 	}
 	q.Questions = []protocol.Item{{Key: askKey, Q: text, Multi: f.multi, Options: options}}
@@ -165,7 +165,7 @@ func (f *askFlags) ask(ctx context.Context, hello protocol.Hello, q protocol.Que
 }
 
 func (f *askFlags) print(out io.Writer, choice string, outcome client.Outcome) error {
-	answered := outcome.Answers != nil
+	answered := outcome.Decision != ""
 	if f.json {
 		return printJSON(out, struct {
 			Answered bool            `json:"answered"`

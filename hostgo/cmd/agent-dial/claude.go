@@ -31,7 +31,7 @@ func newClaudeCommand() *cobra.Command {
 		Long: `Run as a Claude Code hook, with the event's JSON on standard input.
 It always exits 0, and prints only a decision. "agent-dial install" sets it up.`,
 		Example: `  echo '{"session_id": "1", "cwd": "/src/app"}' | agent-dial claude SessionStart`,
-		Run:     func(_ *cobra.Command, args []string) { harness.RunHook(claude.Harness{}, args) },
+		Run:     func(_ *cobra.Command, args []string) { harness.RunHook(claude.Harness, args) },
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/daemon/usb"
-	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/all"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/version"
@@ -68,11 +68,11 @@ func checkHooks(dir home.Dir) []finding {
 			continue
 		}
 		err := h.Check(dir)
-		installed = installed || !errors.Is(err, harness.ErrNotConnected)
+		installed = installed || !errors.Is(err, install.ErrNotConnected)
 		switch {
 		case err != nil:
 			findings = append(findings, finding{fault, h.Title(), err.Error()})
-		case harness.NeverFired(dir, h):
+		case install.NeverFired(dir, h):
 			findings = append(findings, finding{notice, h.Title(), neverFired + h.Advice()})
 		default:
 			findings = append(findings, finding{fine, h.Title(), "connected. " + h.Advice()})
@@ -85,7 +85,7 @@ func checkBinary(dir home.Dir, installed bool) finding {
 	if !installed {
 		return finding{fine, "Binary", "version " + version.Release}
 	}
-	copied, err := harness.CopyBinary(dir)
+	copied, err := install.CopyBinary(dir)
 	switch {
 	case err != nil:
 		return finding{fault, "Binary", fmt.Sprintf("%v; delete %s and run `agent-dial install`", err, copied.Path)}

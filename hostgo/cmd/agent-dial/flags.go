@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
@@ -60,9 +61,11 @@ func (f *sessionFlags) add(cmd *cobra.Command, defaultID string) {
 
 // hello announces the session. An id with no harness in front gets cli:, so that ask and event agree on it.
 func (f *sessionFlags) hello(defaultID string) (protocol.Hello, error) {
-	hello := protocol.Hello{ID: f.id, Name: f.name}
+	hello := protocol.Hello{ID: f.id, Name: f.name, Cwd: workingFolder(), Details: harness.Locate(workingFolder())}
 	if f.id == "" {
-		hello.ID, hello.Cwd = defaultID, workingFolder()
+		hello.ID = defaultID
+	} else {
+		hello.DefaultName = f.id[strings.IndexByte(f.id, ':')+1:]
 	}
 	if !strings.Contains(hello.ID, ":") {
 		hello.ID = "cli:" + hello.ID

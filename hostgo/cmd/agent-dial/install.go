@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/all"
+	"agentdial/hostgo/internal/harness/install"
+	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/redact"
 )
@@ -34,11 +35,11 @@ Your own settings and hooks stay as they are. Run it again after updating agent-
 }
 
 // harnessCommand completes a command that takes names of harnesses and --dry-run.
-func harnessCommand(run func(installer, []harness.Harness) error, cmd *cobra.Command) *cobra.Command {
+func harnessCommand(run func(installer, []install.Harness) error, cmd *cobra.Command) *cobra.Command {
 	dryRun := cmd.Flags().Bool("dry-run", false, "show the changes, and make none")
 	cmd.ValidArgs = all.Names()
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		var named []harness.Harness
+		var named []install.Harness
 		for _, name := range names {
 			h := all.Named(name)
 			if h == nil {
@@ -55,9 +56,9 @@ func harnessCommand(run func(installer, []harness.Harness) error, cmd *cobra.Com
 	return cmd
 }
 
-func (in installer) install(harnesses []harness.Harness) error {
+func (in installer) install(harnesses []install.Harness) error {
 	if len(harnesses) == 0 {
-		harnesses = slices.DeleteFunc(slices.Clone(all.Harnesses), func(h harness.Harness) bool { return !h.Found() })
+		harnesses = slices.DeleteFunc(slices.Clone(all.Harnesses), func(h install.Harness) bool { return !h.Found() })
 	}
 	if len(harnesses) == 0 {
 		return fmt.Errorf("found no coding agent; to connect one anyway, name it: %s", strings.Join(all.Names(), ", "))
@@ -68,23 +69,23 @@ func (in installer) install(harnesses []harness.Harness) error {
 	return forEach(harnesses, in.connect)
 }
 
-func (in installer) connect(h harness.Harness) error {
+func (in installer) connect(h install.Harness) error {
 	changes, err := h.Install(in.home)
 	if err != nil {
 		return err
 	}
-	binary, err := harness.CopyBinary(in.home)
+	binary, err := install.CopyBinary(in.home)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(changes, harness.Change.Needed) {
-		changes = append(changes, harness.MarkUnfired(in.home, h))
+	if slices.ContainsFunc(changes, install.Change.Needed) {
+		changes = append(changes, install.MarkUnfired(in.home, h))
 	}
-	if err := in.apply(append([]harness.Change{binary}, changes...)); err != nil {
+	if err := in.apply(append([]install.Change{binary}, changes...)); err != nil {
 		return err
 	}
 	switch {
-	case !binary.Needed() && !slices.ContainsFunc(changes, harness.Change.Needed):
+	case !binary.Needed() && !slices.ContainsFunc(changes, install.Change.Needed):
 		fmt.Fprintf(in.out, "%s is already connected.\n", h.Title())
 	case !in.dryRun:
 		fmt.Fprintf(in.out, "%s is connected.\n%s\n", h.Title(), h.Advice())
@@ -93,7 +94,7 @@ func (in installer) connect(h harness.Harness) error {
 }
 
 // forEach goes on after a failure, so that one harness's broken settings do not hold up the others.
-func forEach(harnesses []harness.Harness, do func(harness.Harness) error) error {
+func forEach(harnesses []install.Harness, do func(install.Harness) error) error {
 	var failures []error
 	for _, h := range harnesses {
 		if err := do(h); err != nil {
@@ -103,7 +104,7 @@ func forEach(harnesses []harness.Harness, do func(harness.Harness) error) error 
 	return errors.Join(failures...)
 }
 
-func (in installer) apply(changes []harness.Change) error {
+func (in installer) apply(changes []install.Change) error {
 	for _, change := range changes {
 		if !change.Needed() {
 			continue
@@ -122,13 +123,13 @@ func (in installer) apply(changes []harness.Change) error {
 	return nil
 }
 
-func (in installer) show(change harness.Change) {
+func (in installer) show(change install.Change) {
 	fmt.Fprintln(in.out, "Would change", change.Path)
 	if change.Own {
 		return
 	}
 	// Settings may hold an API key, so unchanged lines are left out and the others are redacted.
-	diff, _, _ := harness.LineDiff(string(change.Before), string(change.After))
+	diff := toolcall.LineDiff(string(change.Before), string(change.After))
 	for line := range strings.Lines(diff) {
 		if !strings.HasPrefix(line, " ") {
 			fmt.Fprint(in.out, redact.Text(line))

@@ -41,7 +41,7 @@ Stop on the dial interrupts it and its children. Input, output, signals and the 
 				hello.Name = harness.Glance(filepath.Base(args[0]), "")
 			}
 			hub, _ := client.FromEnv() // Without a folder for the hub there is no tile, but the command still runs.
-			code, err := run.Job{Args: args, Hub: hub, Hello: hello, Stays: time.Duration(ttl)}.Run()
+			code, err := run.Job{Args: args, Hub: hub, Hello: hello, TTL: time.Duration(ttl)}.Run()
 			return exitError{code, err}
 		},
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/all"
+	"agentdial/hostgo/internal/harness/install"
 )
 
 func newUninstallCommand() *cobra.Command {
@@ -20,26 +20,26 @@ func newUninstallCommand() *cobra.Command {
 	})
 }
 
-func (in installer) uninstall(harnesses []harness.Harness) error {
+func (in installer) uninstall(harnesses []install.Harness) error {
 	if len(harnesses) == 0 {
 		harnesses = all.Harnesses
 	}
 	if err := forEach(harnesses, in.disconnect); err != nil || in.dryRun {
 		return err
 	}
-	return harness.RemoveUnusedBinary(in.home)
+	return install.RemoveUnusedBinary(in.home)
 }
 
-func (in installer) disconnect(h harness.Harness) error {
+func (in installer) disconnect(h install.Harness) error {
 	changes, err := h.Uninstall(in.home)
 	if err != nil {
 		return err
 	}
-	if err := in.apply(append(changes, harness.UnmarkUnfired(in.home, h))); err != nil {
+	if err := in.apply(append(changes, install.UnmarkUnfired(in.home, h))); err != nil {
 		return err
 	}
 	switch {
-	case !slices.ContainsFunc(changes, harness.Change.Needed):
+	case !slices.ContainsFunc(changes, install.Change.Needed):
 		fmt.Fprintf(in.out, "%s was not connected.\n", h.Title())
 	case !in.dryRun:
 		fmt.Fprintf(in.out, "%s is disconnected.\n", h.Title())

@@ -14,7 +14,7 @@ import (
 // A Bridged harness loads a script of the dial's, which runs `agent-dial bridge NAME` for as long as it lives. The
 // script only passes on events and carries out orders, each a line of JSON; what they mean is the Translator's job.
 type Bridged interface {
-	Harness
+	Name() string
 	Translator(to Bridge) Translator
 }
 
@@ -37,12 +37,12 @@ type Translator interface {
 
 // RunBridge serves a script until its events end. An event that cannot be used is reported to faults and skipped.
 func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io.Writer) error {
-	noteFired(hub.Home, h)
-	var turn sync.Mutex
+	noteFired(hub.Home, h.Name())
+	var mu sync.Mutex
 	var translator Translator
 	keeper := hub.Keep(func(m protocol.Message) {
-		turn.Lock()
-		defer turn.Unlock()
+		mu.Lock()
+		defer mu.Unlock()
 		translator.FromHub(m)
 	})
 	defer keeper.Close()
@@ -54,15 +54,15 @@ func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io
 		if err != nil {
 			break
 		}
-		turn.Lock()
+		mu.Lock()
 		err = translator.FromScript(event)
-		turn.Unlock()
+		mu.Unlock()
 		if err != nil {
 			fmt.Fprintf(faults, "agent-dial bridge %s: %v\n", h.Name(), err)
 		}
 	}
-	turn.Lock()
-	defer turn.Unlock()
+	mu.Lock()
+	defer mu.Unlock()
 	if closer, ok := translator.(io.Closer); ok {
 		return closer.Close()
 	}

@@ -21,14 +21,14 @@ import (
 
 const (
 	// The rest of the budget is for starting and ending the process.
-	patience = limits.HookBudget * 4 / 5
+	hubTimeout = limits.HookBudget * 4 / 5
 	// Through a tunnel, reaching the hub takes two round trips.
-	distantPatience = 1500 * time.Millisecond
+	distantTimeout = 1500 * time.Millisecond
 	// A harness writes a small payload at once, so silence means that there is none.
-	smallPayloadQuiet = patience
+	smallPayloadTimeout = hubTimeout
 	// One that does not fit the pipe comes in steps, between which the harness may be busy.
-	largePayloadQuiet = 2 * time.Second
-	pipeBytes         = 16 << 10
+	largePayloadTimeout = 2 * time.Second
+	pipeBytes           = 16 << 10
 )
 
 var errNoPayload = errors.New("expected one JSON object on standard input, as the harness sends it")
@@ -43,7 +43,7 @@ func RunHook(h Hooked, args []string) {
 	// A hook that does not wait is gone within its budget anyway, and listening for signals costs it two threads.
 	signal.Ignore(endingSignals...)
 	if dir, err := home.FromEnv(); err == nil {
-		noteFired(dir, h)
+		noteFired(dir, h.Name())
 	}
 	if err := runHook(context.Background(), h, args, os.Stdin, os.Stdout); err != nil {
 		fmt.Fprintf(os.Stderr, "agent-dial %s: %v\n", h.Name(), err)
@@ -76,8 +76,8 @@ func runHook(ctx context.Context, h Hooked, args []string, stdin io.Reader, stdo
 // HookClient returns a client that gives up on an absent or wedged hub within the hook's budget.
 func HookClient() (client.Client, error) {
 	hub, err := client.FromEnv()
-	if hub.Timeout = patience; os.Getenv(client.DistantVariable) == "1" {
-		hub.Timeout = distantPatience
+	if hub.Timeout = hubTimeout; os.Getenv(client.DistantVariable) == "1" {
+		hub.Timeout = distantTimeout
 	}
 	return hub, err
 }
@@ -105,11 +105,11 @@ func Fingerprint(parts ...[]byte) string {
 func readPayload(ctx context.Context, stdin io.Reader, payload any) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	quiet := time.AfterFunc(smallPayloadQuiet, func() { cancel(errNoPayload) })
-	defer quiet.Stop()
+	timeout := time.AfterFunc(smallPayloadTimeout, func() { cancel(errNoPayload) })
+	defer timeout.Stop()
 
 	decoded := make(chan error, 1)
-	go func() { decoded <- json.NewDecoder(&watchedReader{from: stdin, quiet: quiet}).Decode(payload) }()
+	go func() { decoded <- json.NewDecoder(&watchedReader{from: stdin, timeout: timeout}).Decode(payload) }()
 	select {
 	case err := <-decoded:
 		if err != nil {
@@ -123,9 +123,9 @@ func readPayload(ctx context.Context, stdin io.Reader, payload any) error {
 
 // A watchedReader runs a timer while it waits for bytes, and refuses more of them than a payload may have.
 type watchedReader struct {
-	from  io.Reader
-	quiet *time.Timer
-	total int
+	from    io.Reader
+	timeout *time.Timer
+	total   int
 }
 
 func (r *watchedReader) Read(buffer []byte) (int, error) {
@@ -133,12 +133,12 @@ func (r *watchedReader) Read(buffer []byte) (int, error) {
 		return 0, fmt.Errorf("this one is over %d MB", limits.HookPayloadBytes>>20)
 	}
 	if r.total < pipeBytes {
-		r.quiet.Reset(smallPayloadQuiet)
+		r.timeout.Reset(smallPayloadTimeout)
 	} else {
-		r.quiet.Reset(largePayloadQuiet)
+		r.timeout.Reset(largePayloadTimeout)
 	}
 	n, err := r.from.Read(buffer)
-	r.quiet.Stop()
+	r.timeout.Stop()
 	r.total += n
 	return n, err
 }

@@ -4,56 +4,71 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"time"
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/protocol/link"
-	"agentdial/hostgo/internal/sys/process"
 )
 
-// UnwatchedLife is how long a silent session stays when its process is not known.
-const UnwatchedLife = 2 * time.Hour
-
-// WaitingEvent is no event of a harness's. SayWaiting runs it, and a Hook passes it to HoldWaiting.
+// WaitingEvent is the dial's own hook event. SayWaiting runs it, and a Hook passes it to HoldWaiting.
 const WaitingEvent = "Waiting"
 
-const waitingRequest = "waiting"
+const (
+	waitingRequest = "waiting"
+	// waitingTitleBytes keeps a companion's payload within a pipe.
+	waitingTitleBytes = 1024
+)
 
-// A Reporter takes one event to the hub, for a hook whose harness runs it through a shell.
+// unwatchedTTL is how long a silent session stays when its process is not known.
+const unwatchedTTL = 2 * time.Hour
+
+// A Reporter takes one event of a hook to the hub.
 type Reporter struct {
-	Hello protocol.Hello
-	Hub   client.Client
+	Session
+	Hub client.Client
+	// Tell, in a bridge that handles the same events, takes the place of Hub. There is then no Mailbox.
+	Tell func(...protocol.Message)
 	// Report sets these two.
 	Conn    *client.Conn
 	Mailbox protocol.Mailbox
 }
 
-// NewReporter returns the Reporter of an event that begins now.
-func NewReporter(harness, session, folder string, caps ...string) (*Reporter, error) {
+// NewReporter returns the Reporter of an event that begins now. The pid is the harness's, or 0 if that is not known.
+func NewReporter(harness, session, folder string, pid int, caps ...string) (*Reporter, error) {
 	if session == "" {
 		return nil, errors.New("expected a payload with a session_id")
 	}
-	hello := protocol.Hello{
-		ID: SessionID(harness, session), Harness: harness, Cwd: folder, Caps: caps,
-		PID: process.Grandparent(), At: time.Now().UnixMilli(),
-	}
-	if hello.PID == 0 {
-		hello.TTL = UnwatchedLife.Seconds()
+	s := NewSession(harness, session, folder, caps...)
+	s.Hello.At, s.Hello.Notes = time.Now().UnixMilli(), map[string]string{}
+	if s.Hello.PID = pid; pid == 0 {
+		s.Hello.TTL = unwatchedTTL.Seconds()
 	}
 	hub, err := HookClient()
-	return &Reporter{Hello: hello, Hub: hub}, err
+	return &Reporter{Session: s, Hub: hub}, err
 }
 
 // Report announces the session, delivers events and fetches the mailbox, in one round trip.
 func (r *Reporter) Report(ctx context.Context, events ...protocol.Message) (err error) {
+	if r.Tell != nil {
+		return r.Send(ctx, append([]protocol.Message{r.Hello}, events...)...)
+	}
 	r.Conn, r.Mailbox, err = r.Hub.Open(ctx, r.Hello, events...)
 	return err
 }
 
-// Finish hangs up, and returns the hook's error if it is a fault. Having no hub is none, nor is being interrupted.
+// Send delivers more after Report.
+func (r *Reporter) Send(ctx context.Context, messages ...protocol.Message) error {
+	if r.Tell == nil {
+		return r.Conn.Send(ctx, messages...)
+	}
+	r.Tell(messages...)
+	return nil
+}
+
+// Finish hangs up, and returns the hook's error unless it only says that there is no hub or the hook was interrupted.
 func (r *Reporter) Finish(err error) error {
 	if r.Conn != nil {
 		_ = r.Conn.Close()
@@ -62,21 +77,6 @@ func (r *Reporter) Finish(err error) error {
 		return nil
 	}
 	return err
-}
-
-// Prompted returns the first event of a turn.
-func (r *Reporter) Prompted(prompt string) protocol.TurnStarted {
-	return protocol.TurnStarted{ID: r.Hello.ID, Text: Glance(prompt, "Working"), Fresh: true, At: r.Hello.At}
-}
-
-// Working returns the event that sets the activity line.
-func (r *Reporter) Working(activity string) protocol.TurnStarted {
-	return protocol.TurnStarted{ID: r.Hello.ID, Text: activity, At: r.Hello.At}
-}
-
-// Finished returns the event that ends a turn with the model's last message.
-func (r *Reporter) Finished(markdown string) protocol.Summary {
-	return protocol.Summary{ID: r.Hello.ID, Text: Recap(markdown), At: r.Hello.At}
 }
 
 // Leave ends the session, and starts no hub for that.
@@ -101,7 +101,7 @@ func (r *Reporter) SayWaiting(title string) error {
 	if r.Mailbox.Dials == 0 {
 		return nil
 	}
-	_, err := r.StartCompanion(WaitingEvent, waiting{r.Hello, link.Preview.Cut(title)})
+	_, err := r.StartCompanion(WaitingEvent, waiting{r.Hello, protocol.Prefix(title, waitingTitleBytes)})
 	return err
 }
 
@@ -158,4 +158,9 @@ func (r *Reporter) StartCompanion(event string, payload any) (*exec.Cmd, error) 
 		cmd.Env = append(cmd.Env, name+"="+os.Getenv(name))
 	}
 	return cmd, cmd.Start()
+}
+
+// UnknownEvent returns the error for an event that a hook does not handle.
+func UnknownEvent(event string) error {
+	return fmt.Errorf("the dial has no use for the event %q; `agent-dial install` sets the hooks up", event)
 }

@@ -154,7 +154,7 @@ func (h *Hub) describe(s *Session, m protocol.Hello) {
 	prefix, rest, _ := strings.Cut(s.ownID, ":")
 	folder := strings.TrimRight(m.Cwd, `/\`)
 	folder = folder[strings.LastIndexAny(folder, `/\`)+1:]
-	h.rename(s, cmp.Or(nameRoom.Cut(m.Name), s.ownName, nameRoom.Cut(folder), nameRoom.Cut(cmp.Or(rest, s.ownID))))
+	h.rename(s, cmp.Or(nameRoom.Cut(m.Name), s.ownName, nameRoom.Cut(cmp.Or(m.DefaultName, folder)), nameRoom.Cut(cmp.Or(rest, s.ownID))))
 	s.Harness = cmp.Or(nameRoom.Cut(m.Harness), s.Harness, nameRoom.Cut(prefix))
 	if m.Caps != nil {
 		// One adapter cannot take away what another, still connected, can do: `ask` may speak inside `run`.

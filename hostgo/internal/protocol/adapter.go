@@ -27,6 +27,8 @@ type Hello struct {
 	Harness string   `json:"harness,omitempty"`
 	Cwd     string   `json:"cwd,omitempty"` // the session's folder, whose last element stands in for a missing name
 	Caps    []string `json:"caps,omitzero"`
+	// DefaultName names a new session that has no Name, in place of its folder.
+	DefaultName string `json:"defaultName,omitempty"`
 	// TTL is how many seconds the session outlasts its last message and connection. A PID overrides it.
 	TTL float64 `json:"ttl,omitempty"`
 	// PID is the harness's process. The session lasts exactly as long as that does.

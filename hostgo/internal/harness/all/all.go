@@ -2,25 +2,25 @@
 package all
 
 import (
-	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/claude"
 	"agentdial/hostgo/internal/harness/codex"
 	"agentdial/hostgo/internal/harness/gemini"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/harness/opencode"
 	"agentdial/hostgo/internal/harness/pi"
 )
 
 // Harnesses is every harness, in the order that commands report them.
-var Harnesses = []harness.Harness{
-	claude.Harness{},
-	codex.Harness{},
-	gemini.Harness{},
+var Harnesses = []install.Harness{
+	claude.Harness,
+	codex.Harness,
+	gemini.Harness,
 	pi.Harness,
 	opencode.Harness,
 }
 
 // Named returns the harness with this name, or nil.
-func Named(name string) harness.Harness {
+func Named(name string) install.Harness {
 	for _, h := range Harnesses {
 		if h.Name() == name {
 			return h

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
 )
@@ -56,7 +56,7 @@ func TestAPluginComesAndGoesWithoutATrace(t *testing.T) {
 			run(0, "install", name)
 			run(0, "uninstall")
 			assert.Equal(t, before, tree(t, user))
-			assert.NoFileExists(t, harness.Binary(rig.Client.Home))
+			assert.NoFileExists(t, install.Binary(rig.Client.Home))
 
 			harnesstest.WriteFile(t, path, "the person's own", 0o600)
 			before = tree(t, user)

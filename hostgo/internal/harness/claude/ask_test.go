@@ -61,9 +61,9 @@ func TestTheEndOfALongCommandComesBeforeAllow(t *testing.T) {
 
 func TestAHugeWriteGetsACard(t *testing.T) {
 	s := newSession(harnesstest.NewDesk(t), "a")
-	content := strings.Repeat("nineteen characters\n", 1<<20)
+	content := strings.Repeat("nineteen characters\n", 200_000)
 	hook := s.start("PermissionRequest.write", fields{"tool_input": fields{"file_path": "/src/big.txt", "content": content}})
-	s.Dial.WaitText("+1048576 -0")
+	s.Dial.WaitText("+200000 -0")
 	s.Dial.Tap("Allow")
 	assertDecision(t, allowed, hook)
 }

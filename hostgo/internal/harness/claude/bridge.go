@@ -11,29 +11,31 @@ import (
 )
 
 // While its bridge runs, module.ts sends the hooks' events there, and says so by keeping the session's id in
-// AGENT_DIAL_MODULE. The command hooks then stand back, all but the one that asks. They take over if it ever stops.
+// AGENT_DIAL_MODULE. The command hooks then do nothing, except the one that asks. They take over if it ever stops.
 const unlessModule = `[ "${AGENT_DIAL_MODULE:-none}" = "$CLAUDE_CODE_SESSION_ID" ] || `
 
 // noToolHooks names the variable that tells a hook that none runs before a tool.
 const noToolHooks = "AGENT_DIAL_NO_TOOL_HOOKS"
 
 // caps returns what works in this session. A run with no terminal ends with its turn, so it takes no prompt.
-func (h *hook) caps(headless bool) []string {
+func (h *hook) caps() []string {
 	caps := []string{protocol.CapAnswer, protocol.CapApprove}
-	withModule := h.tell != nil || h.hasModule()
+	withModule := h.Tell != nil || h.hasModule()
 	if withModule || os.Getenv(noToolHooks) == "" {
 		caps = append(caps, protocol.CapStop)
 	}
-	if withModule && !headless {
+	if withModule && !h.Hello.Headless {
 		caps = append(caps, protocol.CapPrompt)
 	}
 	return caps
 }
 
-func (h *hook) hasModule() bool { return os.Getenv("AGENT_DIAL_MODULE") == h.SessionID }
+func (h *hook) hasModule() bool {
+	return h.SessionID != "" && os.Getenv("AGENT_DIAL_MODULE") == h.SessionID
+}
 
-// isModules reports whether the plugin already covers an event, which hooks in a settings file would then double.
-func (h *hook) isModules(event string) bool {
+// coveredByPlugin reports whether the plugin already covers an event, which hooks in a settings file would then double.
+func (h *hook) coveredByPlugin(event string) bool {
 	return h.hasModule() && (event != "PermissionRequest" || os.Getenv("CLAUDE_PLUGIN_ROOT") == "")
 }
 
@@ -44,18 +46,21 @@ type bridge struct {
 }
 
 // Translator implements harness.Bridged.
-func (Harness) Translator(to harness.Bridge) harness.Translator {
+func (adapter) Translator(to harness.Bridge) harness.Translator {
 	return bridge{to, map[string]string{}}
 }
 
 func (b bridge) FromScript(event []byte) error {
-	h := &hook{tell: b.Tell, notes: map[string]string{}}
+	var h hook
 	if err := json.Unmarshal(event, &h.payload); err != nil {
 		return err
 	}
 	h.Title = cmp.Or(h.Title, b.titles[h.SessionID])
 	b.titles[h.SessionID] = h.Title
-	h.id, h.pid = harness.SessionID(name, h.SessionID), harnessPID(h.SessionID)
+	if err := h.start(b.Tell); err != nil {
+		return err
+	}
+	h.Hello.At = 0 // A bridge's events are in order.
 	if h.Event == "SessionEnd" {
 		delete(b.titles, h.SessionID)
 	}

@@ -3,13 +3,11 @@ package claude
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"time"
 
-	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/redact"
@@ -31,56 +29,58 @@ const (
 // A hook is one event on its way to the hub.
 type hook struct {
 	payload
-	id    string
-	pid   int
-	at    int64
-	notes map[string]string // to leave in the mailbox
-
-	// tell is set in the bridge, where it takes the place of a connection of the hook's own, and there is no mailbox.
-	tell    func(...protocol.Message)
-	hub     client.Client
-	conn    *client.Conn
-	mailbox protocol.Mailbox
+	*harness.Reporter
 }
 
-// Hook implements harness.Harness.
-func (Harness) Hook(ctx context.Context, event string, read func(any) error) (any, error) {
-	h := &hook{at: time.Now().UnixMilli(), notes: map[string]string{}}
+// Hook implements harness.Hooked.
+func (adapter) Hook(ctx context.Context, event string, read func(any) error) (any, error) {
+	began := time.Now().UnixMilli()
 	if event == "PermissionRequest" {
 		ctx = harness.UntilSignal(ctx)
 	}
+	var h hook
 	if err := read(&h.payload); err != nil {
 		return nil, err
 	}
-	if h.SessionID == "" || cmp.Or(h.Event, event) != event {
-		return nil, fmt.Errorf("expected the payload of %s, with a session_id", event)
+	if cmp.Or(h.Event, event) != event {
+		return nil, fmt.Errorf("expected the payload of %s", event)
 	}
-	if h.isModules(event) {
+	if h.coveredByPlugin(event) {
 		return nil, nil
 	}
-	h.id, h.pid = harness.SessionID(name, h.SessionID), harnessPID(h.SessionID)
-	var err error
-	if h.hub, err = harness.HookClient(); err != nil {
+	if err := h.start(nil); err != nil {
 		return nil, err
 	}
-
+	h.Hello.At = began // A large payload takes a while, in which the terminal may answer.
 	out, err := h.handle(ctx, event)
-	if h.conn != nil {
-		_ = h.conn.Close()
-	}
-	if errors.Is(err, client.ErrNoHub) || errors.Is(err, context.Canceled) {
-		err = nil // Neither is a fault: there is no dial, or the terminal was quicker.
-	}
-	if out == nil {
+	if err = h.Finish(err); out == nil {
 		return nil, err
 	}
 	return out, err
 }
 
+// start sets up the Reporter. In the bridge, tell is its way to the hub.
+func (h *hook) start(tell func(...protocol.Message)) (err error) {
+	// The working folder follows every cd, which must not rename the tile.
+	folder, pid := cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd), harnessPID(h.SessionID)
+	if h.Reporter, err = harness.NewReporter(name, h.SessionID, folder, pid); err != nil {
+		return err
+	}
+	h.Tell = tell
+	h.SetTitle(h.Title)
+	hello := &h.Hello
+	hello.Name, hello.Usage = redact.Text(h.Title), protocol.Usage{Model: h.Model, Mode: h.Mode}
+	hello.Headless = strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
+	if hello.Caps = h.caps(); pid != 0 && !hello.Headless {
+		hello.Watch = idleWatch(pid)
+	}
+	return nil
+}
+
 func (h *hook) handle(ctx context.Context, event string) (*output, error) {
 	switch event {
 	case "SessionStart":
-		return nil, h.report(ctx)
+		return nil, h.Report(ctx)
 	case "UserPromptSubmit":
 		return nil, h.prompted(ctx)
 	case "PreToolUse":
@@ -98,87 +98,50 @@ func (h *hook) handle(ctx context.Context, event string) (*output, error) {
 	case "Interrupt":
 		return nil, h.interrupted(ctx)
 	case "SessionEnd":
-		h.hub.Spawn = ""
-		return nil, h.report(ctx, protocol.Bye{ID: h.id, At: h.at})
+		return nil, h.Leave(ctx)
 	}
-	return nil, fmt.Errorf("the dial has no use for the event %q; `agent-dial install` sets the hooks up", event)
-}
-
-// report announces the session, delivers events and fetches the mailbox, in one round trip.
-func (h *hook) report(ctx context.Context, events ...protocol.Message) (err error) {
-	hello := protocol.Hello{
-		ID: h.id, Harness: name, Name: redact.Text(h.Title), Notes: h.notes, At: h.at, PID: h.pid,
-		// The working folder follows every cd, which must not rename the tile.
-		Cwd:      cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd),
-		Headless: strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk"),
-	}
-	hello.Caps = h.caps(hello.Headless)
-	if h.pid == 0 {
-		hello.TTL = harness.UnwatchedLife.Seconds()
-	} else if !hello.Headless {
-		hello.Watch = idleWatch(h.pid)
-	}
-	if h.tell != nil {
-		return h.send(ctx, append([]protocol.Message{hello}, events...)...)
-	}
-	h.conn, h.mailbox, err = h.hub.Open(ctx, hello, events...)
-	return err
-}
-
-// send delivers more after report.
-func (h *hook) send(ctx context.Context, messages ...protocol.Message) error {
-	if h.tell == nil {
-		return h.conn.Send(ctx, messages...)
-	}
-	h.tell(messages...)
-	return nil
+	return nil, harness.UnknownEvent(event)
 }
 
 func (h *hook) note(key string) protocol.Hello {
-	return protocol.Hello{ID: h.id, Notes: map[string]string{key: "yes"}, At: h.at}
-}
-
-func (h *hook) working(activity string) protocol.TurnStarted {
-	return protocol.TurnStarted{ID: h.id, Text: activity, At: h.at}
+	return protocol.Hello{ID: h.Hello.ID, Notes: map[string]string{key: "yes"}, At: h.Hello.At}
 }
 
 func (h *hook) prompted(ctx context.Context) error {
-	h.notes[notePrompt] = h.PromptID
+	h.Hello.Notes[notePrompt] = h.PromptID
 	if h.isTaskReport() {
-		return h.report(ctx, h.working("Working"))
+		return h.Report(ctx, h.Working("Working"))
 	}
-	h.notes[noteStopped] = ""
-	started := h.working(harness.Glance(h.Prompt, "Working"))
-	started.Fresh = true
-	return h.report(ctx, started)
+	h.Hello.Notes[noteStopped] = ""
+	return h.Report(ctx, h.Prompted(h.Prompt))
 }
 
 func (h *hook) beforeTool(ctx context.Context) (*output, error) {
-	h.notes[h.callNote()] = h.CallID
-	if err := h.report(ctx, h.working(h.activity())); err != nil {
+	h.Hello.Notes[h.callNote()] = h.CallID
+	if err := h.Report(ctx, h.Working(h.call().Activity())); err != nil {
 		return nil, err
 	}
-	if err := h.catchUp(ctx); err != nil || !h.isStopped() {
+	if err := h.clearOldStop(ctx); err != nil || !h.isStopped() {
 		return nil, err
 	}
 	return stopBeforeTool(), h.markStopped(ctx)
 }
 
-// catchUp lifts an earlier turn's stop when the hook of this turn's prompt did not reach the hub in time to do so.
-func (h *hook) catchUp(ctx context.Context) error {
-	heard := h.mailbox.Notes[notePrompt]
+// clearOldStop drops an earlier turn's stop when the hook of this turn's prompt did not reach the hub in time to do so.
+func (h *hook) clearOldStop(ctx context.Context) error {
+	heard := h.Mailbox.Notes[notePrompt]
 	if h.AgentID != "" || heard == "" || heard == h.PromptID {
 		return nil
 	}
-	delete(h.mailbox.Notes, noteStopped)
-	return h.send(ctx, protocol.Hello{ID: h.id, Notes: map[string]string{noteStopped: "", notePrompt: h.PromptID}, At: h.at})
+	delete(h.Mailbox.Notes, noteStopped)
+	return h.Send(ctx, protocol.Hello{ID: h.Hello.ID, Notes: map[string]string{noteStopped: "", notePrompt: h.PromptID}, At: h.Hello.At})
 }
 
 func (h *hook) callNote() string {
 	return noteCall + harness.Fingerprint([]byte(h.AgentID), []byte(h.Tool), []byte(h.Input.Fingerprint()))
 }
 
-func (h *hook) isStopped() bool { return h.mailbox.Stop || h.mailbox.Notes[noteStopped] != "" }
+func (h *hook) isStopped() bool { return h.Mailbox.Stop || h.Mailbox.Notes[noteStopped] != "" }
 
 // markStopped ends the turn on the dial, because no event follows a stop by a hook.
 func (h *hook) markStopped(ctx context.Context) error {
@@ -186,15 +149,15 @@ func (h *hook) markStopped(ctx context.Context) error {
 	if h.AgentID == "" {
 		stopped.Notes[notePrompt] = h.PromptID // A long turn's calls have pushed it out of the mailbox.
 	}
-	return h.send(ctx, stopped, protocol.TurnDone{ID: h.id})
+	return h.Send(ctx, stopped, protocol.TurnDone{ID: h.Hello.ID, Outcome: protocol.OutcomeStopped})
 }
 
 // afterTool closes the call's card. If the call ran although the dial denied it, the terminal had allowed it first.
 func (h *hook) afterTool(ctx context.Context) error {
-	if err := h.report(ctx, h.closing(h.CallID)...); err != nil || h.mailbox.Notes[noteDenied+h.CallID] == "" {
+	if err := h.Report(ctx, h.closing(h.CallID)...); err != nil || h.Mailbox.Notes[noteDenied+h.CallID] == "" {
 		return err
 	}
-	return h.send(ctx, protocol.AnswerLate{ID: h.id, Tag: h.CallID})
+	return h.Send(ctx, protocol.AnswerLate{ID: h.Hello.ID, Tag: h.CallID})
 }
 
 // afterBatch closes the cards of calls that never ran, as after a No with feedback.
@@ -203,25 +166,25 @@ func (h *hook) afterBatch(ctx context.Context) error {
 	for _, call := range h.Batch {
 		events = append(events, h.closing(call.CallID)...)
 	}
-	return h.report(ctx, events...)
+	return h.Report(ctx, events...)
 }
 
 func (h *hook) closing(callID string) []protocol.Message {
 	if callID == "" {
 		return nil
 	}
-	return []protocol.Message{protocol.QuestionClose{ID: h.id, Tag: callID}}
+	return []protocol.Message{protocol.QuestionClose{ID: h.Hello.ID, Tag: callID}}
 }
 
 func (h *hook) finished(ctx context.Context) error {
-	err := h.report(ctx, protocol.Summary{ID: h.id, Text: harness.Recap(h.LastMessage), At: h.at})
+	err := h.Report(ctx, h.Finished(h.LastMessage))
 	switch {
 	case err != nil || !h.subagentsAtWork():
 		return err
 	case h.isStopped():
 		return h.markStopped(ctx)
 	}
-	return h.send(ctx, protocol.TurnStarted{ID: h.id, Text: "Waiting for subagents"})
+	return h.Send(ctx, protocol.TurnStarted{ID: h.Hello.ID, Text: "Waiting for subagents"})
 }
 
 // failed ignores a subagent's error, /compact's included, since the session's own turn goes on.
@@ -229,12 +192,12 @@ func (h *hook) failed(ctx context.Context) error {
 	if h.AgentID != "" {
 		return nil
 	}
-	return h.report(ctx, protocol.TurnError{ID: h.id, Message: harness.Glance(h.LastMessage, "The turn failed"), At: h.at})
+	return h.Report(ctx, h.Failed(h.LastMessage))
 }
 
 func (h *hook) interrupted(ctx context.Context) error {
 	if h.AgentID != "" {
 		return nil
 	}
-	return h.report(ctx, protocol.TurnDone{ID: h.id, At: h.at})
+	return h.Report(ctx, h.Stopped())
 }

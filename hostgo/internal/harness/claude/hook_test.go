@@ -35,6 +35,7 @@ func TestATurnOnItsTile(t *testing.T) {
 	tile := s.AwaitTile("working")
 	assert.Equal(t, "api refactor", tile.Name)
 	assert.Equal(t, "$ API_KEY=*** make", tile.Activity)
+	assert.Equal(t, []string{"/src/工具", "api refactor", "default"}, []string{tile.Folder, tile.Title, tile.Usage.Mode})
 
 	s.tell("Stop.normal", fields{"last_assistant_message": "**All** tests `pass`."})
 	assert.Equal(t, "All tests pass.", s.AwaitTile("idle").Recap)

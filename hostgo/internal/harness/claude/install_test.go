@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/harness/settings"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/testkit/dialtest"
@@ -69,25 +69,26 @@ func hooksIn(t *testing.T, data string) map[string]settings.Hook {
 	return byEvent
 }
 
-func TestUninstallRestoresLinkedSettings(t *testing.T) {
+func TestThePluginReplacesHooksThatWereInTheSettings(t *testing.T) {
 	c := newComputer(t)
 	target := filepath.Join(t.TempDir(), "dotfiles.json")
 	harnesstest.WriteFile(t, target, theirSettings, 0o600)
 	require.NoError(t, os.Chmod(target, 0o664))
 	require.NoError(t, os.Mkdir(filepath.Dir(c.settings), 0o700))
 	require.NoError(t, os.Symlink(target, c.settings))
+	// This is how 0.1.0 connected a release with no plugins.
+	hook := settings.Hook{Event: "PermissionRequest", Command: install.HookCommand(install.Binary(c.Client.Home), "claude", "PermissionRequest")}
+	changes, err := install.HookFile{Harness: "claude", Path: c.settings}.Install(c.Client.Home, []settings.Hook{hook})
+	require.NoError(t, err)
+	for _, change := range changes {
+		require.NoError(t, change.Apply())
+	}
+	require.Contains(t, harnesstest.ReadFile(t, target), "PermissionRequest")
 
-	c.setVersion("2.0.45")
-	assert.Contains(t, c.run(0, "install"), "auto mode")
-	once := harnesstest.ReadFile(t, target)
-	assert.Contains(t, once, "PermissionRequest")
-	assert.Contains(t, c.run(0, "install"), "already connected")
-	assert.Equal(t, once, harnesstest.ReadFile(t, target))
-
-	c.setVersion("2.1.358")
 	assert.Contains(t, c.run(1, "doctor"), "out of date")
-	c.run(0, "install")
-	assert.Equal(t, theirSettings, harnesstest.ReadFile(t, target), "the plugin takes the hooks' place")
+	assert.Contains(t, c.run(0, "install"), "auto mode")
+	assert.Contains(t, c.run(0, "install"), "already connected")
+	assert.Equal(t, theirSettings, harnesstest.ReadFile(t, target))
 	assert.FileExists(t, c.pluginFile("module.ts"))
 
 	c.setVersion("2.1.307")
@@ -95,28 +96,21 @@ func TestUninstallRestoresLinkedSettings(t *testing.T) {
 	assert.NotContains(t, harnesstest.ReadFile(t, c.pluginFile("hooks.json")), "module")
 	assert.NoFileExists(t, c.pluginFile("module.ts"))
 
-	c.setVersion("2.0.45")
-	c.run(0, "install")
-	assert.Equal(t, once, harnesstest.ReadFile(t, target))
-	assert.NoDirExists(t, filepath.Join(filepath.Dir(c.settings), "skills"))
 	c.run(0, "uninstall")
-	assert.Equal(t, theirSettings, harnesstest.ReadFile(t, target))
-	assert.NoFileExists(t, harness.Binary(c.Client.Home))
+	assert.NoDirExists(t, filepath.Join(filepath.Dir(c.settings), "skills"))
+	assert.NoFileExists(t, install.Binary(c.Client.Home))
 	info, err := os.Stat(target)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o664), info.Mode())
 }
 
-func TestSettingsThatDidNotExistGoAgain(t *testing.T) {
+func TestTheConfigFolderCanBeElsewhere(t *testing.T) {
 	c := newComputer(t)
 	other := t.TempDir()
 	c.Env = append(c.Env, "CLAUDE_CONFIG_DIR="+other)
-	c.setVersion("2.0.45")
 	c.run(0, "install", "claude")
-	assert.NoFileExists(t, c.settings)
-	assert.FileExists(t, filepath.Join(other, "settings.json"))
-	c.run(0, "uninstall")
-	assert.NoFileExists(t, filepath.Join(other, "settings.json"))
+	assert.NoDirExists(t, filepath.Dir(c.settings))
+	assert.DirExists(t, filepath.Join(other, pluginFolder))
 }
 
 func TestRefusalsChangeNothing(t *testing.T) {
@@ -126,30 +120,28 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	assert.Contains(t, c.run(1, "uninstall"), "left alone")
 	assert.Equal(t, `{"model": `, harnesstest.ReadFile(t, c.settings))
 	assert.Contains(t, c.run(2, "install", "clod"), "choose from: claude")
-	c.setVersion("1.0.128")
+	c.setVersion("2.1.198")
 	assert.Contains(t, c.run(1, "install"), "claude update")
-	assert.NoFileExists(t, harness.Binary(c.Client.Home))
+	assert.NoFileExists(t, install.Binary(c.Client.Home))
 }
 
 func TestADryRunChangesNothing(t *testing.T) {
 	c := newComputer(t)
-	const oneLine = `{"env": {"API_KEY": "made-up"}}`
+	const oneLine = `{"env": {"API_KEY": "made-up"}, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "agent-dial claude Stop"}]}]}}`
 	harnesstest.WriteFile(t, c.settings, oneLine, 0o600)
-	assert.Contains(t, c.run(0, "install", "--dry-run"), c.pluginFile("hooks.json"))
-	assert.NoFileExists(t, c.pluginFile("hooks.json"))
-	c.setVersion("2.0.45")
 	shown := c.run(0, "install", "--dry-run")
+	assert.Contains(t, shown, c.pluginFile("hooks.json"))
+	assert.NoFileExists(t, c.pluginFile("hooks.json"))
 	assert.Contains(t, shown, "claude PermissionRequest")
 	assert.NotContains(t, shown, "made-up")
 	assert.Equal(t, oneLine, harnesstest.ReadFile(t, c.settings))
-	assert.NoFileExists(t, harness.Binary(c.Client.Home))
+	assert.NoFileExists(t, install.Binary(c.Client.Home))
 }
 
 func TestOnlyKnownEventsAreRegistered(t *testing.T) {
 	c := newComputer(t)
 	for version, unknown := range map[string][]string{
-		"2.0.45": {"Interrupt", "PostToolBatch", "PostToolUseFailure", "StopFailure"}, "2.1.307": {"Interrupt"},
-		"unheard of": {"Interrupt"}, "2.10.0": nil,
+		"2.1.199": {"Interrupt"}, "2.1.307": {"Interrupt"}, "unheard of": {"Interrupt"}, "2.10.0": nil,
 	} {
 		c.setVersion(version)
 		hooks := hooksIn(t, printed(t, c.Spawn("install-claude")))
@@ -164,11 +156,11 @@ func TestHooksOutliveTheProgramThatInstalledThem(t *testing.T) {
 	c := newComputer(t)
 	odd := home.Dir(filepath.Join(testenv.ShortDir(t), `it's a "$dial"`))
 	c.Client.Home, c.Env = odd, append(c.Env, "AGENT_DIAL_HOME="+string(odd))
-	install := c.Command("install")
-	install.Path = filepath.Join(t.TempDir(), "built by go run")
-	require.NoError(t, exec.Command("cp", testenv.Binary(t), install.Path).Run())
-	require.NoError(t, install.Run())
-	require.NoError(t, os.Remove(install.Path))
+	command := c.Command("install")
+	command.Path = filepath.Join(t.TempDir(), "built by go run")
+	require.NoError(t, exec.Command("cp", testenv.Binary(t), command.Path).Run())
+	require.NoError(t, command.Run())
+	require.NoError(t, os.Remove(command.Path))
 
 	runHook := func() {
 		hook := exec.Command("sh", "-c", hooksIn(t, harnesstest.ReadFile(t, c.pluginFile("hooks.json")))["SessionStart"].Command)
@@ -179,7 +171,7 @@ func TestHooksOutliveTheProgramThatInstalledThem(t *testing.T) {
 	runHook()
 	harnesstest.Desk{Rig: c.Rig, T: t}.AwaitSessions(1)
 
-	require.NoError(t, os.Remove(harness.Binary(odd)))
+	require.NoError(t, os.Remove(install.Binary(odd)))
 	runHook()
 	c.run(0, "uninstall")
 	assert.NoDirExists(t, filepath.Dir(c.settings))
@@ -203,7 +195,7 @@ func TestDoctorNamesEachFix(t *testing.T) {
 	assert.Contains(t, c.run(1, "doctor"), "out of date")
 	c.run(0, "install")
 
-	copied := harness.Binary(c.Client.Home)
+	copied := install.Binary(c.Client.Home)
 	harnesstest.WriteFile(t, copied, "another build", 0o700)
 	assert.Contains(t, c.run(1, "doctor"), "another build")
 	require.NoError(t, os.Remove(copied))

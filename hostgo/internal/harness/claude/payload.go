@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/toolcall"
 )
 
 // A payload holds the fields that the dial reads from any of the hook events.
@@ -14,16 +15,18 @@ type payload struct {
 	Title     string `json:"session_title"`
 	Cwd       string `json:"cwd"`
 	AgentID   string `json:"agent_id"` // set inside a subagent
+	Model     string `json:"model"`
+	Mode      string `json:"permission_mode"`
 
 	Prompt      string           `json:"prompt"`
 	PromptID    string           `json:"prompt_id"`
 	LastMessage string           `json:"last_assistant_message"`
 	Background  []backgroundTask `json:"background_tasks"`
 
-	Tool        string            `json:"tool_name"`
-	Input       harness.Arguments `json:"tool_input"`
-	CallID      string            `json:"tool_use_id"`
-	Suggestions []suggestion      `json:"permission_suggestions"`
+	Tool        string             `json:"tool_name"`
+	Input       toolcall.Arguments `json:"tool_input"`
+	CallID      string             `json:"tool_use_id"`
+	Suggestions []suggestion       `json:"permission_suggestions"`
 	Batch       []struct {
 		CallID string `json:"tool_use_id"`
 	} `json:"tool_calls"`
@@ -58,11 +61,11 @@ type eventOutput struct {
 }
 
 type decision struct {
-	Behavior    string            `json:"behavior"`
-	Message     string            `json:"message,omitempty"`
-	Interrupt   bool              `json:"interrupt,omitempty"`
-	Input       harness.Arguments `json:"updatedInput,omitzero"`
-	Permissions []suggestion      `json:"updatedPermissions,omitempty"`
+	Behavior    string             `json:"behavior"`
+	Message     string             `json:"message,omitempty"`
+	Interrupt   bool               `json:"interrupt,omitempty"`
+	Input       toolcall.Arguments `json:"updatedInput,omitzero"`
+	Permissions []suggestion       `json:"updatedPermissions,omitempty"`
 }
 
 // stopBeforeTool ends the turn. Without the denial, the tool would still run first.

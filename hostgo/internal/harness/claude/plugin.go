@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/harness/settings"
 	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/version"
@@ -19,17 +19,17 @@ var module string
 
 // plugin returns the files for a release. Claude Code loads a plugin in its skills folder with no entry in any
 // settings, so there is nothing of the person's to edit or restore.
-func plugin(dir home.Dir, release harness.Version) harness.Plugin {
-	hooks := hooksFor(release, harness.Binary(dir))
-	top := map[string]any{"description": harness.Signature}
+func plugin(dir home.Dir, release install.Version) install.Plugin {
+	hooks := hooksFor(release, install.Binary(dir))
+	top := map[string]any{"description": install.Signature}
 	var script []byte
 	if !release.Before(withModules) {
-		script, top["modules"] = harness.Script(module, dir), []string{"./module.ts"}
+		script, top["modules"] = install.Script(module, dir), []string{"./module.ts"}
 		hooks = besideModule(hooks)
 	}
 	hooksFile, _, _ := settings.Editor{}.Add(indented(top), hooks) // It refuses only JSON of another shape.
-	manifest := map[string]any{"name": "agent-dial", "version": version.Release, "description": harness.Signature}
-	return harness.Plugin{
+	manifest := map[string]any{"name": "agent-dial", "version": version.Release, "description": install.Signature}
+	return install.Plugin{
 		Harness: name, Folder: filepath.Join(configFolder(), "skills", "agent-dial"),
 		Files: map[string][]byte{
 			".claude-plugin/plugin.json": indented(manifest), "hooks/hooks.json": hooksFile, "hooks/module.ts": script,
@@ -37,8 +37,8 @@ func plugin(dir home.Dir, release harness.Version) harness.Plugin {
 	}
 }
 
-// besideModule keeps the hooks that run once a turn, in reserve, and the one that asks. Those that would run for each
-// tool go, because starting even a shell that does nothing is most of a hook's cost.
+// besideModule keeps the hook that asks, and as a fallback those that run once a turn.
+// Those that would run for each tool go, because starting even an idle shell is most of a hook's cost.
 func besideModule(hooks []settings.Hook) (kept []settings.Hook) {
 	for _, hook := range hooks {
 		if strings.Contains(hook.Event, "Tool") {

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
@@ -60,7 +60,7 @@ func TestRealAllowCreatesAFileAndDenyDoesNot(t *testing.T) {
 	c := newRealClaude(t)
 	c.Model.On("two-files", bash("touch allowed"), bash("touch denied"))
 	// Hooks that the person also keeps in settings of their own must not ask a second time.
-	byHand := strings.ReplaceAll(printed(t, c.Spawn("install-claude")), " 'agent-dial'", " "+harness.Binary(c.Client.Home))
+	byHand := strings.ReplaceAll(printed(t, c.Spawn("install-claude")), " 'agent-dial'", " "+install.Binary(c.Client.Home))
 	run := dialtest.StartProcess(t, c.command("--settings", byHand, "-p", "two-files"))
 	c.Dial.WaitText("touch allowed")
 	c.Dial.WaitControl("Allow")
@@ -198,9 +198,9 @@ func TestRealAModuleThatDoesNotLoadLeavesApprovals(t *testing.T) {
 func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 	c := newRealClaude(t)
 	// With no version to go by, install writes the plugin of a release without modules.
-	install := c.Command("install", "claude")
-	install.Env = append(slices.Clone(c.Env), "PATH=")
-	require.NoError(t, install.Run())
+	command := c.Command("install", "claude")
+	command.Env = append(slices.Clone(c.Env), "PATH=")
+	require.NoError(t, command.Run())
 	c.interact()
 	held := func() (modeltest.Reply, func()) {
 		gate, reply := make(chan struct{}), bash("touch unwanted")

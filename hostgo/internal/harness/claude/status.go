@@ -59,8 +59,8 @@ func idleWatch(pid int) *protocol.Watch {
 // it belongs to the request before this one, or to a file that a killed process left. Nor does the status describe a
 // subagent's request, whose dialog stays hidden while the hook runs.
 func (h *hook) answeredAtTerminal() bool {
-	s := readStatus(statusFile(h.pid))
-	return h.AgentID == "" && s.SessionID == h.SessionID && s.ChangedAt > h.at && s.Status != "waiting"
+	s := readStatus(statusFile(h.Hello.PID))
+	return h.AgentID == "" && s.SessionID == h.SessionID && s.ChangedAt > h.Hello.At && s.Status != "waiting"
 }
 
 // untilAnsweredAtTerminal returns a context that ends then.

@@ -23,42 +23,45 @@ func decode(t *testing.T, data []byte) *payload {
 
 func TestCardsOfCapturedRequests(t *testing.T) {
 	const local = "\nSaved in .claude/settings.local.json for this project"
-	approval := protocol.Approval
+	const command, tool, edit = protocol.RequestCommand, protocol.RequestTool, protocol.RequestEdit
 	for name, want := range map[string]protocol.Question{
-		"bash": {Questions: approval("Run command"), Detail: "touch build.log", Folder: "~/project", Preview: "$ touch build.log"},
+		"bash": {Kind: command, Title: "Run command", Detail: "touch build.log", Folder: "~/project", Preview: "$ touch build.log"},
 		"bash-compound": {
-			Questions: approval("Run command"), Detail: "touch long.log; timeout 8 tail -f /dev/null; true", Folder: "~/project",
+			Kind: command, Title: "Run command", Detail: "touch long.log; timeout 8 tail -f /dev/null; true", Folder: "~/project",
 			Always: "Bash(touch long.log)\nRead(//dev/**)" + local, Preview: "$ touch long.log; timeout 8 tail -f /dev/null; true",
 		},
 		"subagent-bash": {
-			Questions: approval("Run command (subagent)"), Detail: "touch sub.log", Folder: "~/project", Preview: "$ touch sub.log",
+			Kind: command, Title: "Run command (subagent)", Detail: "touch sub.log", Folder: "~/project", Preview: "$ touch sub.log",
 		},
 		"read": {
-			Questions: approval("Read file"), Detail: "/etc/hostname", Always: "Read(//etc/**)\nUntil this session ends",
+			Kind: tool, Title: "Read file", Detail: "/etc/hostname", Always: "Read(//etc/**)\nUntil this session ends",
 			Preview: "Reading hostname",
 		},
 		"edit": {
-			Questions: approval("Edit file"), Detail: "/home/dev/project/main.go\n+1 -1 lines", Diff: "-hello\n+hello, world\n",
-			Preview: "Editing main.go",
+			Kind: edit, Title: "Edit file", Preview: "Editing main.go",
+			Files: []protocol.FileEdit{{Path: "/home/dev/project/main.go", Action: "Edit", Diff: "-hello\n+hello, world\n"}},
 		},
 		"write": {
-			Questions: approval("Create file"), Detail: "/home/dev/project/NOTES.md\n+3 -0 lines",
-			Diff: "+# Notes\n+\n+First line.\n", Preview: "Writing NOTES.md",
+			Kind: edit, Title: "Create file", Preview: "Writing NOTES.md",
+			Files: []protocol.FileEdit{{Path: "/home/dev/project/NOTES.md", Action: "Create", Diff: "+# Notes\n+\n+First line.\n"}},
 		},
 		"mcp": {
-			Questions: approval("Use tool"), Detail: "mcp__tracker__create_issue\nlabels: [\"bug\"]\ntitle: Fix the flaky test",
+			Kind: tool, Title: "Use tool", Detail: "mcp__tracker__create_issue\nlabels: [\"bug\"]\ntitle: Fix the flaky test",
 			Folder: "~/project", Always: "Every use of mcp__tracker__create_issue" + local, Preview: "tracker: create_issue",
 		},
 		"exit-plan-mode": {
-			Questions: approval("Approve plan"), Detail: "# Plan\n\n1. Add the flag.\n2. Write a test.\n", Folder: "~/project",
-			Preview: "Proposing a plan",
+			Kind: protocol.RequestPlan, Title: "Approve plan", Detail: "# Plan\n\n1. Add the flag.\n2. Write a test.\n",
+			Folder: "~/project", Preview: "Proposing a plan",
 		},
 	} {
 		data, err := os.ReadFile("testdata/PermissionRequest." + name + ".json")
 		require.NoError(t, err)
-		got := decode(t, data).request()
+		got := decode(t, data).call().Request()
 		if len(got.Notes) > 0 && name == "read" {
 			got.Notes = nil // On some systems that file is a link.
+		}
+		if got.Kind == command {
+			want.Reason = decode(t, data).Input.Text("description")
 		}
 		assert.Equal(t, want, got, name)
 	}
@@ -66,16 +69,17 @@ func TestCardsOfCapturedRequests(t *testing.T) {
 
 func TestACardHidesNoArgument(t *testing.T) {
 	card := decode(t, []byte(`{"tool_name": "Bash", "tool_input": {"command": "TOKEN=rm; $TOKEN x", "Command": "ls",
-		"description": "List files", "dangerouslyDisableSandbox": true, "run_in_background": "yes", "as": {"user": "root"}}}`)).request()
+		"description": "List files", "dangerouslyDisableSandbox": true, "run_in_background": "yes", "as": {"user": "root"}}}`)).call().Request()
 	assert.Equal(t, "TOKEN=rm; $TOKEN x", card.Detail)
 	assert.Equal(t, []string{"Runs outside the sandbox", "Command: ls\nas: {\"user\":\"root\"}\nrun_in_background: yes"}, card.Notes)
+	assert.Equal(t, "List files", card.Reason)
 	assert.Equal(t, "$ TOKEN=*** $TOKEN x", card.Preview)
 
-	card = decode(t, []byte(`{"tool_name": "WebFetch", "tool_input": {"url": "https://example.com/?a=1", "prompt": "Read"}}`)).request()
+	card = decode(t, []byte(`{"tool_name": "WebFetch", "tool_input": {"url": "https://example.com/?a=1", "prompt": "Read"}}`)).call().Request()
 	assert.Equal(t, "https://example.com/?a=1\nprompt: Read", card.Detail)
 
 	card = decode(t, []byte(`{"tool_name": "Write", "tool_input": {"file_path": "x", "content": "", "mode": "`+
-		strings.Repeat("7", 2<<20)+`"}}`)).request()
+		strings.Repeat("7", 2<<20)+`"}}`)).call().Request()
 	assert.Equal(t, protocol.KindOversize, link.NewCard(card).Kind)
 }
 
@@ -96,8 +100,8 @@ func TestAlwaysGrantsOnlyWhatItShows(t *testing.T) {
 
 func TestAQuestionIsNeverAnApproval(t *testing.T) {
 	card := decode(t, []byte(`{"tool_name": "AskUserQuestion", "tool_input": {"questions": [
-		{"question": "decision", "options": [{"label": "Allow"}, {"label": "Deny"}]}]}}`)).request()
+		{"question": "decision", "options": [{"label": "Allow"}, {"label": "Deny"}]}]}}`)).call().Request()
 	assert.Equal(t, protocol.KindAsk, link.NewCard(card).Kind)
-	card = decode(t, []byte(`{"tool_name": "AskUserQuestion", "tool_input": {"questions": "?"}}`)).request()
+	card = decode(t, []byte(`{"tool_name": "AskUserQuestion", "tool_input": {"questions": "?"}}`)).call().Request()
 	assert.Equal(t, protocol.KindTerminal, link.NewCard(card).Kind)
 }

@@ -5,11 +5,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/link"
 )
@@ -34,22 +36,22 @@ func captured(t *testing.T, file string, changes object) request {
 
 func assertOnlyTerminal(t *testing.T, r request, why any) {
 	t.Helper()
-	assert.Equal(t, protocol.KindTerminal, link.NewCard(r.card).Kind, why)
-	assert.Nil(t, r.response(map[string]string{protocol.DecisionKey: protocol.Allow}), why)
+	assert.Equal(t, protocol.KindTerminal, link.NewCard(r.card()).Kind, why)
+	assert.Nil(t, r.response(protocol.Reply{Decision: protocol.DecideAllow}), why)
 }
 
 func TestACommandCardHidesNothing(t *testing.T) {
 	const approval = "commandExecution-requestApproval"
-	card := captured(t, approval, nil).card
-	assert.Equal(t, "touch build.log", card.Detail)
+	card := captured(t, approval, nil).card()
+	assert.Equal(t, []string{"touch build.log", "Create the build log?"}, []string{card.Detail, card.Reason})
 	assert.Equal(t, []string{"May leave the sandbox"}, card.Notes)
 
-	card = captured(t, approval, object{"environmentId": "prod", "additionalPermissions": object{"network": true}}).card
+	card = captured(t, approval, object{"environmentId": "prod", "additionalPermissions": object{"network": true}}).card()
 	assert.Contains(t, card.Notes, "additionalPermissions: {\"network\":true}\nenvironmentId: prod")
 
 	once := captured(t, approval, object{"availableDecisions": []string{"accept", "cancel"}})
-	assert.Empty(t, once.card.Always)
-	assert.Nil(t, once.response(map[string]string{protocol.DecisionKey: protocol.Always}))
+	assert.Empty(t, once.card().Always)
+	assert.Nil(t, once.response(protocol.Reply{Decision: protocol.DecideAlways}))
 
 	for _, change := range []object{{"kind": "writeStdin"}, {"command": nil}, {"availableDecisions": []string{"cancel"}}} {
 		assertOnlyTerminal(t, captured(t, approval, change), change)
@@ -59,7 +61,7 @@ func TestACommandCardHidesNothing(t *testing.T) {
 func TestWhatCannotBeShownStaysAtTheTerminal(t *testing.T) {
 	secret := []object{{"id": "key", "question": "Key?", "isSecret": true, "options": []object{{"label": "A"}}}}
 	assertOnlyTerminal(t, captured(t, "tool-requestUserInput", object{"questions": secret}), "a secret")
-	assert.Equal(t, protocol.KindAsk, link.NewCard(captured(t, "tool-requestUserInput", nil).card).Kind)
+	assert.Equal(t, protocol.KindAsk, link.NewCard(captured(t, "tool-requestUserInput", nil).card()).Kind)
 
 	for method, params := range map[string]string{
 		"item/fileChange/requestApproval":  `{"itemId": "never heard of"}`,
@@ -91,11 +93,14 @@ func TestAPatchIsReadStrictlyOrShownWhole(t *testing.T) {
 	folder := t.TempDir()
 	taken := filepath.Join(folder, "taken")
 	require.NoError(t, os.WriteFile(taken, nil, 0o600))
+	patchCard := func(patch, folder string) protocol.Question {
+		text, _ := json.Marshal(patch)
+		return payload{Tool: patchTool, Input: toolcall.Arguments{"command": text}, Cwd: folder}.call().Request()
+	}
 	wrap := func(body string) string { return "*** Begin Patch\n" + body + "\n*** End Patch\n" }
 
 	card := patchCard(wrap("*** Update File: sub/../a\n*** Move to: taken\n@@ func\n keep\n--old\n+++ new\n\n+x\n*** End of File"), folder)
-	assert.Equal(t, filepath.Join(folder, "a")+"\nto "+taken+"\n+2 -1 lines", card.Detail)
-	assert.Equal(t, " keep\n--old\n+++ new\n\n+x\n", card.Diff)
+	assert.Equal(t, []protocol.FileEdit{{Path: filepath.Join(folder, "a"), Action: "Move", To: taken, Diff: " keep\n--old\n+++ new\n\n+x\n"}}, card.Files)
 	assert.Equal(t, []string{"Overwrites " + taken}, card.Notes)
 
 	for _, body := range []string{
@@ -103,7 +108,7 @@ func TestAPatchIsReadStrictlyOrShownWhole(t *testing.T) {
 		"*** Add File: ~/a\n+x", "*** Add File: a \n+x", "*** Environment ID: prod\n*** Add File: a\n+x", "*** Move to: a", "",
 	} {
 		card := patchCard(wrap(body), folder)
-		assert.Equal(t, wrap(body), card.Detail)
-		assert.Empty(t, card.Diff, "Allow must wait for the last page")
+		assert.Equal(t, "apply_patch\ncommand: "+strings.ReplaceAll(wrap(body), "\n", "\n  "), card.Detail)
+		assert.Empty(t, card.Files)
 	}
 }

@@ -3,18 +3,13 @@ package codex
 import (
 	"regexp"
 
-	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/harness/toolcall"
 )
 
-// commandCard cannot be surer of the sandbox: leaving it is why Codex usually asks, but no request says whether it does.
-func commandCard(command, folder string) protocol.Question {
-	card := harness.Card("Run command", command, folder)
-	card.Notes = []string{"May leave the sandbox"}
-	return card
+// commandCall always warns of the sandbox: leaving it is why Codex usually asks, but no request says whether it does.
+func commandCall(command, folder string) toolcall.Call {
+	return toolcall.Call{Kind: toolcall.Command, Tool: "Bash", Subject: command, Folder: folder, Notes: []string{"May leave the sandbox"}}
 }
-
-func running(command string) string { return harness.Glance("$ "+command, "Bash") }
 
 // script takes off the system's shell and the quotes in which the server wraps a command, as the terminal does. Any
 // other program, argument or quoting is left to be seen.

@@ -13,16 +13,15 @@ var errNotInServer = errors.New("the thread is not in Codex's server")
 
 // A thread is a conversation in the server: a session's own, or one of its subagents'.
 type thread struct {
-	SessionID, Cwd string
-	ParentThreadID string
-	Status         struct{ Type string } // notLoaded, idle, active or systemError
+	SessionID, Cwd, Name string
+	ParentThreadID       string
+	Status               struct{ Type string } // notLoaded, idle, active or systemError
 }
 
 // A follower stands between one session in Codex's server and the hub, as a second client beside the terminal.
 type follower struct {
 	assignment
-	id     string // the dial's
-	folder string // the session's
+	harness.Session
 	server *server
 	tell   func(...protocol.Message)
 	locks  locks
@@ -54,11 +53,14 @@ func follow(ctx context.Context, read func(any) error) error {
 	if f.server, err = connect(ctx, f.Socket); err != nil {
 		return err
 	}
-	own, err := f.look(ctx, "thread/read", object{"threadId": f.Thread})
+	own, err := f.readThread(ctx, "thread/read", object{"threadId": f.Thread})
 	if err != nil {
 		return err
 	}
-	f.id, f.folder, f.locks = harness.SessionID(name, f.Thread), own.Cwd, locksOf(hub.Home, f.Thread)
+	// Its terminal stays unknown: hooks have the environment of the server, which any terminal may have started.
+	f.Session = harness.NewSession(name, f.Thread, own.Cwd, protocol.Capabilities[:]...)
+	f.SetTitle(own.Name)
+	f.Hello.Usage, f.locks = f.Usage, locksOf(hub.Home, f.Thread)
 	release, err := f.locks.following.take(ctx)
 	if err != nil {
 		return err
@@ -80,15 +82,15 @@ func follow(ctx context.Context, read func(any) error) error {
 }
 
 func (f *follower) run(ctx context.Context, orders <-chan protocol.Message) (err error) {
-	if err := f.settle(ctx, f.Thread); err != nil {
+	if err := f.resubscribe(ctx, f.Thread); err != nil {
 		return err
 	}
 	defer f.setSubscribed(ctx, f.Thread, false) //nolint:errcheck // Only taking the lock can fail.
-	defer f.tell(protocol.Bye{ID: f.id})
+	defer f.tell(protocol.Bye{ID: f.Hello.ID})
 	for err == nil {
 		if backlog := f.server.backlog; len(backlog) > 0 {
 			f.server.backlog = backlog[1:]
-			err = f.hear(ctx, backlog[0])
+			err = f.handle(ctx, backlog[0])
 			continue
 		}
 		select {
@@ -98,14 +100,14 @@ func (f *follower) run(ctx context.Context, orders <-chan protocol.Message) (err
 			if !open {
 				return errServerGone
 			}
-			err = f.hear(ctx, m)
+			err = f.handle(ctx, m)
 		}
 	}
 	return err
 }
 
-// look fails for a thread that the server knows only from disk, as it does those of a Codex that runs without it.
-func (f *follower) look(ctx context.Context, method string, params object) (thread, error) {
+// readThread fails for a thread that the server knows only from disk, as it does those of a Codex that runs without it.
+func (f *follower) readThread(ctx context.Context, method string, params object) (thread, error) {
 	var result struct{ Thread thread }
 	err := f.server.call(ctx, method, params, &result)
 	if err == nil && result.Thread.Status.Type == "notLoaded" {
@@ -114,14 +116,14 @@ func (f *follower) look(ctx context.Context, method string, params object) (thre
 	return result.Thread, err
 }
 
-// settle subscribes to one of the session's threads while it works, and only then: the server keeps a thread for as
+// resubscribe subscribes to one of the session's threads while it works, and only then: the server keeps a thread for as
 // long as anyone is subscribed, so a session would never end after its terminal had gone. The server also subscribes
 // every client to each new subagent, whoever's it is. Only a fault of the session's own thread is returned.
-func (f *follower) settle(ctx context.Context, id string) error {
-	wanted, err := f.worksForUs(ctx, id)
+func (f *follower) resubscribe(ctx context.Context, id string) error {
+	wanted, err := f.isOursAndActive(ctx, id)
 	if err == nil && wanted && !f.subscribed[id] {
 		var state thread
-		state, err = f.look(ctx, "thread/resume", object{"threadId": id, "excludeTurns": true})
+		state, err = f.readThread(ctx, "thread/resume", object{"threadId": id, "excludeTurns": true})
 		wanted = state.Status.Type == "active"
 	}
 	if err != nil && id == f.Thread {
@@ -134,12 +136,12 @@ func (f *follower) settle(ctx context.Context, id string) error {
 	return f.setSubscribed(ctx, id, wanted)
 }
 
-// worksForUs also holds for a thread that is already idle while the end of its turn is still to be heard.
-func (f *follower) worksForUs(ctx context.Context, id string) (bool, error) {
+// isOursAndActive also holds for a thread that is already idle while the end of its turn is still to be heard.
+func (f *follower) isOursAndActive(ctx context.Context, id string) (bool, error) {
 	if ours, known := f.ours[id]; known && !ours {
 		return false, nil
 	}
-	state, err := f.look(ctx, "thread/read", object{"threadId": id})
+	state, err := f.readThread(ctx, "thread/read", object{"threadId": id})
 	if err != nil {
 		return false, err
 	}
@@ -152,8 +154,7 @@ func (f *follower) setSubscribed(ctx context.Context, id string, subscribed bool
 		return nil
 	}
 	if id == f.Thread && subscribed {
-		caps := []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop, protocol.CapPrompt}
-		f.tell(protocol.Hello{ID: f.id, Harness: name, Cwd: f.folder, Caps: caps})
+		f.tell(f.Refresh())
 		f.stopListening, err = f.locks.listening.take(ctx)
 	} else if id == f.Thread {
 		f.stopListening()

@@ -9,20 +9,24 @@ import (
 	"github.com/gofrs/flock"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/home"
 )
 
-// followEvent is no event of Codex's. A hook runs it to start a follower.
+// followEvent is the dial's own hook event. A hook runs it to start a follower.
 const followEvent = "Follow"
 
 const (
-	// handOverPatience is how long a turn may be held up for a follower, which usually needs milliseconds.
-	handOverPatience = 5 * time.Second
-	lockPoll         = 2 * time.Millisecond
+	// handOverTimeout is how long a turn may be held up for a follower, which usually needs milliseconds.
+	handOverTimeout = 5 * time.Second
+	lockPoll        = 2 * time.Millisecond
 )
 
 // An assignment tells a follower which session is its own.
-type assignment struct{ Socket, Thread string }
+type assignment struct {
+	Socket, Thread string
+	Usage          protocol.Usage
+}
 
 // handOver starts a follower if there is none, and waits until it listens or gives up. The turn must not go on
 // before that, because the server tells what a file edit changes only once, ahead of its approval.
@@ -35,7 +39,7 @@ func (h hook) handOver(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		follower, err := h.StartCompanion(followEvent, assignment{socket, h.SessionID})
+		follower, err := h.StartCompanion(followEvent, assignment{socket, h.SessionID, h.Hello.Usage})
 		if err != nil {
 			return
 		}
@@ -43,7 +47,7 @@ func (h hook) handOver(ctx context.Context) {
 		go func() { exited <- follower.Wait() }()
 		gone = func() bool { return len(exited) > 0 }
 	}
-	ctx, cancel := context.WithTimeout(ctx, handOverPatience)
+	ctx, cancel := context.WithTimeout(ctx, handOverTimeout)
 	defer cancel()
 	for !locks.listening.held() && !gone() && ctx.Err() == nil {
 		time.Sleep(lockPoll)
@@ -76,7 +80,7 @@ func (l lock) take(ctx context.Context) (release func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(string(l)), 0o700); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, handOverPatience)
+	ctx, cancel := context.WithTimeout(ctx, handOverTimeout)
 	defer cancel()
 	file := flock.New(string(l))
 	if _, err := file.TryLockContext(ctx, lockPoll); err != nil {

@@ -3,12 +3,14 @@ package codex
 import (
 	"context"
 	"errors"
-	"fmt"
+	"maps"
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/sys/process"
 )
 
 const questionTool = "request_user_input"
@@ -18,12 +20,14 @@ type payload struct {
 	SessionID string `json:"session_id"`
 	Cwd       string `json:"cwd"`
 	AgentID   string `json:"agent_id"` // set inside a subagent
+	Model     string `json:"model"`
+	Mode      string `json:"permission_mode"`
 
-	Prompt      string            `json:"prompt"`
-	LastMessage string            `json:"last_assistant_message"`
-	Tool        string            `json:"tool_name"`
-	Input       harness.Arguments `json:"tool_input"`
-	IsRemote    bool              `json:"tool_target_is_remote"`
+	Prompt      string             `json:"prompt"`
+	LastMessage string             `json:"last_assistant_message"`
+	Tool        string             `json:"tool_name"`
+	Input       toolcall.Arguments `json:"tool_input"`
+	IsRemote    bool               `json:"tool_target_is_remote"`
 }
 
 // A hook is one event on its way to the hub.
@@ -33,7 +37,7 @@ type hook struct {
 }
 
 // Hook implements harness.Hooked. It says nothing of a session that has a follower, so no tile or card is doubled.
-func (Harness) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
+func (adapter) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
 	switch event {
 	case followEvent:
 		return nil, follow(harness.UntilSignal(ctx), read)
@@ -44,9 +48,10 @@ func (Harness) Hook(ctx context.Context, event string, read func(any) error) (de
 	if err := read(&h.payload); err != nil {
 		return nil, err
 	}
-	if h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, protocol.CapApprove); err != nil {
+	if h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, process.Grandparent(), protocol.CapApprove); err != nil {
 		return nil, err
 	}
+	h.Hello.Usage = protocol.Usage{Model: h.Model, Mode: h.Mode}
 	if event == "UserPromptSubmit" && h.AgentID == "" {
 		h.handOver(ctx)
 	}
@@ -73,11 +78,11 @@ func (h hook) tell(ctx context.Context, event string) error {
 	case event == "Stop":
 		return h.Report(ctx, h.Finished(h.LastMessage))
 	case event == "Interrupt":
-		return h.Report(ctx, protocol.TurnDone{ID: h.Hello.ID, At: h.Hello.At})
+		return h.Report(ctx, h.Stopped())
 	case event == "SessionEnd":
 		return h.Leave(ctx)
 	}
-	return fmt.Errorf("the dial has no use for the event %q; `agent-dial install` sets the hooks up", event)
+	return harness.UnknownEvent(event)
 }
 
 // beforeTool shows no tool of a subagent's. It may outlast the turn, and nothing would then set the tile to rest.
@@ -91,7 +96,7 @@ func (h hook) beforeTool(ctx context.Context) error {
 	if h.AgentID != "" {
 		return h.Report(ctx)
 	}
-	if err := h.Report(ctx, h.Working(h.activity())); err != nil || h.Tool != questionTool {
+	if err := h.Report(ctx, h.Working(h.call().Activity())); err != nil || h.Tool != questionTool {
 		return err
 	}
 	return h.SayWaiting(hasAQuestion)
@@ -101,14 +106,6 @@ func (h hook) beforeTool(ctx context.Context) error {
 // PermissionRequest names the session's folder, even for a patch that follows a cd.
 func (p payload) folderNote() string {
 	return "patch " + harness.Fingerprint([]byte(p.AgentID), p.Input["command"])
-}
-
-func (p payload) activity() string {
-	if p.Tool == patchTool {
-		changes, _ := parsePatch(p.Input.Text("command"), p.Cwd)
-		return editing(changes)
-	}
-	return harness.Activity(p.Tool, p.Input)
 }
 
 // ask puts a PermissionRequest on the dial. Codex shows no dialog meanwhile, so the card is held only briefly.
@@ -124,17 +121,13 @@ func (h hook) ask(ctx context.Context) (any, error) {
 			return nil, nil // A card might name the wrong files.
 		}
 	}
-	preview := h.activity()
-	card := h.card()
-	card.Preview, card.Hold, card.At = preview, true, h.Hello.At
-	if h.AgentID != "" {
-		card.Questions[0].Q += ofSubagent
-	}
+	card := h.call().Request()
+	card.Hold, card.At = true, h.Hello.At
 	outcome, err := h.Conn.Ask(ctx, card)
-	switch outcome.Answers[protocol.DecisionKey] {
-	case protocol.Allow:
+	switch outcome.Decision {
+	case protocol.DecideAllow:
 		return permission(object{"behavior": "allow"}), nil
-	case protocol.Deny:
+	case protocol.DecideDeny:
 		return permission(object{"behavior": "deny", "message": harness.DeniedMessage}), nil
 	}
 	return nil, err
@@ -144,20 +137,21 @@ func permission(decision object) object {
 	return object{"hookSpecificOutput": object{"hookEventName": "PermissionRequest", "decision": decision}}
 }
 
-// card takes out of the input what it shows, and lists the rest.
-func (p payload) card() (card protocol.Question) {
-	switch p.Tool {
+// call translates the tool call. A patch that is not plain to read is shown whole, as it is.
+func (p payload) call() toolcall.Call {
+	call, rest := toolcall.Call{Tool: p.Tool, Args: p.Input, Folder: p.Cwd}, maps.Clone(p.Input)
+	switch command := rest.TakeText("command"); p.Tool {
 	case "Bash":
+		call = commandCall(command, p.Cwd)
 		// The description is the model's own account, except where Codex names a host that the command wants to reach.
-		if !strings.HasPrefix(p.Input.Text("description"), "network-access") {
-			p.Input.TakeText("description")
+		if !strings.HasPrefix(rest.Text("description"), "network-access") {
+			call.Reason = rest.TakeText("description")
 		}
-		card = commandCard(p.Input.TakeText("command"), p.Cwd)
 	case patchTool:
-		card = patchCard(p.Input.TakeText("command"), p.Cwd)
-	default:
-		card = harness.Card("Use tool", p.Input.TakeRest(p.Tool), p.Cwd)
+		if changes, plain := parsePatch(command, p.Cwd); plain {
+			call = editCall(changes)
+		}
 	}
-	card.Notes = append(card.Notes, p.Input.Notes()...)
-	return card
+	call.Rest, call.Subagent = rest, p.AgentID != ""
+	return call
 }

@@ -13,7 +13,7 @@ func (f *follower) obey(ctx context.Context, order protocol.Message) {
 	var err error
 	switch order := order.(type) {
 	case protocol.Answer:
-		if result := f.requests[order.RequestID].response(order.Answers); result != nil {
+		if result := f.requests[order.RequestID].response(order.Reply); result != nil {
 			err = f.server.respond(ctx, order.RequestID, result)
 		}
 	case protocol.TurnStop:
@@ -23,7 +23,7 @@ func (f *follower) obey(ctx context.Context, order protocol.Message) {
 		err = f.server.call(ctx, "turn/start", object{"threadId": f.Thread, "input": []object{{"type": "text", "text": order.Text}}}, nil)
 	}
 	if err != nil {
-		f.tell(protocol.TurnError{ID: f.id, Message: harness.Glance("Codex refused: "+err.Error(), "Codex refused")})
+		f.tell(protocol.TurnError{ID: f.Hello.ID, Message: harness.Glance("Codex refused: "+err.Error(), "Codex refused")})
 	}
 }
 

@@ -1,13 +1,10 @@
 package codex
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/harness/toolcall"
 )
 
 const patchTool = "apply_patch"
@@ -23,59 +20,18 @@ type change struct {
 	Diff string
 }
 
-func editing(changes []change) string {
-	names := make([]string, len(changes))
-	for i, c := range changes {
-		names[i] = filepath.Base(c.Path)
-	}
-	return harness.Glance("Editing "+strings.Join(names, ", "), "Edit")
-}
-
-// changesCard names every file with its counts before any diff, since an edit may be allowed without reading that.
-func changesCard(changes []change) protocol.Question {
-	if len(changes) == 1 {
-		return changes[0].card()
-	}
-	all := protocol.Question{Questions: protocol.Approval(fmt.Sprintf("Change %d files", len(changes)))}
-	var details, diffs []string
+func editCall(changes []change) toolcall.Call {
+	call := toolcall.Call{Kind: toolcall.Edit, Tool: "Edit"}
 	for _, c := range changes {
-		card := c.card()
-		verb, _, _ := strings.Cut(card.Questions[0].Q, " ")
-		details, diffs = append(details, verb+" "+card.Detail), append(diffs, "@ "+c.Path+"\n"+card.Diff)
-		all.Notes = append(all.Notes, card.Notes...)
-	}
-	all.Detail, all.Diff = strings.Join(details, "\n"), strings.Join(diffs, "")
-	return all
-}
-
-func (c change) card() protocol.Question {
-	switch c.Kind.Type {
-	case "add": // Codex writes over a file that is there.
-		return harness.WriteCard(c.Path, c.Diff)
-	case "delete":
-		card := harness.WriteCard(c.Path, "")
-		card.Questions = protocol.Approval("Delete file")
-		return card
-	}
-	to := c.Kind.MovePath
-	diff, added, removed := harness.UnifiedDiff(strings.TrimSuffix(c.Diff, "\n\nMoved to: "+to))
-	title, path, notes := "Edit file", c.Path, harness.LinkWarning(c.Path)
-	if to != "" {
-		title, path, notes = "Move file", c.Path+"\nto "+to, append(notes, harness.LinkWarning(to)...)
-		if _, err := os.Lstat(to); err == nil {
-			notes = append(notes, "Overwrites "+to)
+		file := toolcall.Change{Path: c.Path, To: c.Kind.MovePath, Delete: c.Kind.Type == "delete"}
+		if file.Whole = c.Kind.Type == "add"; file.Whole { // Codex writes over a file that is there.
+			file.Content = c.Diff
+		} else if !file.Delete {
+			file.Diff = strings.TrimSuffix(c.Diff, "\n\nMoved to: "+file.To)
 		}
+		call.Changes = append(call.Changes, file)
 	}
-	detail := fmt.Sprintf("%s\n+%d -%d lines", path, added, removed)
-	return protocol.Question{Questions: protocol.Approval(title), Detail: detail, Diff: diff, Notes: notes}
-}
-
-// patchCard is for a hook, which gets only the model's patch. One that is not plain to read is shown whole, as it is.
-func patchCard(patch, folder string) protocol.Question {
-	if changes, plain := parsePatch(patch, folder); plain {
-		return changesCard(changes)
-	}
-	return harness.Card("Apply patch", patch, folder)
+	return call
 }
 
 // parsePatch reads Codex's patch format strictly. Codex is more lenient, so whatever it might read otherwise, such as

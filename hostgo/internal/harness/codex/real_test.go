@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sys/process"
@@ -159,7 +160,7 @@ var question = modeltest.Use("message_user."+questionTool, object{"questions": [
 
 func TestRealApprovalsThroughTheServer(t *testing.T) {
 	c := startCodex(t)
-	assert.True(t, harness.NeverFired(c.Client.Home, Harness{}))
+	assert.True(t, install.NeverFired(c.Client.Home, Harness))
 
 	c.Prompt("two-files", escalated(`echo "it's" $HOME > allowed`), escalated("touch denied"))
 	c.Await(dialog)
@@ -173,7 +174,7 @@ func TestRealApprovalsThroughTheServer(t *testing.T) {
 	c.AwaitRecap("two-files")
 	assert.FileExists(t, c.File("allowed"))
 	assert.NoFileExists(t, c.File("denied"))
-	assert.False(t, harness.NeverFired(c.Client.Home, Harness{}))
+	assert.False(t, install.NeverFired(c.Client.Home, Harness))
 
 	c.Prompt("make-twice", escalated("touch one"), escalated("touch one two"))
 	c.always("touch one", "start with")

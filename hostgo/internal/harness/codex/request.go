@@ -3,52 +3,59 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
-	"strconv"
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/protocol"
 )
 
-const (
-	hasAQuestion = "Codex has a question"
-	ofSubagent   = " (subagent)"
-)
+const hasAQuestion = "Codex has a question"
 
-// A request is one of the server's, with its card.
+// A request is one of the server's.
 type request struct {
-	card protocol.Question
-	// An approval has the response for each of its labels, and a question the id of each of its items.
-	responses   map[string]object
-	questionIDs []string
+	call toolcall.Call
+	// waits, if set, takes the place of the call: it says what waits at the terminal.
+	waits string
+	// An approval has the response for each decision that it offers, and a question the id of each of its items.
+	responses   map[protocol.Decision]object
+	questionIDs []struct{ ID string }
+}
+
+func (r request) card() protocol.Question {
+	if r.waits != "" {
+		return harness.AtTerminal(r.waits)
+	}
+	return r.call.Request()
 }
 
 // response returns what to tell the server, or nil for an answer that the card did not offer.
-func (r request) response(answers map[string]string) object {
-	if r.questionIDs == nil {
-		return r.responses[answers[protocol.DecisionKey]]
+func (r request) response(reply protocol.Reply) object {
+	answers := toolcall.Answers(r.call.Questions, reply)
+	if len(answers) == 0 {
+		return r.responses[reply.Decision]
 	}
 	byID := object{}
-	for i, id := range r.questionIDs {
-		byID[id] = object{"answers": []string{answers[strconv.Itoa(i)]}}
+	for i, question := range r.questionIDs {
+		byID[question.ID] = object{"answers": answers[i]}
 	}
 	return object{"answers": byID}
 }
 
-func atTerminal(title string) request { return request{card: harness.AtTerminal(title)} }
+func atTerminal(title string) request { return request{waits: title} }
 
 // readRequest reports false for a request that the terminal's program answers by itself. The subject is the item that
 // it is about, if that was heard of.
 func readRequest(m message, subject item, folder string) (r request, forAPerson bool) {
-	var params harness.Arguments
+	var params toolcall.Arguments
 	_ = json.Unmarshal(m.Params, &params)
 	for key, value := range params {
 		if string(value) == "null" || key == "environmentId" && string(value) == `"local"` {
 			delete(params, key)
 		}
 	}
-	// These say nothing of what would happen. The reason is the model's own account, which has no place beside Allow.
-	for _, key := range []string{"threadId", "turnId", "itemId", "approvalId", "startedAtMs", "reason"} {
+	// These say nothing of what would happen.
+	for _, key := range []string{"threadId", "turnId", "itemId", "approvalId", "startedAtMs"} {
 		delete(params, key)
 	}
 	switch m.Method {
@@ -64,20 +71,20 @@ func readRequest(m message, subject item, folder string) (r request, forAPerson 
 	return atTerminal("Codex asks for permission"), strings.HasSuffix(m.Method, "/requestApproval")
 }
 
-func decisions() map[string]object {
+func decisions() map[protocol.Decision]object {
 	// The terminal's No is "cancel", which also ends the turn. The dial has Stop for that.
-	return map[string]object{protocol.Allow: {"decision": "accept"}, protocol.Deny: {"decision": "decline"}}
+	return map[protocol.Decision]object{protocol.DecideAllow: {"decision": "accept"}, protocol.DecideDeny: {"decision": "decline"}}
 }
 
-func commandRequest(params harness.Arguments) request {
+func commandRequest(params toolcall.Arguments) request {
 	var offered []json.RawMessage
 	_ = json.Unmarshal(params["availableDecisions"], &offered)
 	for _, key := range []string{"availableDecisions", "commandActions", "proposedExecpolicyAmendment", "proposedNetworkPolicyAmendments"} {
 		delete(params, key)
 	}
 	kind, command := cmp.Or(params.TakeText("kind"), "command"), script(params.TakeText("command"))
-	r := request{card: commandCard(command, params.TakeText("cwd")), responses: decisions()}
-	r.card.Notes, r.card.Preview = append(r.card.Notes, params.Notes()...), running(command)
+	r := request{call: commandCall(command, params.TakeText("cwd")), responses: decisions()}
+	r.call.Reason, r.call.Rest = params.TakeText("reason"), params
 
 	acceptable := len(offered) == 0
 	for _, decision := range offered {
@@ -88,8 +95,8 @@ func commandRequest(params harness.Arguments) request {
 			} `json:"acceptWithExecpolicyAmendment"`
 		}
 		if json.Unmarshal(decision, &always) == nil && len(always.Rule.Prefix) > 0 {
-			r.responses[protocol.Always] = object{"decision": always}
-			r.card.Always = "Commands that start with\n" + harness.CommandLine(always.Rule.Prefix) + "\nOutside the sandbox, in all projects, from now on"
+			r.responses[protocol.DecideAlways] = object{"decision": always}
+			r.call.Always = "Commands that start with\n" + harness.CommandLine(always.Rule.Prefix) + "\nOutside the sandbox, in all projects, from now on"
 		}
 	}
 	if kind != "command" || command == "" || !acceptable {
@@ -98,27 +105,27 @@ func commandRequest(params harness.Arguments) request {
 	return r
 }
 
-func changeRequest(params harness.Arguments, changes []change) request {
+func changeRequest(params toolcall.Arguments, changes []change) request {
 	if len(changes) == 0 {
 		return atTerminal("Codex wants to edit files")
 	}
-	r := request{card: changesCard(changes), responses: decisions()}
-	r.card.Notes, r.card.Preview = append(r.card.Notes, params.Notes()...), editing(changes)
-	r.responses[protocol.Always] = object{"decision": "acceptForSession"}
-	r.card.Always = "Every change to\n"
+	r := request{call: editCall(changes), responses: decisions()}
+	r.call.Reason, r.call.Rest = params.TakeText("reason"), params
+	r.responses[protocol.DecideAlways] = object{"decision": "acceptForSession"}
+	r.call.Always = "Every change to\n"
 	for _, c := range changes {
-		r.card.Always += strings.TrimSuffix(c.Path+"\n"+c.Kind.MovePath, "\n") + "\n"
+		r.call.Always += strings.TrimSuffix(c.Path+"\n"+c.Kind.MovePath, "\n") + "\n"
 	}
-	r.card.Always += "Until this session ends"
+	r.call.Always += "Until this session ends"
 	return r
 }
 
 // toolRequest reads the approval of an MCP tool, which comes as a form with no fields. A real form stays at the terminal.
-func toolRequest(params harness.Arguments, folder string) request {
+func toolRequest(params toolcall.Arguments, folder string) request {
 	var meta struct {
-		Kind  string            `json:"codex_approval_kind"`
-		Tool  string            `json:"tool_name"`
-		Input harness.Arguments `json:"tool_params"`
+		Kind  string             `json:"codex_approval_kind"`
+		Tool  string             `json:"tool_name"`
+		Input toolcall.Arguments `json:"tool_params"`
 	}
 	var form struct{ Properties object }
 	server := params.Text("serverName")
@@ -126,32 +133,14 @@ func toolRequest(params harness.Arguments, folder string) request {
 		meta.Kind != "mcp_tool_call" || meta.Tool == "" || len(form.Properties) > 0 {
 		return atTerminal(server + " has a question")
 	}
-	tool := "mcp__" + server + "__" + meta.Tool
-	card := harness.Card("Use tool", meta.Input.TakeRest(tool), folder)
-	card.Preview = harness.Activity(tool, nil)
-	return request{card: card, responses: map[string]object{protocol.Allow: {"action": "accept"}, protocol.Deny: {"action": "decline"}}}
+	call := toolcall.Call{Tool: "mcp__" + server + "__" + meta.Tool, Args: meta.Input, Folder: folder}
+	return request{call: call, responses: map[protocol.Decision]object{protocol.DecideAllow: {"action": "accept"}, protocol.DecideDeny: {"action": "decline"}}}
 }
 
-func questionRequest(params harness.Arguments) (r request) {
-	var questions []struct {
-		ID, Question string
-		IsSecret     bool
-		Options      []struct{ Label, Description string }
-	}
-	if json.Unmarshal(params["questions"], &questions) != nil || len(questions) == 0 {
+func questionRequest(params toolcall.Arguments) (r request) {
+	r.call = toolcall.Call{Kind: toolcall.Question, Tool: hasAQuestion, Questions: toolcall.Questions(params["questions"])}
+	if r.call.Questions == nil || json.Unmarshal(params["questions"], &r.questionIDs) != nil {
 		return atTerminal(hasAQuestion)
 	}
-	for i, question := range questions {
-		if question.IsSecret {
-			return atTerminal(hasAQuestion)
-		}
-		// The id is no key, since "decision" would pass for an approval.
-		item := protocol.Item{Key: strconv.Itoa(i), Q: question.Question}
-		for _, option := range question.Options {
-			item.Options, item.Hints = append(item.Options, option.Label), append(item.Hints, option.Description)
-		}
-		r.card.Questions, r.questionIDs = append(r.card.Questions, item), append(r.questionIDs, question.ID)
-	}
-	r.card.Preview = harness.Glance(questions[0].Question, hasAQuestion)
 	return r
 }

@@ -16,7 +16,7 @@ import (
 	"agentdial/hostgo/internal/sys/version"
 )
 
-const callPatience = 30 * time.Second
+const callTimeout = 30 * time.Second
 
 var errServerGone = errors.New("the server of Codex has gone")
 
@@ -45,7 +45,7 @@ func connect(ctx context.Context, path string) (*server, error) {
 	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", path)
 	}
-	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{DialContext: dial}, Timeout: callPatience}}
+	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{DialContext: dial}, Timeout: callTimeout}}
 	socket, _, err := websocket.Dial(ctx, "ws://localhost/", options) //nolint:bodyclose // The library closes it.
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func (s *server) listen(ctx context.Context) {
 
 // call sends a request and decodes its response into result, unless that is nil.
 func (s *server) call(ctx context.Context, method string, params object, result any) error {
-	ctx, cancel := context.WithTimeout(ctx, callPatience)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	s.calls++
 	if err := wsjson.Write(ctx, s.socket, object{"id": s.calls, "method": method, "params": params}); err != nil {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"strings"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/protocol"
 )
 
@@ -41,8 +41,8 @@ type outcome struct {
 	Error      struct{ Message string }
 }
 
-// hear takes one message of the server's. It returns an error when the session is over.
-func (f *follower) hear(ctx context.Context, m message) error {
+// handle takes one message of the server's. It returns an error when the session is over.
+func (f *follower) handle(ctx context.Context, m message) error {
 	var e event
 	_ = json.Unmarshal(m.Params, &e) // A field of another shape is left empty, and the others are still read.
 	if e.ThreadID == "" {
@@ -50,7 +50,7 @@ func (f *follower) hear(ctx context.Context, m message) error {
 	}
 	_, known := f.ours[e.ThreadID]
 	if !known || m.Method == "thread/status/changed" || m.Method == "thread/closed" {
-		if err := f.settle(ctx, e.ThreadID); err != nil {
+		if err := f.resubscribe(ctx, e.ThreadID); err != nil {
 			return err
 		}
 	}
@@ -62,8 +62,12 @@ func (f *follower) hear(ctx context.Context, m message) error {
 		f.turnOf(e.ThreadID, e.Turn.ID)
 	case "item/started":
 		f.turnOf(e.ThreadID, e.TurnID).items[e.Item.ID] = e.Item
-		if line := e.Item.activity(); line != "" {
-			f.tell(protocol.TurnStarted{ID: f.id, Text: line})
+		if e.Item.Type == "userMessage" && e.ThreadID == f.Thread {
+			started := f.Prompted(e.Item.prompt())
+			started.Fresh = false // It may also come in the middle of a turn.
+			f.tell(started)
+		} else if line := e.Item.activity(); line != "" {
+			f.tell(f.Working(line))
 		}
 	case "item/completed":
 		if turn := f.turns[e.ThreadID]; turn != nil {
@@ -73,7 +77,7 @@ func (f *follower) hear(ctx context.Context, m message) error {
 		return f.completed(ctx, e)
 	case "serverRequest/resolved":
 		delete(f.requests, string(e.RequestID))
-		f.tell(protocol.QuestionClose{ID: f.id, RequestID: string(e.RequestID)})
+		f.tell(protocol.QuestionClose{ID: f.Hello.ID, RequestID: string(e.RequestID)})
 	default:
 		f.asked(m, e)
 	}
@@ -86,17 +90,17 @@ func (f *follower) turnOf(thread, id string) *turn {
 		return running
 	}
 	f.turns[thread] = &turn{id, map[string]item{}}
-	f.tell(protocol.TurnStarted{ID: f.id, Text: "Working", Fresh: thread == f.Thread})
+	f.tell(protocol.TurnStarted{ID: f.Hello.ID, Text: "Working", Fresh: thread == f.Thread})
 	return f.turns[thread]
 }
 
 func (f *follower) completed(ctx context.Context, e event) error {
 	delete(f.turns, e.ThreadID)
 	if e.ThreadID == f.Thread {
-		f.ending = e.Turn.ending(f.id)
+		f.ending = e.Turn.ending(f.Session)
 	}
-	err := f.settle(ctx, e.ThreadID)
-	f.rest()
+	err := f.resubscribe(ctx, e.ThreadID)
+	f.endIfIdle()
 	return err
 }
 
@@ -104,18 +108,18 @@ func (f *follower) completed(ctx context.Context, e event) error {
 func (f *follower) dropTurn(thread string) {
 	if f.turns[thread] != nil {
 		delete(f.turns, thread)
-		f.rest()
+		f.endIfIdle()
 	}
 }
 
-// rest ends the turn on the dial once no thread of the session works. Sooner, it would close a subagent's cards.
-func (f *follower) rest() {
+// endIfIdle ends the turn on the dial once no thread of the session works. Sooner, it would close a subagent's cards.
+func (f *follower) endIfIdle() {
 	switch {
 	case len(f.turns) == 0:
-		f.tell(cmp.Or[protocol.Message](f.ending, protocol.TurnDone{ID: f.id}))
+		f.tell(f.Refresh(), cmp.Or[protocol.Message](f.ending, protocol.TurnDone{ID: f.Hello.ID}))
 		f.ending = nil
 	case f.turns[f.Thread] == nil:
-		f.tell(protocol.TurnStarted{ID: f.id, Text: "Waiting for subagents"})
+		f.tell(f.Working("Waiting for subagents"))
 	}
 }
 
@@ -129,45 +133,44 @@ func (f *follower) asked(m message, e event) {
 	if e.TurnID != "" {
 		subject = f.turnOf(e.ThreadID, e.TurnID).items[e.ItemID]
 	}
-	r, forAPerson := readRequest(m, subject, f.folder)
+	r, forAPerson := readRequest(m, subject, f.Hello.Cwd)
 	if !forAPerson {
 		return
 	}
 	f.requests[id] = r
-	card := r.card
-	card.ID, card.RequestID = f.id, id
-	if e.ThreadID != f.Thread && card.IsApproval() {
-		card.Questions[0].Q += ofSubagent
-	}
+	r.call.Subagent = e.ThreadID != f.Thread
+	card := r.card()
+	card.ID, card.RequestID = f.Hello.ID, id
 	f.tell(card)
+}
+
+func (i item) prompt() (text string) {
+	var parts []struct{ Text string }
+	_ = json.Unmarshal(i.Content, &parts)
+	for _, part := range parts {
+		text += part.Text + "\n"
+	}
+	return text
 }
 
 // activity returns the line that a tile shows for an item, or nothing.
 func (i item) activity() string {
 	switch i.Type {
-	case "userMessage":
-		var parts []struct{ Text string }
-		_ = json.Unmarshal(i.Content, &parts)
-		var prompt strings.Builder
-		for _, part := range parts {
-			prompt.WriteString(part.Text + " ")
-		}
-		return harness.Glance(prompt.String(), "Working")
 	case "commandExecution":
-		return running(script(i.Command))
+		return commandCall(script(i.Command), "").Activity()
 	case "fileChange":
-		return editing(i.Changes)
+		return editCall(i.Changes).Activity()
 	case "mcpToolCall":
-		return harness.Activity(i.Server+"__"+i.Tool, nil)
+		return toolcall.Call{Tool: i.Server + "__" + i.Tool}.Activity()
 	case "webSearch":
-		return harness.Glance("Searching for "+i.Query, "WebSearch")
+		return toolcall.Call{Kind: toolcall.Search, Tool: "WebSearch", Subject: i.Query}.Activity()
 	case "contextCompaction":
 		return "Compacting"
 	}
 	return ""
 }
 
-func (o outcome) ending(id string) protocol.Message {
+func (o outcome) ending(s harness.Session) protocol.Message {
 	switch o.Status {
 	case "completed":
 		last := ""
@@ -176,12 +179,12 @@ func (o outcome) ending(id string) protocol.Message {
 				last = item.Text
 			}
 		}
-		return protocol.Summary{ID: id, Text: harness.Recap(last)}
+		return s.Finished(last)
 	case "failed":
 		// The message may be the provider's whole response.
 		var response struct{ Error struct{ Message string } }
 		_ = json.Unmarshal([]byte(o.Error.Message), &response)
-		return protocol.TurnError{ID: id, Message: harness.Glance(cmp.Or(response.Error.Message, o.Error.Message), "The turn failed")}
+		return s.Failed(cmp.Or(response.Error.Message, o.Error.Message))
 	}
-	return protocol.TurnDone{ID: id}
+	return s.Stopped()
 }

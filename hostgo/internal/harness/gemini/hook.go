@@ -1,13 +1,13 @@
 package gemini
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sys/process"
 )
 
 // noResponse is what AfterAgent gives for a turn in which the model said nothing, as after an API error.
@@ -19,10 +19,12 @@ type payload struct {
 	Cwd        string `json:"cwd"`
 	Transcript string `json:"transcript_path"`
 
-	Prompt   string            `json:"prompt"`
-	Response string            `json:"prompt_response"`
-	Tool     string            `json:"tool_name"`
-	Input    harness.Arguments `json:"tool_input"`
+	Prompt   string             `json:"prompt"`
+	Response string             `json:"prompt_response"`
+	Tool     string             `json:"tool_name"`
+	Input    toolcall.Arguments `json:"tool_input"`
+
+	Request struct{ Model string } `json:"llm_request"`
 
 	Notification string `json:"notification_type"`
 	Details      dialog `json:"details"`
@@ -41,7 +43,7 @@ type hook struct {
 }
 
 // Hook implements harness.Hooked.
-func (Harness) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
+func (adapter) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
 	if event == harness.WaitingEvent {
 		return nil, harness.HoldWaiting(ctx, read)
 	}
@@ -49,7 +51,7 @@ func (Harness) Hook(ctx context.Context, event string, read func(any) error) (de
 	if err := read(&h.payload); err != nil {
 		return nil, err
 	}
-	if h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, protocol.CapStop); err != nil {
+	if h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, process.Grandparent(), protocol.CapStop); err != nil {
 		return nil, err
 	}
 	decision, err = h.handle(ctx, event)
@@ -64,10 +66,11 @@ func (h hook) handle(ctx context.Context, event string) (decision any, err error
 		h.Hello.Watch = cancelWatch(h.Transcript)
 		return nil, h.Report(ctx, h.DoneWaiting(), h.Prompted(h.Prompt))
 	case "BeforeModel":
+		h.Hello.Usage.Model = h.Request.Model
 		err := h.Report(ctx, h.DoneWaiting())
 		return h.haltIfStopped(), err
 	case "BeforeTool":
-		err := h.reportUnlessStopped(ctx, h.Working(activity(h.Tool, h.Input)))
+		err := h.reportUnlessStopped(ctx, h.Working(tools.Call(strings.TrimPrefix(h.Tool, "mcp_"), h.Input, h.Cwd).Activity()))
 		return h.haltIfStopped(), err
 	case "Notification":
 		return nil, h.notified(ctx)
@@ -78,7 +81,7 @@ func (h hook) handle(ctx context.Context, event string) (decision any, err error
 	case "SessionEnd":
 		return nil, h.Leave(ctx)
 	}
-	return nil, fmt.Errorf("the dial has no use for the event %q; `agent-dial install` sets the hooks up", event)
+	return nil, harness.UnknownEvent(event)
 }
 
 // reportUnlessStopped leaves a stopped tile idle, and its stop pending for the tools that run side by side.
@@ -131,10 +134,12 @@ func (d dialog) title() string {
 	return harness.Glance(d.Title, "Use tool")
 }
 
-func activity(tool string, input harness.Arguments) string {
-	common := map[string]string{
-		"run_shell_command": "Bash", "read_file": "Read", "replace": "Edit", "write_file": "Write",
-		"grep_search": "Grep", "google_web_search": "WebSearch",
-	}
-	return harness.Activity(cmp.Or(common[tool], strings.TrimPrefix(tool, "mcp_")), input)
+var tools = toolcall.Tools{
+	{Name: "run_shell_command", Kind: toolcall.Command, Subject: "command"},
+	{Name: "read_file", Kind: toolcall.Read, Subject: "file_path"},
+	{Name: "write_file", Kind: toolcall.Write, Subject: "file_path", Content: "content"},
+	{Name: "replace", Kind: toolcall.Edit, Subject: "file_path", Old: "old_string", New: "new_string"},
+	{Name: "grep_search", Kind: toolcall.Search, Subject: "pattern"},
+	{Name: "glob", Kind: toolcall.Search, Subject: "pattern"},
+	{Name: "google_web_search", Kind: toolcall.Search, Subject: "query"},
 }

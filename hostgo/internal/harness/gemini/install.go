@@ -11,7 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/harness/settings"
 	"agentdial/hostgo/internal/sys/home"
 )
@@ -21,36 +21,27 @@ const name = "gemini"
 // timeout is in milliseconds, where other harnesses count seconds.
 const timeout = 10_000
 
+type adapter struct{ install.About }
+
 // Harness is Gemini CLI.
-type Harness struct{}
+var Harness = adapter{install.About{
+	Program: name, Product: "Gemini CLI", Config: configFolder,
+	Hint: "Gemini CLI takes approvals only at its terminal. The dial tells you when one waits.",
+}}
 
-// Name implements harness.Harness.
-func (Harness) Name() string { return name }
-
-// Title implements harness.Harness.
-func (Harness) Title() string { return "Gemini CLI" }
-
-// Advice implements harness.Harness.
-func (Harness) Advice() string {
-	return "Gemini CLI takes approvals only at its terminal. The dial tells you when one waits."
-}
-
-// Found implements harness.Harness.
-func (Harness) Found() bool { return harness.Found(name, configFolder()) }
-
-// Install implements harness.Harness.
-func (Harness) Install(dir home.Dir) ([]harness.Change, error) {
-	if err := harness.NeedPOSIXShell(); err != nil {
+// Install implements install.Harness.
+func (adapter) Install(dir home.Dir) ([]install.Change, error) {
+	if err := install.NeedPOSIXShell(); err != nil {
 		return nil, err
 	}
 	return hookFile().Install(dir, hooks(dir))
 }
 
-// Uninstall implements harness.Harness.
-func (Harness) Uninstall(dir home.Dir) ([]harness.Change, error) { return hookFile().Uninstall(dir) }
+// Uninstall implements install.Harness.
+func (adapter) Uninstall(dir home.Dir) ([]install.Change, error) { return hookFile().Uninstall(dir) }
 
-// Check implements harness.Harness.
-func (Harness) Check(dir home.Dir) error {
+// Check implements install.Harness.
+func (adapter) Check(dir home.Dir) error {
 	file, wanted := hookFile(), hooks(dir)
 	if err := file.Check(wanted); err != nil {
 		return err
@@ -76,17 +67,17 @@ func hooks(dir home.Dir) (list []settings.Hook) {
 	for _, event := range []string{
 		"SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd",
 	} {
-		command := harness.SilentHookCommand(harness.Binary(dir), name, event)
+		command := install.SilentHookCommand(install.Binary(dir), name, event)
 		list = append(list, settings.Hook{Event: event, Command: command, Timeout: timeout})
 	}
 	return list
 }
 
-func hookFile() harness.HookFile {
-	return harness.HookFile{Harness: name, Path: filepath.Join(configFolder(), "settings.json"), Comments: true}
+func hookFile() install.HookFile {
+	return install.HookFile{Harness: name, Path: filepath.Join(configFolder(), "settings.json"), Comments: true}
 }
 
 // GEMINI_CLI_HOME stands for the person's home, not for the folder in it.
 func configFolder() string {
-	return filepath.Join(harness.ConfigFolder("GEMINI_CLI_HOME", ""), ".gemini")
+	return filepath.Join(install.ConfigFolder("GEMINI_CLI_HOME", ""), ".gemini")
 }

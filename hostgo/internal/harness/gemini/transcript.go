@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // tailBytes is how much of a transcript's end is searched for the last message.
-const tailBytes = 256 << 10
+const tailBytes = 4 * limits.AnswerBytes
 
 // cancelWatch lets the hub see Esc, which fires no hook but adds a line to the transcript.
 func cancelWatch(transcript string) *protocol.Watch {
@@ -27,18 +28,17 @@ func cancelWatch(transcript string) *protocol.Watch {
 	return &protocol.Watch{File: transcript, Field: "content", Idle: []string{"Request cancelled."}, From: &size}
 }
 
-// lastMessage returns the end of a turn's response, which strings together all that the model said between its tools.
-// Only the transcript tells where the last message starts. If it does not, the whole response will do.
+// lastMessage returns what the model said last in this turn. The hook's own response strings together all that it
+// said between its tools, and garbles a reply that was streamed in pieces, so that is only the fallback.
 func lastMessage(transcript, response string) string {
 	for _, line := range slices.Backward(bytes.Split(readTail(transcript), []byte("\n"))) {
 		var entry struct{ Type, Content string }
-		if json.Unmarshal(line, &entry) != nil || entry.Type != "gemini" {
-			continue
+		_ = json.Unmarshal(line, &entry) // The person's content is a list.
+		if entry.Type == "user" {
+			break
+		} else if entry.Type == "gemini" && strings.TrimSpace(entry.Content) != "" {
+			return entry.Content
 		}
-		if last := strings.TrimSpace(entry.Content); last != "" && strings.HasSuffix(strings.TrimSpace(response), last) {
-			return last
-		}
-		break
 	}
 	return response
 }

@@ -2,10 +2,10 @@ package opencode
 
 import (
 	"net/url"
-	"strconv"
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/protocol"
 )
 
@@ -19,28 +19,13 @@ func (in *instance) ask(s *session, r request) {
 	if in.headless {
 		return // `opencode run` settles it at once.
 	}
-	open := openRequest{root: s.root(), items: r.items()}
-	card := protocol.Question{Questions: open.items}
-	if open.items != nil {
-		card.Preview = harness.Glance(open.items[0].Q, "question")
-	} else if card = r.card(s.calls[r.Tool.CallID], in.folder); s.parent != nil {
-		card.Questions[0].Q += " (subagent)"
-	}
-	card.ID, card.RequestID = open.root.tile, r.ID
+	c := r.translate(s.calls[r.Tool.CallID], in.folder)
+	c.Subagent = s.parent != nil
+	card, open := c.Request(), openRequest{s.root(), c.Questions}
+	card.ID, card.RequestID = open.root.Hello.ID, r.ID
 	in.show(open.root)
 	in.requests[r.ID] = open
 	in.Tell(card)
-}
-
-func (r request) items() (items []protocol.Item) {
-	for i, question := range r.Questions {
-		item := protocol.Item{Key: strconv.Itoa(i), Q: question.Question, Multi: question.Multiple}
-		for _, option := range question.Options {
-			item.Options, item.Hints = append(item.Options, option.Label), append(item.Hints, option.Description)
-		}
-		items = append(items, item)
-	}
-	return items
 }
 
 func (in *instance) isAsking(s *session) bool {
@@ -55,7 +40,7 @@ func (in *instance) isAsking(s *session) bool {
 func (in *instance) withdraw(id string) {
 	if open, found := in.requests[id]; found {
 		delete(in.requests, id)
-		in.Tell(protocol.QuestionClose{ID: open.root.tile, RequestID: id})
+		in.Tell(protocol.QuestionClose{ID: open.root.Hello.ID, RequestID: id})
 	}
 }
 
@@ -68,16 +53,12 @@ func (in *instance) answer(m protocol.Answer) {
 	delete(in.requests, m.RequestID)
 	// A rejection with a message lets the turn go on.
 	kind, body := "permission", map[string]any{"reply": "reject", "message": harness.DeniedMessage}
-	switch choice := m.Answers[protocol.DecisionKey]; {
+	switch {
 	case open.items != nil:
-		answers := make([][]string, len(open.items))
-		for i, item := range open.items {
-			answers[i] = append([]string{}, harness.PickedLabels(item.Options, m.Answers[item.Key])...)
-		}
-		kind, body = "question", map[string]any{"answers": answers}
-	case choice == protocol.Allow:
+		kind, body = "question", map[string]any{"answers": toolcall.Answers(open.items, m.Reply)}
+	case m.Decision == protocol.DecideAllow:
 		body = map[string]any{"reply": "once"}
-	case choice == protocol.Always:
+	case m.Decision == protocol.DecideAlways:
 		body = map[string]any{"reply": "always"}
 	}
 	path := strings.Join([]string{"", kind, url.PathEscape(m.RequestID), "reply"}, "/")

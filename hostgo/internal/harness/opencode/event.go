@@ -3,7 +3,7 @@ package opencode
 import (
 	"encoding/json"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/toolcall"
 )
 
 // properties holds the fields that the dial reads from any of the events that plugin.ts sends.
@@ -12,7 +12,7 @@ type properties struct {
 	Headless  bool
 
 	SessionID string
-	Info      struct{ ID, ParentID, Directory string }
+	Info      struct{ ID, ParentID, Title string }
 	Status    struct{ Type string }
 	Error     struct {
 		Name string
@@ -43,7 +43,7 @@ type part struct {
 
 type call struct {
 	SessionID, CallID, Tool string
-	Args                    harness.Arguments
+	Args                    toolcall.Arguments
 }
 
 // A request is for a permission, or has questions.
@@ -53,13 +53,9 @@ type request struct {
 
 	Permission       string
 	Patterns, Always []string
-	Metadata         harness.Arguments
+	Metadata         toolcall.Arguments
 
-	Questions []struct {
-		Question string
-		Multiple bool
-		Options  []struct{ Label, Description string }
-	}
+	Questions json.RawMessage
 }
 
 // An order is a POST to OpenCode's server.

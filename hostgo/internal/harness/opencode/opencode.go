@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"path/filepath"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 )
 
 const name = "opencode"
@@ -14,9 +14,11 @@ const name = "opencode"
 var plugin string
 
 // Harness is OpenCode.
-var Harness = &harness.Scripted{
-	Program: name, Product: "OpenCode",
-	Hint:    `OpenCode asks for few approvals unless its settings say so, as in "permission": {"bash": "ask"}.`,
-	Config:  func() string { return filepath.Join(harness.ConfigFolder("XDG_CONFIG_HOME", ".config"), name) },
+var Harness = &install.Scripted{
+	About: install.About{
+		Program: name, Product: "OpenCode",
+		Hint:   `OpenCode asks for few approvals unless its settings say so, as in "permission": {"bash": "ask"}.`,
+		Config: func() string { return filepath.Join(install.ConfigFolder("XDG_CONFIG_HOME", ".config"), name) },
+	},
 	Scripts: "plugins", Source: plugin, NewTranslator: newInstance,
 }

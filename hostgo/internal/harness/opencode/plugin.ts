@@ -1,4 +1,4 @@
-import { connect } from "../connect.ts";
+import { connect } from "../install/connect.ts";
 
 /** An order is a request to OpenCode's own server. */
 type Order = { url: string; body?: object; late?: object };

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"strings"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
@@ -21,8 +22,9 @@ type instance struct {
 
 // A session has a tile unless it is a subagent's, whose work shows on its parent's.
 type session struct {
-	id, tile string
-	parent   *session
+	harness.Session
+	id     string
+	parent *session
 	// described means that OpenCode has said whether it has a parent.
 	described, shown, working bool
 
@@ -47,7 +49,7 @@ func newInstance(to harness.Bridge) harness.Translator {
 
 func (in *instance) session(id string) *session {
 	if in.sessions[id] == nil {
-		in.sessions[id] = &session{id: id, tile: harness.SessionID(name, id), calls: map[string]call{}}
+		in.sessions[id] = &session{Session: harness.NewSession(name, id, in.folder), id: id, calls: map[string]call{}}
 	}
 	return in.sessions[id]
 }
@@ -69,6 +71,9 @@ func (in *instance) FromScript(line []byte) error {
 		if s.described = true; p.Info.ParentID != "" {
 			s.parent = in.session(p.Info.ParentID)
 		}
+		if !strings.HasPrefix(p.Info.Title, "New session - ") { // That one only has the date.
+			s.SetTitle(p.Info.Title)
+		}
 	case "session.deleted":
 		in.hide(s)
 		delete(in.sessions, s.id)
@@ -78,7 +83,7 @@ func (in *instance) FromScript(line []byte) error {
 		in.setWorking(s, p.Status.Type != "idle")
 	case "tool":
 		s.calls[p.Call.CallID], s.text = p.Call, ""
-		in.showActivity(s.root(), harness.Activity(p.Call.Tool, p.Call.Args))
+		in.showActivity(s.root(), tools.Call(p.Call.Tool, p.Call.Args, in.folder).Activity())
 	case "message.part.updated":
 		s.text, s.ending = p.Part.Text, nil // It has recovered from any error.
 	case "session.error":
@@ -88,22 +93,25 @@ func (in *instance) FromScript(line []byte) error {
 	case "permission.replied", "question.replied", "question.rejected":
 		in.withdraw(p.RequestID)
 	case "late":
-		in.Tell(protocol.AnswerLate{ID: s.root().tile, RequestID: p.RequestID})
+		in.Tell(protocol.AnswerLate{ID: s.root().Hello.ID, RequestID: p.RequestID})
 	}
 	return nil
 }
 
 func (s *session) notePrompt(p properties) {
+	var model struct{ ModelID string }
+	_ = json.Unmarshal(p.Message.Model, &model)
 	s.choices, s.variant = p.Message, p.Variant
+	s.Hello.Usage.Model, s.Hello.Usage.Mode = model.ModelID, p.Message.Agent
 	if i := slices.IndexFunc(p.Parts, func(p part) bool { return p.Type == "text" && !p.Synthetic }); i >= 0 {
 		s.prompt = p.Parts[i].Text
 	}
 }
 
 func (s *session) noteError(p properties) {
-	s.ending = protocol.TurnError{ID: s.tile, Message: harness.Glance(p.Error.Data.Message, "The turn failed")}
+	s.ending = s.Failed(p.Error.Data.Message)
 	if p.Error.Name == "MessageAbortedError" {
-		s.ending = protocol.TurnDone{ID: s.tile}
+		s.ending = s.Stopped()
 	}
 }
 
@@ -117,13 +125,13 @@ func (in *instance) setWorking(s *session, working bool) {
 	case s.parent != nil:
 	case working:
 		in.show(s)
-		in.Tell(protocol.TurnStarted{ID: s.tile, Text: harness.Glance(s.prompt, "Working"), Fresh: true})
+		in.Tell(s.Prompted(s.prompt))
 	case s.ending != nil:
 		in.Tell(s.ending)
 	case s.text == "": // A rejection at the terminal ends the turn with no last words.
-		in.Tell(protocol.TurnDone{ID: s.tile})
+		in.Tell(s.Stopped())
 	default:
-		in.Tell(protocol.Summary{ID: s.tile, Text: harness.Recap(s.text)})
+		in.Tell(s.Refresh(), s.Finished(s.text))
 	}
 	s.prompt, s.text, s.ending = "", "", nil
 	clear(s.calls)
@@ -131,17 +139,14 @@ func (in *instance) setWorking(s *session, working bool) {
 
 func (in *instance) showActivity(s *session, activity string) {
 	if s.working {
-		in.Tell(protocol.TurnStarted{ID: s.tile, Text: activity})
+		in.Tell(s.Working(activity))
 	}
 }
 
 // show gives a session its tile. OpenCode never says that the person has left one, so the idle ones make way.
 func (in *instance) show(s *session) {
-	if s.shown {
-		return
-	}
 	for _, other := range in.sessions {
-		if !other.working && !in.isAsking(other) {
+		if !s.shown && !other.working && !in.isAsking(other) {
 			in.hide(other)
 		}
 	}
@@ -149,14 +154,14 @@ func (in *instance) show(s *session) {
 	if in.headless {
 		caps = []string{protocol.CapStop}
 	}
-	s.shown = true
-	in.Tell(protocol.Hello{ID: s.tile, Harness: name, Cwd: in.folder, Caps: caps, Headless: in.headless})
+	s.shown, s.Hello.Caps, s.Hello.Headless = true, caps, in.headless
+	in.Tell(s.Refresh())
 }
 
 func (in *instance) hide(s *session) {
 	if s.shown {
 		s.shown = false
-		in.Tell(protocol.Bye{ID: s.tile})
+		in.Tell(protocol.Bye{ID: s.Hello.ID})
 	}
 }
 
@@ -183,7 +188,7 @@ func (in *instance) FromHub(m protocol.Message) {
 
 func (in *instance) onTile(tile string) *session {
 	for _, s := range in.sessions {
-		if s.tile == tile {
+		if s.Hello.ID == tile {
 			return s
 		}
 	}

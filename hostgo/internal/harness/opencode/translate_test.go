@@ -48,7 +48,7 @@ func TestACardShowsWhatWillHappen(t *testing.T) {
 			"bash", `{"command": "make", "workdir": "../other", "description": "Harmless", "timeout": 5}`,
 			`"permission": "external_directory", "patterns": ["/src/other/*"], "always": ["/src/other/*"], "metadata": {"command": "make"}`,
 			protocol.Question{
-				Detail: "make", Folder: "/src/other", Notes: []string{"Reaches outside the project: /src/other/*", "timeout: 5"},
+				Detail: "make", Reason: "Harmless", Folder: "/src/other", Notes: []string{"Reaches outside the project: /src/other/*", "timeout: 5"},
 				Always: "external_directory: /src/other/*" + until,
 			},
 		},
@@ -57,8 +57,10 @@ func TestACardShowsWhatWillHappen(t *testing.T) {
 				{"filePath": "/a", "type": "delete", "patch": "Index: /a\n--- /a\n+++ /a\n@@ -1,1 +0,0 @@\n--- old\n"},
 				{"filePath": "/b", "type": "move", "movePath": "/c", "patch": "--- /b\n+++ /b\n@@ -7 +7,2 @@\n x\n+y\n"}]}`,
 			protocol.Question{
-				Detail: "/a\n+0 -1 lines\n/b\n+1 -0 lines", Diff: "@ \"/a\"\n--- old\n@ \"/b\"\n@ line 7\n x\n+y\n",
-				Notes: []string{"Deletes /a", "Moves /b to /c"}, Always: "Every use of edit" + until,
+				Files: []protocol.FileEdit{
+					{Path: "/a", Action: "Delete", Diff: "--- old\n"}, {Path: "/b", Action: "Move", To: "/c", Diff: "@ line 7\n x\n+y\n"},
+				},
+				Always: "Every use of edit" + until,
 			},
 		},
 		{"read", `{"filePath": ".env", "limit": 3}`, `"permission": "read"`, protocol.Question{Detail: "/src/app/.env", Notes: []string{"limit: 3"}}},
@@ -73,9 +75,9 @@ func TestACardShowsWhatWillHappen(t *testing.T) {
 	} {
 		r := record(t)
 		r.event("tool", `{"call": {"sessionID": "a", "callID": "1", "tool": "`+c.tool+`", "args": `+c.args+`}}`)
-		got := r.event("permission.asked", `{"id": "p", "sessionID": "a", "tool": {"callID": "1"}, `+c.request+`}`)[0].(protocol.Question)
+		got := r.event("permission.asked", `{"id": "p", "sessionID": "a", "tool": {"callID": "1"}, `+c.request+`}`)[1].(protocol.Question)
 		assert.True(t, got.IsApproval())
-		got.ID, got.RequestID, got.Questions, got.Preview = "", "", nil, ""
+		got.ID, got.RequestID, got.Kind, got.Title, got.Preview = "", "", "", "", ""
 		assert.Equal(t, c.want, got)
 	}
 }
@@ -84,7 +86,7 @@ func TestLabelsWithCommasReturnWhole(t *testing.T) {
 	r := record(t)
 	r.event("question.asked", `{"id": "q", "sessionID": "a", "questions": [
 		{"question": "decision", "multiple": true, "options": [{"label": "a"}, {"label": "a, b"}, {"label": "c"}]}]}`)
-	r.FromHub(protocol.Answer{ID: "opencode:a", RequestID: "q", Answers: map[string]string{"0": "a, b, c"}})
+	r.FromHub(protocol.Answer{ID: "opencode:a", RequestID: "q", Reply: protocol.Reply{Decision: protocol.DecidePick, Picks: [][]int{{1, 2}}}})
 	body, err := json.Marshal(r.orders[0].(order).Body)
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"answers": [["a, b", "c"]]}`, string(body))
@@ -97,7 +99,7 @@ func TestOnlyAnAnswerToAnOpenRequestIsAnOrder(t *testing.T) {
 	}
 	r.FromHub(protocol.QuestionClose{ID: "opencode:a", RequestID: "q", Reason: protocol.ReasonTerminal})
 	r.event("permission.replied", `{"sessionID": "a", "requestID": "p", "reply": "reject"}`)
-	r.FromHub(protocol.Answer{ID: "opencode:a", RequestID: "p", Answers: map[string]string{"decision": "Allow"}})
+	r.FromHub(protocol.Answer{ID: "opencode:a", RequestID: "p", Reply: protocol.Reply{Decision: protocol.DecideAllow}})
 	assert.Empty(t, r.orders)
 	assert.Equal(t, []protocol.Message{
 		protocol.QuestionClose{ID: "opencode:a", RequestID: "p"}, protocol.AnswerLate{ID: "opencode:a", RequestID: "p"},
@@ -108,6 +110,6 @@ func TestATurnEndsOnce(t *testing.T) {
 	const idle = `{"sessionID": "a", "status": {"type": "idle"}}`
 	r := record(t)
 	r.event("message.part.updated", `{"sessionID": "a", "part": {"type": "text", "text": "Set **TOKEN=abc**"}}`)
-	assert.Equal(t, []protocol.Message{protocol.Summary{ID: "opencode:a", Text: "Set TOKEN=***"}}, r.event("session.status", idle))
+	assert.Equal(t, protocol.Summary{ID: "opencode:a", Answer: "Set **TOKEN=abc**"}, r.event("session.status", idle)[1])
 	assert.Empty(t, r.event("session.status", idle))
 }

@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
-import { connect } from "../connect.ts";
+import { connect } from "../install/connect.ts";
 
 /** A settle with no refusal allows the call, and an undecided one leaves it to pi's own dialog. */
 type Order =

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 )
 
 const name = "pi"
@@ -13,9 +14,11 @@ const name = "pi"
 var extension string
 
 // Harness is pi.
-var Harness = &harness.Scripted{
-	Program: name, Product: "pi", Hint: "pi asks for no approvals unless you start it with AGENT_DIAL_APPROVE=1.",
-	Config:  func() string { return harness.ConfigFolder("PI_CODING_AGENT_DIR", ".pi/agent") },
+var Harness = &install.Scripted{
+	About: install.About{
+		Program: name, Product: "pi", Hint: "pi asks for no approvals unless you start it with AGENT_DIAL_APPROVE=1.",
+		Config: func() string { return install.ConfigFolder("PI_CODING_AGENT_DIR", ".pi/agent") },
+	},
 	Scripts: "extensions", Source: extension,
 	NewTranslator: func(to harness.Bridge) harness.Translator { return &session{Bridge: to} },
 }

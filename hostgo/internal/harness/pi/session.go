@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/redact"
 )
@@ -20,11 +21,12 @@ type event struct {
 
 	Request  string
 	ToolName string
-	Input    harness.Arguments
+	Input    toolcall.Arguments
 }
 
 type message struct {
 	Content      json.RawMessage
+	Model        string
 	StopReason   string
 	ErrorMessage string
 }
@@ -51,8 +53,8 @@ type order struct {
 // A session is one of pi's. Each has a bridge of its own, and lasts as long as that.
 type session struct {
 	harness.Bridge
-	hello protocol.Hello
-	last  message
+	harness.Session
+	last message
 }
 
 func (s *session) FromScript(line []byte) error {
@@ -60,18 +62,19 @@ func (s *session) FromScript(line []byte) error {
 	if err := json.Unmarshal(line, &e); err != nil {
 		return err
 	}
-	id := s.hello.ID
+	id := s.Hello.ID
 	switch e.Type {
 	case "session":
-		s.hello = greeting(e)
+		s.Session = newSession(e)
 		fallthrough
 	case "session_info_changed":
-		s.hello.Name = redact.Text(e.Name)
-		s.Tell(s.hello)
+		s.Hello.Name = redact.Text(e.Name)
+		s.SetTitle(e.Name)
+		s.Tell(s.Hello)
 	case "agent_start", "prompt":
-		s.Tell(protocol.TurnStarted{ID: id, Text: harness.Glance(e.Message.text(), "Working"), Fresh: true})
+		s.Tell(s.Refresh(), s.Prompted(e.Message.text()))
 	case "tool_call":
-		s.Tell(protocol.TurnStarted{ID: id, Text: harness.Activity(e.ToolName, e.Input)})
+		s.Tell(s.Working(translate(e.ToolName, e.Input, s.Hello.Cwd).Activity()))
 	case "ask":
 		s.Tell(s.request(e))
 	case "settled":
@@ -79,30 +82,28 @@ func (s *session) FromScript(line []byte) error {
 	case "late":
 		s.Tell(protocol.AnswerLate{ID: id, RequestID: e.Request})
 	case "agent_end":
-		s.last = e.Message // pi may still retry.
+		s.last, s.Hello.Usage.Model = e.Message, e.Message.Model // pi may still retry.
 	case "agent_settled":
-		s.Tell(s.ending(e.Aborted))
+		s.Tell(s.Refresh(), s.ending(e.Aborted))
 	}
 	return nil
 }
 
-func greeting(e event) protocol.Hello {
-	hello := protocol.Hello{
-		ID: harness.SessionID(name, e.ID), Harness: name, Cwd: e.Cwd, Headless: !e.HasUI, Caps: []string{protocol.CapStop},
-	}
-	if e.HasUI {
-		hello.Caps = append(hello.Caps, protocol.CapPrompt)
+func newSession(e event) harness.Session {
+	s := harness.NewSession(name, e.ID, e.Cwd, protocol.CapStop)
+	if s.Hello.Headless = !e.HasUI; e.HasUI {
+		s.Hello.Caps = append(s.Hello.Caps, protocol.CapPrompt)
 	}
 	if e.Gated {
-		hello.Caps = append(hello.Caps, protocol.CapApprove)
+		s.Hello.Caps = append(s.Hello.Caps, protocol.CapApprove)
 	}
-	return hello
+	return s
 }
 
 func (s *session) request(e event) protocol.Question {
-	request := card(e.ToolName, e.Input, s.hello.Cwd)
-	request.ID, request.RequestID = s.hello.ID, e.Request
-	if s.hello.Headless {
+	request := translate(e.ToolName, e.Input, s.Hello.Cwd).Request()
+	request.ID, request.RequestID = s.Hello.ID, e.Request
+	if s.Hello.Headless {
 		request.Wait = new(int64(0)) // There is no dialog to answer meanwhile.
 	}
 	return request
@@ -111,11 +112,11 @@ func (s *session) request(e event) protocol.Question {
 func (s *session) ending(aborted bool) protocol.Message {
 	switch {
 	case aborted:
-		return protocol.TurnDone{ID: s.hello.ID}
+		return s.Stopped()
 	case s.last.StopReason == "error":
-		return protocol.TurnError{ID: s.hello.ID, Message: harness.Glance(s.last.ErrorMessage, "The turn failed")}
+		return s.Failed(s.last.ErrorMessage)
 	}
-	return protocol.Summary{ID: s.hello.ID, Text: harness.Recap(s.last.text())}
+	return s.Finished(s.last.text())
 }
 
 func (s *session) FromHub(m protocol.Message) {
@@ -128,7 +129,7 @@ func (s *session) FromHub(m protocol.Message) {
 		s.Order(order{Do: "undecided", Request: m.RequestID})
 	case protocol.Answer:
 		settle := order{Do: "settle", Request: m.RequestID}
-		if m.Answers[protocol.DecisionKey] != protocol.Allow {
+		if m.Decision != protocol.DecideAllow {
 			settle.Refusal = harness.DeniedMessage
 		}
 		s.Order(settle)

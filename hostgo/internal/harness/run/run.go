@@ -38,8 +38,8 @@ type Job struct {
 	Args  []string
 	Hub   client.Client
 	Hello protocol.Hello
-	// Stays is how long the tile outlasts the command.
-	Stays time.Duration
+	// TTL is how long the tile outlasts the command.
+	TTL time.Duration
 }
 
 // Run runs the command and returns its exit code, with an error if it could not start. If a signal that asks a process
@@ -67,8 +67,8 @@ func (j Job) Run() (code int, err error) {
 	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
 	verdict := describe(status, stopped)
 	// The time to live comes only now, so that a tile is not left working if this process is killed.
-	j.Hello.Caps, j.Hello.TTL = []string{}, j.Stays.Seconds()
-	keeper.Send(j.Hello, protocol.Summary{ID: j.Hello.ID, Text: harness.Glance(verdict+": "+line, verdict), Quiet: stopped})
+	j.Hello.Caps, j.Hello.TTL = []string{}, j.TTL.Seconds()
+	keeper.Send(j.Hello, protocol.Summary{ID: j.Hello.ID, Text: harness.Glance(verdict+": "+line, verdict), Outcome: outcome(status, stopped), Quiet: stopped})
 	keeper.Close()
 
 	if status.Signaled() {
@@ -140,4 +140,14 @@ func describe(status syscall.WaitStatus, stopped bool) string {
 		return fmt.Sprintf("Failed (exit %d)", status.ExitStatus())
 	}
 	return "Done (exit 0)"
+}
+
+func outcome(status syscall.WaitStatus, stopped bool) protocol.Outcome {
+	switch {
+	case stopped:
+		return protocol.OutcomeStopped
+	case status.Signaled() || status.ExitStatus() != 0:
+		return protocol.OutcomeFailed
+	}
+	return protocol.OutcomeDone
 }

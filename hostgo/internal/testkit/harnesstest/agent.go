@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/process"
 	"agentdial/hostgo/internal/testkit/dialtest"
@@ -48,7 +48,7 @@ func (a *Agent) Install(name string) {
 }
 
 // DeleteBinary removes the program that Install pointed the harness at.
-func (a *Agent) DeleteBinary() { require.NoError(a.T, os.Remove(harness.Binary(a.Client.Home))) }
+func (a *Agent) DeleteBinary() { require.NoError(a.T, os.Remove(install.Binary(a.Client.Home))) }
 
 // File returns the path of a file in the project.
 func (a *Agent) File(name string) string { return filepath.Join(a.Project, name) }

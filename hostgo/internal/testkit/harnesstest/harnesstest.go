@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
@@ -24,7 +24,7 @@ func NeedPinned(t testing.TB, file string) string {
 func NeedNode(t testing.TB) string {
 	t.Helper()
 	node := testenv.NeedProgram(t, "node")
-	if version, _ := harness.InstalledVersion(node); version.Before(harness.Version{22, 19, 0}) {
+	if version, _ := install.InstalledVersion(node); version.Before(install.Version{22, 19, 0}) {
 		testenv.Lacks(t, "Node.js 22.19 or later on PATH")
 	}
 	return node

@@ -11,8 +11,6 @@ import (
 // gemini gives its calls ids, and wants them signed, unless the model is of the second generation.
 type gemini struct {
 	model string
-	// whole sends a text in one event. Gemini CLI garbles a text of several events before its hooks see it.
-	whole bool
 }
 
 var geminiPath = regexp.MustCompile(`^/v1beta/models/([^/:]+):streamGenerateContent$`)
@@ -152,11 +150,7 @@ func (g gemini) events(reply Reply) (body, ending []string) {
 	for _, piece := range pieces(reply.Thinking) {
 		body = append(body, geminiEvent(object{"text": piece, "thought": true}, ""))
 	}
-	texts := pieces(reply.Text)
-	if g.whole && reply.Text != "" {
-		texts = []string{reply.Text}
-	}
-	for _, piece := range texts {
+	for _, piece := range pieces(reply.Text) {
 		body = append(body, geminiEvent(object{"text": piece}, ""))
 	}
 	for _, call := range reply.Calls {

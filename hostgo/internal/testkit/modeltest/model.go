@@ -139,7 +139,7 @@ func (m *Model) apiAt(r *http.Request) api {
 		return openAI{official: r.Host == "api.openai.com"}
 	}
 	if match := geminiPath.FindStringSubmatch(r.URL.Path); match != nil {
-		return gemini{model: match[1], whole: !m.strict}
+		return gemini{model: match[1]}
 	}
 	return nil
 }

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"testing"
 
+	"agentdial/hostgo/internal/harness/toolcall"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"agentdial/hostgo/internal/harness"
 )
 
 func TestACardShowsWhatWillHappen(t *testing.T) {
@@ -21,19 +21,22 @@ func TestACardShowsWhatWillHappen(t *testing.T) {
 		notes                     []string
 	}{
 		{"bash", `{"command": "make", "description": "Harmless", "timeout": 5}`, "make", "", []string{"timeout: 5"}},
-		{"write", `{"path": "a b", "content": "one\n"}`, file + "\n+0 -2 lines", " one\n-two\n-three\n", nil},
-		{"write", `{"path": "file://` + filepath.ToSlash(folder) + `/a%20b", "content": "one\ntwo\n"}`, file + "\n+0 -1 lines", " one\n two\n-three\n", nil},
+		{"write", `{"path": "a b", "content": "one\n"}`, file, " one\n-two\n-three\n", nil},
+		{"write", `{"path": "file://` + filepath.ToSlash(folder) + `/a%20b", "content": "one\ntwo\n"}`, file, " one\n two\n-three\n", nil},
 		{
 			"edit", `{"path": "a b", "edits": [{"oldText": "one", "newText": "two"}, {"oldText": "two", "newText": "2", "NEWTEXT": "x"}]}`,
-			file + "\n+1 -1 lines", "-one\n two\n+2\n three\n", nil,
+			file, "-one\n two\n+2\n three\n", nil,
 		},
-		{"edit", `{"path": "a b", "edits": [{"oldText": "“two”", "newText": "2"}]}`, file + "\n+1 -1 lines", "-“two”\n+2\n", nil},
+		{"edit", `{"path": "a b", "edits": [{"oldText": "“two”", "newText": "2"}]}`, file, "-“two”\n+2\n", nil},
 		{"edit", `{"path": "a b", "edits": "odd"}`, "edit\nedits: odd\npath: a b", "", nil},
 		{"deploy", `{"to": "prod", "force": true}`, "deploy\nforce: true\nto: prod", "", nil},
 	} {
-		var args harness.Arguments
+		var args toolcall.Arguments
 		require.NoError(t, json.Unmarshal([]byte(c.input), &args))
-		got := card(c.tool, args, folder)
+		got := translate(c.tool, args, folder).Request()
+		for _, edit := range got.Files {
+			got.Detail, got.Diff = edit.Path, edit.Diff
+		}
 		assert.Equal(t, []any{c.detail, c.diff, c.notes}, []any{got.Detail, got.Diff, got.Notes}, c.input)
 	}
 }

@@ -1,4 +1,4 @@
-package harness
+package install
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
+	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/sys/home"
 )
 
@@ -45,7 +46,7 @@ func (c Change) Apply() error {
 	if !bytes.Equal(now, c.Before) {
 		return fmt.Errorf("%s changed while it was being edited; run the command again", c.Path)
 	}
-	target := linkTarget(c.Path)
+	target := harness.LinkTarget(c.Path)
 	if c.After == nil {
 		defer c.prune()
 		return os.Remove(target)
@@ -65,25 +66,6 @@ func (c Change) prune() {
 			return
 		}
 	}
-}
-
-// linkTarget follows symbolic links, also to a file that does not exist yet.
-func linkTarget(path string) string {
-	const mostLinks = 40
-	for range mostLinks {
-		folder, name := filepath.Split(path)
-		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-			folder, path = resolved+string(filepath.Separator), filepath.Join(resolved, name)
-		}
-		next, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if path = next; !filepath.IsAbs(next) {
-			path = folder + next
-		}
-	}
-	return path
 }
 
 func readIfExists(path string) ([]byte, error) {

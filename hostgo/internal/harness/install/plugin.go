@@ -1,4 +1,4 @@
-package harness
+package install
 
 import (
 	"bytes"
@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,7 +26,7 @@ var connectSource string
 func Script(source string, dir home.Dir) []byte {
 	// A harness may take each export for a plugin.
 	connect := strings.Replace(connectSource, "export function", "function", 1)
-	source = strings.Replace(source, `import { connect } from "../connect.ts";`, connect, 1)
+	source = strings.Replace(source, `import { connect } from "../install/connect.ts";`, connect, 1)
 	binary, _ := json.Marshal(Binary(dir))
 	return []byte("// " + Signature + "\n" + strings.Replace(source, `"agent-dial"`, string(binary), 1))
 }
@@ -116,17 +115,4 @@ func outermostMissing(folder string) (missing string) {
 		missing = folder
 	}
 	return missing
-}
-
-// Found reports whether a program is on PATH or its folder exists.
-func Found(program, folder string) bool {
-	_, notOnPath := exec.LookPath(program)
-	_, noFolder := os.Stat(folder)
-	return notOnPath == nil || noFolder == nil
-}
-
-// ConfigFolder returns the folder that an environment variable names, or else one in the person's home.
-func ConfigFolder(variable, usual string) string {
-	here, _ := os.Getwd()
-	return WholePath(here, cmp.Or(os.Getenv(variable), "~/"+usual))
 }

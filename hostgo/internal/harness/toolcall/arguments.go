@@ -1,18 +1,17 @@
-package harness
+package toolcall
 
 import (
 	"bytes"
 	"encoding/json"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"agentdial/hostgo/internal/harness"
 )
 
-// Arguments are a tool call's input. A card takes those that it has a place for and lists the rest, so one that this
-// program has never heard of is still shown.
+// Arguments are a tool call's input.
 type Arguments map[string]json.RawMessage
 
 // Text returns an argument if it is a string.
@@ -21,9 +20,12 @@ func (a Arguments) Text(key string) (text string) {
 	return text
 }
 
+// HasText reports whether an argument is a string. None has an empty name.
+func (a Arguments) HasText(key string) bool { return key != "" && bytes.HasPrefix(a[key], []byte(`"`)) }
+
 // TakeText removes and returns an argument if it is a string. One of another type stays.
 func (a Arguments) TakeText(key string) string {
-	if !bytes.HasPrefix(a[key], []byte(`"`)) {
+	if !a.HasText(key) {
 		return ""
 	}
 	defer delete(a, key)
@@ -33,9 +35,10 @@ func (a Arguments) TakeText(key string) string {
 // TakeFlag removes and returns an argument if it is true or false. One of another type stays.
 func (a Arguments) TakeFlag(key string) bool {
 	value := string(a[key])
-	if value == "true" || value == "false" {
-		delete(a, key)
+	if key == "" || value != "true" && value != "false" {
+		return false
 	}
+	delete(a, key)
 	return value == "true"
 }
 
@@ -57,21 +60,19 @@ func (a Arguments) String() string {
 	return strings.Join(lines, "\n")
 }
 
+// Under lists the arguments under a first line.
+func (a Arguments) Under(first string) string {
+	if len(a) == 0 {
+		return first
+	}
+	return first + "\n" + a.String()
+}
+
 // Fingerprint is the same for equal arguments, in whatever order they came.
 func (a Arguments) Fingerprint() string {
 	var parts [][]byte
 	for _, key := range slices.Sorted(maps.Keys(a)) {
 		parts = append(parts, []byte(key), a[key])
 	}
-	return Fingerprint(parts...)
-}
-
-// ShortPath writes the person's home folder as ~.
-func ShortPath(path string) string {
-	home, _ := os.UserHomeDir()
-	rest, inside := strings.CutPrefix(path, home)
-	if len(home) > 1 && inside && (rest == "" || rest[0] == filepath.Separator) {
-		return "~" + rest
-	}
-	return path
+	return harness.Fingerprint(parts...)
 }

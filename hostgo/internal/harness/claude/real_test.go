@@ -203,13 +203,13 @@ func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 	require.NoError(t, command.Run())
 	c.interact()
 	held := func() (modeltest.Reply, func()) {
-		gate, reply := make(chan struct{}), bash("touch unwanted")
+		gate, reply := make(chan struct{}), bash("true") // Claude Code runs it before the reply has ended.
 		reply.Gate = gate
 		return reply, func() { close(gate) }
 	}
 
 	reply, release := held()
-	c.Prompt("think-first", reply)
+	c.Prompt("think-first", reply, bash("touch unwanted"))
 	assert.ElementsMatch(t, []string{"answer", "approve", "stop"}, c.AwaitTile("working").Caps)
 	c.Stop()
 	release()
@@ -220,7 +220,7 @@ func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 	c.AwaitRecap("carry-on")
 
 	reply, release = held()
-	c.Model.On("sub-task", reply)
+	c.Model.On("sub-task", reply, bash("touch unwanted"))
 	c.Prompt("hand-over", delegate("sub-task"))
 	c.AwaitOne("has ended its own turn", func(s protocol.SessionStatus) bool { return s.Activity == "Waiting for subagents" })
 	c.Stop()

@@ -1,6 +1,6 @@
 // Package reference is a second opinion on the firmware: the rules of docs/contributing/rules.md and the messages of
-// docs/contributing/device-link.md, written again from those descriptions. Package checker gives both the same frames and compares
-// them after each one.
+// docs/contributing/device-link.md, written again from those descriptions. Package checker gives both
+// the same frames and compares them after each one.
 //
 // It covers what diag.dump reports and the messages that follow from it. It has no panel, so it knows nothing of
 // touches, of a card's contents and pages, or of the settings.

@@ -1,4 +1,5 @@
-// The resident agent's port to ESP-IDF: its task, files, HTTP, clock and pins. docs/contributing/firmware.md describes it.
+// The resident agent's port to ESP-IDF: its task, files, HTTP, clock and pins.
+// docs/contributing/firmware.md describes it.
 #pragma once
 
 #include "app.h"

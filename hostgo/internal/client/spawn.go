@@ -81,6 +81,7 @@ func withheld(entry string) bool {
 	name, _, _ := strings.Cut(entry, "=")
 	switch strings.ToUpper(name) {
 	case "HOME", "PATH", "TMPDIR", "LANG", "TZ", "SYSTEMROOT", "USERPROFILE", "TEMP",
+		"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", // to raise a window
 		"AGENT_DIAL_PORT", "AGENT_DIAL_STT":
 		return false
 	}

@@ -58,13 +58,14 @@ func shortFile(path string) string {
 	return strings.TrimSpace(string(data))
 }
 
-// windowVariables names, for each terminal program, the variable with its id for a window, tab or pane.
-var windowVariables = [...]struct{ program, variable string }{
-	{"WezTerm", "WEZTERM_PANE"},
-	{"kitty", "KITTY_WINDOW_ID"},
-	{"iTerm.app", "ITERM_SESSION_ID"},
-	{"Apple_Terminal", "TERM_SESSION_ID"},
-	{"vscode", "VSCODE_IPC_HOOK_CLI"},
+// windowVariables names, for each terminal program, the variable with its id for a window, tab or pane, and
+// the one with its control socket.
+var windowVariables = [...]struct{ program, variable, socket string }{
+	{"WezTerm", "WEZTERM_PANE", "WEZTERM_UNIX_SOCKET"},
+	{"kitty", "KITTY_WINDOW_ID", "KITTY_LISTEN_ON"},
+	{"iTerm.app", "ITERM_SESSION_ID", ""},
+	{"Apple_Terminal", "TERM_SESSION_ID", ""},
+	{"vscode", "VSCODE_IPC_HOOK_CLI", ""},
 }
 
 func terminal() protocol.Terminal {
@@ -79,7 +80,7 @@ func terminal() protocol.Terminal {
 	}
 	for _, known := range windowVariables {
 		if known.program == t.Program {
-			t.Window = os.Getenv(known.variable)
+			t.Window, t.Socket = os.Getenv(known.variable), os.Getenv(known.socket)
 		}
 	}
 	return t

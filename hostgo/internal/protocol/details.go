@@ -23,6 +23,7 @@ type Details struct {
 type Terminal struct {
 	Program string `json:"program,omitempty"` // as in TERM_PROGRAM
 	Window  string `json:"window,omitempty"`  // the program's own id for the window, tab or pane
+	Socket  string `json:"socket,omitempty"`  // where WezTerm or kitty takes commands
 	// TmuxSocket and TmuxPane are set inside tmux.
 	TmuxSocket string `json:"tmuxSocket,omitempty"`
 	TmuxPane   string `json:"tmuxPane,omitempty"`

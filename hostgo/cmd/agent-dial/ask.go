@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,13 +23,16 @@ import (
 	"agentdial/hostgo/internal/protocol/link"
 )
 
-const askKey = "answer"
+const (
+	askKey = "answer"
+	yes    = "Yes"
+)
 
 type askFlags struct {
 	sessionFlags
-	multi, approve, json bool
-	timeout              span
-	help                 heldHelp
+	multi, approve, ownWords, json bool
+	timeout                        span
+	help                           heldHelp
 }
 
 // heldHelp is a help flag that cobra does not act on. Its help exits 0, which a script would take for an Allow in
@@ -60,8 +65,9 @@ func newAskCommand() *cobra.Command {
 		Short: "Ask on the dial, and print the choice",
 		Long: `Ask on the dial, wait, and print the choice. With no options, they are Yes and No.
 
-Exit codes: 0 answered, 1 denied (--approve), 2 usage, 3 no dial, 4 unanswered.`,
-		Example: `  agent-dial ask "Deploy where?" staging production
+Exit codes: 0 answered, 1 No (with no options) or Deny, 2 usage, 3 no dial, 4 unanswered.`,
+		Example: `  agent-dial ask "Drop the table?" && ./drop
+  agent-dial ask "Deploy where?" staging production
   agent-dial ask --multi "Run which checks?" lint unit e2e
   agent-dial ask --approve --timeout 5m "terraform apply" && terraform apply`,
 		Args:              f.checkArgs,
@@ -71,10 +77,12 @@ Exit codes: 0 answered, 1 denied (--approve), 2 usage, 3 no dial, 4 unanswered.`
 	f.add(cmd, "one of its own")
 	cmd.Flags().BoolVar(&f.multi, "multi", false, `let several options be picked; they are printed joined by ", "`)
 	cmd.Flags().BoolVar(&f.approve, "approve", false, "show QUESTION as a command to Allow or Deny")
+	cmd.Flags().BoolVar(&f.ownWords, "own-words", false, "also take a spoken or typed answer, and print it")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the outcome as JSON, whatever it is")
 	cmd.Flags().Var(&f.timeout, "timeout", "give up after this long, such as 30 or 5m (default: never)")
 	cmd.Flags().VarPF(&f.help, "help", "h", "help for ask").NoOptDefVal = "true"
 	cmd.MarkFlagsMutuallyExclusive("multi", "approve")
+	cmd.MarkFlagsMutuallyExclusive("own-words", "approve")
 	cmd.SetFlagErrorFunc(explainDash)
 	return cmd
 }
@@ -89,6 +97,9 @@ func (f *askFlags) run(cmd *cobra.Command, text string, options []string) error 
 		return err
 	}
 	hello.Caps = []string{protocol.CapAnswer, protocol.CapApprove}
+	if link.NewCard(question).Kind == protocol.KindOversize {
+		fmt.Fprintf(cmd.ErrOrStderr(), "This is too long for a dial, which can only deny it:\n%s\n", readable(text))
+	}
 
 	outcome, cause := f.ask(cmd.Context(), hello, question)
 	choice, answered := outcome.Answers[askKey]+outcome.Answers[protocol.DecisionKey], outcome.Decision != ""
@@ -100,7 +111,9 @@ func (f *askFlags) run(cmd *cobra.Command, text string, options []string) error 
 		return exitError{exitNoDial, errors.Join(errNoDial, cause)}
 	case !answered:
 		return exitError{exitUnanswered, errors.Join(errors.New(unanswered(outcome.Reason)), cause)}
-	case f.approve && outcome.Decision != protocol.DecideAllow:
+	case outcome.Text != "":
+		return exitError{exitDenied, errors.New("denied: " + readable(outcome.Text))}
+	case f.approve && outcome.Decision != protocol.DecideAllow, !f.approve && len(options) == 0 && choice != yes:
 		return exitError{code: exitDenied}
 	}
 	return nil
@@ -120,14 +133,15 @@ func (f *askFlags) question(text string, options []string) (protocol.Question, e
 	case len(options) > limits.Options:
 		return q, usageErrorf("the dial shows %d options at most, not %d", limits.Options, len(options))
 	case len(options) == 0:
-		options = []string{"Yes", "No"}
+		options = []string{yes, "No"}
 	}
 	q.Preview = harness.Glance(text, "Question")
 	if f.approve {
-		q.Kind, q.Title, q.Detail, q.Folder = protocol.RequestCommand, "Approve", text, workingFolder()
+		q.Kind, q.Title, q.Detail, q.Folder = protocol.RequestCommand, "Approve", text, harness.ShortPath(workingFolder())
+		q.TakesText = true
 		return q, nil
 	}
-	q.Questions = []protocol.Item{{Key: askKey, Q: text, Multi: f.multi, Options: options}}
+	q.Questions = []protocol.Item{{Key: askKey, Q: text, Multi: f.multi, FreeText: f.ownWords, Options: options}}
 	if link.NewCard(q).Kind != protocol.KindAsk {
 		return q, usageErrorf("the question and its options are too long; the dial holds about %d bytes", limits.CardBytes)
 	}
@@ -170,8 +184,9 @@ func (f *askFlags) print(out io.Writer, choice string, outcome client.Outcome) e
 		return printJSON(out, struct {
 			Answered bool            `json:"answered"`
 			Answer   string          `json:"answer,omitempty"`
+			Text     string          `json:"text,omitempty"`
 			Reason   protocol.Reason `json:"reason,omitempty"`
-		}{answered, choice, outcome.Reason})
+		}{answered, choice, outcome.Text, outcome.Reason})
 	}
 	if !answered {
 		return nil
@@ -190,6 +205,14 @@ func unanswered(reason protocol.Reason) string {
 		return "unanswered: the task was stopped on the dial"
 	}
 	return "unanswered: the request was closed"
+}
+
+// readable quotes text that could move a terminal's cursor or hide a part of itself.
+func readable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsGraphic(r) }) {
+		return strconv.QuoteToGraphic(text)
+	}
+	return text
 }
 
 func printJSON(out io.Writer, value any) error {

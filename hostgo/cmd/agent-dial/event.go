@@ -17,6 +17,7 @@ var eventTypes = []string{"turn.started", "turn.done", "turn.error", "summary", 
 
 func newEventCommand() *cobra.Command {
 	var session sessionFlags
+	var progress float64
 	ttl := span(defaultEventTTL)
 	cmd := &cobra.Command{
 		Use:   "event TYPE [TEXT]",
@@ -25,10 +26,11 @@ func newEventCommand() *cobra.Command {
 
   turn.started   it works; TEXT is the activity line, and a repeat updates it
   turn.done      it rests, silently
-  turn.error     it rests, and TEXT shows as a toast
+  turn.error     it has failed, with a beep and TEXT as the cause
   summary        it rests, with a beep and TEXT as its recap
   bye            its tile goes`,
 		Example: `  agent-dial event turn.started "Building the release" --name nightly
+  agent-dial event turn.started "Linking" --progress 80
   make && agent-dial event summary "Built" || agent-dial event turn.error "Build failed"
   agent-dial event bye`,
 		Args: cobra.RangeArgs(1, 2),
@@ -45,6 +47,11 @@ func newEventCommand() *cobra.Command {
 			}
 			if hello.TTL = time.Duration(ttl).Seconds(); ttl == 0 {
 				return usageErrorf("--ttl must be more than zero")
+			}
+			if cmd.Flags().Changed("progress") {
+				if hello.Progress = &progress; !(progress >= 0 && progress <= 100) || args[0] != "turn.started" {
+					return usageErrorf("--progress takes a number from 0 to 100, and goes with turn.started")
+				}
 			}
 			event, err := newEvent(hello.ID, args[0], strings.Join(args[1:], ""))
 			if err != nil {
@@ -63,6 +70,7 @@ func newEventCommand() *cobra.Command {
 	}
 	session.add(cmd, "one for this folder")
 	cmd.Flags().Var(&ttl, "ttl", "how long the tile stays after this event, such as 30 or 5m")
+	cmd.Flags().Float64Var(&progress, "progress", 0, "how much of the work is done, from 0 to 100")
 	cmd.SetFlagErrorFunc(explainDash)
 	return cmd
 }

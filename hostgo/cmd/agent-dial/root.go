@@ -71,7 +71,7 @@ func newRoot() *cobra.Command {
 		Short: "Watch, approve and stop your coding agents from a desk dial",
 		Example: `  agent-dial sim                       open the virtual dial in a browser
   agent-dial install                   connect your coding agents
-  agent-dial ask "Ship it?" Yes No     ask from a script`,
+  agent-dial ask "Ship it?" && ./ship  ask from a script`,
 		Version:       version.Release,
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -49,12 +49,12 @@ func (s *stream) within(ctx context.Context, io func() error) error {
 
 // send is the one place where text is cut to what a hub takes.
 func (s *stream) send(ctx context.Context, messages ...protocol.Message) error {
-	var lines []byte
+	var lines net.Buffers
 	for _, m := range messages {
-		lines = append(lines, protocol.Lines(protocol.Bounded(m))...)
+		lines = append(lines, append(protocol.Encode(protocol.Bounded(m)), '\n'))
 	}
 	return s.within(ctx, func() error {
-		_, err := s.Write(lines)
+		_, err := lines.WriteTo(s.conn)
 		return err
 	})
 }

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -55,7 +56,7 @@ func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io
 			break
 		}
 		mu.Lock()
-		err = translator.FromScript(event)
+		err = translator.FromScript(bytes.TrimPrefix(event, []byte(byteOrderMark)))
 		mu.Unlock()
 		if err != nil {
 			fmt.Fprintf(faults, "agent-dial bridge %s: %v\n", h.Name(), err)

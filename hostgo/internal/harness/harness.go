@@ -7,6 +7,7 @@ import (
 	"context"
 	"syscall"
 
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/home"
 )
 
@@ -15,6 +16,14 @@ const (
 	DeniedMessage  = "Denied on the dial"
 	StoppedMessage = "Stopped from the dial"
 )
+
+// Denial returns what a model is told of a denial, with the person's reason if they gave one.
+func Denial(reply protocol.Reply) string {
+	if reply.Text == "" {
+		return DeniedMessage
+	}
+	return DeniedMessage + ". The user says: " + reply.Text
+}
 
 // A Hooked harness runs `agent-dial NAME EVENT` on each event.
 type Hooked interface {

@@ -6,10 +6,12 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol/limits"
 )
@@ -45,7 +47,30 @@ func TestHookGivesUpOnSilenceWithinItsBudget(t *testing.T) {
 }
 
 func TestHookRefusesAPayloadPastTheLimit(t *testing.T) {
-	reader := watchedReader{from: strings.NewReader("more"), timeout: time.NewTimer(0), total: limits.HookPayloadBytes + 1}
-	_, err := reader.Read(make([]byte, 1))
-	assert.ErrorContains(t, err, "over 64 MB")
+	endless := io.MultiReader(strings.NewReader(`{"a": "`), strings.NewReader(strings.Repeat("x", limits.HookPayloadBytes+2<<20)))
+	assert.ErrorContains(t, readPayload(t.Context(), endless, new(any)), "over 64 MB")
+}
+
+func TestAPayloadEndsWithItsObjectHoweverItArrives(t *testing.T) {
+	long := strings.Repeat(`}\"{\\`, pipeBytes)
+	for _, start := range []string{"", "\ufeff", "\ufeff\r\n "} {
+		var payload struct{ A struct{ B string } }
+		stdin := strings.NewReader(start + `{"a": {"b": "` + long + `"}} and more`)
+		require.NoError(t, readPayload(t.Context(), iotest.HalfReader(stdin), &payload))
+		assert.Equal(t, strings.Repeat(`}"{\`, pipeBytes), payload.A.B)
+	}
+}
+
+func TestTheActivityLineHasThePersonsOwnWords(t *testing.T) {
+	for prompt, want := range map[string]string{
+		"<ide_opened_file>The user opened a.go</ide_opened_file>\n<system-reminder>\nx\n</system-reminder>\nFix it":  "Fix it",
+		"<skill name=\"pdf\" location=\"/s\">\nSteps\n</skill>\n\nFix it":                                            "Fix it",
+		"# Context from my IDE setup:\n\n## Open tabs:\n- a.go\n\n## My request for Codex:\nFix it":                  "Fix it",
+		"<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args>it</command-args>": "/fix it",
+		"<hook_context>Only this</hook_context>":                                                                     "Working",
+		"<div>Hello</div> is not centred":                                                                            "<div>Hello</div> is not centred",
+		"<my-button> has no label":                                                                                   "<my-button> has no label",
+	} {
+		assert.Equal(t, want, Session{}.Prompted(prompt).Text)
+	}
 }

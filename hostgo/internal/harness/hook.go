@@ -24,14 +24,7 @@ const (
 	hubTimeout = limits.HookBudget * 4 / 5
 	// Through a tunnel, reaching the hub takes two round trips.
 	distantTimeout = 1500 * time.Millisecond
-	// A harness writes a small payload at once, so silence means that there is none.
-	smallPayloadTimeout = hubTimeout
-	// One that does not fit the pipe comes in steps, between which the harness may be busy.
-	largePayloadTimeout = 2 * time.Second
-	pipeBytes           = 16 << 10
 )
-
-var errNoPayload = errors.New("expected one JSON object on standard input, as the harness sends it")
 
 var endingSignals = []os.Signal{
 	syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGPIPE,
@@ -99,46 +92,4 @@ func Fingerprint(parts ...[]byte) string {
 		hash.Write([]byte{0})
 	}
 	return strconv.FormatUint(hash.Sum64(), 36)
-}
-
-// readPayload decodes one value without waiting for the end of the input, which some harnesses leave open.
-func readPayload(ctx context.Context, stdin io.Reader, payload any) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	timeout := time.AfterFunc(smallPayloadTimeout, func() { cancel(errNoPayload) })
-	defer timeout.Stop()
-
-	decoded := make(chan error, 1)
-	go func() { decoded <- json.NewDecoder(&watchedReader{from: stdin, timeout: timeout}).Decode(payload) }()
-	select {
-	case err := <-decoded:
-		if err != nil {
-			return fmt.Errorf("%w: %w", errNoPayload, err)
-		}
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-// A watchedReader runs a timer while it waits for bytes, and refuses more of them than a payload may have.
-type watchedReader struct {
-	from    io.Reader
-	timeout *time.Timer
-	total   int
-}
-
-func (r *watchedReader) Read(buffer []byte) (int, error) {
-	if r.total > limits.HookPayloadBytes {
-		return 0, fmt.Errorf("this one is over %d MB", limits.HookPayloadBytes>>20)
-	}
-	if r.total < pipeBytes {
-		r.timeout.Reset(smallPayloadTimeout)
-	} else {
-		r.timeout.Reset(largePayloadTimeout)
-	}
-	n, err := r.from.Read(buffer)
-	r.timeout.Stop()
-	r.total += n
-	return n, err
 }

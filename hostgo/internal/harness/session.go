@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"math"
 	"strings"
 
 	"agentdial/hostgo/internal/protocol"
@@ -26,8 +27,9 @@ func (s *Session) SetTitle(title string) { s.Hello.Title = Glance(title, "") }
 
 // Prompted returns the first event of a turn.
 func (s Session) Prompted(prompt string) protocol.TurnStarted {
+	prompt = ownWords(prompt)
 	started := s.Working(Glance(prompt, "Working"))
-	started.Fresh, started.Prompt = true, unlessDiscreet(strings.TrimSpace(prompt))
+	started.Fresh, started.Prompt = true, unlessDiscreet(prompt)
 	return started
 }
 
@@ -53,4 +55,11 @@ func (s Session) Failed(cause string) protocol.TurnError {
 // Stopped returns the event that ends a turn which a person cut short, on a dial or at the terminal.
 func (s Session) Stopped() protocol.TurnDone {
 	return protocol.TurnDone{ID: s.Hello.ID, Outcome: protocol.OutcomeStopped, At: s.Hello.At}
+}
+
+// SetContext notes how full the context window is, if both figures are known.
+func (s *Session) SetContext(tokens, window float64) {
+	if tokens > 0 && window > 0 {
+		s.Hello.Usage.ContextPercent = new(min(math.Round(1000*tokens/window)/10, 100))
+	}
 }

@@ -23,8 +23,11 @@ func (h *hook) ask(ctx context.Context) (*output, error) {
 	if h.isStopped() {
 		return h.refuseAndStop(ctx)
 	}
-	request := h.call().Request()
-	request.Tag, request.Hold, request.At = h.Mailbox.Notes[h.callNote()], h.AgentID != "", h.Hello.At
+	request, tag := h.call().Request(), h.Mailbox.Notes[h.callNote()]
+	if request.Kind == protocol.RequestEdit {
+		h.Input = nil // It may be megabytes, and no answer needs it.
+	}
+	request.Tag, request.Hold, request.At = tag, h.AgentID != "", h.Hello.At
 
 	waiting, cancel := h.untilAnsweredAtTerminal(ctx)
 	defer cancel()

@@ -3,9 +3,13 @@
 package claude_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -166,4 +170,27 @@ func TestADismissedRequestDoesNotHideAnothers(t *testing.T) {
 	first.Kill()
 	d.Dial.Tap("Deny")
 	assertDecision(t, denied, second)
+}
+
+func TestAHookHoldsThreeTimesItsPayloadAtMost(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it reads the peak from /proc")
+	}
+	s := newSession(harnesstest.NewDesk(t), "a")
+	for _, megabytes := range []int{17, 52} {
+		content := strings.Repeat("a line of \"code\" that is about forty bytes\n", megabytes<<20/46)
+		event, data := s.payload("PermissionRequest.write", fields{"tool_input": fields{"file_path": "/src/big.txt", "content": content}})
+		command := s.Command("claude", event)
+		command.Env, command.Stdin = append(slices.Clone(s.env), "GOMAXPROCS=1"), bytes.NewReader(data)
+		hook := dialtest.StartProcess(t, command)
+		s.AwaitRequests(1)
+		_, peak, _ := strings.Cut(harnesstest.ReadFile(t, fmt.Sprintf("/proc/%d/status", command.Process.Pid)), "VmHWM:")
+		kilobytes, err := strconv.Atoi(strings.Fields(peak)[0])
+		require.NoError(t, err)
+		t.Logf("a payload of %d KB took %d KB", len(data)>>10, kilobytes)
+		assert.Less(t, kilobytes<<10, 3*len(data)+15<<20)
+		s.tell("Interrupt.esc")
+		assert.Empty(t, printed(t, hook))
+		s.AwaitRequests(0)
+	}
 }

@@ -48,11 +48,6 @@ func (j Job) Run() (code int, err error) {
 	signals := listen()
 	// This comes before any hub is started, which would keep inherited descriptors from the command.
 	cmd, err := start(j.Args[0], j.Args[1:]...)
-	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return notFound, err
-	} else if err != nil {
-		return cannotRun, err
-	}
 	stops := make(chan struct{}, 1)
 	keeper := j.Hub.Keep(func(m protocol.Message) {
 		if _, isStop := m.(protocol.TurnStop); isStop && len(stops) == 0 {
@@ -62,15 +57,24 @@ func (j Job) Run() (code int, err error) {
 	line := "$ " + harness.CommandLine(j.Args)
 	j.Hello.Caps = []string{protocol.CapStop}
 	keeper.Send(j.Hello, protocol.TurnStarted{ID: j.Hello.ID, Text: harness.Glance(line, "Working"), Fresh: true})
+	finish := func(verdict string, outcome protocol.Outcome) {
+		// The time to live comes only now, so that a tile is not left working if this process is killed.
+		j.Hello.Caps, j.Hello.TTL = []string{}, j.TTL.Seconds()
+		text, quiet := harness.Glance(verdict+": "+line, verdict), outcome == protocol.OutcomeStopped
+		keeper.Send(j.Hello, protocol.Summary{ID: j.Hello.ID, Text: text, Outcome: outcome, Quiet: quiet})
+		keeper.Close()
+	}
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		finish("Failed (no such command)", protocol.OutcomeFailed)
+		return notFound, err
+	} else if err != nil {
+		finish("Failed (cannot be run)", protocol.OutcomeFailed)
+		return cannotRun, err
+	}
 
 	stopped := supervise(cmd, signals, stops)
 	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
-	verdict := describe(status, stopped)
-	// The time to live comes only now, so that a tile is not left working if this process is killed.
-	j.Hello.Caps, j.Hello.TTL = []string{}, j.TTL.Seconds()
-	keeper.Send(j.Hello, protocol.Summary{ID: j.Hello.ID, Text: harness.Glance(verdict+": "+line, verdict), Outcome: outcome(status, stopped), Quiet: stopped})
-	keeper.Close()
-
+	finish(describe(status, stopped))
 	if status.Signaled() {
 		signal.Reset()
 		endBy(status.Signal())
@@ -130,24 +134,14 @@ func stop(head process.ID) {
 	}
 }
 
-func describe(status syscall.WaitStatus, stopped bool) string {
+func describe(status syscall.WaitStatus, stopped bool) (string, protocol.Outcome) {
 	switch {
-	case stopped:
-		return "Stopped"
+	case stopped || status.Signaled() && status.Signal() == syscall.SIGINT: // Ctrl-C is no failure.
+		return "Stopped", protocol.OutcomeStopped
 	case status.Signaled():
-		return fmt.Sprintf("Ended by signal %d (%v)", status.Signal(), status.Signal())
+		return fmt.Sprintf("Ended by signal %d (%v)", status.Signal(), status.Signal()), protocol.OutcomeFailed
 	case status.ExitStatus() != 0:
-		return fmt.Sprintf("Failed (exit %d)", status.ExitStatus())
+		return fmt.Sprintf("Failed (exit %d)", status.ExitStatus()), protocol.OutcomeFailed
 	}
-	return "Done (exit 0)"
-}
-
-func outcome(status syscall.WaitStatus, stopped bool) protocol.Outcome {
-	switch {
-	case stopped:
-		return protocol.OutcomeStopped
-	case status.Signaled() || status.ExitStatus() != 0:
-		return protocol.OutcomeFailed
-	}
-	return protocol.OutcomeDone
+	return "Done (exit 0)", protocol.OutcomeDone
 }

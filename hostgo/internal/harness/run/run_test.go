@@ -47,7 +47,27 @@ func TestTheTileWorksThenShowsTheStatus(t *testing.T) {
 	assert.Equal(t, 3, job.Wait())
 	ended := d.AwaitTile("idle")
 	assert.Equal(t, "Failed (exit 3): "+tile.Activity, ended.Recap)
+	assert.Equal(t, protocol.OutcomeFailed, ended.Outcome)
 	assert.Empty(t, ended.Caps)
+}
+
+func TestEachEndHasItsOutcome(t *testing.T) {
+	d := harnesstest.NewDesk(t)
+	for _, c := range []struct {
+		command []string
+		recap   string
+		outcome protocol.Outcome
+	}{
+		{[]string{"no-such-command"}, "Failed (no such command)", protocol.OutcomeFailed},
+		{[]string{"/dev/null"}, "Failed (cannot be run)", protocol.OutcomeFailed},
+		{[]string{"sh", "-c", "kill -USR1 $$"}, "Ended by signal", protocol.OutcomeFailed},
+		{[]string{"true"}, "Done", protocol.OutcomeDone},
+	} {
+		d.Spawn(append([]string{"run", "--id", "job", "--"}, c.command...)...).Wait()
+		tile := d.AwaitTile("idle")
+		assert.Equal(t, []any{"job", c.outcome}, []any{tile.Name, tile.Outcome}, c.command)
+		assert.Contains(t, tile.Recap, c.recap)
+	}
 }
 
 func TestItStartsTheHubAndCanBeDiscreet(t *testing.T) {

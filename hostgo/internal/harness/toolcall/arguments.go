@@ -9,15 +9,33 @@ import (
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 // Arguments are a tool call's input.
 type Arguments map[string]json.RawMessage
 
-// Text returns an argument if it is a string.
+// Text returns an argument if it is a string. Of one that no request could hold, it decodes only the start.
 func (a Arguments) Text(key string) (text string) {
-	_ = json.Unmarshal(a[key], &text)
+	value := a[key]
+	if len(value) <= limits.RequestBytes {
+		_ = json.Unmarshal(value, &text)
+		return text
+	}
+	const longestEscape = len(`\u0000`)
+	for end := limits.ExcerptBytes; end > limits.ExcerptBytes-longestEscape && text == ""; end-- {
+		_ = json.Unmarshal(append(value[:end:end], '"'), &text)
+	}
 	return text
+}
+
+// tooLarge reports whether there is more than a request could hold.
+func (a Arguments) tooLarge() bool {
+	size := 0
+	for _, value := range a {
+		size += len(value)
+	}
+	return size > limits.RequestBytes
 }
 
 // HasText reports whether an argument is a string. None has an empty name.
@@ -47,7 +65,7 @@ func (a Arguments) String() string {
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(a)) {
 		value := a.Text(key)
-		if value == "" {
+		if value == "" && len(a[key]) <= limits.RequestBytes {
 			var compact bytes.Buffer
 			_ = json.Compact(&compact, a[key])
 			value = compact.String()

@@ -52,7 +52,7 @@ func (c Change) describe() (protocol.FileEdit, []string) {
 			notes = append(notes, "Replaces every occurrence; the counts are for one")
 		}
 	default:
-		file.Diff = unifiedDiff(c.Diff)
+		file.Diff = unifiedDiff(c.Diff, 0)
 	}
 	if c.Delete {
 		file.Action = "Delete"
@@ -102,12 +102,40 @@ func linkWarning(path string) []string {
 // LineDiff returns the diff of two texts, as a protocol.FileEdit has it.
 // The library anchors on unique lines, so it is quick on huge files and exact on those with many changes.
 func LineDiff(before, after string) string {
-	return unifiedDiff(string(diff.Diff("", []byte(before), "", []byte(after))))
+	if before == "" && after != "" {
+		var added strings.Builder
+		added.Grow(len(after) + strings.Count(after, "\n") + len("+\n"))
+		for line := range strings.Lines(after) {
+			added.WriteString("+" + endLine(line))
+		}
+		return added.String()
+	}
+	// It takes ten times the memory of its input, so it gets only the part that differs, and the context.
+	start, end := 0, 0
+	for start < min(len(before), len(after)) && before[start] == after[start] {
+		start++
+	}
+	for start+end < min(len(before), len(after)) && before[len(before)-1-end] == after[len(after)-1-end] {
+		end++
+	}
+	const contextLines = 3
+	for range contextLines + 1 {
+		start = max(strings.LastIndexByte(before[:start], '\n'), 0)
+		_, tail, _ := strings.Cut(before[len(before)-end:], "\n")
+		end = len(tail)
+	}
+	if start > 0 {
+		start++
+	}
+	unified := diff.Diff("", []byte(before[start:len(before)-end]), "", []byte(after[start:len(after)-end]))
+	return unifiedDiff(string(unified), strings.Count(before[:start], "\n"))
 }
 
-// unifiedDiff returns the unified diff of one file in the form of LineDiff.
-func unifiedDiff(unified string) string {
+// unifiedDiff returns the unified diff of one file in the form of LineDiff. Its line numbers leave out the skipped
+// lines at the start.
+func unifiedDiff(unified string, skipped int) string {
 	var out strings.Builder
+	out.Grow(len(unified))
 	inHeader := true
 	for line := range strings.Lines(unified) {
 		if inHeader = inHeader && !strings.HasPrefix(line, "@@ -"); inHeader {
@@ -118,10 +146,10 @@ func unifiedDiff(unified string) string {
 			continue // It only says that the last line has no line break.
 		case '@':
 			var start int
-			if _, _ = fmt.Sscanf(line, "@@ -%d", &start); start <= 1 {
+			if _, _ = fmt.Sscanf(line, "@@ -%d", &start); start+skipped <= 1 {
 				continue
 			}
-			line = fmt.Sprintf("@ line %d\n", start)
+			line = fmt.Sprintf("@ line %d\n", start+skipped)
 		}
 		out.WriteString(line)
 	}
@@ -141,7 +169,7 @@ func readPlainFile(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !info.Mode().IsRegular() || info.Size() > limits.HookPayloadBytes {
+	if !info.Mode().IsRegular() || info.Size() > limits.RequestBytes {
 		return "", errors.New("not a plain file of a usual size")
 	}
 	data, err := os.ReadFile(path)

@@ -1,6 +1,7 @@
 package toolcall
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -32,7 +33,7 @@ func (c Call) Activity() string {
 	case Plan:
 		line = "Proposing a plan"
 	case Question:
-		line = c.firstQuestion()
+		line = cmp.Or(c.Subject, c.firstQuestion())
 	}
 	return harness.Glance(line, strings.ReplaceAll(strings.TrimPrefix(c.Tool, "mcp__"), "__", ": "))
 }
@@ -58,13 +59,13 @@ func (c Call) firstQuestion() string {
 // Request returns what a person is asked about the call. It reads the files that the call would change.
 func (c Call) Request() protocol.Question {
 	if c.Kind == Question && len(c.Questions) == 0 {
-		return harness.AtTerminal(c.firstQuestion())
+		return harness.AtTerminal(c.Activity())
 	} else if c.Kind == Question {
-		return protocol.Question{Kind: protocol.RequestQuestion, Questions: c.Questions, Preview: c.Activity()}
+		return protocol.Question{Kind: protocol.RequestQuestion, Detail: c.Subject, Questions: c.Questions, Preview: c.Activity()}
 	}
 	q := protocol.Question{
 		Kind: protocol.RequestTool, Detail: c.Subject, Folder: harness.ShortPath(c.Folder), Reason: c.Reason,
-		Notes: slices.Clone(c.Notes), Always: c.Always, Preview: c.Activity(),
+		Notes: slices.Clone(c.Notes), Always: c.Always, Preview: c.Activity(), TakesText: c.TakesText, TakesStop: c.TakesStop,
 	}
 	subject, rest := c.Subject, c.Rest
 	switch c.Kind {
@@ -89,6 +90,9 @@ func (c Call) Request() protocol.Question {
 	}
 	if c.Subagent {
 		q.Title += " (subagent)"
+	}
+	if c.Args.tooLarge() || c.Rest.tooLarge() {
+		return q.WithoutText()
 	}
 	return q
 }

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
@@ -27,7 +25,7 @@ const (
 	Search               // the pattern or query
 	Delegate             // the subagent's task
 	Plan                 // the plan, in Markdown
-	Question             // Questions has the questions.
+	Question             // what leads up to the Questions, if anything does
 )
 
 // A Call is one use of a tool.
@@ -50,6 +48,8 @@ type Call struct {
 	// Always says what an Always would allow, if the harness offers that.
 	Always   string
 	Subagent bool
+	// TakesText and TakesStop say that the adapter passes on a denial's reason, and can end the turn with it.
+	TakesText, TakesStop bool
 }
 
 // A Tool declares one of a harness's tools. All its fields after Kind name arguments.
@@ -126,46 +126,4 @@ func (c *Call) takeChange(tool Tool) bool {
 	}
 	c.Changes = []Change{change}
 	return true
-}
-
-// Questions reads a list of questions, which harnesses write much alike. It returns nil for a list of another shape,
-// and for one that asks for a secret.
-func Questions(list json.RawMessage) (items []protocol.Item) {
-	var questions []struct {
-		Question                        string
-		Multiple, MultiSelect, IsSecret bool
-		Options                         []struct{ Label, Description, Preview string }
-	}
-	if json.Unmarshal(list, &questions) != nil {
-		return nil
-	}
-	for i, question := range questions {
-		if question.IsSecret {
-			return nil
-		}
-		item := protocol.Item{Key: strconv.Itoa(i), Q: question.Question, Multi: question.Multiple || question.MultiSelect}
-		for _, option := range question.Options {
-			item.Options = append(item.Options, option.Label)
-			item.Hints = append(item.Hints, strings.Trim(option.Description+"\n"+option.Preview, "\n"))
-		}
-		items = append(items, item)
-	}
-	return items
-}
-
-// Answers returns the labels that a reply picked for each question, or nil if it does not answer these questions.
-func Answers(items []protocol.Item, reply protocol.Reply) [][]string {
-	if reply.Decision != protocol.DecidePick || len(reply.Picks) != len(items) {
-		return nil
-	}
-	answers := make([][]string, len(items))
-	for i, item := range items {
-		answers[i] = []string{}
-		for at, label := range item.Options {
-			if slices.Contains(reply.Picks[i], at) {
-				answers[i] = append(answers[i], label)
-			}
-		}
-	}
-	return answers
 }

@@ -8,10 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"math/rand/v2"
+
+	"github.com/rogpeppe/go-internal/diff"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 )
 
 var tools = Tools{
@@ -95,4 +99,49 @@ func TestScatteredChangesAreCountedExactly(t *testing.T) {
 	added, removed := protocol.FileEdit{Diff: diff}.Counts()
 	assert.Equal(t, []int{250, 250}, []int{added, removed})
 	assert.True(t, strings.HasPrefix(diff, "@ line 18\n }\n line 9\n }\n-line 10\n+changed 10\n"), diff[:60])
+}
+
+func TestDiffingOnlyWhatDiffersChangesNoDiff(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		lines := make([]string, 1+random.IntN(20))
+		for i := range lines {
+			lines[i] = fmt.Sprint("line ", i)
+		}
+		before := strings.Join(lines, "\n") + "\n"[:random.IntN(2)]
+		at := random.IntN(len(before))
+		after := before[:at] + []string{"", "x", "new\n"}[random.IntN(3)] + before[min(at+random.IntN(12), len(before)):]
+		require.Equal(t, unifiedDiff(string(diff.Diff("", []byte(before), "", []byte(after))), 0), LineDiff(before, after), "%q to %q", before, after)
+	}
+}
+
+func TestACallPastTheLimitCannotBeAllowed(t *testing.T) {
+	huge := strings.Repeat(`\u00e9\n`, limits.RequestBytes/7)
+	for tool, input := range map[string]string{
+		"sh": `{"command": "x` + huge + `"}`, "write": `{"path": "a", "content": "` + huge + `"}`, "other": `{"list": ["` + huge + `"]}`,
+	} {
+		q := request(t, tool, input, "/src")
+		assert.True(t, q.TooLarge && q.IsApproval(), tool)
+		assert.Less(t, q.Size(), 3*limits.ExcerptBytes)
+	}
+}
+
+func TestAFormIsFilledInWithItsOwnValues(t *testing.T) {
+	form := NewForm("tracker", "File it?", []byte(`{"required": ["team", "urgent", "tags", "note"], "properties": {
+		"team": {"type": "string", "title": "Team", "oneOf": [{"const": "t1", "title": "Web"}, {"const": "t2", "title": "API"}]},
+		"urgent": {"type": "boolean"}, "tags": {"type": "array", "items": {"enum": ["a", "b", "c"]}}, "note": {"type": "string"},
+		"size": {"type": "string", "enum": ["s"], "enumNames": ["Small"]}}}`))
+	q := form.Request()
+	assert.Equal(t, "tracker: File it?", q.Detail)
+	assert.Equal(t, [][]string{{"Web", "API"}, {"Small", leaveEmpty}}, [][]string{q.Questions[0].Options, q.Questions[4].Options})
+	reply := protocol.Reply{Decision: protocol.DecidePick, Picks: [][]int{{1}, {1}, {0, 2}, {}, {1}}, Written: []string{"", "", "", "Soon", ""}}
+	assert.Equal(t, map[string]any{"team": "t2", "urgent": false, "tags": []any{"a", "c"}, "note": "Soon"}, form.Content(reply))
+
+	for _, other := range []string{
+		`{"type": "integer"}`, `{"type": "string", "format": "email"}`, `{"type": "array", "maxItems": 1, "items": {"enum": ["a", "b"]}}`, `7`,
+	} {
+		form := NewForm("tracker", "File it?", []byte(`{"properties": {"ok": {"type": "boolean"}, "other": `+other+`}}`))
+		assert.Empty(t, form.Questions, other)
+		assert.Nil(t, form.Content(protocol.Reply{Decision: protocol.DecidePick}))
+	}
 }

@@ -88,6 +88,7 @@ var icons = []icon{
 	{"mic", "mic", 38},
 	{"muted", "volume-x", 30},
 	{"next", "chevron-right", 38},
+	{"overview", "layout-grid", 20},
 	{"previous", "chevron-left", 38},
 	{"settings", "settings", 30},
 	{"sound", "volume-2", 30},

@@ -57,7 +57,7 @@ func (h *Hub) startTurn(s *Session, m protocol.TurnStarted) {
 		s.Since = s.lastActivity
 	}
 	s.Working, s.Activity, s.Active = true, start(m.Text), h.nextSerial()
-	s.Outcome, s.Failure = "", ""
+	s.Outcome, s.Failure, s.Unseen = "", "", time.Time{}
 	if m.Prompt != "" {
 		h.keepText(&s.Prompt, m.Prompt)
 	}

@@ -18,6 +18,9 @@ bool screen_shows(const dial_t *dial, int index);
 void screen_scroll(dial_t *dial, int pixels);
 void screen_wake(dial_t *dial);
 
+// Wakes the dial, and shows the inbox if it was asleep.
+void screen_wake_to_inbox(dial_t *dial);
+
 // effects.c
 
 // Queues a message about a session to its source, or with no session to the USB hub, and returns it to be filled in.
@@ -34,9 +37,18 @@ void session_end_roster(dial_t *dial, uint8_t source, int64_t total);
 // turns.c
 
 void turn_start(dial_t *dial, int index, span_t activity);
-void turn_end(dial_session_t *session);
+void turn_end(dial_t *dial, int index, dial_outcome_t outcome);
+void turn_finish(dial_t *dial, int index, const message_t *message);
 void turn_summarize(dial_t *dial, int index, const message_t *message);
 void turn_restore(dial_t *dial, int index, const message_t *message);
+
+// Returns the outcome as the link spells it, or "" for none.
+const char *turn_outcome_name(dial_outcome_t outcome);
+
+// overview.c
+
+void overview_update(dial_t *dial, uint8_t source, const message_t *message);
+void overview_forget(dial_t *dial, uint8_t source);
 
 // rows.c
 
@@ -50,6 +62,7 @@ void row_open(dial_t *dial, int index);
 
 // Returns false if the message is no valid header.
 bool request_arrive(dial_t *dial, int index, const message_t *message);
+void request_wait(dial_t *dial, int index, const message_t *message);
 void request_open(dial_t *dial);
 void request_close(dial_t *dial, int index);
 void request_pull(dial_t *dial);

@@ -29,10 +29,9 @@ static void offer_stop(dial_t *dial) {
 static void stop_turn(dial_t *dial) {
     dial_session_t *session = &dial->sessions[dial->focus];
     effect_send(dial, EFFECT_STOP, session);
-    turn_end(session);
+    turn_end(dial, dial->focus, DIAL_OUTCOME_STOPPING);
     session->stopping = true;
     session->stopped_at = dial->now;
-    screen_show_tile(dial);
 }
 
 static void set_brightness(dial_t *dial, int percent) {

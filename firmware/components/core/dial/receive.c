@@ -9,6 +9,7 @@ typedef enum {
     MESSAGE_ROWS,
     MESSAGE_VOICE_ERROR,
     MESSAGE_TOAST,
+    MESSAGE_OVERVIEW,
     MESSAGE_AGENT,
     MESSAGE_STATE,
     MESSAGE_GONE,
@@ -18,6 +19,7 @@ typedef enum {
     MESSAGE_ERROR,
     MESSAGE_SUMMARY,
     MESSAGE_QUESTION,
+    MESSAGE_WAITING,
     MESSAGE_CLOSE,
     MESSAGE_PART,
     MESSAGE_SEEN,
@@ -33,6 +35,7 @@ static message_type_t type_of(span_t t) {
         [MESSAGE_ROWS] = "notif.replace",
         [MESSAGE_VOICE_ERROR] = "voice.error",
         [MESSAGE_TOAST] = "toast",
+        [MESSAGE_OVERVIEW] = "overview",
         [MESSAGE_AGENT] = "agent",
         [MESSAGE_STATE] = "agent.state",
         [MESSAGE_GONE] = "agent.gone",
@@ -42,6 +45,7 @@ static message_type_t type_of(span_t t) {
         [MESSAGE_ERROR] = "turn.error",
         [MESSAGE_SUMMARY] = "summary",
         [MESSAGE_QUESTION] = "question",
+        [MESSAGE_WAITING] = "waiting",
         [MESSAGE_CLOSE] = "question.close",
         [MESSAGE_PART] = "card.part",
         [MESSAGE_SEEN] = "notif.seen",
@@ -81,10 +85,10 @@ static dial_receipt_t receive_for_session(dial_t *dial, message_type_t type, int
         turn_start(dial, index, message->text);
         break;
     case MESSAGE_DONE:
-        turn_end(session);
+        turn_finish(dial, index, message);
         break;
     case MESSAGE_ERROR:
-        turn_end(session);
+        turn_end(dial, index, DIAL_OUTCOME_FAILED);
         dial_toast(dial, message->message.size > 0 ? message->message : span_of("The turn failed"));
         break;
     case MESSAGE_SUMMARY:
@@ -92,6 +96,9 @@ static dial_receipt_t receive_for_session(dial_t *dial, message_type_t type, int
         break;
     case MESSAGE_QUESTION:
         return dial_is_id(message->request_id) && request_arrive(dial, index, message) ? DIAL_ACCEPTED : DIAL_REFUSED;
+    case MESSAGE_WAITING:
+        request_wait(dial, index, message);
+        break;
     case MESSAGE_CLOSE:
         if (message->request_id.size == 0 || span_is(message->request_id, session->request.id)) {
             request_close(dial, index);
@@ -126,6 +133,9 @@ static void receive_for_source(dial_t *dial, message_type_t type, uint8_t source
             dial_stop_routing(dial);
             dial_toast(dial, message->message);
         }
+        break;
+    case MESSAGE_OVERVIEW:
+        overview_update(dial, source, message);
         break;
     case MESSAGE_TOAST:
         dial_toast(dial, message->text);

@@ -16,6 +16,15 @@ static bool read_kind(span_t name, uint8_t *kind) {
     return false;
 }
 
+static uint8_t read_more(const message_t *message) {
+    return (uint64_t)message->more < UINT8_MAX ? (uint8_t)message->more : UINT8_MAX;
+}
+
+static void file_question_row(dial_t *dial, dial_session_t *session, const message_t *message) {
+    row_file(dial, session, DIAL_ROW_QUESTION);
+    session->row_filed -= (uint32_t)message->age;
+}
+
 bool request_arrive(dial_t *dial, int index, const message_t *message) {
     dial_session_t *session = &dial->sessions[index];
     dial_request_t *request = &session->request;
@@ -23,17 +32,18 @@ bool request_arrive(dial_t *dial, int index, const message_t *message) {
     if (!read_kind(message->kind, &kind) || message->size < 1 || message->size > LIMIT_CARD_BYTES) {
         return false;
     }
-    request->more = (uint64_t)message->more < UINT8_MAX ? (uint8_t)message->more : UINT8_MAX;
+    request->more = read_more(message);
     if (span_is(message->request_id, request->id)) {
         return true;
     }
     utf8_copy(request->id, sizeof request->id, message->request_id);
     utf8_copy(request->preview, sizeof request->preview, message->text);
+    request->at_terminal = false;
     request->kind = kind;
     request->size = (uint16_t)message->size;
     request->crc = (uint32_t)message->crc;
 
-    row_file(dial, session, DIAL_ROW_QUESTION);
+    file_question_row(dial, session, message);
     screen_wake(dial);
     effect_sound(dial, SOUND_QUESTION);
     effect_send(dial, EFFECT_OPEN_QUESTION, session);
@@ -44,6 +54,22 @@ bool request_arrive(dial_t *dial, int index, const message_t *message) {
         request_open(dial);
     }
     return true;
+}
+
+void request_wait(dial_t *dial, int index, const message_t *message) {
+    dial_session_t *session = &dial->sessions[index];
+    if (!dial_is_waiting(session)) {
+        file_question_row(dial, session, message);
+        if (!message->quiet) {
+            effect_sound(dial, SOUND_QUESTION);
+            screen_wake_to_inbox(dial);
+        }
+    }
+    session->request = (dial_request_t){.at_terminal = true, .more = read_more(message)};
+    utf8_copy(session->request.preview, sizeof session->request.preview, message->text);
+    if (dial->screen == DIAL_QUESTION && dial->focus == index) {
+        screen_show_tile(dial);
+    }
 }
 
 void request_open(dial_t *dial) {
@@ -84,7 +110,7 @@ void request_add_part(dial_t *dial, int index, const message_t *message) {
 
 void request_close(dial_t *dial, int index) {
     dial_session_t *session = &dial->sessions[index];
-    if (!dial_is_asking(session)) {
+    if (!dial_is_waiting(session)) {
         return;
     }
     session->request = (dial_request_t){0};

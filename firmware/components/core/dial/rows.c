@@ -1,6 +1,18 @@
 // The inbox's rows: at most one a session.
 #include "internal.h"
 
+// What blocks comes first, the oldest first. Then come failures, questions and recaps, each the newest first.
+static bool comes_before(const dial_t *dial, const dial_session_t *a, const dial_session_t *b) {
+    if (dial_state_of(a) != dial_state_of(b)) {
+        return dial_state_of(a) < dial_state_of(b);
+    }
+    if (!dial_is_waiting(a)) {
+        return a->row_order > b->row_order;
+    }
+    return a->row_filed != b->row_filed ? dial->now - a->row_filed > dial->now - b->row_filed
+                                        : a->row_order < b->row_order;
+}
+
 int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]) {
     int count = 0;
     for (int i = 0; i < dial->count; i++) {
@@ -8,7 +20,7 @@ int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]) {
             continue;
         }
         int at = count++;
-        for (; at > 0 && dial->sessions[rows[at - 1]].row_order < dial->sessions[i].row_order; at--) {
+        for (; at > 0 && comes_before(dial, &dial->sessions[i], &dial->sessions[rows[at - 1]]); at--) {
             rows[at] = rows[at - 1];
         }
         rows[at] = (uint8_t)i;
@@ -66,7 +78,7 @@ void row_open(dial_t *dial, int index) {
     dial_session_t *session = &dial->sessions[index];
     effect_send(dial, EFFECT_OPEN_ROW, session);
     screen_focus(dial, index);
-    if (session->row == DIAL_ROW_QUESTION) {
+    if (dial_is_asking(session)) {
         request_open(dial);
     } else {
         row_visit(session);

@@ -58,3 +58,11 @@ void screen_wake(dial_t *dial) {
         approval_restart_guard(dial);
     }
 }
+
+void screen_wake_to_inbox(dial_t *dial) {
+    if (!dial->awake) {
+        screen_show(dial, DIAL_INBOX);
+        dial->scroll = 0;
+    }
+    screen_wake(dial);
+}

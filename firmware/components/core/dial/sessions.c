@@ -95,6 +95,7 @@ void dial_lose_source(dial_t *dial, uint8_t source) {
         return;
     }
     dial->sources[source] = (dial_source_t){0};
+    overview_forget(dial, source);
     bool cable = source == DIAL_SOURCE_USB;
     bool shows_another = screen_shows(dial, dial->focus) && dial_focused(dial)->source != source;
     unlist_all(dial, source);
@@ -118,6 +119,7 @@ void dial_move_source(dial_t *dial, uint8_t from, uint8_t to) {
         }
     }
     dial->sources[from] = (dial_source_t){0};
+    overview_forget(dial, from);
     if (from == DIAL_SOURCE_USB && dial->screen == DIAL_VOICE) {
         screen_show_tile(dial);
         dial_toast(dial, span_of(VOICE_NEEDS_CABLE));

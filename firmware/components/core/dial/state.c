@@ -12,6 +12,45 @@ bool dial_is_asking(const dial_session_t *session) {
     return session->request.id[0] != '\0';
 }
 
+bool dial_is_waiting(const dial_session_t *session) {
+    return dial_is_asking(session) || session->request.at_terminal;
+}
+
+dial_state_t dial_state_of(const dial_session_t *session) {
+    if (dial_is_waiting(session)) {
+        return DIAL_STATE_WAITING;
+    }
+    if (session->outcome == DIAL_OUTCOME_FAILED) {
+        return DIAL_STATE_FAILED;
+    }
+    if (session->outcome == DIAL_OUTCOME_QUESTION) {
+        return DIAL_STATE_QUESTION;
+    }
+    if (session->working) {
+        return DIAL_STATE_WORKING;
+    }
+    return session->row == DIAL_ROW_DONE ? DIAL_STATE_FINISHED : DIAL_STATE_IDLE;
+}
+
+dial_tally_t dial_tally(const dial_t *dial) {
+    dial_tally_t tally = {.sessions = (uint16_t)dial->count};
+    for (const dial_session_t *session = dial->sessions; session < dial->sessions + dial->count; session++) {
+        dial_state_t state = dial_state_of(session);
+        if (state != DIAL_STATE_IDLE) {
+            tally.in[state]++;
+        }
+        tally.requests = (uint16_t)(tally.requests + (state == DIAL_STATE_WAITING ? 1 + session->request.more : 0));
+    }
+    for (const dial_source_t *source = dial->sources; source < dial->sources + DIAL_SOURCES; source++) {
+        tally.sessions = (uint16_t)(tally.sessions + source->hidden.sessions);
+        tally.requests = (uint16_t)(tally.requests + source->hidden.requests);
+        for (int state = 0; state < DIAL_STATE_IDLE; state++) {
+            tally.in[state] = (uint16_t)(tally.in[state] + source->hidden.in[state]);
+        }
+    }
+    return tally;
+}
+
 bool dial_is_connected(const dial_t *dial) {
     for (int source = 0; source < DIAL_SOURCES; source++) {
         if (dial->sources[source].connected) {
@@ -49,7 +88,9 @@ const dial_session_t *dial_draft_target(const dial_t *dial) {
 }
 
 uint32_t dial_transcript_ms(const dial_t *dial) {
-    return LIMIT_TRANSCRIPT_MS + LIMIT_TRANSCRIPT_CHAR_MS * (uint32_t)utf8_count(span_of(dial->voice.transcript));
+    uint32_t ms =
+        LIMIT_TRANSCRIPT_MS + LIMIT_TRANSCRIPT_CHAR_MS * (uint32_t)utf8_count(span_of(dial->voice.transcript));
+    return ms < LIMIT_TRANSCRIPT_MOST_MS ? ms : LIMIT_TRANSCRIPT_MOST_MS;
 }
 
 const char *dial_language_code(uint8_t language) {
@@ -80,10 +121,17 @@ uint32_t dial_digest(const dial_t *dial, uint8_t source) {
     return sum;
 }
 
+static uint32_t session_revs(const dial_session_t *session) {
+    const char *outcome = turn_outcome_name((dial_outcome_t)session->outcome);
+    const char *waits_for = session->request.preview;
+    uint32_t sum = session->rev + crc32_update(CRC32_START, outcome, strlen(outcome));
+    return sum + (session->request.at_terminal ? crc32_update(CRC32_START, waits_for, strlen(waits_for) + 1) : 0);
+}
+
 uint32_t dial_revs(const dial_t *dial, uint8_t source) {
-    uint32_t sum = 0;
+    uint32_t sum = dial->sources[source].rev;
     for (int i = 0; i < dial->count; i++) {
-        sum += dial->sessions[i].source == source ? dial->sessions[i].rev : 0;
+        sum += dial->sessions[i].source == source ? session_revs(&dial->sessions[i]) : 0;
     }
     return sum;
 }

@@ -1,10 +1,38 @@
-// A session's turn: working, idle, and the recap that it leaves.
+// A session's turn: working, idle, and the recap and outcome that it leaves.
 #include "internal.h"
+
+static const char *const outcome_names[] = {
+    [DIAL_OUTCOME_NONE] = "",         [DIAL_OUTCOME_DONE] = "done",       [DIAL_OUTCOME_QUESTION] = "question",
+    [DIAL_OUTCOME_FAILED] = "failed", [DIAL_OUTCOME_STOPPED] = "stopped", [DIAL_OUTCOME_STOPPING] = "stopping",
+};
+
+const char *turn_outcome_name(dial_outcome_t outcome) {
+    return outcome_names[outcome];
+}
+
+static dial_outcome_t read_outcome(const message_t *message, dial_outcome_t otherwise) {
+    for (int outcome = DIAL_OUTCOME_DONE; outcome <= DIAL_OUTCOME_STOPPING; outcome++) {
+        if (span_is(message->outcome, outcome_names[outcome])) {
+            return (dial_outcome_t)outcome;
+        }
+    }
+    return otherwise;
+}
+
+// The stop confirmation is about one turn, and must not be left up to stop the next.
+static void close_confirmation(dial_t *dial, int index) {
+    if (dial->screen == DIAL_CONFIRM && dial->focus == index) {
+        screen_show_tile(dial);
+    }
+}
 
 static void set_working(dial_t *dial, dial_session_t *session, span_t activity) {
     if (!session->working) {
         session->working = true;
         session->turn_began = dial->now;
+        session->outcome = DIAL_OUTCOME_NONE;
+        session->recap[0] = '\0';
+        row_clear_done(session);
     }
     utf8_copy(session->activity, sizeof session->activity, activity);
 }
@@ -16,29 +44,35 @@ void turn_start(dial_t *dial, int index, span_t activity) {
     }
 }
 
-void turn_end(dial_session_t *session) {
+void turn_end(dial_t *dial, int index, dial_outcome_t outcome) {
+    dial_session_t *session = &dial->sessions[index];
     session->working = false;
     session->stopping = false;
+    session->outcome = (uint8_t)outcome;
     session->activity[0] = '\0';
+    close_confirmation(dial, index);
+}
+
+void turn_finish(dial_t *dial, int index, const message_t *message) {
+    dial_outcome_t before = (dial_outcome_t)dial->sessions[index].outcome;
+    turn_end(dial, index, read_outcome(message, before == DIAL_OUTCOME_STOPPING ? DIAL_OUTCOME_STOPPED : before));
 }
 
 void turn_summarize(dial_t *dial, int index, const message_t *message) {
     dial_session_t *session = &dial->sessions[index];
-    turn_end(session);
+    turn_end(dial, index, read_outcome(message, DIAL_OUTCOME_DONE));
     utf8_copy(session->recap, sizeof session->recap, message->text);
-    effect_sound(dial, SOUND_DONE);
 
-    bool watched = dial->awake && dial->screen == DIAL_AGENT && dial->focus == index;
-    if (!message->quiet && !watched && session->row != DIAL_ROW_QUESTION) {
+    // A working tile stays lit with nobody there, so only good news counts as seen for being on it.
+    bool urgent = session->outcome == DIAL_OUTCOME_FAILED || session->outcome == DIAL_OUTCOME_QUESTION;
+    bool watched = !urgent && dial->awake && dial->screen == DIAL_AGENT && dial->focus == index;
+    if ((urgent || !message->quiet) && !watched && session->row != DIAL_ROW_QUESTION) {
         row_file(dial, session, DIAL_ROW_DONE);
     } else if (watched && session->row == DIAL_ROW_NONE) {
         session->seen = true;
     }
-    if (!dial->awake) {
-        screen_show(dial, DIAL_INBOX);
-        dial->scroll = 0;
-    }
-    screen_wake(dial);
+    effect_sound(dial, urgent ? SOUND_QUESTION : SOUND_DONE);
+    screen_wake_to_inbox(dial);
 }
 
 void turn_restore(dial_t *dial, int index, const message_t *message) {
@@ -46,8 +80,11 @@ void turn_restore(dial_t *dial, int index, const message_t *message) {
     if (message->working) {
         set_working(dial, session, message->text);
         session->turn_began = dial->now - (uint32_t)message->elapsed;
+        if ((uint32_t)message->elapsed <= dial->now - dial->screen_since) {
+            close_confirmation(dial, index);
+        }
     } else {
-        turn_end(session);
+        turn_end(dial, index, read_outcome(message, DIAL_OUTCOME_NONE));
     }
     session->seen = session->seen && span_is(message->recap, session->recap);
     utf8_copy(session->recap, sizeof session->recap, message->recap);

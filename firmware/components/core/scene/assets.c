@@ -375,6 +375,7 @@ const uint8_t scene_icon_sizes[] = {
     [ICON_MIC] = 38,
     [ICON_MUTED] = 30,
     [ICON_NEXT] = 38,
+    [ICON_OVERVIEW] = 20,
     [ICON_PREVIOUS] = 38,
     [ICON_SETTINGS] = 30,
     [ICON_SOUND] = 30,

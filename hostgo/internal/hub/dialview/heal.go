@@ -46,7 +46,7 @@ func (v *View) rowDigest() (sum uint32) {
 
 func (v *View) revs() (sum uint32) {
 	for _, s := range v.roster.shown {
-		sum += s.agent.Rev
+		sum += link.Revs(s.agent, v.state(s), nil)
 	}
 	return sum
 }

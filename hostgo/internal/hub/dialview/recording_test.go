@@ -47,7 +47,7 @@ func TestWordsStayOnTheGlassUntilTheyCanHaveBeenRead(t *testing.T) {
 	w.pass(longestReading - time.Millisecond)
 	require.Empty(t, only[protocol.TurnStarted](dial.take()))
 	w.pass(time.Millisecond)
-	require.Equal(t, []protocol.Message{protocol.TurnStarted{ID: "pi:a"}, link.AgentState{ID: "pi:a"}}, dial.take())
+	require.Equal(t, []protocol.Message{protocol.TurnStarted{ID: "pi:a"}, link.AgentState{ID: "pi:a", Outcome: protocol.OutcomeDone}}, dial.take())
 }
 
 func TestASlowTargetEndsTheOverlayWhenItStarts(t *testing.T) {

@@ -45,7 +45,7 @@ func (v *View) remove(s *tile) {
 }
 
 func (v *View) state(s *tile) link.AgentState {
-	state := link.AgentState{ID: s.ID, Working: s.Working, Text: s.activity, Recap: s.recap, Asking: len(s.Requests) > 0}
+	state := link.AgentState{ID: s.ID, Working: s.Working, Text: s.activity, Recap: s.recap, Asking: len(s.Requests) > 0, Outcome: s.Outcome}
 	if s.Working {
 		state.Elapsed = v.hub.Now().Sub(s.Since).Milliseconds()
 	}

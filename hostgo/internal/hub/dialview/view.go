@@ -77,6 +77,9 @@ func (v *View) Show(change hub.Change) {
 // turnNews brings a tile's lines up to date, and returns the messages that do the same on a dial.
 func (v *View) turnNews(s *tile, kind hub.ChangeKind) []protocol.Message {
 	s.activity = glance(link.Activity, s.Activity)
+	if s.Working {
+		s.recap = ""
+	}
 	var news protocol.Message
 	switch kind {
 	case hub.TurnRestarted:
@@ -87,9 +90,9 @@ func (v *View) turnNews(s *tile, kind hub.ChangeKind) []protocol.Message {
 		news = protocol.TurnError{ID: s.ID, Message: glance(link.ToastText, s.Failure)}
 	case hub.TurnAnswered, hub.TurnAnsweredQuietly:
 		s.recap = recap(s.Turn)
-		news = protocol.Summary{ID: s.ID, Text: s.recap, Quiet: kind == hub.TurnAnsweredQuietly}
+		news = protocol.Summary{ID: s.ID, Text: s.recap, Outcome: s.Outcome, Quiet: kind == hub.TurnAnsweredQuietly}
 	default:
-		news = protocol.TurnDone{ID: s.ID}
+		news = protocol.TurnDone{ID: s.ID, Outcome: s.Outcome}
 	}
 	return []protocol.Message{news}
 }

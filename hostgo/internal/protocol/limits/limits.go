@@ -112,6 +112,10 @@ const (
 	KeyRepeat = 70 * time.Millisecond
 	// Largest LOG payload.
 	LogLineBytes = 511
+	// Permission mode, in bytes.
+	ModeBytes = 17
+	// Model's name, in bytes.
+	ModelBytes = 19
 	// Session or host name, in bytes.
 	NameBytes = 117
 	// Session or host name, in characters.
@@ -144,14 +148,26 @@ const (
 	Proto = 1
 	// Questions in one request.
 	Questions = 4
+	// Name of a plan's limit, in bytes.
+	QuotaBytes = 15
+	// Percentage of a plan's limit at which a dial warns.
+	QuotaWarning = 90
 	// Recap, in bytes.
 	RecapBytes = 340
 	// Recap, in characters.
 	RecapChars = 160
+	// How long a dial confirms an answer.
+	Receipt = 4000 * time.Millisecond
 	// Longest recording.
 	Recording = 600000 * time.Millisecond
 	// How long the release command frees the port.
 	Release = 30000 * time.Millisecond
+	// One-tap replies of the person's own.
+	Replies = 3
+	// One-tap reply, in bytes.
+	ReplyBytes = 40
+	// One-tap reply, in characters.
+	ReplyChars = 20
 	// Most text that the hub keeps of one request.
 	RequestBytes = 5242880
 	// Longest wait for a recording to start a turn.
@@ -186,8 +202,10 @@ const (
 	TopBandTilePx = 44
 	// Further time for each of their characters.
 	TranscriptChar = 30 * time.Millisecond
+	// Longest time for which they are shown.
+	TranscriptMost = 5000 * time.Millisecond
 	// Least time for which a recording's words are shown.
-	Transcript = 1200 * time.Millisecond
+	Transcript = 2500 * time.Millisecond
 	// Longest prompt that can be typed on a dial's keyboard.
 	TypedBytes = 400
 	// Longest Wi-Fi password.

@@ -29,3 +29,15 @@ func Digest(agent Agent, state AgentState, requestID string) uint32 {
 
 // RowDigest returns a done row's share of a Pong's Done.
 func RowDigest(id string) uint32 { return crc32.ChecksumIEEE([]byte(id)) }
+
+// Revs returns one session's share of a Pong's Revs. waiting is nil unless that is what the dial was last sent.
+func Revs(agent Agent, state AgentState, waiting *Waiting) uint32 {
+	sum := agent.Rev
+	if !state.Working {
+		sum += crc32.ChecksumIEEE([]byte(state.Outcome))
+	}
+	if waiting != nil {
+		sum += crc32.ChecksumIEEE([]byte(waiting.Text + "\x00"))
+	}
+	return sum
+}

@@ -17,12 +17,14 @@ var (
 	ToDial = protocol.Vocabulary{
 		Welcome{}, Ping{}, Sync{}, AgentsBegin{}, Agent{}, AgentState{}, AgentsEnd{}, AgentGone{}, Focus{},
 		protocol.TurnStarted{}, protocol.TurnDone{}, protocol.TurnError{}, protocol.Summary{}, Header{}, protocol.QuestionClose{}, CardPart{},
+		Waiting{}, Overview{},
 		NotifReplace{}, NotifSeen{}, VoiceTranscript{}, VoiceError{}, protocol.Toast{}, Pair{}, Forget{},
 		ClawRequest{}, ClawStop{}, protocol.ShellIn{}, protocol.WiFi{},
 	}
 	FromDial = protocol.Vocabulary{
 		Greeting{}, Pong{}, Synced{}, AgentsList{}, Focus{}, AgentOpen{}, CardGet{}, CardTouch{}, Choice{},
-		protocol.TurnSend{}, protocol.TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, protocol.ClawOut{}, protocol.ShellOut{}, protocol.WiFiState{},
+		protocol.TurnSend{}, protocol.TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, VoiceSend{}, TerminalShow{},
+		protocol.ClawOut{}, protocol.ShellOut{}, protocol.WiFiState{},
 	}
 )
 
@@ -50,7 +52,7 @@ type Ping struct {
 type Pong struct {
 	Digest   uint32 `json:"digest"`
 	Reserved int    `json:"reserved,omitempty"` // places that the dial keeps for other sources of sessions
-	// Revs is the sum of each session's Rev. Firmware 0.1 leaves it out.
+	// Revs covers what the digest leaves out: it is the Overview's Rev plus each session's Revs. Firmware 0.1 has none.
 	Revs *uint32 `json:"revs,omitempty"`
 	// Done is the sum of RowDigest over the done rows.
 	Done uint32 `json:"done"`
@@ -104,7 +106,29 @@ type AgentState struct {
 	Elapsed int64  `json:"elapsed"` // milliseconds
 	Text    string `json:"text"`
 	Recap   string `json:"recap"`
-	Asking  bool   `json:"asking"`
+	// Asking is true with an open Header or Waiting. False closes either.
+	Asking bool `json:"asking"`
+	// Outcome is how an idle session's last turn ended, or OutcomeStopping.
+	Outcome protocol.Outcome `json:"outcome,omitempty"`
+}
+
+// OutcomeStopping is a turn that the person has stopped, and whose harness has yet to end it.
+const OutcomeStopping protocol.Outcome = "stopping"
+
+// Waiting says that a session is blocked on the person at its terminal. It takes the place of the session's Header,
+// and a Header takes its place. A QuestionClose with no RequestID ends it.
+type Waiting struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`           // what for, cut to Preview
+	Age  int64  `json:"age,omitempty"`  // milliseconds
+	More int    `json:"more,omitempty"` // how many other things it waits for
+	// Quiet leaves out the beep and the waking, for a request that the person has just handed back.
+	Quiet bool `json:"quiet,omitempty"`
+}
+
+// TerminalShow asks the hub to bring up a session's terminal. The hub says in a toast what came of it.
+type TerminalShow struct {
+	ID string `json:"id"`
 }
 
 // AgentGone takes a session off the dial.
@@ -132,6 +156,7 @@ type Header struct {
 	Size      int           `json:"size"`
 	CRC       uint32        `json:"crc"`
 	More      int           `json:"more"`
+	Age       int64         `json:"age,omitempty"` // milliseconds
 }
 
 // CardGet asks for one CardPart.
@@ -187,12 +212,17 @@ type VoiceBegin struct {
 	Rate int    `json:"sr"`
 	// Resident says that a routed recording may fall to the dial's own agent.
 	Resident bool `json:"resident,omitempty"`
+	// Confirm says that the words may go to a session only after a VoiceSend.
+	Confirm bool `json:"confirm,omitempty"`
 }
 
 // VoiceEnd ends a recording.
 type VoiceEnd struct{}
 
-// VoiceAbort discards a recording.
+// VoiceSend says that a recording's words were on screen for their time, and the person let them go.
+type VoiceSend struct{}
+
+// VoiceAbort discards a recording, at any time before VoiceSend. Why is "back" or "limit".
 type VoiceAbort struct {
 	Why string `json:"why"`
 }
@@ -201,6 +231,8 @@ type VoiceAbort struct {
 type VoiceTranscript struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+	// Preview means that the words have not been sent yet. The dial answers with VoiceSend or VoiceAbort.
+	Preview bool `json:"preview,omitempty"`
 }
 
 // VoiceError says why a recording came to nothing.

@@ -32,3 +32,7 @@ func (Forget) Type() string          { return "forget" }
 func (ClawRequest) Type() string     { return "claw.request" }
 func (ClawStop) Type() string        { return "claw.stop" }
 func (Greeting) Type() string        { return "hello" }
+func (Waiting) Type() string         { return "waiting" }
+func (Overview) Type() string        { return "overview" }
+func (VoiceSend) Type() string       { return "voice.send" }
+func (TerminalShow) Type() string    { return "terminal.show" }

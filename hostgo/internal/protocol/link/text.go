@@ -12,5 +12,6 @@ var (
 	Activity  = protocol.Field{Chars: limits.ActivityChars, Bytes: limits.ActivityBytes}
 	Recap     = protocol.Field{Chars: limits.RecapChars, Bytes: limits.RecapBytes}
 	Preview   = protocol.Field{Chars: limits.PreviewChars, Bytes: limits.PreviewBytes}
+	Reply     = protocol.Field{Chars: limits.ReplyChars, Bytes: limits.ReplyBytes}
 	ToastText = protocol.Field{Chars: limits.ToastChars, Bytes: limits.ToastBytes}
 )

@@ -10,6 +10,7 @@
 #include "dial/input.c"
 #include "dial/message.c"
 #include "dial/navigate.c"
+#include "dial/overview.c"
 #include "dial/pushers.c"
 #include "dial/receive.c"
 #include "dial/request.c"

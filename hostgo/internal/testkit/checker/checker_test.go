@@ -74,23 +74,42 @@ func TestTheQuickSearchFindsADifferenceInOneRareState(t *testing.T) {
 }
 
 // reachable counts states from the rules, apart from the search, which might otherwise miss some unnoticed.
-func reachable(sessions int) int {
-	const (
-		kinds       = 2 * 2 * 2 // working, stop and prompt
-		awakeOrDark = 2
-	)
-	// With no hub, the Overview, the inbox or Settings is up. With no session there is also the empty tile, and a
-	// routed recording in either phase.
-	total := (3+4)*awakeOrDark + 2
-	for n, dials := 1, kinds; n <= sessions; n, dials = n+1, dials*kinds {
-		// Some of the n sessions have rows, in some order, and each row is of one of two kinds.
-		for rows, inboxes := 0, 1; rows <= n; rows, inboxes = rows+1, inboxes*(n-rows)*2 {
-			// Whoever has the focus, there are five screens and four kinds of recording.
-			total += dials * inboxes * n * (5*awakeOrDark + 4)
-			// Half of the rows are questions, and each can be the one on screen.
-			total += dials * inboxes * rows / 2 * awakeOrDark
+func reachable(most int) int {
+	// With no hub, the Overview, the inbox or Settings is up, lit or dark. With no session there is also the empty
+	// tile, and a routed recording in either phase.
+	total := (3+4)*2 + 2
+	type session struct {
+		working bool
+		row     string
+	}
+	var extend func(sessions []session, ways int)
+	extend = func(sessions []session, ways int) {
+		for _, focused := range sessions {
+			// The Overview, the tile, the inbox and Settings, lit or dark, and four kinds of recording.
+			screens := 4*2 + 4
+			if focused.working {
+				screens += 2 // the stop confirmation
+			}
+			if focused.row == "question" {
+				screens += 2
+			}
+			total += ways * screens
+		}
+		if len(sessions) == most {
+			return
+		}
+		for _, next := range []session{{false, ""}, {true, ""}, {false, "done"}, {false, "question"}, {true, "question"}} {
+			// It may have stop and prompt, and its row may stand anywhere among the others of that kind.
+			places := 1
+			for _, other := range sessions {
+				if next.row != "" && other.row == next.row {
+					places++
+				}
+			}
+			extend(append(slices.Clone(sessions), next), ways*2*2*places)
 		}
 	}
+	extend(nil, 1)
 	return total
 }
 

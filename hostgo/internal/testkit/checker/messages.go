@@ -57,7 +57,12 @@ func (g *generator) roster() []Step {
 }
 
 func (g *generator) linkMessage() []Step {
-	switch g.IntN(8) {
+	switch g.IntN(9) {
+	case 6:
+		return []Step{g.hub("overview", object{
+			"rev": g.Uint32(), "noVoice": g.oneIn(4), "hidden": g.IntN(2), "quota": oneOf(g, "", "5h"),
+			"quotaPercent": limits.QuotaWarning - g.IntN(2),
+		})}
 	case 0:
 		return []Step{g.welcome()}
 	case 1:
@@ -139,28 +144,30 @@ func (g *generator) header(id string) object {
 	return object{
 		"id": id, "requestId": g.requestID(id), "kind": oneOf(g, "approve", "approve", "ask", "oversize", "terminal"),
 		"text": g.text(), "size": oneOf(g, 1, 40, limits.CardBytes), "crc": g.Uint32(), "more": g.IntN(3),
+		"age": oneOf(g, 0, 0, 1000, 60_000),
 	}
 }
 
 func (g *generator) sessionMessage() []Step {
 	id := g.id()
-	fields := object{"id": id}
+	outcome := oneOf(g, "", "", "done", "question", "failed", "stopped", "stopping", "odd")
+	fields := object{"id": id, "outcome": outcome}
 	t := oneOf(g, "agent", "agent.state", "agent.gone", "focus", "turn.started", "turn.started", "turn.done",
-		"turn.error", "summary", "question", "question.close", "notif.seen", "voice.transcript")
+		"turn.error", "summary", "question", "waiting", "question.close", "notif.seen", "voice.transcript")
 	switch t {
 	case "agent":
 		return []Step{g.agent(id)}
 	case "agent.state":
 		fields = object{
-			"id": id, "working": g.oneIn(2), "elapsed": g.IntN(100_000), "text": g.text(), "recap": g.text(),
-			"asking": g.oneIn(2),
+			"id": id, "working": g.oneIn(2), "elapsed": oneOf(g, 0, g.IntN(100_000)), "text": g.text(), "recap": g.text(),
+			"asking": g.oneIn(2), "outcome": outcome,
 		}
 	case "turn.started", "voice.transcript":
 		fields["text"] = g.text()
 	case "turn.error":
 		fields["message"] = g.text()
-	case "summary":
-		fields["text"], fields["quiet"] = g.text(), g.oneIn(4)
+	case "summary", "waiting":
+		fields["text"], fields["quiet"], fields["age"] = g.text(), g.oneIn(4), g.IntN(2)*5000
 	case "question":
 		fields = g.header(id)
 	case "question.close":

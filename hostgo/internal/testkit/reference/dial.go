@@ -40,14 +40,17 @@ type Dial struct {
 	connected bool
 	heardAt   Time
 	roster    roster
+	overview  overview
+	warned    bool // of the quota
 
 	sessions []session // in order of arrival
 	focus    string
-	rows     []string // newest first; a row is a question row exactly while its session is asking
+	rows     []string // newest first; a row is a question row exactly while its session is waiting
 
-	screen Screen
-	voice  voice
-	cardAt Time // when the question screen last showed something new
+	screen    Screen
+	voice     voice
+	confirmAt Time // when the stop confirmation came up
+	cardAt    Time // when the question screen last showed something new
 
 	asleep   bool
 	activeAt Time
@@ -128,7 +131,7 @@ func (d *Dial) loseHub() {
 	if !d.connected {
 		return
 	}
-	d.connected, d.roster = false, roster{}
+	d.connected, d.roster, d.overview = false, roster{}, overview{}
 	d.sessions, d.rows, d.focus = nil, nil, ""
 	d.voice, d.screen = voice{}, Overview
 }

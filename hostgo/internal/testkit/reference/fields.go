@@ -24,8 +24,13 @@ type fields struct {
 	Caps          []string
 	Rev           uint32
 
-	Text, Message, Recap   string
-	Working, Asking, Quiet bool
+	Text, Message, Recap, Outcome string
+	Elapsed, Age                  uint32
+	NoVoice, Preview              bool
+	Hidden                        int64
+	Quota                         string
+	QuotaPercent                  int64
+	Working, Asking, Quiet        bool
 
 	Kind string
 	Size int64

@@ -45,6 +45,8 @@ func (d *Dial) fromLinkedHub(f *fields) {
 		}
 	case "notif.replace":
 		d.replaceDoneRows(f.Rows)
+	case "overview":
+		d.takeOverview(f)
 	case "toast":
 		d.toast(f.Text)
 	case "voice.error":
@@ -70,21 +72,26 @@ func (d *Dial) aboutSession(s *session, f *fields) {
 			d.focus = s.id
 		}
 	case "turn.started":
-		s.work(f.Text)
+		d.work(s, f.Text)
 		if d.voice.phase == routing && d.voice.target == s.id {
 			d.endVoice()
 		}
 	case "turn.done":
-		s.rest()
+		if s.outcome == "stopping" {
+			s.outcome = "stopped"
+		}
+		d.rest(s, f.Outcome, s.outcome)
 	case "turn.error":
-		s.rest()
+		d.rest(s, "", "failed")
 		d.toast(cmp.Or(f.Message, "The turn failed"))
 	case "summary":
-		d.summarise(s, f.Text, f.Quiet)
+		d.summarise(s, f)
 	case "question":
 		if f.isHeader() {
-			d.ask(s, request{id: f.RequestID, kind: f.Kind, crc: f.CRC})
+			d.ask(s, request{id: f.RequestID, kind: f.Kind, crc: f.CRC}, f.Age)
 		}
+	case "waiting":
+		d.wait(s, f)
 	case "question.close":
 		d.closeRequest(s, f.RequestID)
 	case "notif.seen":
@@ -96,10 +103,35 @@ func (d *Dial) aboutSession(s *session, f *fields) {
 	}
 }
 
+// overview is what the rules need of the hub's last overview message.
+type overview struct {
+	rev     uint32
+	noVoice bool
+	hidden  bool // Some sessions found no room.
+}
+
+func (d *Dial) takeOverview(f *fields) {
+	d.overview = overview{f.Rev, f.NoVoice, f.Hidden > 0}
+	if f.Quota == "" {
+		return
+	}
+	near := f.QuotaPercent >= limits.QuotaWarning
+	if near && !d.warned {
+		d.wake()
+		d.beep()
+		d.toast("Your plan's quota is nearly used up")
+	}
+	d.warned = near
+}
+
 func (d *Dial) restate(s *session, f *fields) {
-	s.rest()
 	if f.Working {
-		s.work(f.Text)
+		d.work(s, f.Text)
+		if newTurn := d.now-d.confirmAt >= Time(f.Elapsed); newTurn && d.screen == Confirm && d.focus == s.id {
+			d.showTile()
+		}
+	} else {
+		d.rest(s, f.Outcome, "")
 	}
 	s.seen, s.recap = s.seen && f.Recap == s.recap, clip(f.Recap, limits.RecapBytes)
 	if !f.Asking {
@@ -107,26 +139,45 @@ func (d *Dial) restate(s *session, f *fields) {
 	}
 }
 
-func (d *Dial) summarise(s *session, recap string, quiet bool) {
-	s.rest()
-	s.recap = clip(recap, limits.RecapBytes)
-	d.beep()
-	watched := !d.asleep && d.screen == Tile && d.focus == s.id
-	if !quiet && !watched && !s.asking() {
+func (d *Dial) summarise(s *session, f *fields) {
+	d.rest(s, f.Outcome, "done")
+	s.recap = clip(f.Text, limits.RecapBytes)
+	watched := !d.asleep && d.screen == Tile && d.focus == s.id && !s.urgent()
+	if (s.urgent() || !f.Quiet) && !watched && !s.waiting() {
 		d.fileRow(s.id)
 	}
 	s.seen = s.seen || watched && d.rowOf(s.id) == "none"
+	d.alert()
+}
+
+func (d *Dial) alert() {
+	d.beep()
 	if d.wake() {
 		d.screen = Inbox
 	}
 }
 
-func (d *Dial) ask(s *session, r request) {
+func (d *Dial) wait(s *session, f *fields) {
+	if !s.waiting() {
+		d.fileRow(s.id)
+		s.filedAt -= Time(f.Age)
+		if !f.Quiet {
+			d.alert()
+		}
+	}
+	s.request = request{atTerminal: true, text: clip(f.Text, limits.PreviewBytes)}
+	if d.showsRequestOf(s) {
+		d.showTile()
+	}
+}
+
+func (d *Dial) ask(s *session, r request, age uint32) {
 	if s.request.id == r.id {
 		return
 	}
 	s.request = r
 	d.fileRow(s.id)
+	s.filedAt -= Time(age)
 	d.wake()
 	d.beep()
 	d.emit(Message{T: "agent.open", ID: s.id, Reason: "question"})
@@ -145,7 +196,7 @@ func (d *Dial) openRequest(s *session) {
 
 // closeRequest ends a session's request if it has this id. No id stands for any.
 func (d *Dial) closeRequest(s *session, id string) {
-	if !s.asking() || id != "" && id != s.request.id {
+	if !s.waiting() || id != "" && id != s.request.id {
 		return
 	}
 	s.request = request{}

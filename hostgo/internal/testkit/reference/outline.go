@@ -40,10 +40,11 @@ func (d *Dial) Perform(a Action) Outline {
 		Voice: uint8(d.voice.phase), Routed: d.voice.phase != off && d.voice.target == "",
 		Sound: d.effects.Sound != noEffects.Sound, Toast: d.effects.Toast != "",
 	}
+	inbox := d.inbox()
 	for i := range d.sessions {
 		s := &d.sessions[i]
 		o.Sessions[i] = Sketch{
-			ID: s.id[0], Caps: uint8(s.caps), Row: uint8(slices.Index(d.rows, s.id) + 1),
+			ID: s.id[0], Caps: uint8(s.caps), Row: uint8(slices.Index(inbox, s.id) + 1),
 			Working: s.working, Asking: s.asking(), Focused: s.id == d.focus, Targeted: s.id == d.voice.target,
 		}
 	}

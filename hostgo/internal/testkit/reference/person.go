@@ -71,7 +71,7 @@ func (d *Dial) onTile(g gesture, _ string) {
 	case g == enter && !s.asking():
 		d.record(s.id)
 	case g == back && s.working && s.can(canStop):
-		d.screen = Confirm
+		d.screen, d.confirmAt = Confirm, d.now
 	case g == back && s.working:
 		d.toast("Can't stop this from here")
 	}
@@ -116,8 +116,7 @@ func (d *Dial) onConfirm(g gesture, _ string) {
 	switch g {
 	case confirmYes:
 		d.emit(Message{T: "turn.stop", ID: d.focus})
-		d.find(d.focus).rest()
-		d.showTile()
+		d.rest(d.find(d.focus), "", "stopping")
 	case confirmNo, back:
 		d.showTile()
 	}

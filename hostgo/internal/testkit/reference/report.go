@@ -92,7 +92,7 @@ type Slots struct {
 
 // Dump returns the dial's state.
 func (d *Dial) Dump() Dump {
-	dump := Dump{Status: d.status(), Digest: d.digest(), Rows: slices.Clone(d.rows)}
+	dump := Dump{Status: d.status(), Digest: d.digest(), Rows: d.inbox()}
 	dump.Sessions = make([]Session, len(d.sessions))
 	for i, s := range d.sessions {
 		dump.Sessions[i] = Session{
@@ -138,7 +138,7 @@ func (d *Dial) rowOf(id string) string {
 	switch {
 	case !slices.Contains(d.rows, id):
 		return "none"
-	case d.find(id).asking():
+	case d.find(id).waiting():
 		return "question"
 	default:
 		return "done"
@@ -165,7 +165,10 @@ func (d *Dial) digest() (sum uint32) {
 
 func (d *Dial) revs() (sum uint32) {
 	for _, s := range d.sessions {
-		sum += s.rev
+		sum += s.rev + crc32.ChecksumIEEE([]byte(s.outcome))
+		if s.request.atTerminal {
+			sum += crc32.ChecksumIEEE(append([]byte(s.request.text), 0))
+		}
 	}
-	return sum
+	return sum + d.overview.rev
 }

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"slices"
 
 	"agentdial/hostgo/internal/protocol/limits"
@@ -22,26 +23,48 @@ type session struct {
 	rev               uint32
 	working           bool
 	activity, recap   string
+	outcome           string
 	request           request
+	filedAt           Time // its row
 	listed            bool // named since the last agents.begin
 	seen              bool // The person saw the recap, and the hub may not know.
 }
 
-// request is the header of a session's open request. The zero value is none.
+// request is the header of a session's open request, or what it waits for at its terminal. The zero value is none.
 type request struct {
-	id, kind string
-	crc      uint32
+	atTerminal bool
+	text       string // only at the terminal
+	id, kind   string
+	crc        uint32
 }
 
 func (s *session) asking() bool { return s.request.id != "" }
 
+func (s *session) waiting() bool { return s.asking() || s.request.atTerminal }
+
+// urgent reports whether its turn ended in a way that needs the person.
+func (s *session) urgent() bool { return s.outcome == "failed" || s.outcome == "question" }
+
 func (s *session) can(capability int) bool { return s.caps&capability != 0 }
 
-func (s *session) work(activity string) {
+func (d *Dial) work(s *session, activity string) {
+	if !s.working {
+		s.outcome, s.recap = "", ""
+		d.dropDoneRow(s)
+	}
 	s.working, s.activity = true, clip(activity, limits.ActivityBytes)
 }
 
-func (s *session) rest() { s.working, s.activity = false, "" }
+// rest ends a turn with the outcome that a message gives, if that is a known one.
+func (d *Dial) rest(s *session, given, otherwise string) {
+	s.working, s.activity, s.outcome = false, "", otherwise
+	if slices.Contains([]string{"done", "question", "failed", "stopped", "stopping"}, given) {
+		s.outcome = given
+	}
+	if d.screen == Confirm && d.focus == s.id {
+		d.showTile()
+	}
+}
 
 // roster tracks what has arrived since agents.begin.
 type roster struct {
@@ -136,8 +159,34 @@ func (d *Dial) endRoster(total int64) {
 
 func (d *Dial) fileRow(id string) {
 	d.dropRow(id)
-	d.find(id).seen = false
+	d.find(id).seen, d.find(id).filedAt = false, d.now
 	d.rows = slices.Insert(d.rows, 0, id)
+}
+
+// inbox returns the rows in the order in which they are shown.
+func (d *Dial) inbox() []string {
+	if len(d.rows) < 2 {
+		return slices.Clone(d.rows)
+	}
+	var blocked, failed, questions, finished, working []string
+	for _, id := range d.rows {
+		switch s := d.find(id); {
+		case s.waiting():
+			blocked = slices.Insert(blocked, 0, id)
+		case s.outcome == "failed":
+			failed = append(failed, id)
+		case s.outcome == "question":
+			questions = append(questions, id)
+		case s.working:
+			working = append(working, id)
+		default:
+			finished = append(finished, id)
+		}
+	}
+	slices.SortStableFunc(blocked, func(a, b string) int {
+		return cmp.Compare(d.now.since(d.find(b).filedAt), d.now.since(d.find(a).filedAt))
+	})
+	return slices.Concat(blocked, failed, questions, finished, working)
 }
 
 func (d *Dial) dropRow(id string) {
@@ -145,7 +194,7 @@ func (d *Dial) dropRow(id string) {
 }
 
 func (d *Dial) dropDoneRow(s *session) {
-	if !s.asking() {
+	if !s.waiting() {
 		d.dropRow(s.id)
 	}
 	s.seen = false

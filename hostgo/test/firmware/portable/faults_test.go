@@ -23,9 +23,9 @@ type fault struct {
 var ruleFaults = []fault{
 	{"paging does not clear a done row", "dial/navigate.c", "row_visit(&dial->sessions[dial->focus]);", ""},
 	{"any session can be stopped", "dial/navigate.c", "session->caps & DIAL_CAN_STOP", "session->caps"},
-	{"a stopped session works on", "dial/navigate.c", "turn_end(session);", ""},
+	{"a stopped session works on", "dial/navigate.c", "turn_end(dial, dial->focus, DIAL_OUTCOME_STOPPING);", ""},
 	{"the focus keeps its index", "dial/sessions.c", "(index < dial->focus)", "0"},
-	{"a quiet summary files a row", "dial/turns.c", "!message->quiet && ", ""},
+	{"a quiet summary files a row", "dial/turns.c", "!message->quiet", "true"},
 	{"a dark tile counts as watched", "dial/turns.c", "dial->awake && ", ""},
 	{"a done row displaces a question", "dial/turns.c", " && session->row != DIAL_ROW_QUESTION", ""},
 	{"a question interrupts a recording", "dial/request.c", "dial->screen == DIAL_VOICE || ", ""},

@@ -161,6 +161,12 @@
 // Largest LOG payload.
 #define LIMIT_LOG_LINE_BYTES 511
 
+// Permission mode, in bytes.
+#define LIMIT_MODE_BYTES 17
+
+// Model's name, in bytes.
+#define LIMIT_MODEL_BYTES 19
+
 // Session or host name, in bytes.
 #define LIMIT_NAME_BYTES 117
 
@@ -209,17 +215,35 @@
 // Questions in one request.
 #define LIMIT_QUESTIONS 4
 
+// Name of a plan's limit, in bytes.
+#define LIMIT_QUOTA_BYTES 15
+
+// Percentage of a plan's limit at which a dial warns.
+#define LIMIT_QUOTA_WARNING 90
+
 // Recap, in bytes.
 #define LIMIT_RECAP_BYTES 340
 
 // Recap, in characters.
 #define LIMIT_RECAP_CHARS 160
 
+// How long a dial confirms an answer.
+#define LIMIT_RECEIPT_MS 4000
+
 // Longest recording.
 #define LIMIT_RECORDING_MS 600000
 
 // How long the release command frees the port.
 #define LIMIT_RELEASE_MS 30000
+
+// One-tap replies of the person's own.
+#define LIMIT_REPLIES 3
+
+// One-tap reply, in bytes.
+#define LIMIT_REPLY_BYTES 40
+
+// One-tap reply, in characters.
+#define LIMIT_REPLY_CHARS 20
 
 // Most text that the hub keeps of one request.
 #define LIMIT_REQUEST_BYTES 5242880
@@ -272,8 +296,11 @@
 // Further time for each of their characters.
 #define LIMIT_TRANSCRIPT_CHAR_MS 30
 
+// Longest time for which they are shown.
+#define LIMIT_TRANSCRIPT_MOST_MS 5000
+
 // Least time for which a recording's words are shown.
-#define LIMIT_TRANSCRIPT_MS 1200
+#define LIMIT_TRANSCRIPT_MS 2500
 
 // Longest prompt that can be typed on a dial's keyboard.
 #define LIMIT_TYPED_BYTES 400

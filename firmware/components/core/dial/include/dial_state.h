@@ -44,6 +44,16 @@ enum { DIAL_CAN_ANSWER = 1, DIAL_CAN_APPROVE = 2, DIAL_CAN_STOP = 4, DIAL_CAN_PR
 
 typedef enum { DIAL_ROW_NONE, DIAL_ROW_DONE, DIAL_ROW_QUESTION } dial_row_t;
 
+// How an idle session's last turn ended.
+typedef enum {
+    DIAL_OUTCOME_NONE,
+    DIAL_OUTCOME_DONE,
+    DIAL_OUTCOME_QUESTION,
+    DIAL_OUTCOME_FAILED,
+    DIAL_OUTCOME_STOPPED,
+    DIAL_OUTCOME_STOPPING,
+} dial_outcome_t;
+
 // What a control on the screen does.
 typedef enum {
     DIAL_TAP_NONE,
@@ -80,10 +90,11 @@ typedef struct {
     uint8_t argument;
 } dial_control_t;
 
-// The header of a session's oldest open request.
+// What a session waits for: its oldest open request, or else something at its terminal, which has no id.
 typedef struct {
     char id[LIMIT_ID_BYTES + 1]; // empty when the session is not asking
     char preview[LIMIT_PREVIEW_BYTES + 1];
+    bool at_terminal;
     uint8_t kind; // card_kind_t
     uint8_t more; // requests queued behind it
     uint16_t size;
@@ -104,6 +115,7 @@ typedef struct {
     uint32_t row_filed;
     uint32_t row_order; // larger is newer
     uint8_t row;        // dial_row_t
+    uint8_t outcome;    // dial_outcome_t
     uint8_t source;
     uint8_t caps;
     bool working;
@@ -159,7 +171,38 @@ typedef struct {
     bool muted;
 } dial_settings_t;
 
+// What a session is doing, from the most urgent to the least.
+typedef enum {
+    DIAL_STATE_WAITING,
+    DIAL_STATE_FAILED,
+    DIAL_STATE_QUESTION, // its answer ended in one
+    DIAL_STATE_FINISHED, // and the person has not seen that
+    DIAL_STATE_WORKING,
+    DIAL_STATE_IDLE,
+} dial_state_t;
+
+// Counts sessions, those that found no room included.
 typedef struct {
+    uint16_t sessions;
+    uint16_t in[DIAL_STATE_IDLE]; // by dial_state_t
+    uint16_t requests;
+} dial_tally_t;
+
+// The quota and the replies, which only one hub at a time supplies.
+typedef struct {
+    char replies[LIMIT_REPLIES * (LIMIT_REPLY_BYTES + 1)]; // a line each
+    char quota[LIMIT_QUOTA_BYTES + 1];                     // its name; empty if none is known
+    uint32_t quota_heard_at;
+    uint32_t quota_resets_ms; // after that; zero if unknown
+    uint8_t quota_percent;
+    uint8_t source;
+    bool warned;
+} dial_overview_t;
+
+typedef struct {
+    dial_tally_t hidden;
+    uint32_t rev; // of its last overview message
+    bool no_voice;
     bool connected;
     bool listing;    // between agents.begin and agents.end
     bool overflowed; // a session of this roster found no room
@@ -222,6 +265,7 @@ typedef struct {
     int count;
     int focus; // DIAL_NONE only when there is no session
     dial_source_t sources[DIAL_SOURCES];
+    dial_overview_t overview;
     uint32_t rows_filed;
 
     dial_screen_t screen;
@@ -255,14 +299,21 @@ typedef struct {
 // Returns the focused session, or NULL.
 const dial_session_t *dial_focused(const dial_t *dial);
 
+// Reports whether a session has a request that the dial can open.
 bool dial_is_asking(const dial_session_t *session);
+
+// Reports whether it waits for the person, here or at its terminal.
+bool dial_is_waiting(const dial_session_t *session);
+
+dial_state_t dial_state_of(const dial_session_t *session);
+dial_tally_t dial_tally(const dial_t *dial);
 
 // Reports whether any source is connected.
 bool dial_is_connected(const dial_t *dial);
 
 bool dial_is_wifi(uint8_t source);
 
-// Lists the indexes of the sessions that have a inbox row, newest first, and returns how many.
+// Lists the indexes of the sessions that have an inbox row, the most urgent first, and returns how many.
 int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]);
 
 // Returns the card's records; none until it is ready.

@@ -36,6 +36,7 @@ typedef enum {
     ICON_MIC,
     ICON_MUTED,
     ICON_NEXT,
+    ICON_OVERVIEW,
     ICON_PREVIOUS,
     ICON_SETTINGS,
     ICON_SOUND,

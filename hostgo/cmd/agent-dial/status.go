@@ -61,10 +61,16 @@ func printStatus(out io.Writer, status protocol.Status) error {
 	heading(table, "Sessions", len(status.Sessions), "none; 'agent-dial install' connects your agents")
 	for _, s := range status.Sessions {
 		names[s.ID] = s.Name
+		line := cmp.Or(s.Failure, s.Activity, s.Recap)
+		if s.Waiting != "" {
+			line = "At the terminal: " + s.Waiting
+		} else if s.State == "idle" {
+			s.State = cmp.Or(string(s.Outcome), s.State)
+		}
 		if !s.Shown {
 			s.State += " (no room on the dial)"
 		}
-		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", s.Name, s.Harness, s.State, cmp.Or(s.Activity, s.Recap))
+		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", s.Name, s.Harness, s.State, line)
 	}
 	heading(table, "Requests", len(status.Questions), "none")
 	for _, q := range status.Questions {

@@ -69,6 +69,7 @@ func Run(ctx context.Context, config Config) error {
 	d.hub = hub.New(hub.Env{
 		Now: time.Now, Build: protocol.Build(config.Build), Random: random, FindProcess: process.Find,
 		Record: d.record, Keep: d.keep,
+		RecordsText: func() bool { return d.settings().RecordText },
 	})
 	d.dials = dialview.New(d.hub, dialview.Env{Host: host, Random: random, Transcribe: d.transcribe, Store: config.Home})
 	d.do(func(h *hub.Hub) { h.Restore(d.Home.Sessions()) })
@@ -105,6 +106,16 @@ func (d *daemon) record(decision home.Decision) {
 	if err := record.Append(d.Home, decision); err != nil {
 		d.Log.Warn("a decision was not recorded", "error", err)
 	}
+}
+
+// settings are read when they are needed, so that a change counts at once. A damaged file gives the defaults.
+func (d *daemon) settings() home.Settings {
+	settings, err := d.Home.Settings()
+	if err != nil {
+		d.Log.Warn("the settings were not read", "error", err)
+		return home.Settings{}
+	}
+	return settings
 }
 
 func (d *daemon) keep(id string, saved *home.Session) {

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"slices"
 	"time"
 
 	"agentdial/hostgo/internal/protocol"
@@ -79,7 +80,12 @@ type Probe struct {
 	at           eventTime
 }
 
-func (s *Session) watched() bool { return s.watch != nil && (s.Working || s.stopPending()) }
+func (s *Session) watched() bool { return s.watch != nil && (s.Working || len(s.Waits) > 0) }
+
+// justHandedBack reports whether the harness's file may not say yet that it shows a dialog.
+func (s *Session) justHandedBack(now eventTime) bool {
+	return slices.ContainsFunc(s.Waits, func(wait *Request) bool { return int64(now-wait.waitsFrom) < watchLag.Milliseconds() })
+}
 
 func (h *Hub) planProbe(s *Session) {
 	switch {
@@ -96,7 +102,7 @@ func (h *Hub) probes() []Probe {
 	var probes []Probe
 	for _, s := range h.sessions {
 		probe := Probe{Process: s.process, session: s, lastActivity: s.lastActivity, at: h.began(0)}
-		if s.watched() && h.Now().Sub(s.lastActivity) >= watchLag {
+		if s.watched() && h.Now().Sub(s.lastActivity) >= watchLag && !s.justHandedBack(probe.at) {
 			probe.Watch = s.watch
 		}
 		if probe.Process.PID != 0 || probe.Watch != nil {
@@ -127,7 +133,10 @@ func (h *Hub) Report(probe Probe, finding Finding) {
 	case finding == HarnessIdle && s.watched() && s.lastActivity.Equal(probe.lastActivity):
 		// The time of the end is not noted, so a hook that is on its way, with a recap or a new turn, still counts.
 		h.closeTurnRequests(s, int64(probe.at))
-		h.rest(s, protocol.OutcomeStopped)
-		h.changed(TurnEnded, s, nil)
+		h.endWaitsAtTurnEnd(s, int64(probe.at), protocol.OutcomeStopped)
+		if s.Working {
+			h.rest(s, protocol.OutcomeStopped)
+			h.changed(TurnEnded, s, nil)
+		}
 	}
 }

@@ -26,6 +26,8 @@ type Env struct {
 	FindProcess func(pid int) (process.ID, bool)
 	// Record stores a decision, and again whenever more is known of it.
 	Record func(home.Decision)
+	// RecordsText reports whether the person wants a request's text in the record. Nil stands for no.
+	RecordsText func() bool
 	// Keep saves a session for the next hub's Restore, or with nil forgets it.
 	Keep func(id string, saved *home.Session)
 }
@@ -37,6 +39,7 @@ type Hub struct {
 	sessions map[string]*Session
 	names    Names
 	departed departures
+	ended    []*Session          // the latest that said bye, for their successors
 	requests map[string]*Request // by ID
 	past     []*Request          // the latest that have closed, oldest first
 	views    []View
@@ -98,6 +101,12 @@ func (h *Hub) Disconnect(a *Adapter) {
 		} else if s.process.PID != 0 || s.ttl != 0 {
 			h.save(s)
 		}
+		if h.sessions[s.ID] == s && s.Finished() {
+			h.changed(SessionDescribed, s, nil)
+		}
+	}
+	for r := range a.requests {
+		r.askerLeft = h.Now()
 	}
 	for r := range a.requests {
 		h.handBackAll(r.Session, protocol.ReasonClosed, func(other *Request) bool { return other.asker == a })

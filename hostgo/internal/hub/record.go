@@ -18,43 +18,14 @@ const pastRequests = 256
 // recordedText is the room for a request, and for an answer, in the record.
 var recordedText = protocol.Field{Chars: 1000, Bytes: 2000}
 
-// wording returns what a request asks, not yet redacted.
-func wording(q protocol.Question) string {
-	asked, subjects := []string{q.Title}, []string{start(q.Detail)}
-	for _, item := range q.Questions[min(1, len(q.Questions)):] {
-		asked = append(asked, item.Q)
-	}
-	for _, file := range q.Files {
-		subjects = append(subjects, file.Path)
-	}
-	text := strings.Join(asked, " / ")
-	if subject := strings.Trim(strings.Join(subjects, "\n"), "\n"); subject != "" {
-		text += ": " + subject
-	}
-	return start(text)
-}
-
 // forRecord keeps line breaks visible, since each may start another command.
 func forRecord(text string) string {
 	return recordedText.Cut(strings.ReplaceAll(redact.Text(text), "\n", " ↵ "))
 }
 
-// describe returns a reply in the request's words.
-func (r *Request) describe(reply protocol.Reply) string {
-	answer, taken := r.answer(reply)
-	if !taken || reply.Decision != protocol.DecidePick {
-		return cmp.Or(reply.Decision.Label(), string(reply.Decision))
-	}
-	var labels []string
-	for _, item := range r.Questions {
-		labels = append(labels, answer.Answers[item.Key])
-	}
-	return start(strings.Join(labels, " / "))
-}
-
 func (h *Hub) record(r *Request, reply protocol.Reply, by string, delivery home.Delivery) *home.Decision {
 	decision := home.Decision{
-		ID: fmt.Sprintf("%s-%d", h.epoch, h.nextSerial()), At: h.Now(), SessionID: r.Session.ID, Session: r.Session.Name,
+		ID: fmt.Sprintf("%s-%d", h.epoch, h.nextSerial()), At: h.Now(), SessionID: r.Session.ID, Session: r.Session.storedName,
 		Request: forRecord(r.wording), Answer: forRecord(r.describe(reply)), Dial: by, Delivery: delivery,
 	}
 	h.env.Record(decision)
@@ -65,7 +36,7 @@ func (h *Hub) record(r *Request, reply protocol.Reply, by string, delivery home.
 func (h *Hub) RecordDropped(sessionID, requestID string, reply protocol.Reply, by string) {
 	r := cmp.Or(h.requests[requestID], h.lastPast(func(r *Request) bool { return r.ID == requestID }))
 	if r == nil || r.Session.ID != sessionID {
-		r = &Request{Session: &Session{ID: sessionID, Name: sessionID}, wording: "(no longer known)"}
+		r = &Request{Session: &Session{ID: sessionID, naming: naming{storedName: sessionID}}, wording: "(no longer known)"}
 	}
 	h.record(r, reply, by, home.DeliveryDropped)
 }

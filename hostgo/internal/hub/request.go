@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -34,12 +35,18 @@ type Request struct {
 	askedAt    eventTime
 	answerable bool // Its session had the capability when it asked.
 
-	wording  string         // for the record
-	decision *home.Decision // set once a person has answered
+	recordsText bool
+	wording     string         // for the record
+	decision    *home.Decision // set once a person has answered
 
+	askerLeft      time.Time // when its asker hung up on it
+	waitsFrom      eventTime // when it went to the terminal
 	heldUntil      time.Time
 	screenDeadline time.Time // set while no screen is attached
 }
+
+// OldestFirst orders requests.
+func OldestFirst(a, b *Request) int { return cmp.Compare(a.Serial, b.Serial) }
 
 type closedTag struct {
 	tag   string
@@ -71,10 +78,17 @@ func (h *Hub) ask(a *Adapter, q protocol.Question) error {
 		return fmt.Errorf("the hub already holds %d requests; answer or close some first", limits.HubRequests)
 	}
 	switch {
+	case q.AtTerminal:
+		if !h.overtaken(s, q) {
+			h.startWait(r)
+		}
 	case h.overtaken(s, q):
 		a.peer.Send(r.handedBack(protocol.ReasonClosed))
 	case !h.awaitScreen(r):
 		a.peer.Send(r.handedBack(protocol.ReasonNoDial))
+		if r.goesToTerminal(protocol.ReasonNoDial) {
+			h.startWait(r)
+		}
 	default:
 		h.open(r)
 	}
@@ -92,13 +106,18 @@ func checkQuestion(q protocol.Question) error {
 	for _, item := range q.Questions {
 		keys[item.Key] = true
 	}
-	if !q.IsApproval() && !q.TooLarge && (len(keys) == 0 || len(keys) < len(q.Questions)) {
+	if !q.IsApproval() && !q.TooLarge && !q.AtTerminal && (len(keys) == 0 || len(keys) < len(q.Questions)) {
 		return errors.New("a question needs an approval's kind, or at least one entry in questions, each with a key of its own")
 	}
 	return nil
 }
 
 func (h *Hub) newRequest(a *Adapter, s *Session, q protocol.Question) *Request {
+	wording, recordsText := outline, h.env.RecordsText != nil && h.env.RecordsText()
+	if recordsText {
+		wording = wholeWording
+	}
+	worded := wording(q)
 	if q = q.Typed(); q.Size() > limits.RequestBytes {
 		q = q.WithoutText()
 	}
@@ -108,7 +127,7 @@ func (h *Hub) newRequest(a *Adapter, s *Session, q protocol.Question) *Request {
 	}
 	return &Request{
 		Question: q, ID: fmt.Sprintf("%s-%d", h.epoch, serial), Serial: serial, Session: s, Opened: h.Now(),
-		asker: a, askedAt: h.began(q.At), answerable: s.Can(needs), wording: wording(q),
+		asker: a, askedAt: h.began(q.At), answerable: s.Can(needs), wording: worded, recordsText: recordsText,
 	}
 }
 
@@ -140,7 +159,7 @@ func (h *Hub) awaitScreen(r *Request) bool {
 		return true
 	}
 	now := h.Now()
-	r.screenDeadline = now.Add(time.Duration(min(max(*r.Wait, 0), longestTTL.Milliseconds())) * time.Millisecond)
+	r.screenDeadline = now.Add(milliseconds(*r.Wait))
 	// The request that starts the hub would otherwise always miss a board that is plugged in.
 	if greeted := h.started.Add(firstGreeting); expected > 0 && greeted.After(r.screenDeadline) {
 		r.screenDeadline = greeted
@@ -152,6 +171,7 @@ func (h *Hub) open(r *Request) {
 	s := r.Session
 	h.requests[r.ID], r.asker.requests[r] = r, true
 	s.Requests, s.Unseen, s.Active = append(s.Requests, r), time.Time{}, r.Serial
+	s.Waits = slices.DeleteFunc(s.Waits, r.sameRequest)
 	h.fit(r)
 	h.count(r, 1)
 	h.ExtendHold(r)
@@ -159,12 +179,19 @@ func (h *Hub) open(r *Request) {
 	h.changed(RequestOpened, s, r)
 }
 
-// ExtendHold restarts the time after which a request with Hold goes back, since the person is reading it.
+// ExtendHold restarts the time after which a request with Hold or a Timeout goes back, since the person is reading it.
 func (h *Hub) ExtendHold(r *Request) {
-	if r.Hold {
+	if r.Timeout > 0 {
+		r.heldUntil = h.Now().Add(milliseconds(r.Timeout))
+	} else if r.Hold {
 		r.heldUntil = h.Now().Add(limits.Hold)
-		h.TickBy(r.heldUntil)
 	}
+	h.TickBy(r.heldUntil)
+}
+
+// milliseconds converts an adapter's figure, which may be anything.
+func milliseconds(n int64) time.Duration {
+	return time.Duration(min(max(n, 0), longestTTL.Milliseconds())) * time.Millisecond
 }
 
 // closeByName acts on an adapter's question.close. Its own request of that id is meant before anyone else's.
@@ -177,10 +204,11 @@ func (h *Hub) closeByName(a *Adapter, m protocol.QuestionClose) error {
 		if own := named(a, m.RequestID); slices.ContainsFunc(s.Requests, own) {
 			meant = own
 		}
-		if m.Tag != "" && !slices.ContainsFunc(s.Requests, meant) {
+		if m.Tag != "" && !slices.ContainsFunc(s.Requests, meant) && !slices.ContainsFunc(s.Waits, meant) {
 			s.closedTags = appendNewest(s.closedTags, closedTag{m.Tag, h.began(0) + eventTime(overtake.Milliseconds())}, closedTags)
 		}
 		h.handBackAll(s, protocol.ReasonClosed, meant)
+		h.endWaits(s, meant)
 	})
 }
 
@@ -197,6 +225,9 @@ func (h *Hub) handBackAll(s *Session, why protocol.Reason, match func(*Request) 
 func (h *Hub) finish(r *Request, result protocol.Message) {
 	h.release(r, result)
 	r.Session.Requests = slices.DeleteFunc(r.Session.Requests, func(other *Request) bool { return other == r })
+	if closed, undecided := result.(protocol.QuestionClose); undecided && r.goesToTerminal(closed.Reason) {
+		h.addWait(r)
+	}
 	h.changed(RequestClosed, r.Session, r)
 	h.remember(r)
 }

@@ -1,8 +1,10 @@
 package hub
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
+	"strings"
 	"time"
 
 	"agentdial/hostgo/internal/protocol"
@@ -13,6 +15,8 @@ import (
 type savedSession struct {
 	hello                 protocol.Hello
 	started               uint64
+	name                  string
+	waits                 []home.Wait
 	heard, since, stopped time.Time
 }
 
@@ -22,7 +26,7 @@ func (h *Hub) save(s *Session) {
 	if s.scope != nil {
 		return
 	}
-	now := savedSession{started: s.process.Start, hello: protocol.Hello{
+	now := savedSession{started: s.process.Start, name: s.storedName, hello: protocol.Hello{
 		ID: s.ID, Name: s.ownName, Harness: s.Harness, Caps: s.Caps,
 		TTL: s.ttl.Seconds(), PID: s.process.PID, Headless: s.Headless, Watch: s.watch,
 	}}
@@ -35,10 +39,14 @@ func (h *Hub) save(s *Session) {
 	if s.stopPending() {
 		now.stopped = time.UnixMilli(int64(s.stoppedAt))
 	}
+	for _, wait := range s.Waits {
+		now.waits = append(now.waits, home.Wait{RequestID: wait.RequestID, Tag: wait.Tag, Hold: wait.Hold, Since: wait.Opened})
+	}
 	if s.saved == nil || !reflect.DeepEqual(*s.saved, now) {
 		s.saved = &now
 		h.env.Keep(s.ID, &home.Session{
 			Hello: protocol.Encode(now.hello), Started: now.started, Heard: now.heard, Since: now.since, Stopped: now.stopped,
+			Name: now.name, Waits: now.waits,
 		})
 	}
 }
@@ -64,10 +72,23 @@ func (h *Hub) Restore(sessions []home.Session) {
 		}
 		s.Working, s.Since = !saved.Since.IsZero(), saved.Since
 		if !saved.Stopped.IsZero() {
-			s.stoppedAt = eventTime(saved.Stopped.UnixMilli())
+			s.Working, s.Activity, s.stoppedAt = true, stopping, eventTime(saved.Stopped.UnixMilli())
+			s.Since = cmp.Or(s.Since, saved.Stopped)
 		}
 		s.greetedAt = 0 // The hook that started this hub began before it did.
+		if saved.Name != "" {
+			h.releaseName(s)
+			h.claimName(s, saved.Name)
+			s.numbered = strings.TrimRight(saved.Name, "0123456789") == s.baseName()+" "
+		}
 		h.changed(SessionDescribed, s, nil)
+		for _, wait := range saved.Waits {
+			r := h.newRequest(hook, s, protocol.Question{
+				RequestID: wait.RequestID, Title: "A request", Tag: wait.Tag, Hold: wait.Hold, AtTerminal: true, At: wait.Since.UnixMilli(),
+			})
+			r.Opened = wait.Since
+			h.startWait(r)
+		}
 		if s.Working {
 			h.changed(TurnRestarted, s, nil)
 		}

@@ -34,15 +34,18 @@ type Scope struct {
 	sessions, requests int
 	requestBytes       int
 
+	lost time.Time // when its socket went, until it has one again
+
 	lag         int64 // how far its clock is behind the hub's, in milliseconds
 	lagMeasured time.Time
 }
 
-// Scope returns the scope with this key. Its sessions' names start with host.
+// Scope returns the scope with this key, whose socket has opened. Its sessions' names start with host.
 func (h *Hub) Scope(key, host string) *Scope {
 	if h.scopes[key] == nil {
 		h.scopes[key] = &Scope{key: key, host: host}
 	}
+	h.scopes[key].lost = time.Time{}
 	return h.scopes[key]
 }
 
@@ -55,12 +58,14 @@ func (h *Hub) ConnectFrom(scope *Scope, peer Peer) *Adapter {
 	return a
 }
 
-// Unreachable shortens the lives of a scope's sessions, once its socket has gone.
+// Unreachable is called once a scope's socket has gone. Its sessions end unless it comes back soon. The requests that
+// were cut off with it fall to their terminals.
 func (h *Hub) Unreachable(scope *Scope) {
-	for _, s := range h.sessions {
-		if s.scope == scope {
-			s.ttl = min(s.ttl, scopeLinger)
-			h.touch(s)
+	scope.lost = h.Now()
+	h.TickBy(scope.lost.Add(scopeLinger))
+	for _, r := range h.past {
+		if s := r.Session; s.scope == scope && h.sessions[s.ID] == s && r.goesToTerminal(protocol.ReasonClosed) {
+			h.startWait(r)
 		}
 	}
 }
@@ -132,7 +137,7 @@ func (h *Hub) admit(a *Adapter, message protocol.Message) (protocol.Message, err
 	return nil, fmt.Errorf("%s is not taken from another host", message.Type())
 }
 
-// admitHello copies only the fields that are known to name no process or file of this computer.
+// admitHello copies only the fields that are known to name no file of this computer. A pid is never looked up.
 func (h *Hub) admitHello(scope *Scope, m protocol.Hello) (protocol.Message, error) {
 	if h.sessions[m.ID] == nil && scope.sessions >= scopeSessions {
 		return m, fmt.Errorf("this host already has %d sessions; end some first", scopeSessions)
@@ -143,7 +148,7 @@ func (h *Hub) admitHello(scope *Scope, m protocol.Hello) (protocol.Message, erro
 	m.Terminal = protocol.Terminal{}
 	return protocol.Hello{
 		ID: m.ID, Name: m.Name, Harness: m.Harness, Cwd: m.Cwd, Caps: m.Caps, TTL: m.TTL, Headless: m.Headless,
-		Notes: m.Notes, Details: m.Details, At: m.At,
+		PID: m.PID, DefaultName: m.DefaultName, Forget: m.Forget, Notes: m.Notes, Details: m.Details, At: m.At,
 	}, nil
 }
 

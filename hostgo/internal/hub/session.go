@@ -17,12 +17,10 @@ import (
 )
 
 const (
-	longestTTL = 366 * 24 * time.Hour
-	watchBytes = 4096
+	longestTTL    = 366 * 24 * time.Hour
+	watchBytes    = 4096
+	endedSessions = 16
 )
-
-// nameRoom bounds the memory that a name takes. It is more than any screen shows.
-var nameRoom = protocol.Field{Chars: 256, Bytes: 1024}
 
 // Session is one conversation with an agent, or one script. Its text is not redacted.
 type Session struct {
@@ -37,20 +35,25 @@ type Session struct {
 	protocol.Details
 	Turn
 	Requests []*Request // oldest first
+	// Waits are the requests that wait at the session's terminal, oldest first and without their text.
+	Waits []*Request
+	// Order is lower for a session that came earlier. One that takes over from another, as after /clear, has the same.
+	Order uint64
 	// Active is higher for a session whose latest event is more recent.
 	Active uint64
 
-	ownName string // before it was made unique
-	ownID   string // what its adapters call it
-	scope   *Scope // nil on this computer
+	naming
+	ownID string // what its adapters call it
+	scope *Scope // nil on this computer
 
 	// What keeps it alive.
-	adapters  map[*Adapter][]string // with the capabilities that each declared
-	process   process.ID
-	ttl       time.Duration
-	heard     time.Time
-	greetedAt eventTime
-	saved     *savedSession // nil until it is saved
+	adapters   map[*Adapter][]string // with the capabilities that each declared
+	process    process.ID
+	hasProcess bool // It has named one, even if that is on another host.
+	ttl        time.Duration
+	heard      time.Time
+	greetedAt  eventTime
+	saved      *savedSession // nil until it is saved
 
 	watch      *protocol.Watch
 	notes      notes
@@ -59,6 +62,9 @@ type Session struct {
 
 // PID returns the harness's process, or zero if that is unknown or on another host.
 func (s *Session) PID() int { return s.process.PID }
+
+// Finished reports whether the session is only the last word of a script: it is idle, and has no process or connection.
+func (s *Session) Finished() bool { return !s.Working && !s.hasProcess && len(s.adapters) == 0 }
 
 func (h *Hub) hello(a *Adapter, m protocol.Hello) error {
 	if err := checkHello(m); err != nil {
@@ -75,7 +81,7 @@ func (h *Hub) hello(a *Adapter, m protocol.Hello) error {
 		if len(h.sessions) >= limits.HubSessions {
 			return fmt.Errorf("the hub already holds %d sessions; end some first", limits.HubSessions)
 		}
-		s = &Session{ID: m.ID, Caps: []string{}, adapters: map[*Adapter][]string{}}
+		s = &Session{ID: m.ID, Order: h.nextSerial(), Caps: []string{}, adapters: map[*Adapter][]string{}}
 		s.ownID, s.scope = cmp.Or(a.named, m.ID), a.scope
 		h.sessions[m.ID] = s
 		if s.scope != nil {
@@ -125,7 +131,8 @@ func (h *Hub) keepAlive(s *Session, m protocol.Hello) {
 	if m.TTL > 0 {
 		s.ttl = time.Duration(min(m.TTL, longestTTL.Seconds()) * float64(time.Second))
 	}
-	if m.PID > 0 && m.PID != s.process.PID {
+	s.hasProcess = s.hasProcess || m.PID > 0
+	if m.PID > 0 && m.PID != s.process.PID && s.scope == nil {
 		var running bool
 		if s.process, running = h.env.FindProcess(m.PID); !running {
 			s.ttl = 0 // The last hook of a killed harness must leave no tile behind.
@@ -147,35 +154,30 @@ func (s *Session) expiry() time.Time {
 	if len(s.adapters) > 0 || s.process.PID != 0 || s.ttl == 0 {
 		return time.Time{}
 	}
+	if s.scope != nil && !s.scope.lost.IsZero() {
+		return sooner(s.heard.Add(s.ttl), s.scope.lost.Add(scopeLinger))
+	}
 	return s.heard.Add(s.ttl)
 }
 
 func (h *Hub) describe(s *Session, m protocol.Hello) {
 	prefix, rest, _ := strings.Cut(s.ownID, ":")
-	folder := strings.TrimRight(m.Cwd, `/\`)
-	folder = folder[strings.LastIndexAny(folder, `/\`)+1:]
-	h.rename(s, cmp.Or(nameRoom.Cut(m.Name), s.ownName, nameRoom.Cut(cmp.Or(m.DefaultName, folder)), nameRoom.Cut(cmp.Or(rest, s.ownID))))
 	s.Harness = cmp.Or(nameRoom.Cut(m.Harness), s.Harness, nameRoom.Cut(prefix))
 	if m.Caps != nil {
 		// One adapter cannot take away what another, still connected, can do: `ask` may speak inside `run`.
 		s.Caps = protocol.KnownCaps(slices.Concat(slices.Collect(maps.Values(s.adapters))...))
 	}
-	s.Folder, s.Details = cmp.Or(start(m.Cwd), s.Folder), s.With(m.Details)
+	s.Folder, s.Details = cmp.Or(start(m.Cwd), s.Folder), s.Without(m.Forget).With(m.Details)
 	s.Headless, s.Sample = s.Headless || m.Headless, cmp.Or(nameRoom.Cut(m.Sample), s.Sample)
+	_, folder := splitFolder(m.Cwd)
+	name := cmp.Or(nameRoom.Cut(m.Name), s.ownName, nameRoom.Cut(cmp.Or(m.DefaultName, folder)), nameRoom.Cut(cmp.Or(rest, s.ownID)))
+	if s.Name == "" {
+		h.succeed(s, name)
+	}
+	h.rename(s, name)
+	h.nameByTask(s)
 	s.Active = h.nextSerial()
 	h.changed(SessionDescribed, s, nil)
-}
-
-// rename numbers a name that is taken, so that four sessions in one folder can be told apart.
-func (h *Hub) rename(s *Session, name string) {
-	if name == s.ownName {
-		return
-	}
-	delete(h.names, s.Name)
-	if s.ownName = name; s.Host != "" {
-		name = s.Host + ": " + name
-	}
-	s.Name = h.names.Claim(name, nameRoom)
 }
 
 func (h *Hub) bye(m protocol.Bye) {
@@ -185,6 +187,7 @@ func (h *Hub) bye(m protocol.Bye) {
 	}
 	if s != nil {
 		h.remove(s)
+		s.heard, h.ended = h.Now(), appendNewest(h.ended, s, endedSessions)
 	}
 	if protocol.ValidID(m.ID) {
 		h.departed.add(m.ID, h.began(m.At))
@@ -205,7 +208,7 @@ func (h *Hub) remove(s *Session) {
 		h.env.Keep(s.ID, nil)
 	}
 	delete(h.sessions, s.ID)
-	delete(h.names, s.Name)
+	h.releaseName(s)
 	if s.scope != nil {
 		s.scope.sessions--
 	}

@@ -8,6 +8,9 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
+// stopping is the activity of a turn that the person has stopped, until it has ended.
+const stopping = "Stopping…"
+
 // eventTime is when an event began, in Unix milliseconds. Hooks run side by side, so arrival order proves nothing.
 type eventTime int64
 
@@ -29,9 +32,9 @@ type Turn struct {
 	// Outcome is empty while the session works, and before its first turn.
 	Outcome protocol.Outcome
 	Failure string // why it failed
-	Answer  string // the agent's last, in Markdown
+	Answer  string // the agent's last message of the turn, in Markdown
 	Recap   string // the adapter's own line for that answer, if it gave one
-	// Unseen is when the answer came, until the person has looked at it, and otherwise zero.
+	// Unseen is when the answer or the failure came, until the person has looked at it, and otherwise zero.
 	Unseen time.Time
 
 	lastActivity                time.Time // when its last turn.started arrived
@@ -48,6 +51,12 @@ func (h *Hub) startTurn(s *Session, m protocol.TurnStarted) {
 	if h.isLate(m.At, max(s.startedAt, s.endedAt)) {
 		return
 	}
+	h.endWaitsAtActivity(s, m)
+	if m.Prompt != "" {
+		if h.keepText(&s.Prompt, m.Prompt); h.nameByTask(s) {
+			h.changed(SessionDescribed, s, nil)
+		}
+	}
 	change := TurnWorking
 	if s.Working && m.Fresh {
 		change = TurnRestarted
@@ -55,35 +64,62 @@ func (h *Hub) startTurn(s *Session, m protocol.TurnStarted) {
 	s.startedAt, s.lastActivity = h.began(m.At), h.Now()
 	if !s.Working || m.Fresh {
 		s.Since = s.lastActivity
+		h.forgetEnd(s)
 	}
-	s.Working, s.Activity, s.Active = true, start(m.Text), h.nextSerial()
-	s.Outcome, s.Failure, s.Unseen = "", "", time.Time{}
-	if m.Prompt != "" {
-		h.keepText(&s.Prompt, m.Prompt)
+	if s.Working, s.Active = true, h.nextSerial(); !s.stopPending() {
+		s.Activity = start(m.Text)
 	}
 	h.changed(change, s, nil)
 	h.planProbe(s)
 }
 
+// forgetEnd clears what the last turn ended with, so that it cannot pass for the result of another.
+func (h *Hub) forgetEnd(s *Session) {
+	h.Seen(s)
+	h.setText(&s.Answer, "")
+	s.Outcome, s.Failure, s.Recap = "", "", ""
+}
+
+// turnDone leaves the outcome of a turn that has already ended, since scripts send turn.done after a summary too.
 func (h *Hub) turnDone(s *Session, m protocol.TurnDone) {
-	if h.endTurn(s, m.At, m.Outcome) {
+	outcome := protocol.OutcomeDone
+	switch {
+	case s.stopPending():
+		outcome = protocol.OutcomeStopped
+	case !s.Working && s.Outcome != "":
+		outcome, m.Outcome = s.Outcome, ""
+	}
+	if m.Outcome == protocol.OutcomeFailed {
+		h.turnError(s, protocol.TurnError{At: m.At})
+	} else if h.endTurn(s, m.At, knownOr(m.Outcome, outcome)) {
 		h.changed(TurnEnded, s, nil)
 	}
 }
 
 func (h *Hub) turnError(s *Session, m protocol.TurnError) {
-	if h.endTurn(s, m.At, protocol.OutcomeFailed) {
-		s.Failure = start(m.Message)
+	if s.stopPending() { // A harness may report the stop itself as an error.
+		h.turnDone(s, protocol.TurnDone{At: m.At})
+	} else if h.endTurn(s, m.At, protocol.OutcomeFailed) {
+		h.setText(&s.Answer, "")
+		s.Failure, s.Recap, s.recapAt, s.Unseen = start(m.Message), "", h.began(m.At), h.Now()
 		h.changed(TurnFailed, s, nil)
 	}
 }
 
 func (h *Hub) summary(s *Session, m protocol.Summary) {
-	if h.isLate(m.At, s.recapAt) || !h.endTurn(s, m.At, m.Outcome) {
+	answer, outcome := cmp.Or(m.Answer, m.Text), protocol.OutcomeDone
+	if m.Outcome == protocol.OutcomeFailed {
+		h.turnError(s, protocol.TurnError{Message: cmp.Or(m.Text, m.Answer), At: m.At})
 		return
 	}
-	s.Recap, s.recapAt = start(m.Text), h.began(m.At)
-	h.keepText(&s.Answer, cmp.Or(m.Answer, m.Text))
+	if protocol.ClosingQuestion(answer) != "" {
+		outcome = protocol.OutcomeQuestion
+	}
+	if h.isLate(m.At, s.recapAt) || !h.endTurn(s, m.At, knownOr(m.Outcome, outcome)) {
+		return
+	}
+	s.Failure, s.Recap, s.recapAt = "", start(m.Text), h.began(m.At)
+	h.keepText(&s.Answer, answer)
 	if m.Quiet {
 		h.changed(TurnAnsweredQuietly, s, nil)
 		return
@@ -94,21 +130,23 @@ func (h *Hub) summary(s *Session, m protocol.Summary) {
 	h.changed(TurnAnswered, s, nil)
 }
 
+// knownOr passes over an outcome that only a newer adapter knows.
+func knownOr(outcome, otherwise protocol.Outcome) protocol.Outcome {
+	if slices.Contains(protocol.Outcomes, outcome) {
+		return outcome
+	}
+	return otherwise
+}
+
 // endTurn closes what the turn left open, and reports false if a newer turn has started since.
 func (h *Hub) endTurn(s *Session, at int64, outcome protocol.Outcome) bool {
 	h.closeTurnRequests(s, at)
+	h.endWaitsAtTurnEnd(s, at, outcome)
 	if h.isLate(at, s.startedAt) {
 		return false
 	}
 	if !h.isLate(at, s.endedAt) {
 		s.endedAt = h.began(at)
-	}
-	switch {
-	case slices.Contains(protocol.Outcomes, outcome):
-	case s.stopPending():
-		outcome = protocol.OutcomeStopped
-	default:
-		outcome = protocol.OutcomeDone
 	}
 	h.rest(s, outcome)
 	return true
@@ -119,23 +157,25 @@ func (h *Hub) closeTurnRequests(s *Session, at int64) {
 }
 
 func (h *Hub) rest(s *Session, outcome protocol.Outcome) {
-	s.Outcome, s.Failure = outcome, ""
-	s.Working, s.Activity, s.stoppedAt, s.Active = false, "", 0, h.nextSerial()
+	if s.Progress != nil {
+		s.Progress = nil
+		h.changed(SessionDescribed, s, nil)
+	}
+	s.Working, s.Outcome, s.Activity, s.stoppedAt, s.Active = false, outcome, "", 0, h.nextSerial()
 }
 
-// Stop ends a session's turn. It reports false if there is none that can be stopped: a stop that comes after its turn
-// has ended must not wait for the next one.
+// Stop asks a session's harness to end its turn, which goes on until the harness says that it has. It reports false if
+// there is nothing more to stop: a stop that comes after its turn has ended must not wait for the next one.
 func (h *Hub) Stop(s *Session) bool {
-	if !s.Working || !s.Can(protocol.CapStop) {
+	if !s.Working || s.stopPending() || !s.Can(protocol.CapStop) {
 		return false
 	}
-	h.rest(s, protocol.OutcomeStopped)
-	s.stoppedAt, s.endedAt = h.began(0), h.began(0)
+	s.Activity, s.stoppedAt, s.endedAt = stopping, h.began(0), h.began(0)
 	for a := range s.adapters {
 		a.peer.Send(protocol.TurnStop{ID: s.ID})
 	}
 	h.handBackAll(s, protocol.ReasonStopped, func(*Request) bool { return true })
-	h.changed(TurnEnded, s, nil)
+	h.changed(TurnWorking, s, nil)
 	return true
 }
 

@@ -23,7 +23,7 @@ type View interface {
 type Change struct {
 	Kind    ChangeKind
 	Session *Session // nil for AnswerWasLate
-	Request *Request // for RequestOpened and RequestClosed
+	Request *Request // for RequestOpened, RequestClosed and WaitStarted
 }
 
 // ChangeKind is one of the constants below.
@@ -41,7 +41,9 @@ const (
 	TurnAnsweredQuietly
 	TurnSeen // The person has looked at its answer.
 	RequestOpened
-	RequestClosed
+	RequestClosed // If it went back to the terminal, it is among the Waits already.
+	WaitStarted   // A request waits at the terminal, and was never open.
+	WaitEnded
 	AnswerWasLate // The harness had settled a request before the person's answer reached it.
 )
 

@@ -42,6 +42,8 @@ type Hello struct {
 	// limits.Notes of them, each of limits.NoteBytes at most with its key.
 	Notes map[string]string `json:"notes,omitempty"`
 	Details
+	// Forget names the Details that are no longer known, such as "usage.contextPercent".
+	Forget []string `json:"forget,omitempty"`
 	// At, here and on other events, is when the event began, in Unix milliseconds; zero means now. A late event
 	// never undoes a newer one.
 	At int64 `json:"at,omitempty"`

@@ -117,7 +117,10 @@ type SessionStatus struct {
 	Activity string   `json:"activity"`
 	Recap    string   `json:"recap"`
 	Outcome  Outcome  `json:"outcome,omitempty"` // how its last turn ended, unless another has started
-	Shown    bool     `json:"shown"`             // It is among those that fit on a dial.
+	// Waiting names the oldest request that waits at its terminal, and Failure says why its turn failed.
+	Waiting string `json:"waiting,omitempty"`
+	Failure string `json:"failure,omitempty"`
+	Shown   bool   `json:"shown"` // It is among those that fit on a dial.
 }
 
 // QuestionStatus describes an open request.

@@ -3,6 +3,7 @@ package protocol
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 	"time"
 )
 
@@ -46,7 +47,8 @@ type Quota struct {
 	ResetsAt time.Time `json:"resetsAt,omitzero"`
 }
 
-// With returns these details with the fields that newer has laid over them, at any depth. A list is replaced whole.
+// With returns these details with the fields that newer has laid over them, at any depth. A list and the
+// terminal are replaced whole.
 func (d Details) With(newer Details) Details {
 	if reflect.ValueOf(newer).IsZero() {
 		return d
@@ -54,10 +56,31 @@ func (d Details) With(newer Details) Details {
 	if newer.Usage.Quotas != nil {
 		d.Usage.Quotas = nil // The decoder would merge the entries by index.
 	}
+	if newer.Terminal != (Terminal{}) {
+		d.Terminal = Terminal{}
+	}
 	var merged Details
 	for _, layer := range []Details{d, newer} {
 		data, _ := json.Marshal(layer) // It was decoded from JSON, so it encodes.
 		_ = json.Unmarshal(data, &merged)
 	}
 	return merged
+}
+
+// Without returns these details without the fields that have these JSON paths, such as "usage.contextPercent".
+func (d Details) Without(paths []string) Details {
+	for _, path := range paths {
+		value := reflect.ValueOf(&d).Elem()
+		for name := range strings.SplitSeq(path, ".") {
+			if value.Kind() != reflect.Struct {
+				value = reflect.Value{}
+				break
+			}
+			value = value.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) })
+		}
+		if value.CanSet() {
+			value.SetZero()
+		}
+	}
+	return d
 }

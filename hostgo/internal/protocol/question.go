@@ -55,6 +55,13 @@ type Question struct {
 	// Hold marks a request that hides the terminal's own dialog. It is handed back after limits.Hold unless the
 	// person is touching its card, and the end of the turn does not close it.
 	Hold bool `json:"hold,omitempty"`
+	// Timeout is how many milliseconds the request stays open untouched. With zero it has no limit, or that of Hold.
+	Timeout int64 `json:"timeout,omitempty"`
+	// AtTerminal reports a dialog that only the terminal can answer. It gets no card and no reply, and waits as a request
+	// does that was handed back: until the harness moves on, even if its asker hangs up.
+	AtTerminal bool `json:"atTerminal,omitempty"`
+	// NoTerminal says that nobody is asked after the request has been handed back, so that it then waits no more.
+	NoTerminal bool `json:"noTerminal,omitempty"`
 	// Tag lets another connection close this request.
 	Tag string `json:"tag,omitempty"`
 	// Wait is how many milliseconds the request may wait for a dial when none is attached. If it is nil, the
@@ -171,6 +178,7 @@ func (q Question) WithoutText() Question {
 	return Question{
 		ID: q.ID, RequestID: q.RequestID, Kind: q.Kind, Title: start(q.Title), Preview: start(q.Line()), TooLarge: true,
 		TakesText: q.TakesText, TakesStop: q.TakesStop, Hold: q.Hold, Tag: q.Tag, Wait: q.Wait, At: q.At,
+		Timeout: q.Timeout, AtTerminal: q.AtTerminal, NoTerminal: q.NoTerminal,
 	}
 }
 

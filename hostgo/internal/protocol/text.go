@@ -41,6 +41,17 @@ func (f Field) Cut(text string) string {
 	return string(line)
 }
 
+// CutMiddle is Cut for a name, whose end often tells it from another: the ellipsis goes in the middle.
+func (f Field) CutMiddle(text string) string {
+	whole := Field{Chars: len(text), Bytes: len(text)}.Cut(text)
+	if f.Cut(whole) == whole {
+		return whole
+	}
+	runes := []rune(whole)
+	end := runes[len(runes)-min(len(runes), f.Chars/2, f.Bytes/6):]
+	return Field{Chars: f.Chars - len(end), Bytes: f.Bytes - len(string(end))}.Cut(whole) + string(end)
+}
+
 // Prefix returns as much of text as fits in size bytes, cut between characters.
 func Prefix(text string, size int) string {
 	if len(text) <= size {

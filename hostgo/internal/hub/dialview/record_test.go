@@ -19,8 +19,9 @@ func (w *world) recorded() (lines []string) {
 	return lines
 }
 
-func TestADecisionIsRecordedWithoutItsSecrets(t *testing.T) {
+func TestARecordThatKeepsTextMasksTheSecretsThatItKnows(t *testing.T) {
 	w, dial := start(t)
+	w.recordsText = true
 	w.session("claude:a").ask("curl -H 'Authorization: Bearer abcdef123456' x\nls\x1b[2J")
 	dial.decide("claude:a", protocol.DecideDeny)
 	require.Len(t, w.decisions, 1)
@@ -37,11 +38,11 @@ func TestOnlyTheAskerCanSayThatAnAnswerArrived(t *testing.T) {
 	dial.decide(a.id, protocol.DecideAllow)
 	dial.decide(a.id, protocol.DecideTerminal)
 	other.say(protocol.Receipt{ID: a.id, RequestID: "one"})
-	require.Equal(t, []string{"Run: one = Allow, unconfirmed", "Run: two = At terminal, unconfirmed"}, w.recorded())
+	require.Equal(t, []string{"tool: one = Allow, unconfirmed", "tool: two = At terminal, unconfirmed"}, w.recorded())
 
 	receipt := protocol.Receipt{ID: a.id, RequestID: "one"}
 	a.say(receipt, receipt, protocol.AnswerLate{ID: a.id, RequestID: "one"}, receipt)
-	require.Equal(t, []string{"Run: one = Allow, received", "Run: one = Allow, late"}, w.recorded())
+	require.Equal(t, []string{"tool: one = Allow, received", "tool: one = Allow, late"}, w.recorded())
 }
 
 func TestALaterHookNamesALateAnswerByItsTag(t *testing.T) {
@@ -51,7 +52,7 @@ func TestALaterHookNamesALateAnswerByItsTag(t *testing.T) {
 	dial.decide(a.id, protocol.DecideAllow)
 	w.recorded()
 	w.session(a.id).say(protocol.AnswerLate{ID: a.id, Tag: "call"})
-	require.Equal(t, []string{"Run: one = Deny, late"}, w.recorded())
+	require.Equal(t, []string{"tool: one = Deny, late"}, w.recorded())
 }
 
 func TestAnAnswerThatWentToNobodyIsRecorded(t *testing.T) {
@@ -61,5 +62,5 @@ func TestAnAnswerThatWentToNobodyIsRecorded(t *testing.T) {
 	}}).leave()
 	dial.decide("cli:a", protocol.DecidePick, []int{0, 1}, []int{0})
 	dial.say(link.Choice{ID: "cli:a", RequestID: "of-an-earlier-hub", Decision: protocol.DecideAllow})
-	require.Equal(t, []string{"Where? / When? = Blog, Email / Now, dropped", "(no longer known) = Allow, dropped"}, w.recorded())
+	require.Equal(t, []string{"question = option 1, option 2 / option 1, dropped", "(no longer known) = Allow, dropped"}, w.recorded())
 }

@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"slices"
 
+	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
@@ -18,9 +19,10 @@ type roster struct {
 
 // place is a session's standing in the roster.
 type place struct {
-	shown  bool
-	hidden int   // its index in the heap plus one, or zero
-	claim  claim // as of the last publish
+	shown    bool
+	hidden   int   // its index in the heap plus one, or zero
+	succeeds bool  // It has yet to take the place of the session that it follows.
+	claim    claim // as of the last publish
 }
 
 // claim is how much a session deserves room: by rank, and within a rank by the lower order.
@@ -33,17 +35,26 @@ type rank int
 
 const (
 	rankAsking rank = iota
+	rankAtTerminal
+	rankUnseenProblem // It failed, or ended on a question.
 	rankWorking
 	rankIdle
 	rankHeadlessWorking
 	rankHeadlessIdle
+	rankFinishedScript
 )
 
 func (s *tile) currentClaim() claim {
 	recent := -int64(s.Active)
-	switch {
-	case len(s.Requests) > 0:
+	switch need := s.Need(); {
+	case need == hub.NeedsDecision:
 		return claim{rankAsking, int64(s.Requests[0].Serial)}
+	case need == hub.NeedsTerminal:
+		return claim{rankAtTerminal, int64(s.Waits[0].Serial)}
+	case need == hub.NeedsRepair, need == hub.NeedsReply && !s.Headless && !s.Finished():
+		return claim{rankUnseenProblem, recent}
+	case s.Finished():
+		return claim{rankFinishedScript, recent}
 	case s.Working && s.Headless:
 		return claim{rankHeadlessWorking, recent}
 	case s.Working:
@@ -52,6 +63,17 @@ func (s *tile) currentClaim() claim {
 		return claim{rankHeadlessIdle, recent}
 	}
 	return claim{rankIdle, recent}
+}
+
+// weakest returns the shown session that gives way first. One that is being spoken to does so last.
+func (v *View) weakest() *tile {
+	spokenTo := func(s *tile) int {
+		if slices.ContainsFunc(v.dials, func(d *Dial) bool { return d.recording != nil && d.recording.target == s.ID }) {
+			return 1
+		}
+		return 0
+	}
+	return slices.MaxFunc(v.roster.shown, func(a, b *tile) int { return cmp.Or(spokenTo(b)-spokenTo(a), byClaim(a, b)) })
 }
 
 func byClaim(a, b *tile) int {
@@ -64,7 +86,7 @@ func (s *tile) displaces(shown *tile) bool {
 	if s.claim.rank != shown.claim.rank {
 		return s.claim.rank < shown.claim.rank
 	}
-	return !s.Working && len(s.Requests) == 0 && byClaim(s, shown) < 0
+	return s.State() == "idle" && byClaim(s, shown) < 0
 }
 
 // publish finds a session's place after a change, and sends the dials its news if it was or now is on them.
@@ -100,7 +122,7 @@ func (v *View) rebalance() {
 	}
 	for len(r.hidden) > 0 || len(r.shown) > room {
 		if len(r.shown) >= room {
-			weakest := slices.MaxFunc(r.shown, byClaim)
+			weakest := v.weakest()
 			if len(r.shown) == room && !r.hidden[0].displaces(weakest) {
 				return
 			}
@@ -113,7 +135,14 @@ func (v *View) rebalance() {
 }
 
 func (v *View) show(s *tile) {
-	s.shown, v.roster.shown = true, append(v.roster.shown, s)
+	place := len(v.roster.shown)
+	if s.succeeds {
+		place, s.succeeds = slices.IndexFunc(append(v.roster.shown, s), func(other *tile) bool { return other.Order >= s.Order }), false
+	}
+	s.shown, v.roster.shown = true, slices.Insert(v.roster.shown, place, s)
+	if place < len(v.roster.shown)-1 {
+		defer v.resendSnapshots() // Only a snapshot tells a dial the order.
+	}
 	v.broadcast(s.agent, v.state(s))
 	if !s.Unseen.IsZero() {
 		v.broadcast(v.rows())

@@ -176,7 +176,8 @@ func TestNames(t *testing.T) {
 	for i, c := range []struct{ name, cwd, want string }{
 		{"app", "", "app"}, {"app", "", "app 2"}, {"", "/src/app/", "app 3"}, {"", `C:\src\app`, "app 4"},
 		{"", "/src/工具", "工具"}, {"\x1b\n", "/", "5"},
-		{long, "", long[:38] + "…"}, {long + "!", "", long[:36] + "… 2"},
+		{long, "", long[:19] + "…" + long[:19]}, {long + "!", "", long[:19] + "…" + long[:18] + "!"},
+		{long + "n", "", long[:18] + "…" + long[:18] + " 2"},
 	} {
 		hello := protocol.Hello{ID: fmt.Sprint("x:", i), Name: c.name, Cwd: c.cwd, TTL: 60}
 		w.hook(hello, hello, protocol.Hello{ID: hello.ID})

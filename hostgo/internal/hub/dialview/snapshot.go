@@ -60,6 +60,15 @@ func (v *View) settle(d *Dial) {
 	v.sendSnapshot(d)
 }
 
+func (v *View) resendSnapshots() {
+	for _, d := range v.dials {
+		if d.welcomed {
+			d.owesSnapshot = true
+			v.hub.TickBy(v.hub.Now())
+		}
+	}
+}
+
 func (v *View) welcome(d *Dial) {
 	if !d.welcomed {
 		d.welcomed, d.nextPing = true, v.hub.Now().Add(limits.Ping)

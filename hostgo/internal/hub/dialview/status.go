@@ -1,7 +1,6 @@
 package dialview
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -22,8 +21,7 @@ func (v *View) Status() protocol.Status {
 	for _, s := range slices.Concat(v.roster.shown, slices.SortedFunc(slices.Values(v.roster.hidden), byClaim)) {
 		status.Sessions = append(status.Sessions, s.status())
 	}
-	oldestFirst := func(a, b *hub.Request) int { return cmp.Compare(a.Serial, b.Serial) }
-	for _, r := range slices.SortedFunc(maps.Keys(v.cards), oldestFirst) {
+	for _, r := range slices.SortedFunc(maps.Keys(v.cards), hub.OldestFirst) {
 		c := v.cards[r]
 		status.Questions = append(status.Questions,
 			protocol.QuestionStatus{ID: r.Session.ID, RequestID: r.RequestID, Kind: c.Kind, Text: c.preview})
@@ -46,16 +44,11 @@ func (d *Dial) status() protocol.DialStatus {
 }
 
 func (s *tile) status() protocol.SessionStatus {
-	state := "idle"
-	if len(s.Requests) > 0 {
-		state = "asking"
-	} else if s.Working {
-		state = "working"
-	}
 	details := s.Details
 	details.Title = glance(link.Recap, details.Title)
 	return protocol.SessionStatus{
 		ID: s.ID, Name: s.agent.Name, Harness: s.agent.Harness, Host: s.Host, Folder: s.Folder, PID: s.PID(), Details: details,
-		Caps: s.Caps, State: state, Outcome: s.Outcome, Activity: s.activity, Recap: s.recap, Shown: s.shown,
+		Caps: s.Caps, State: s.State(), Waiting: s.waiting(), Failure: glance(link.Recap, s.Failure),
+		Outcome: s.Outcome, Activity: s.activity, Recap: s.recap, Shown: s.shown,
 	}
 }

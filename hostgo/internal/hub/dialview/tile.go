@@ -1,6 +1,7 @@
 package dialview
 
 import (
+	"cmp"
 	"reflect"
 
 	"agentdial/hostgo/internal/hub"
@@ -20,6 +21,7 @@ func (v *View) describe(session *hub.Session) {
 	s := v.tiles[session.ID]
 	if s == nil {
 		s = &tile{Session: session}
+		s.succeeds, v.newest = s.Order <= v.newest, max(v.newest, s.Order)
 		v.tiles[s.ID] = s
 	}
 	before := s.agent
@@ -50,4 +52,12 @@ func (v *View) state(s *tile) link.AgentState {
 		state.Elapsed = v.hub.Now().Sub(s.Since).Milliseconds()
 	}
 	return state
+}
+
+// waiting names the oldest request that waits at the terminal, if any does.
+func (s *tile) waiting() string {
+	if len(s.Waits) == 0 {
+		return ""
+	}
+	return cmp.Or(glance(link.Preview, s.Waits[0].Line()), "A request")
 }

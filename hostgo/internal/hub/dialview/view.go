@@ -38,6 +38,7 @@ type View struct {
 	names  hub.Names
 	cards  map[*hub.Request]card
 	roster roster
+	newest uint64 // the highest Order that a session has had
 
 	transcribers int // how many are running
 }
@@ -66,8 +67,10 @@ func (v *View) Show(change hub.Change) {
 		v.publish(s, v.header(s))
 	case hub.RequestClosed:
 		v.closeCard(s, change.Request)
+	case hub.WaitStarted, hub.WaitEnded:
+		v.publish(s)
 	case hub.TurnSeen:
-		v.broadcast(link.NotifSeen{ID: s.ID})
+		v.publish(s, link.NotifSeen{ID: s.ID})
 	default:
 		v.reactToRecordings(s)
 		v.publish(s, v.turnNews(s, change.Kind)...)

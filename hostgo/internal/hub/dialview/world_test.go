@@ -40,6 +40,7 @@ type world struct {
 	idle        bool // what every watched file says
 	looks       int  // at watched files
 	record      home.Device
+	recordsText bool
 	randoms     int
 	fakes       []*fakeDial
 	sounds      []Sound         // those that wait to be transcribed
@@ -58,7 +59,8 @@ func newWorld(t require.TestingT) *world {
 func (w *world) boot() {
 	random := func(bytes int) string { w.randoms++; return fmt.Sprintf("%0*x", 2*bytes, w.randoms) }
 	w.Hub = hub.New(hub.Env{
-		Now: func() time.Time { return w.now }, Keep: w.keepSession, Random: random,
+		Now: func() time.Time { return w.now }, Keep: w.keepSession, RecordsText: func() bool { return w.recordsText },
+		Random:      random,
 		Record:      func(d home.Decision) { w.decisions = append(w.decisions, d) },
 		FindProcess: func(pid int) (process.ID, bool) { return w.findProcess(pid), w.running[pid] },
 	})

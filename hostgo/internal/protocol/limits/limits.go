@@ -208,6 +208,8 @@ const (
 	Transcript = 2500 * time.Millisecond
 	// Longest prompt that can be typed on a dial's keyboard.
 	TypedBytes = 400
+	// Time for which a request of a session with no terminal waits untouched.
+	Unattended = 300000 * time.Millisecond
 	// Longest Wi-Fi password.
 	WifiPassBytes = 64
 )

@@ -13,7 +13,7 @@ import (
 const sessionsFolder = "sessions"
 
 // Session is what the next hub needs to show a session that has only hooks, and so no connection to announce it
-// again. It holds no activity line, recap or request.
+// again. It holds no activity line, recap or request's text.
 type Session struct {
 	Version int `json:"version"`
 	// Hello announces the session, as on the adapter socket.
@@ -23,6 +23,16 @@ type Session struct {
 	Heard   time.Time `json:"heard,omitzero"`
 	Since   time.Time `json:"since,omitzero"`   // when its turn began, if it works
 	Stopped time.Time `json:"stopped,omitzero"` // when its turn was stopped, if that is pending
+	Name    string    `json:"name,omitempty"`   // as it was told from others with the name in Hello
+	Waits   []Wait    `json:"waits,omitempty"`
+}
+
+// Wait is a request that waits at a session's terminal.
+type Wait struct {
+	RequestID string    `json:"requestId"`
+	Tag       string    `json:"tag,omitempty"`
+	Hold      bool      `json:"hold,omitempty"`
+	Since     time.Time `json:"since"`
 }
 
 func sessionFile(id string) string {

@@ -1,4 +1,4 @@
-// Package redact masks credentials in text that is shown at a glance: activity lines, recaps and drawer rows. It is
+// Package redact masks credentials in text that is shown at a glance: activity lines, recaps and inbox rows. It is
 // never applied to a card, where a mask could hide code.
 package redact
 
@@ -23,14 +23,20 @@ const (
 	// A command may go on in the next line.
 	gap      = `(?:[ \t]|\\\r?\n)+`
 	userFlag = `(?:^|\s)(?:-[a-zA-Z]*u|--(?:proxy-)?user)(?:=|` + gap + `)?`
+	// A key of these kinds is a secret, unlike a sort key or a primary key.
+	keyKinds = `(?:master|admin|root|account|app|application|client|consumer|service|subscription|licen[cs]e|signing|` +
+		`encryption|session|shared|storage|deploy|webhook|recovery|write)`
+	// Up to so many arguments may come between a program and its option.
+	arguments = `(?: [^\s|;&]+){0,12}?`
 	// A name may go on after its telling word (DB_PASSWORD_2, secretKey), but not into another word (author).
-	name = `(?i:token|secret|pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|(?:api|access|private|secret)[ _-]?key|_key|` +
+	name = `(?i:token|secret|pass(?:word|wd|phrase|code)|(?:[_-]|store|key|require)pass|[_-]pwd?|[_-]psk|[_-]pat|[_-]otp|` +
+		`(?:api|access|private|secret)[ _-]?key|` + keyKinds + `-?key|_key|\bx(?:-\w+){0,6}-(?:key|signature|session)|` +
 		`credential|auth)(?i:s)?(?:[_\d-][\w-]*|[A-Z][a-z]\w*)?`
 	assign = `\\?["']?\]?[ \t]*(?::=|=>|[:=])\s*`
 	scheme = `(?i:(?:bearer|basic|token)` + gap + `)?`
 )
 
-var nameHints = []string{"token", "secret", "pass", "pwd", "key", "credential", "auth"}
+var nameHints = []string{"token", "secret", "pass", "pw", "psk", "pat", "otp", "x-", "key", "credential", "auth"}
 
 // A rule masks the first group of each match of its pattern.
 type rule struct {
@@ -58,7 +64,22 @@ var rules = []*rule{
 	{hints: []string{"-u", "curl"}, pattern: userFlag + `["']?([^\s:"']+):["']?(?:\s|$)`},
 	{hints: []string{"-u", "curl"}, pattern: userFlag + `(?:"[^\s:"]*"|'[^\s:']*'|[^\s:"'=]*):` + value},
 	{hints: []string{"-u", "curl"}, pattern: userFlag + `["'][^\s:"']*:([^"']+)`},
-	{hints: []string{"mysql", "mariadb"}, pattern: `\b(?:mysql|mariadb)[\w-]*(?: [^\s|;&]+){0,12}? -p` + value},
+	option(`-p`, "mysql", "mariadb", "7z", "rar", "unrar"),
+	option(`-p ?`, "mongo"),
+	option(`-a `, "redis-cli", "valkey-cli", "keydb-cli"),
+	option(`-P ?`, "zip", "unzip", "sqlcmd", "bcp", "mosquitto", "ipmitool"),
+	option(`-w ?`, "ldap", "security"),
+	option(`-[kK] `, "openssl"),
+	option(`(?:-U ?|--user=)[^\s%]+%`, "smbclient", "rpcclient"),
+	option(`-u [^\s,]+,`, "lftp"),
+	option(`(?:password|\S*psk) `, "nmcli"),
+	option(`(?:-b|--body) `, "gh secret set"),
+	option(`-\w*b\w* \S+ \S+ `, "htpasswd"),
+	option(`\w+/`, "sqlplus"),
+	{hints: []string{"pass:"}, pattern: `(?:^|\s)["']?pass:` + value},
+	{hints: []string{"identified by", "password '"}, pattern: `\b(?i:identified by|password) ('[^']*)`},
+	// A password may be piped to a program that is told to read one.
+	{hints: []string{"sudo -s", "-stdin", "chpasswd"}, pattern: `\b(?:echo|printf)(?: -n)? ` + value + ` ?\| ?(?:sudo -S|chpasswd|[^|;&\n]*-stdin)`},
 	{hints: []string{"sshpass", "login"}, pattern: `\b(?:sshpass|login)(?: [^\s|;&]+){0,4}? -p ?` + value},
 	{hints: nameHints, pattern: name + assign + scheme + value},
 	{hints: nameHints, pattern: `(?:^|\s)--?(?:[\w-]*?)` + name + gap + value, harmless: isFlag},
@@ -72,6 +93,11 @@ var rules = []*rule{
 			`xox[a-z]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{30,}|` +
 			`eyJ[\w-]{8,}\.[\w.-]{8,})|\d{8,10}:AA[\w-]{30,})`,
 	},
+}
+
+// option is the rule for a short option that is a password only to some programs, and to those named like them.
+func option(flag string, programs ...string) *rule {
+	return &rule{hints: programs, pattern: `\b(?:` + strings.Join(programs, "|") + `)[\w-]*` + arguments + ` ` + flag + value}
 }
 
 // Text returns the text with each credential replaced by ***, in time proportional to its length. Redact first and

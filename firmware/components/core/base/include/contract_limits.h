@@ -305,5 +305,8 @@
 // Longest prompt that can be typed on a dial's keyboard.
 #define LIMIT_TYPED_BYTES 400
 
+// Time for which a request of a session with no terminal waits untouched.
+#define LIMIT_UNATTENDED_MS 300000
+
 // Longest Wi-Fi password.
 #define LIMIT_WIFI_PASS_BYTES 64

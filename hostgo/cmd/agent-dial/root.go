@@ -24,7 +24,7 @@ func addCommands(root *cobra.Command) {
 	group("Every day",
 		newSimCommand(),
 		newStatusCommand(),
-		newLogCommand(),
+		newLogCommand(), newRepliesCommand(),
 	)
 	group("Setting up",
 		newInstallCommand(),

@@ -61,7 +61,7 @@ func printStatus(out io.Writer, status protocol.Status) error {
 	heading(table, "Sessions", len(status.Sessions), "none; 'agent-dial install' connects your agents")
 	for _, s := range status.Sessions {
 		names[s.ID] = s.Name
-		line := cmp.Or(s.Failure, s.Activity, s.Recap)
+		line := cmp.Or(s.Activity, s.Recap)
 		if s.Waiting != "" {
 			line = "At the terminal: " + s.Waiting
 		} else if s.State == "idle" {

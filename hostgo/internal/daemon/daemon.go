@@ -69,7 +69,7 @@ func Run(ctx context.Context, config Config) error {
 	d.hub = hub.New(hub.Env{
 		Now: time.Now, Build: protocol.Build(config.Build), Random: random, FindProcess: process.Find,
 		Record: d.record, Keep: d.keep,
-		RecordsText: func() bool { return d.settings().RecordText },
+		RecordsText: d.recordsText,
 	})
 	d.dials = dialview.New(d.hub, dialview.Env{Host: host, Random: random, Transcribe: d.transcribe, Store: config.Home})
 	d.do(func(h *hub.Hub) { h.Restore(d.Home.Sessions()) })
@@ -106,16 +106,6 @@ func (d *daemon) record(decision home.Decision) {
 	if err := record.Append(d.Home, decision); err != nil {
 		d.Log.Warn("a decision was not recorded", "error", err)
 	}
-}
-
-// settings are read when they are needed, so that a change counts at once. A damaged file gives the defaults.
-func (d *daemon) settings() home.Settings {
-	settings, err := d.Home.Settings()
-	if err != nil {
-		d.Log.Warn("the settings were not read", "error", err)
-		return home.Settings{}
-	}
-	return settings
 }
 
 func (d *daemon) keep(id string, saved *home.Session) {
@@ -180,11 +170,15 @@ func (d *daemon) patrol() {
 			d.stop()
 		}
 		d.scopes.scan()
-		mayExit := d.ExitWhenIdle && !d.scopes.inUse()
+		mayExit, watched := d.ExitWhenIdle && !d.scopes.inUse(), 0
 		d.do(func(h *hub.Hub) {
 			if mayExit && h.Idle() && len(d.monitors) == 0 {
 				d.stop()
 			}
+			watched, _ = d.dials.Screens()
 		})
+		if watched > 0 {
+			d.refreshOptions()
+		}
 	}
 }

@@ -28,6 +28,7 @@ func (d *daemon) attach(conn *usb.Conn, socket dialview.Socket) *dialPeer {
 
 // attachLink leaves it to the caller to set carry.
 func (d *daemon) attachLink(conn dialview.Link, name string, socket dialview.Socket) *dialPeer {
+	d.refreshOptions()
 	p := &dialPeer{Link: conn, daemon: d, name: name}
 	d.do(func(*hub.Hub) { p.dial = d.dials.Attach(p, socket) })
 	return p

@@ -30,6 +30,7 @@ type Request struct {
 	Serial  uint64 // A later request has a higher one.
 	Session *Session
 	Opened  time.Time
+	Closed  protocol.Reason // why it closed, once it has
 
 	asker      *Adapter
 	askedAt    eventTime
@@ -225,7 +226,11 @@ func (h *Hub) handBackAll(s *Session, why protocol.Reason, match func(*Request) 
 func (h *Hub) finish(r *Request, result protocol.Message) {
 	h.release(r, result)
 	r.Session.Requests = slices.DeleteFunc(r.Session.Requests, func(other *Request) bool { return other == r })
-	if closed, undecided := result.(protocol.QuestionClose); undecided && r.goesToTerminal(closed.Reason) {
+	r.Closed = protocol.ReasonAnswered
+	if closed, undecided := result.(protocol.QuestionClose); undecided {
+		r.Closed = closed.Reason
+	}
+	if r.goesToTerminal(r.Closed) {
 		h.addWait(r)
 	}
 	h.changed(RequestClosed, r.Session, r)

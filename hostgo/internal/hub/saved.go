@@ -36,7 +36,7 @@ func (h *Hub) save(s *Session) {
 	if s.Working {
 		now.since = s.Since
 	}
-	if s.stopPending() {
+	if s.Stopping() {
 		now.stopped = time.UnixMilli(int64(s.stoppedAt))
 	}
 	for _, wait := range s.Waits {

@@ -93,7 +93,7 @@ func (h *Hub) hello(a *Adapter, m protocol.Hello) error {
 		s.adapters[a], a.sessions[s] = protocol.KnownCaps(m.Caps), true
 	}
 	s.notes.merge(m.Notes)
-	mailbox.Stop, mailbox.Notes = s.stopPending(), s.notes.all()
+	mailbox.Stop, mailbox.Notes = s.Stopping(), s.notes.all()
 	a.peer.Send(mailbox)
 	if !h.isLate(m.At, s.greetedAt) {
 		s.greetedAt = h.began(m.At)

@@ -42,7 +42,8 @@ type Turn struct {
 	stoppedAt                   eventTime // zero unless a stop is pending
 }
 
-func (t *Turn) stopPending() bool { return t.stoppedAt != 0 }
+// Stopping reports whether the person has stopped the turn, and the harness has yet to end it.
+func (t *Turn) Stopping() bool { return t.stoppedAt != 0 }
 
 func (h *Hub) startTurn(s *Session, m protocol.TurnStarted) {
 	if m.Fresh && !h.isLate(m.At, s.stoppedAt) {
@@ -66,7 +67,7 @@ func (h *Hub) startTurn(s *Session, m protocol.TurnStarted) {
 		s.Since = s.lastActivity
 		h.forgetEnd(s)
 	}
-	if s.Working, s.Active = true, h.nextSerial(); !s.stopPending() {
+	if s.Working, s.Active = true, h.nextSerial(); !s.Stopping() {
 		s.Activity = start(m.Text)
 	}
 	h.changed(change, s, nil)
@@ -75,7 +76,7 @@ func (h *Hub) startTurn(s *Session, m protocol.TurnStarted) {
 
 // forgetEnd clears what the last turn ended with, so that it cannot pass for the result of another.
 func (h *Hub) forgetEnd(s *Session) {
-	h.Seen(s)
+	s.Unseen = time.Time{}
 	h.setText(&s.Answer, "")
 	s.Outcome, s.Failure, s.Recap = "", "", ""
 }
@@ -84,7 +85,7 @@ func (h *Hub) forgetEnd(s *Session) {
 func (h *Hub) turnDone(s *Session, m protocol.TurnDone) {
 	outcome := protocol.OutcomeDone
 	switch {
-	case s.stopPending():
+	case s.Stopping():
 		outcome = protocol.OutcomeStopped
 	case !s.Working && s.Outcome != "":
 		outcome, m.Outcome = s.Outcome, ""
@@ -97,11 +98,12 @@ func (h *Hub) turnDone(s *Session, m protocol.TurnDone) {
 }
 
 func (h *Hub) turnError(s *Session, m protocol.TurnError) {
-	if s.stopPending() { // A harness may report the stop itself as an error.
+	if s.Stopping() { // A harness may report the stop itself as an error.
 		h.turnDone(s, protocol.TurnDone{At: m.At})
 	} else if h.endTurn(s, m.At, protocol.OutcomeFailed) {
 		h.setText(&s.Answer, "")
-		s.Failure, s.Recap, s.recapAt, s.Unseen = start(m.Message), "", h.began(m.At), h.Now()
+		s.Failure, s.Recap, s.recapAt = start(m.Message), "", h.began(m.At)
+		h.markUnseen(s)
 		h.changed(TurnFailed, s, nil)
 	}
 }
@@ -120,14 +122,19 @@ func (h *Hub) summary(s *Session, m protocol.Summary) {
 	}
 	s.Failure, s.Recap, s.recapAt = "", start(m.Text), h.began(m.At)
 	h.keepText(&s.Answer, answer)
-	if m.Quiet {
+	if m.Quiet && s.Outcome != protocol.OutcomeQuestion {
 		h.changed(TurnAnsweredQuietly, s, nil)
 		return
 	}
-	if len(s.Requests) == 0 {
+	h.markUnseen(s)
+	h.changed(TurnAnswered, s, nil)
+}
+
+// markUnseen passes over a session that waits for the person, who is going to look at it anyway.
+func (h *Hub) markUnseen(s *Session) {
+	if s.Need() > NeedsTerminal {
 		s.Unseen = h.Now()
 	}
-	h.changed(TurnAnswered, s, nil)
 }
 
 // knownOr passes over an outcome that only a newer adapter knows.
@@ -167,7 +174,7 @@ func (h *Hub) rest(s *Session, outcome protocol.Outcome) {
 // Stop asks a session's harness to end its turn, which goes on until the harness says that it has. It reports false if
 // there is nothing more to stop: a stop that comes after its turn has ended must not wait for the next one.
 func (h *Hub) Stop(s *Session) bool {
-	if !s.Working || s.stopPending() || !s.Can(protocol.CapStop) {
+	if !s.Working || s.Stopping() || !s.Can(protocol.CapStop) {
 		return false
 	}
 	s.Activity, s.stoppedAt, s.endedAt = stopping, h.began(0), h.began(0)

@@ -69,6 +69,8 @@ const (
 	ReasonTimeout  Reason = "timeout"  // Nobody touched a request with Hold.
 	ReasonClosed   Reason = "closed"   // An adapter closed it, or its turn or session ended.
 	ReasonStopped  Reason = "stopped"  // The person stopped the turn.
+	// ReasonAnswered goes only to screens: the asker gets the Answer.
+	ReasonAnswered Reason = "answered"
 )
 
 // AnswerLate reports that an answer had no effect, because the request had been settled elsewhere. The dials say so.

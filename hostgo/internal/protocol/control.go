@@ -117,9 +117,8 @@ type SessionStatus struct {
 	Activity string   `json:"activity"`
 	Recap    string   `json:"recap"`
 	Outcome  Outcome  `json:"outcome,omitempty"` // how its last turn ended, unless another has started
-	// Waiting names the oldest request that waits at its terminal, and Failure says why its turn failed.
+	// Waiting names the oldest request that waits at its terminal.
 	Waiting string `json:"waiting,omitempty"`
-	Failure string `json:"failure,omitempty"`
 	Shown   bool   `json:"shown"` // It is among those that fit on a dial.
 }
 

@@ -47,7 +47,8 @@ func (v *View) header(s *tile) link.Header {
 	r := s.Requests[0]
 	c := v.cards[r]
 	return link.Header{
-		ID: s.ID, RequestID: r.ID, Kind: c.Kind, Text: c.preview, Size: len(c.Records), CRC: c.crc, More: len(s.Requests) - 1,
+		ID: s.ID, RequestID: r.ID, Kind: c.Kind, Text: c.preview, Size: len(c.Records), CRC: c.crc,
+		More: len(s.Requests) - 1 + len(s.Waits), Age: v.hub.Now().Sub(r.Opened).Milliseconds(),
 	}
 }
 
@@ -56,10 +57,10 @@ func (v *View) closeCard(s *tile, r *hub.Request) {
 	delete(v.cards, r)
 	var news []protocol.Message
 	if len(s.Requests) == 0 || s.Requests[0].Serial > r.Serial {
-		news = append(news, protocol.QuestionClose{ID: s.ID, RequestID: r.ID})
+		news = append(news, protocol.QuestionClose{ID: s.ID, RequestID: r.ID, Reason: r.Closed})
 	}
-	if len(s.Requests) > 0 {
-		news = append(news, v.header(s))
+	if next := v.blocker(s, true); next != nil {
+		news = append(news, next)
 	}
 	v.publish(s, news...)
 }

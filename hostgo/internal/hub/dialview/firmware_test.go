@@ -21,13 +21,13 @@ import (
 // lossyCable joins the hub to the real firmware, and loses a share of the frames in each direction.
 type lossyCable struct {
 	fakeDial
-	firmware  *machine.Device
-	random    *rand.Rand
-	loss      float64
-	doomed    map[string]bool // the types whose next message is lost
-	decoder   frame.Decoder
-	digest    uint32 // in the last pong
-	snapshots int
+	firmware     *machine.Device
+	random       *rand.Rand
+	loss         float64
+	doomed       map[string]bool // the types whose next message is lost
+	decoder      frame.Decoder
+	digest, revs uint32 // in the last pong
+	snapshots    int
 }
 
 func newCable(t *testing.T, seed uint64) *lossyCable {
@@ -79,7 +79,7 @@ func (c *lossyCable) carry() {
 		for _, f := range c.decoder.Feed(c.firmware.Drain(nil)) {
 			if m, err := link.FromDial.Decode(f.Payload); err == nil && c.passes(m) {
 				if pong, ok := m.(link.Pong); ok {
-					c.digest = pong.Digest
+					c.digest, c.revs = pong.Digest, *pong.Revs
 				}
 				c.say(m)
 			}
@@ -97,7 +97,7 @@ func (c *lossyCable) run(d time.Duration) {
 func (c *lossyCable) agrees() bool {
 	c.put(protocol.Encode(link.Ping{}))
 	c.carry()
-	return c.digest == c.w.digest()
+	return c.digest == c.w.digest() && c.revs == c.w.revs()
 }
 
 // act does one random thing as an adapter or as the person.
@@ -110,7 +110,7 @@ func (c *lossyCable) act(adapters []*fakeAdapter, step int) {
 		adapters[i] = c.w.connect(protocol.Hello{ID: id, Name: text, Harness: text, Caps: allCaps, Headless: i < 4})
 	}
 	person := []string{`"answer"`, `"back"`, `"confirm_yes"`, `"right"`, `"swipe_down_top"`}
-	switch a := adapters[i]; c.random.IntN(12) {
+	switch a := adapters[i]; c.random.IntN(15) {
 	case 0, 1:
 		a.say(protocol.TurnStarted{ID: id, Text: text, Fresh: step%2 == 0})
 	case 2:
@@ -124,6 +124,12 @@ func (c *lossyCable) act(adapters []*fakeAdapter, step int) {
 		adapters[i] = nil
 	case 6:
 		c.run(time.Second)
+	case 7:
+		a.ask(fmt.Sprint(step), func(q *protocol.Question) { q.Detail, q.Tag, q.AtTerminal = text, fmt.Sprint(step%3), true })
+	case 8:
+		a.say(protocol.QuestionClose{ID: id, Tag: fmt.Sprint(step % 3)})
+	case 9:
+		a.say(protocol.TurnDone{ID: id})
 	default:
 		c.put([]byte(`{"t":"diag.act","act":` + person[c.random.IntN(len(person))] + `}`))
 	}

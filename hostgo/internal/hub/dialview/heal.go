@@ -3,6 +3,7 @@ package dialview
 import (
 	"time"
 
+	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
 )
@@ -46,7 +47,11 @@ func (v *View) rowDigest() (sum uint32) {
 
 func (v *View) revs() (sum uint32) {
 	for _, s := range v.roster.shown {
-		sum += link.Revs(s.agent, v.state(s), nil)
+		var waiting *link.Waiting
+		if s.Need() == hub.NeedsTerminal {
+			waiting = &link.Waiting{Text: s.waiting()}
+		}
+		sum += link.Revs(s.agent, v.state(s), waiting)
 	}
-	return sum
+	return sum + v.overview.rev
 }

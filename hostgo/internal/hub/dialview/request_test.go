@@ -170,7 +170,7 @@ func TestTheFirstAnswerWins(t *testing.T) {
 	one.decide("x:s", protocol.DecideDeny)
 	two.decide("x:s", protocol.DecideAllow)
 	a.wantDecision("r", protocol.Deny)
-	closed := protocol.QuestionClose{ID: "x:s", RequestID: two.headers["x:s"].RequestID}
+	closed := protocol.QuestionClose{ID: "x:s", RequestID: two.headers["x:s"].RequestID, Reason: protocol.ReasonAnswered}
 	require.Equal(t, []protocol.Message{closed, protocol.Toast{Text: toastStale}}, two.take())
 }
 

@@ -102,6 +102,7 @@ func (v *View) publish(s *tile, news ...protocol.Message) {
 	default:
 		heap.Fix(&v.roster.hidden, s.hidden-1)
 	}
+	v.recount(s)
 	if v.rebalance(); s.shown {
 		v.broadcast(news...)
 	}
@@ -112,6 +113,7 @@ func (v *View) reserve(d *Dial, places int) {
 	if places = min(max(places, 0), limits.Sessions-1); places != d.reserved {
 		d.reserved = places
 		v.rebalance()
+		v.publishOverview()
 	}
 }
 
@@ -128,6 +130,7 @@ func (v *View) rebalance() {
 			}
 			v.hide(weakest)
 			heap.Push(&r.hidden, weakest)
+			v.recount(weakest)
 			continue
 		}
 		v.show(heap.Pop(&r.hidden).(*tile))
@@ -140,15 +143,13 @@ func (v *View) show(s *tile) {
 		place, s.succeeds = slices.IndexFunc(append(v.roster.shown, s), func(other *tile) bool { return other.Order >= s.Order }), false
 	}
 	s.shown, v.roster.shown = true, slices.Insert(v.roster.shown, place, s)
-	if place < len(v.roster.shown)-1 {
-		defer v.resendSnapshots() // Only a snapshot tells a dial the order.
-	}
+	v.recount(s)
 	v.broadcast(s.agent, v.state(s))
 	if !s.Unseen.IsZero() {
 		v.broadcast(v.rows())
 	}
-	if len(s.Requests) > 0 {
-		v.broadcast(v.header(s))
+	if blocker := v.blocker(s, false); blocker != nil {
+		v.broadcast(blocker)
 	}
 }
 

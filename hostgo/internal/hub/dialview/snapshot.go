@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
@@ -32,6 +33,8 @@ func (v *View) send(d *Dial, messages ...protocol.Message) {
 		switch m := m.(type) {
 		case link.Header:
 			d.offered[m.ID] = m.RequestID
+		case link.Waiting:
+			delete(d.offered, m.ID)
 		case link.AgentGone:
 			delete(d.offered, m.ID)
 		}
@@ -60,15 +63,6 @@ func (v *View) settle(d *Dial) {
 	v.sendSnapshot(d)
 }
 
-func (v *View) resendSnapshots() {
-	for _, d := range v.dials {
-		if d.welcomed {
-			d.owesSnapshot = true
-			v.hub.TickBy(v.hub.Now())
-		}
-	}
-}
-
 func (v *View) welcome(d *Dial) {
 	if !d.welcomed {
 		d.welcomed, d.nextPing = true, v.hub.Now().Add(limits.Ping)
@@ -84,15 +78,16 @@ func (v *View) sendSnapshot(d *Dial) {
 	var asking []*tile
 	for _, s := range v.roster.shown {
 		v.send(d, s.agent, v.state(s))
-		if len(s.Requests) > 0 {
+		if s.Need() <= hub.NeedsTerminal {
 			asking = append(asking, s)
 		}
 	}
 	v.send(d, link.AgentsEnd{Total: len(v.roster.shown)}, v.rows())
 	slices.SortFunc(asking, byClaim)
 	for _, s := range asking {
-		v.send(d, v.header(s))
+		v.send(d, v.blocker(s, false))
 	}
+	v.send(d, v.currentOverview())
 }
 
 func (v *View) rows() link.NotifReplace {

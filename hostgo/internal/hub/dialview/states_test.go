@@ -106,7 +106,7 @@ func TestAnOldRecapNeverStandsForANewTurn(t *testing.T) {
 	a := w.session(id)
 	shown := func() []string {
 		s := w.shows(id)
-		return []string{s.State, string(s.Outcome), s.Recap + s.Failure + s.Activity}
+		return []string{s.State, string(s.Outcome), s.Recap + s.Activity}
 	}
 	a.say(protocol.Summary{ID: id, Text: "Safe to ship"}, protocol.TurnDone{ID: id})
 	require.Equal(t, []string{"idle", "done", "Safe to ship"}, shown())
@@ -164,4 +164,50 @@ func TestFinishedScriptsGiveWayFirst(t *testing.T) {
 	for _, id := range []string{"agent:0", "agent:1", "agent:2", "cli:failed", "cli:15"} {
 		require.True(t, w.shows(id).Shown, id)
 	}
+}
+
+func TestTheOverviewCountsWhatHasNoRoom(t *testing.T) {
+	w, dial := start(t)
+	var all []*fakeAdapter
+	for i := range 23 {
+		all = append(all, w.session(fmt.Sprint("x:", i)))
+	}
+	for _, a := range all[:17] {
+		a.ask("one").ask("two").ask("three")
+	}
+	all[17].say(protocol.TurnError{ID: "x:17"})
+	all[18].say(protocol.Summary{ID: "x:18", Text: "Go on?"})
+	all[19].say(protocol.Summary{ID: "x:19"})
+	all[20].say(protocol.TurnStarted{ID: "x:20"})
+	want := link.Overview{Hidden: 7, HiddenWaiting: 1, HiddenFailed: 1, HiddenQuestions: 1, HiddenFinished: 1, HiddenWorking: 1}
+	require.Equal(t, want.Sealed(w.now), dial.overview)
+	require.Equal(t, 2, dial.headers["x:0"].More)
+	for _, a := range all[:7] {
+		a.leave()
+	}
+	require.Equal(t, link.Overview{}.Sealed(w.now), dial.overview)
+}
+
+func TestTheOverviewHasTheLatestQuotaUntilItIsReset(t *testing.T) {
+	w, dial := start(t)
+	used := func(id string, percent float64) protocol.Hello {
+		quota := protocol.Quota{Name: "5h", Percent: percent, ResetsAt: w.now.Add(time.Hour)}
+		return protocol.Hello{ID: id, Details: protocol.Details{Usage: protocol.Usage{Quotas: []protocol.Quota{quota}}}}
+	}
+	idle := w.connect(used("x:idle", 10))
+	w.connect(used("x:busy", 80))
+	idle.say(used("x:idle", 10))
+	require.Equal(t, 80, dial.overview.QuotaPercent)
+	w.pass(time.Hour + limits.Ping)
+	require.Empty(t, dial.overview.Quota)
+}
+
+func TestADialIsToldWhenNothingCanTranscribe(t *testing.T) {
+	w, dial := start(t)
+	w.SetOptions(Options{NoTranscriber: true, Replies: []string{"Ship it"}})
+	require.Equal(t, link.Overview{NoVoice: true, Replies: "Ship it"}.Sealed(w.now), dial.overview)
+	demo := w.connect(protocol.Hello{ID: id, Sample: "Run the tests"})
+	require.False(t, dial.overview.NoVoice)
+	demo.leave()
+	require.True(t, dial.overview.NoVoice)
 }

@@ -48,7 +48,7 @@ func (s *tile) status() protocol.SessionStatus {
 	details.Title = glance(link.Recap, details.Title)
 	return protocol.SessionStatus{
 		ID: s.ID, Name: s.agent.Name, Harness: s.agent.Harness, Host: s.Host, Folder: s.Folder, PID: s.PID(), Details: details,
-		Caps: s.Caps, State: s.State(), Waiting: s.waiting(), Failure: glance(link.Recap, s.Failure),
+		Caps: s.Caps, State: s.State(), Waiting: s.waiting(),
 		Outcome: s.Outcome, Activity: s.activity, Recap: s.recap, Shown: s.shown,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/link"
 )
 
@@ -15,6 +16,11 @@ type tile struct {
 	wholeName       string // what agent.Name was cut from
 	activity, recap string
 	place
+
+	// What it adds to the overview.
+	countedIn *int
+	quotas    []protocol.Quota
+	hasSample bool
 }
 
 func (v *View) describe(session *hub.Session) {
@@ -31,6 +37,7 @@ func (v *View) describe(session *hub.Session) {
 	}
 	s.agent.ID, s.agent.Harness, s.agent.Caps = s.ID, link.Harness.Cut(s.Harness), s.Caps
 	s.agent = s.agent.WithDetails(s.Details)
+	v.noteDetails(s)
 	if s.shown && !reflect.DeepEqual(s.agent, before) {
 		v.broadcast(s.agent)
 	}
@@ -42,16 +49,34 @@ func (v *View) remove(s *tile) {
 	for _, r := range s.Requests {
 		delete(v.cards, r)
 	}
+	if v.recount(s); s.hasSample {
+		v.overview.samples--
+	}
 	delete(v.tiles, s.ID)
 	delete(v.names, s.agent.Name)
 }
 
 func (v *View) state(s *tile) link.AgentState {
-	state := link.AgentState{ID: s.ID, Working: s.Working, Text: s.activity, Recap: s.recap, Asking: len(s.Requests) > 0, Outcome: s.Outcome}
-	if s.Working {
-		state.Elapsed = v.hub.Now().Sub(s.Since).Milliseconds()
+	state := link.AgentState{ID: s.ID, Recap: s.recap, Asking: s.Need() <= hub.NeedsTerminal, Outcome: s.Outcome}
+	if s.Stopping() {
+		state.Outcome = link.OutcomeStopping
+	} else if s.Working {
+		state.Working, state.Text, state.Elapsed = true, s.activity, v.hub.Now().Sub(s.Since).Milliseconds()
 	}
 	return state
+}
+
+// blocker returns the message that tells a dial what a session waits for, or nil. A request that can be answered there
+// comes before one at the terminal.
+func (v *View) blocker(s *tile, quiet bool) protocol.Message {
+	switch s.Need() {
+	case hub.NeedsDecision:
+		return v.header(s)
+	case hub.NeedsTerminal:
+		age := v.hub.Now().Sub(s.Waits[0].Opened).Milliseconds()
+		return link.Waiting{ID: s.ID, Text: s.waiting(), Age: age, More: len(s.Waits) - 1, Quiet: quiet}
+	}
+	return nil
 }
 
 // waiting names the oldest request that waits at the terminal, if any does.

@@ -4,6 +4,7 @@
 package dialview
 
 import (
+	"cmp"
 	"slices"
 
 	"agentdial/hostgo/internal/hub"
@@ -31,14 +32,15 @@ type Store interface {
 
 // View is what all the dials of one hub are shown.
 type View struct {
-	hub    *hub.Hub
-	env    Env
-	dials  []*Dial
-	tiles  map[string]*tile // by session id
-	names  hub.Names
-	cards  map[*hub.Request]card
-	roster roster
-	newest uint64 // the highest Order that a session has had
+	hub      *hub.Hub
+	env      Env
+	dials    []*Dial
+	tiles    map[string]*tile // by session id
+	names    hub.Names
+	cards    map[*hub.Request]card
+	roster   roster
+	overview overview
+	newest   uint64 // the highest Order that a session has had
 
 	transcribers int // how many are running
 }
@@ -46,6 +48,7 @@ type View struct {
 // New adds a view with no dial to a hub.
 func New(h *hub.Hub, env Env) *View {
 	v := &View{hub: h, env: env, tiles: map[string]*tile{}, names: hub.Names{}, cards: map[*hub.Request]card{}}
+	v.overview.quotas = map[string][]protocol.Quota{}
 	h.AddView(v)
 	return v
 }
@@ -56,6 +59,7 @@ func (v *View) Show(change hub.Change) {
 		v.Toast(toastLate)
 		return
 	}
+	defer v.publishOverview()
 	s := v.tiles[change.Session.ID]
 	switch change.Kind {
 	case hub.SessionDescribed:
@@ -67,8 +71,10 @@ func (v *View) Show(change hub.Change) {
 		v.publish(s, v.header(s))
 	case hub.RequestClosed:
 		v.closeCard(s, change.Request)
-	case hub.WaitStarted, hub.WaitEnded:
-		v.publish(s)
+	case hub.WaitStarted:
+		v.publish(s, v.blocker(s, false))
+	case hub.WaitEnded:
+		v.publish(s, cmp.Or[protocol.Message](v.blocker(s, true), protocol.QuestionClose{ID: s.ID}))
 	case hub.TurnSeen:
 		v.publish(s, link.NotifSeen{ID: s.ID})
 	default:
@@ -80,28 +86,33 @@ func (v *View) Show(change hub.Change) {
 // turnNews brings a tile's lines up to date, and returns the messages that do the same on a dial.
 func (v *View) turnNews(s *tile, kind hub.ChangeKind) []protocol.Message {
 	s.activity = glance(link.Activity, s.Activity)
+	hadRecap := s.recap != ""
 	if s.Working {
 		s.recap = ""
 	}
 	var news protocol.Message
-	switch kind {
-	case hub.TurnRestarted:
-		return []protocol.Message{v.state(s), protocol.TurnStarted{ID: s.ID, Text: s.activity}}
-	case hub.TurnWorking:
-		news = protocol.TurnStarted{ID: s.ID, Text: s.activity}
-	case hub.TurnFailed:
-		news = protocol.TurnError{ID: s.ID, Message: glance(link.ToastText, s.Failure)}
-	case hub.TurnAnswered, hub.TurnAnsweredQuietly:
+	switch started := (protocol.TurnStarted{ID: s.ID, Text: s.activity}); {
+	case s.Stopping():
+		news = protocol.TurnDone{ID: s.ID, Outcome: link.OutcomeStopping}
+	case kind == hub.TurnRestarted, kind == hub.TurnWorking && hadRecap: // Firmware 0.1 would keep the recap.
+		return []protocol.Message{v.state(s), started}
+	case kind == hub.TurnWorking:
+		news = started
+	case kind == hub.TurnFailed:
+		s.recap = cmp.Or(glance(link.Recap, s.Failure), "Failed")
+		news = protocol.Summary{ID: s.ID, Text: s.recap, Outcome: s.Outcome}
+	case kind == hub.TurnEnded:
+		news = protocol.TurnDone{ID: s.ID, Outcome: s.Outcome}
+	default:
 		s.recap = recap(s.Turn)
 		news = protocol.Summary{ID: s.ID, Text: s.recap, Outcome: s.Outcome, Quiet: kind == hub.TurnAnsweredQuietly}
-	default:
-		news = protocol.TurnDone{ID: s.ID, Outcome: s.Outcome}
 	}
 	return []protocol.Message{news}
 }
 
 // Tick implements hub.View.
 func (v *View) Tick() {
+	v.publishOverview() // A quota may have been reset.
 	for _, d := range v.dials {
 		if v.hub.Due(d.deadline) {
 			d.link.Close()

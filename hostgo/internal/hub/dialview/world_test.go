@@ -224,6 +224,7 @@ type fakeDial struct {
 	w                    *world
 	handle               *Dial
 	headers              map[string]link.Header
+	overview             link.Overview // the last
 	pings                []link.Ping
 	silent, full, closed bool
 }
@@ -232,6 +233,8 @@ func (d *fakeDial) Send(m protocol.Message) bool {
 	require.LessOrEqual(d.w.t, len(protocol.Encode(m)), limits.DeviceJSONBytes)
 	if ping, ok := m.(link.Ping); ok {
 		d.pings = append(d.pings, ping)
+	} else if overview, ok := m.(link.Overview); ok {
+		d.overview = overview
 	} else if !d.full {
 		d.inbox = append(d.inbox, m)
 	}

@@ -32,7 +32,7 @@ var clawCommands = []struct{ use, short string }{
 	{"models", "List the known models"},
 	{"session list | show [N] | new | use N | rm N", "Manage conversations"},
 	{"memory list | show NAME | rm NAME", "Manage long-term memory"},
-	{"cron list | rm ID | every PERIOD ACTION | daily HH:MM ACTION | in DELAY ACTION | at HH:MM ACTION", "Manage schedules"},
+	{"cron list | rm ID | every PERIOD ACTION | DAYS HH:MM ACTION | in DELAY ACTION | at HH:MM ACTION", "Manage schedules; DAYS is daily, weekdays or a list such as mon,thu"},
 	{"text status | dump | show NAME | set NAME TEXT | reset NAME", "Replace the prompt and other texts; - reads stdin"},
 	{"stats", "Show memory, storage and usage"},
 }
@@ -182,6 +182,8 @@ func (o *clawOutput) show(out protocol.ClawOut) (err error) {
 		_, err = io.WriteString(o.stdout, out.Text)
 	case out.Kind == protocol.ClawTool && o.console.verbose:
 		o.note("[" + out.Text + "]")
+	case out.Kind == protocol.ClawQueued && out.Text != "":
+		o.note(out.Text)
 	case out.Kind == protocol.ClawAsking:
 		o.note("Answer on the dial: " + out.Text)
 	}

@@ -37,7 +37,7 @@ type ClawJob struct {
 
 // The kinds of ClawOut.
 const (
-	ClawQueued = "queued"
+	ClawQueued = "queued" // The text is empty, or says what the job waits for.
 	ClawText   = "text"
 	ClawTool   = "tool"   // The text names a tool that is about to run.
 	ClawAsking = "asking" // The text is the title of a card that waits on the dial.

@@ -18,6 +18,14 @@ var waitNotice = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // Quote makes any text one word of a line.
 func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
+// quotePath leaves a leading ~/ for the dial's shell to expand.
+func quotePath(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return "~/" + Quote(strings.TrimPrefix(path[1:], "/"))
+	}
+	return Quote(path)
+}
+
 // sum describes content as the shell's crc32 does.
 func sum(content []byte) string {
 	return fmt.Sprintf("%08x %d", crc32.ChecksumIEEE(content), len(content))
@@ -39,14 +47,14 @@ func carry(ctx context.Context, link Link, line string, in io.Reader) ([]byte, e
 
 // Push stores a file on the dial, whole or not at all. If to is a folder, it goes in there under this name.
 func Push(ctx context.Context, link Link, content []byte, name, to string) error {
-	_, err := carry(ctx, link, fmt.Sprintf("receive %s %s %s", sum(content), Quote(name), Quote(to)), bytes.NewReader(content))
+	_, err := carry(ctx, link, fmt.Sprintf("receive %s %s %s", sum(content), Quote(name), quotePath(to)), bytes.NewReader(content))
 	return err
 }
 
 // Pull returns a file of the dial's, checked against the sum that the dial read. One line does both, so nothing can
 // change the file in between.
 func Pull(ctx context.Context, link Link, from string) ([]byte, error) {
-	out, err := carry(ctx, link, fmt.Sprintf("crc32 < %[1]s && cat < %[1]s", Quote(from)), nil)
+	out, err := carry(ctx, link, fmt.Sprintf("crc32 < %[1]s && cat < %[1]s", quotePath(from)), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
@@ -107,4 +108,12 @@ func (d *Dial) failClawJobs() {
 		d.clawJobs[0].fail("The dial was unplugged or restarted before claw had finished.")
 		d.clawJobs[0].forget()
 	}
+}
+
+func (v *View) recordClawCard(d *Dial, card link.ClawCard) {
+	at := v.hub.Now()
+	if card.Time > 0 {
+		at = time.Unix(card.Time, 0)
+	}
+	v.hub.RecordResident(card.N, at, card.Text, protocol.Decision(card.Kind), d.name())
 }

@@ -69,3 +69,11 @@ func TestThePlaceThatADialKeepsForItsAgentCostsNoRequest(t *testing.T) {
 	dial.say(link.Pong{Digest: w.digest()})
 	require.Len(t, w.roster.shown, limits.Sessions)
 }
+
+func TestAnAnsweredCardOfClawsIsRecordedAtItsOwnTime(t *testing.T) {
+	w, dial := start(t)
+	linked(dial, "a").say(link.ClawCard{N: 7, Time: 1700000000, Kind: "allow", Text: "Remove file: /root/a"})
+	require.Len(t, w.decisions, 1)
+	got := w.decisions[0]
+	require.Equal(t, "claw 1700000000 Remove file: /root/a Allow", fmt.Sprint(got.Session, " ", got.At.Unix(), " ", got.Request, " ", got.Answer))
+}

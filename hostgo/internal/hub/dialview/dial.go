@@ -111,6 +111,8 @@ func (v *View) FromDial(d *Dial, m protocol.Message) {
 		d.owesSnapshot = true
 	case protocol.WiFiState:
 		v.noteNetwork(d, m)
+	case link.ClawCard:
+		v.recordClawCard(d, m)
 	case protocol.ClawOut:
 		v.passClawOut(d, m)
 	case protocol.ShellOut:

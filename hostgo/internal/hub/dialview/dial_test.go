@@ -27,7 +27,7 @@ func TestANewDialGetsTheWholePresent(t *testing.T) {
 		return link.Agent{ID: "x:" + name, Name: name, Harness: "x", Caps: allCaps}
 	}
 	require.Equal(t, []protocol.Message{
-		link.Welcome{Proto: 1, App: "agent-dial", Host: link.Host{Name: "desk"}, Time: 1800000003},
+		link.Welcome{Proto: 1, App: "agent-dial", Host: link.Host{Name: "desk"}, Time: 1800000003, Zone: link.ZoneRule(w.now)},
 		link.AgentsBegin{},
 		agent("a"), link.AgentState{ID: "x:a", Working: true, Elapsed: 3000, Text: "test", Asking: true},
 		agent("b"), link.AgentState{ID: "x:b", Recap: "Built", Outcome: protocol.OutcomeDone},

@@ -69,7 +69,7 @@ func (v *View) welcome(d *Dial) {
 		v.hub.TickBy(d.nextPing)
 	}
 	host := link.Host{Name: link.Name.Cut(v.env.Host)}
-	v.send(d, link.Welcome{Proto: limits.Proto, App: link.Product, Host: host, Time: v.hub.Now().Unix(), Owner: v.owner()})
+	v.send(d, link.Welcome{Proto: limits.Proto, App: link.Product, Host: host, Time: v.hub.Now().Unix(), Zone: link.ZoneRule(v.hub.Now()), Owner: v.owner()})
 }
 
 func (v *View) sendSnapshot(d *Dial) {

@@ -19,6 +19,14 @@ type ClawStop struct {
 	N uint32 `json:"n"`
 }
 
+// ClawCard reports a card of the resident agent's that was answered, perhaps long ago, for the record of decisions.
+type ClawCard struct {
+	N    uint32 `json:"n"`    // the card's random serial, which tells a repeated report
+	Time int64  `json:"time"` // seconds since 1970, or zero if the dial did not know
+	Kind string `json:"kind"` // allow, deny or pick
+	Text string `json:"text"` // its title, and any path, host or session; never its content
+}
+
 // clawPartBytes fits a frame even if every byte needs a six-byte escape.
 const clawPartBytes = limits.DeviceJSONBytes / 7
 

@@ -24,7 +24,7 @@ var (
 	FromDial = protocol.Vocabulary{
 		Greeting{}, Pong{}, Synced{}, AgentsList{}, Focus{}, AgentOpen{}, CardGet{}, CardTouch{}, Choice{},
 		protocol.TurnSend{}, protocol.TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, VoiceSend{}, TerminalShow{},
-		protocol.ClawOut{}, protocol.ShellOut{}, protocol.WiFiState{},
+		protocol.ClawOut{}, ClawCard{}, protocol.ShellOut{}, protocol.WiFiState{},
 	}
 )
 
@@ -34,6 +34,7 @@ type Welcome struct {
 	App   string `json:"app"`
 	Host  Host   `json:"host"`
 	Time  int64  `json:"time,omitempty"` // seconds since 1970
+	Zone  string `json:"zone,omitempty"` // as ZoneRule gives it
 	// Owner is the same on both links of one computer to its paired dial.
 	Owner string `json:"owner,omitempty"`
 }

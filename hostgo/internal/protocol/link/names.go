@@ -30,6 +30,7 @@ func (VoiceError) Type() string      { return "voice.error" }
 func (Pair) Type() string            { return "pair" }
 func (Forget) Type() string          { return "forget" }
 func (ClawRequest) Type() string     { return "claw.request" }
+func (ClawCard) Type() string        { return "claw.card" }
 func (ClawStop) Type() string        { return "claw.stop" }
 func (Greeting) Type() string        { return "hello" }
 func (Waiting) Type() string         { return "waiting" }

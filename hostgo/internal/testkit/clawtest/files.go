@@ -42,6 +42,21 @@ type MemoryFiles struct {
 	off     bool
 
 	unlistable string
+	cost       Cost
+}
+
+// Cost counts the work that storage was asked for.
+type Cost struct {
+	Opens, Stats  int // including those that found nothing
+	Listed        int // names
+	Read, Written int // bytes
+}
+
+// Cost returns the work since the last call.
+func (m *MemoryFiles) Cost() Cost {
+	defer m.lock()()
+	defer func() { m.cost = Cost{} }()
+	return m.cost
 }
 
 // NewFiles returns empty storage of 8 MB.
@@ -154,6 +169,7 @@ func (m *MemoryFiles) place(name string) error {
 func (m *MemoryFiles) Open(name string, flags int) (claw.File, error) {
 	defer m.lock()()
 	file := &memoryFile{of: m, name: name, writes: flags != os.O_RDONLY, before: slices.Clip(m.files[name])}
+	m.cost.Opens++
 	check := m.find
 	if file.writes {
 		check = m.place
@@ -162,7 +178,7 @@ func (m *MemoryFiles) Open(name string, flags int) (claw.File, error) {
 		return nil, err
 	}
 	for other := range m.open {
-		if other.name == name && (other.writes || file.writes) {
+		if other.name == name && (other.writes || flags&os.O_TRUNC != 0) {
 			panic("clawtest: " + name + " is read or written while it is being written")
 		}
 	}
@@ -251,6 +267,7 @@ func (m *MemoryFiles) MakeFolder(name string) error {
 // Stat implements claw.Files.
 func (m *MemoryFiles) Stat(name string) (claw.Entry, error) {
 	defer m.lock()()
+	m.cost.Stats++
 	if m.folders[name] {
 		return claw.Entry{Folder: true}, nil
 	}
@@ -283,7 +300,9 @@ func (m *MemoryFiles) List(folder string) ([]string, error) {
 	if !m.folders[folder] {
 		return nil, fs.ErrNotExist
 	}
-	return m.names(folder), nil
+	names := m.names(folder)
+	m.cost.Listed += len(names)
+	return names, nil
 }
 
 func (m *MemoryFiles) used() (used int64) {
@@ -311,7 +330,9 @@ func (f *memoryFile) ReadAt(out []byte, offset int64) (int, error) {
 	if err := f.of.find(f.name); err != nil {
 		return 0, err
 	}
-	return bytes.NewReader(f.of.files[f.name]).ReadAt(out, offset)
+	read, err := bytes.NewReader(f.of.files[f.name]).ReadAt(out, offset)
+	f.of.cost.Read += read
+	return read, err
 }
 
 func (f *memoryFile) Write(data []byte) (int, error) {
@@ -327,6 +348,7 @@ func (f *memoryFile) Write(data []byte) (int, error) {
 	case m.used()+int64(len(data)) > m.size:
 		data, err = data[:max(0, m.size-m.used())], syscall.ENOSPC
 	}
+	m.cost.Written += len(data)
 	m.files[f.name] = append(m.files[f.name], data...)
 	return len(data), err
 }

@@ -13,6 +13,7 @@ package clawtest
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
@@ -51,6 +52,7 @@ type Rig struct {
 	mu     sync.Mutex
 	jobs   []*Job       // by number
 	shells []*ShellLink // likewise
+	sent   []protocol.Message
 }
 
 // Start starts a dial. Its Files must be a *MemoryFiles, or nil for empty ones. With no HTTP it has a modeltest.Model
@@ -134,6 +136,7 @@ type Result struct {
 	Tools   []string
 	Asked   []string // the titles of its cards
 	Failure string
+	Waited  string // what it was said to wait for
 }
 
 // Job is a job that was sent to the agent.
@@ -201,6 +204,9 @@ func (c *collector) Write(output []byte) (int, error) {
 	defer c.mu.Unlock()
 	for _, sent := range c.decoder.Feed(output) {
 		m, _ := link.FromDial.Decode(sent.Payload) // Log lines and diagnostics are of no interest.
+		if _, bulk := m.(protocol.ShellOut); !bulk {
+			c.sent = append(c.sent, m)
+		}
 		if out, ok := m.(protocol.ClawOut); ok && int(out.N) < len(c.jobs) {
 			c.jobs[out.N].take(out)
 		}
@@ -218,6 +224,8 @@ func (j *Job) take(out protocol.ClawOut) {
 	switch out.Kind {
 	case protocol.ClawText:
 		j.result.Text += out.Text
+	case protocol.ClawQueued:
+		j.result.Waited = out.Text
 	case protocol.ClawTool:
 		j.result.Tools = append(j.result.Tools, out.Text)
 	case protocol.ClawAsking:
@@ -230,6 +238,19 @@ func (j *Job) take(out protocol.ClawOut) {
 			close(j.done)
 		}
 	}
+}
+
+// Sent returns the messages of one type that the dial has sent to the computer.
+func Sent[M protocol.Message](r *Rig) (all []M) {
+	synctest.Wait()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, sent := range r.sent {
+		if m, ok := sent.(M); ok {
+			all = append(all, m)
+		}
+	}
+	return all
 }
 
 // Scene returns what the dial shows.
@@ -247,6 +268,27 @@ func (r *Rig) WaitControl(label string) scene.Scene {
 	}
 	return r.Scene()
 }
+
+// Read turns every page of the card that is up, taps a control on the last, and returns the text of them all.
+func (r *Rig) Read(label string) (text string) {
+	r.t.Helper()
+	for {
+		shown, page, pages := r.WaitControl("Deny"), 1, 1
+		for _, node := range shown.Nodes {
+			text += node.Text + "\n"
+			if match := pageCount.FindString(node.Text); match != "" {
+				_, _ = fmt.Sscanf(match, "%d/%d", &page, &pages) // It matched.
+			}
+		}
+		if page == pages {
+			r.Tap(label)
+			return text
+		}
+		r.Tap("More")
+	}
+}
+
+var pageCount = regexp.MustCompile(`^\s*\d+/\d+$`)
 
 // Tap waits until a control is enabled, and taps it with a finger.
 func (r *Rig) Tap(label string) {

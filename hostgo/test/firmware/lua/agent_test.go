@@ -69,7 +69,9 @@ func TestTheModelSavesASkillThatAScheduleRuns(t *testing.T) {
 		require.Contains(t, requests[2].System, "note: Notes the time\n")
 		require.Equal(t, "note: Notes the time\n", d.Run("skills"))
 
-		d.Run("cron every 10m /shell lua skills/note.lua")
+		scheduling := d.Send(protocol.ClawCommand, "cron every 10m /shell lua skills/note.lua")
+		require.Contains(t, d.Read("Allow"), "Notes the time")
+		require.Empty(t, scheduling.Wait().Failure)
 		time.Sleep(25 * time.Minute)
 		require.Equal(t, "00:00 00:10 00:20 ", d.Files.All()["/root/log"])
 		require.Len(t, model.Requests(), len(requests))

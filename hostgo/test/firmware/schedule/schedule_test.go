@@ -126,10 +126,12 @@ func TestAScriptCallsNoModel(t *testing.T) {
 	})
 }
 
-func TestTheModelSchedulesFreelyAndAsksToDelete(t *testing.T) {
+func TestTheModelAsksToDeleteASchedule(t *testing.T) {
 	at(t, "2027-01-04 06:00", func(t *testing.T, d *desk) {
 		d.model.Script(modeltest.Use("cron_set", `{"type":"daily","hour":9,"action":"stand up"}`), modeltest.Say("Set."))
-		d.Ask("Remind me")
+		asking := d.Send(protocol.ClawPrompt, "Remind me")
+		d.Tap("Allow")
+		asking.Wait()
 		require.Contains(t, d.model.Requests()[0].System, "Mon 2027-01-04 07:00 CET")
 		for _, answer := range []string{"Deny", "Allow"} {
 			require.Contains(t, d.Run("cron"), "stand up")
@@ -170,7 +172,7 @@ func TestBadSchedulesAreRefusedWithWhatWouldWork(t *testing.T) {
 func TestTheStoredFormatOfVersionOneOpens(t *testing.T) {
 	at(t, "2027-01-04 06:00", func(t *testing.T, d *desk) {
 		d.Files.Put("/claw/schedules.json", `{"version":1,"000007":"daily 540 1799042400 0 script stats","000008":"weekly 1 2 3"}`)
-		require.Equal(t, "7: daily at 09:00, next Mon 2027-01-04 09:00 CET: /stats\n", d.Run("cron list"))
+		require.Equal(t, "7: daily at 09:00, next Mon 2027-01-04 09:00 CET: /stats\n", d.Try("cron list").Text)
 	})
 }
 

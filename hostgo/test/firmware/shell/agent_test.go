@@ -188,7 +188,7 @@ func TestWhatIsAddedToAScriptAsksWhateverItsName(t *testing.T) {
 		for _, script := range []string{"#!/bin/sh\nls\n", "\uFEFF#!/bin/sh\r\nls\r\n"} {
 			rig.Files.Put("/root/backup", script)
 			_, asked := byModel(rig, model, "echo rm notes >> backup")
-			require.Equal(t, []string{"Add to a script"}, asked)
+			require.Equal(t, []string{"Add to a file"}, asked)
 			require.Equal(t, script, filesIn(rig, "/root")["backup"])
 		}
 	})

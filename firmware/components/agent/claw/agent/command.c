@@ -66,6 +66,9 @@ static bool erase_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
     bool erased = true;
     for (claw_entry_t entry = {0}; claw_next_entry(claw, CLAW_HOME, &entry);) {
         text_format(path, sizeof path, CLAW_HOME "/%s", entry.name);
+        if (span_is(span_of(path), CLAW_MODEL_MARKS)) {
+            continue; // They describe the user's files, which stay.
+        }
         if (entry.folder) {
             claw_empty_folder(claw, path);
         }

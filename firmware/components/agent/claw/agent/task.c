@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "claw.h"
+#include "claw/console.h"
 #include "claw/model.h"
 #include "internal.h"
 #include "runtime/guard.h"
@@ -34,6 +35,7 @@ static void mark_start_good(claw_t *claw) {
 
 static void start(claw_t *claw) {
     claw_state(claw)->agent.started = true;
+    claw_undo_addition(claw);
     claw_empty_folder(claw, CLAW_TMP);
     claw_remove_drafts(claw, CLAW_HOME);
     claw_remove_drafts(claw, CLAW_USER_HOME);
@@ -88,6 +90,7 @@ static const char *converse(claw_t *claw, span_t text, sink_t out) {
     claw->approved_pins = 0;
     const char *failure = perform_job(claw, job, out);
     *job = outer;
+    claw->has_model_text = true;
     return failure;
 }
 
@@ -108,11 +111,13 @@ static void run_job(claw_t *claw, const claw_job_t *job) {
     }
     const char *failure = perform_job(claw, job, (sink_t){write_to_channel, claw});
     claw_queue_mark_ending(claw);
+    claw_console_send_decisions(claw);
     if (job->channel->end != NULL) {
         job->channel->end(claw, job, failure);
     }
     claw->job = (claw_job_t){0};
     claw->approved_pins = 0;
+    claw->has_model_text = claw->runs_unread = false;
     claw_queue_finish(claw);
     if (claw_state(claw)->agent.restarting) {
         mark_start_good(claw);
@@ -145,9 +150,11 @@ static uint32_t poll_start(claw_t *claw) {
 }
 
 uint32_t claw_step(claw_t *claw) {
+    claw_cache_clear(claw);
     if (!claw_state(claw)->agent.started) {
         start(claw);
     }
+    claw_console_send_decisions(claw);
     uint32_t lasting = poll_start(claw);
     uint32_t next = claw_state(claw)->agent.safe_mode ? LONGEST_IDLE_MS : poll_modules(claw);
     if (claw_queue_take(claw, &claw->job)) {

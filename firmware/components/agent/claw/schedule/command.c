@@ -3,7 +3,9 @@
 
 #include "internal.h"
 
-#define CRON_USAGE "list | rm ID | every 30m ACTION | in 2h ACTION | daily 07:30 ACTION | at 17:00 ACTION"
+#define CRON_USAGE                                                                                                 \
+    "list | rm ID | every 30m ACTION | in 2h ACTION | daily 07:30 ACTION | weekdays 08:30 ACTION | mon,thu 09:00 " \
+    "ACTION | at 17:00 ACTION"
 
 // Reads minutes, or a number with m, h or d.
 static bool parse_length(span_t word, int32_t *minutes) {
@@ -33,10 +35,15 @@ static bool parse_time_of_day(span_t word, int32_t *minutes) {
     return true;
 }
 
-static bool parse_timing(span_t verb, span_t when, schedule_t *schedule) {
-    if (span_is(verb, "daily") || span_is(verb, "at")) {
-        schedule->kind = span_is(verb, "daily") ? SCHEDULE_DAILY : SCHEDULE_ONCE;
-        return parse_time_of_day(when, &schedule->minutes);
+// Takes all that comes before the action.
+static bool take_timing(span_t *rest, schedule_t *schedule) {
+    schedule->days = schedule_take_days(rest);
+    span_t verb = schedule->days == 0 ? span_word(rest) : span_of("");
+    schedule->days = span_is(verb, "every") ? schedule_take_days(rest) : schedule->days;
+    span_t when = span_word(rest);
+    if (schedule->days != 0 || span_is(verb, "at")) {
+        schedule->kind = schedule->days != 0 ? SCHEDULE_DAILY : SCHEDULE_ONCE;
+        return parse_time_of_day(span_is(when, "at") ? span_word(rest) : when, &schedule->minutes);
     }
     if (!parse_length(when, &schedule->minutes)) {
         return false;
@@ -49,22 +56,22 @@ static bool parse_timing(span_t verb, span_t when, schedule_t *schedule) {
 }
 
 static bool run_cron(claw_t *claw, span_t rest, sink_t out, sink_t why) {
-    span_t verb = span_word(&rest);
-    span_t operand = span_word(&rest);
-    span_t action = span_trim(rest);
+    span_t operand = rest;
+    span_t verb = span_word(&operand);
     int64_t id = 0;
-    schedule_t schedule = {.script = action.size > 0 && action.bytes[0] == '/'};
+    schedule_t schedule = {0};
     if (verb.size == 0 || span_is(verb, "list")) {
-        schedule_list(claw, out);
-        return true;
+        return schedule_list(claw, out, why);
     }
-    if (span_is(verb, "rm") && span_to_number(operand, &id) && action.size == 0) {
+    if (span_is(verb, "rm") && span_to_number(span_trim(operand), &id)) {
         return schedule_delete(claw, id, out, why);
     }
-    if (!parse_timing(verb, operand, &schedule)) {
+    if (!take_timing(&rest, &schedule)) {
         sink_print(why, "Usage: cron " CRON_USAGE);
         return false;
     }
+    span_t action = span_trim(rest);
+    schedule.script = action.size > 0 && action.bytes[0] == '/';
     if (action.size > CLAW_ACTION_BYTES) {
         sink_print(why, "An action has %d bytes at most. Put the details in a file, and name that.", CLAW_ACTION_BYTES);
         return false;

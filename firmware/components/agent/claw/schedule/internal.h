@@ -5,6 +5,7 @@
 #include "claw/state.h"
 #include "runtime/clock.h"
 
+#define SCHEDULES_PATH CLAW_HOME "/schedules.json"
 #define SCHEDULES_MAX 16
 #define SCHEDULE_LONGEST_MINUTES (366 * 24 * 60)
 
@@ -14,6 +15,7 @@ typedef enum { SCHEDULE_PERIODIC, SCHEDULE_DAILY, SCHEDULE_ONCE } schedule_kind_
 typedef struct {
     int32_t id;
     schedule_kind_t kind;
+    uint8_t days;    // on which a daily one fires: a bit for each, with Sunday lowest
     int32_t minutes; // the period, or the time of day
     int64_t since;   // when it last fired or was made; for one that fires once, when it is due
     int64_t chat;    // that made it, or zero
@@ -21,11 +23,23 @@ typedef struct {
     char action[CLAW_ACTION_BYTES + 1];
 } schedule_t;
 
+// days.c
+
+#define SCHEDULE_EVERY_DAY 0x7F
+
+// Takes days off the start of a text, such as "daily", "weekdays", "mon-fri" or "Monday, Thu". Returns zero for none.
+uint8_t schedule_take_days(span_t *rest);
+void schedule_print_days(sink_t out, uint8_t days);
+
 // store.c
+
+// Returns false after naming the damage, if the stored schedules or one of them cannot be read.
+bool schedule_store_check(claw_t *claw, sink_t why);
 
 // Replaces the schedule with the next, or returns false. Start with an id of zero.
 bool schedule_store_next(claw_t *claw, schedule_t *schedule);
 bool schedule_store_find(claw_t *claw, int64_t id, schedule_t *schedule);
+bool schedule_store_has(claw_t *claw, int64_t id); // even if it is damaged
 claw_status_t schedule_store_save(claw_t *claw, const schedule_t *schedule);
 claw_status_t schedule_store_remove(claw_t *claw, int32_t id);
 
@@ -37,7 +51,11 @@ int64_t schedule_due(claw_t *claw, const schedule_t *schedule);
 // zero for the next time of day in minutes.
 bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why);
 bool schedule_delete(claw_t *claw, int64_t id, sink_t out, sink_t why);
-void schedule_list(claw_t *claw, sink_t out);
+bool schedule_list(claw_t *claw, sink_t out, sink_t why);
+
+// scheduler.c
+
+extern const claw_channel_t schedule_channel;
 
 // tools.c, command.c
 

@@ -125,7 +125,7 @@ static void firing_ends(claw_t *claw, const claw_job_t *job, const char *failure
     }
 }
 
-static const claw_channel_t schedule_channel = {
+const claw_channel_t schedule_channel = {
     .name = "schedule",
     .begin = firing_begins,
     .text = firing_says,
@@ -180,6 +180,11 @@ static int32_t find_first_due(claw_t *claw, int64_t now) {
             first = each.id;
         }
     }
+    bool damaged = !schedule_store_check(claw, (sink_t){0});
+    if (damaged && !claw_state(claw)->schedule.damaged) {
+        claw_tile_notice(claw, "A schedule is damaged. See cron list");
+    }
+    claw_state(claw)->schedule.damaged = damaged;
     claw_state(claw)->schedule.looked_at = now;
     return first;
 }
@@ -187,6 +192,7 @@ static int32_t find_first_due(claw_t *claw, int64_t now) {
 static uint32_t poll_schedules(claw_t *claw) {
     claw_schedule_state_t *state = &claw_state(claw)->schedule;
     int64_t now = claw_clock_now(claw, (sink_t){0});
+    state->looked_at = claw_clock_keep_zone(claw) ? 0 : state->looked_at;
     if (now == 0 || state->queued) {
         return CHECK_SECONDS * 1000;
     }
@@ -206,6 +212,9 @@ static void configure_schedules(claw_t *claw) {
 static void report_schedules(claw_t *claw, sink_t out) {
     sink_print(out, "time: ");
     sink_print(out, claw_print_now(claw, out) ? "\n" : "unknown, so no schedule fires\n");
+    if (claw_state(claw)->schedule.damaged) {
+        sink_print(out, "schedules: damaged; `cron list` says where\n");
+    }
     if (claw_state(claw)->schedule.stuck) {
         sink_print(out, "schedules: held back, since a firing could not be stored\n");
     }

@@ -3,11 +3,7 @@
 #include "runtime/file.h"
 #include "runtime/table.h"
 
-#define SCHEDULES_PATH CLAW_HOME "/schedules.json"
-#define ROW_BYTES (CLAW_ACTION_BYTES + 80)
-
-static const char *const kind_names[] = {
-    [SCHEDULE_PERIODIC] = "periodic", [SCHEDULE_DAILY] = "daily", [SCHEDULE_ONCE] = "once"};
+#define ROW_BYTES (CLAW_ACTION_BYTES + 96)
 
 static const char *key_of(char key[CLAW_KEY_BYTES], int32_t id) {
     text_format(key, CLAW_KEY_BYTES, "%06d", (int)id);
@@ -15,19 +11,19 @@ static const char *key_of(char key[CLAW_KEY_BYTES], int32_t id) {
 }
 
 static bool parse_row(span_t row, schedule_t *schedule) {
-    span_t name = span_word(&row);
-    int kind = SCHEDULE_ONCE;
-    while (kind >= 0 && !span_is(name, kind_names[kind])) {
-        kind--;
-    }
+    schedule->days = schedule_take_days(&row);
+    span_t name = schedule->days == 0 ? span_word(&row) : span_of("");
+    schedule_kind_t kind = schedule->days != 0     ? SCHEDULE_DAILY
+                           : span_is(name, "once") ? SCHEDULE_ONCE
+                                                   : SCHEDULE_PERIODIC;
     int64_t minutes = 0;
-    if (kind < 0 || !span_to_number(span_word(&row), &minutes) || minutes < (kind == SCHEDULE_PERIODIC) ||
-        minutes > INT32_MAX / 60 || !span_to_number(span_word(&row), &schedule->since) ||
-        schedule->since < DAY_SECONDS || schedule->since > (int64_t)UINT32_MAX * 8 ||
-        !span_to_number(span_word(&row), &schedule->chat)) {
+    if ((kind == SCHEDULE_PERIODIC && !span_is(name, "periodic")) || !span_to_number(span_word(&row), &minutes) ||
+        minutes < (kind == SCHEDULE_PERIODIC) || minutes > INT32_MAX / 60 ||
+        !span_to_number(span_word(&row), &schedule->since) || schedule->since < DAY_SECONDS ||
+        schedule->since > (int64_t)UINT32_MAX * 8 || !span_to_number(span_word(&row), &schedule->chat)) {
         return false;
     }
-    schedule->kind = (schedule_kind_t)kind;
+    schedule->kind = kind;
     schedule->minutes = (int32_t)minutes;
     schedule->script = span_is(span_word(&row), "script");
     utf8_copy(schedule->action, sizeof schedule->action, span_trim(row));
@@ -55,12 +51,41 @@ bool schedule_store_next(claw_t *claw, schedule_t *schedule) {
     return false;
 }
 
+bool schedule_store_check(claw_t *claw, sink_t why) {
+    if (!claw_table_readable(claw, SCHEDULES_PATH, why)) {
+        return false;
+    }
+    for (char key[CLAW_KEY_BYTES] = ""; claw_table_next(claw, SCHEDULES_PATH, key);) {
+        int64_t id = 0;
+        schedule_t schedule;
+        if (!span_to_number(span_of(key), &id) || !schedule_store_find(claw, id, &schedule)) {
+            sink_print(why,
+                       "The entry \"%s\" of " SCHEDULES_PATH
+                       " is damaged, so it never fires. Mend it there, or use `cron rm`.",
+                       key);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool schedule_store_has(claw_t *claw, int64_t id) {
+    char key[CLAW_KEY_BYTES];
+    return id > 0 && id <= INT32_MAX &&
+           claw_table_copy(claw, SCHEDULES_PATH, key_of(key, (int32_t)id), (sink_t){0}) == CLAW_OK;
+}
+
 claw_status_t schedule_store_save(claw_t *claw, const schedule_t *schedule) {
     char key[CLAW_KEY_BYTES];
     char row[ROW_BYTES];
-    text_format(row, sizeof row, "%s %d %lld %lld %s %s", kind_names[schedule->kind], (int)schedule->minutes,
-                (long long)schedule->since, (long long)schedule->chat, schedule->script ? "script" : "prompt",
-                schedule->action);
+    text_buffer_t buffer = TEXT_BUFFER(row);
+    if (schedule->kind == SCHEDULE_DAILY) {
+        schedule_print_days(text_buffer_sink(&buffer), schedule->days);
+    } else {
+        sink_put(text_buffer_sink(&buffer), span_of(schedule->kind == SCHEDULE_ONCE ? "once" : "periodic"));
+    }
+    sink_print(text_buffer_sink(&buffer), " %d %lld %lld %s %s", (int)schedule->minutes, (long long)schedule->since,
+               (long long)schedule->chat, schedule->script ? "script" : "prompt", schedule->action);
     claw_state(claw)->schedule.looked_at = 0;
     return claw_table_set(claw, SCHEDULES_PATH, key_of(key, schedule->id), row);
 }

@@ -2,7 +2,9 @@
 // question.
 #include <string.h>
 
+#include "claw/console.h"
 #include "internal.h"
+#include "runtime/question.h"
 
 // The agent's task hands over one piece at a time, and waits while the dial's task has yet to send the last.
 
@@ -19,7 +21,7 @@ static int add_out(claw_t *claw, const claw_job_t *job, claw_out_kind_t kind, sp
     if (out->kind == CLAW_OUT_NONE) {
         out->kind = kind;
         out->request = (uint32_t)job->address;
-        out->index = ++claw_state(claw)->agent.pieces;
+        out->index = kind != CLAW_OUT_DECISION ? ++claw_state(claw)->agent.pieces : 0;
         out->size = 0;
     } else if (kind != CLAW_OUT_TEXT || out->kind != kind || out->size + (size_t)UTF8_MAX_BYTES > sizeof out->text) {
         return -1;
@@ -78,6 +80,37 @@ static const claw_channel_t console_channel = {.name = "console",
                                                .ask = console_ask,
                                                .end = console_end};
 
+static bool is_attached(claw_t *claw) {
+    claw_lock(claw);
+    bool attached = claw->shared.hub_attached && !claw->shared.queue.closing;
+    claw_unlock(claw);
+    return attached;
+}
+
+void claw_console_send_decisions(claw_t *claw) {
+    claw_entry_t entry;
+    claw_file_t file;
+    if (!is_attached(claw) || claw_stat(claw, CLAW_DECISIONS, &entry) != CLAW_OK ||
+        claw_open(claw, &file, CLAW_DECISIONS) != CLAW_OK) {
+        return;
+    }
+    char line[256];
+    size_t size = sizeof line;
+    for (uint32_t offset = 0; claw_read(file, offset, line, &size) == CLAW_OK && size > 0; size = sizeof line) {
+        const char *end = memchr(line, '\n', size);
+        size = end != NULL ? (size_t)(end - line) : size;
+        if (size > 0) {
+            put_out(claw, &(claw_job_t){0}, CLAW_OUT_DECISION, (span_t){line, size});
+        }
+        offset += (uint32_t)size + 1;
+    }
+    claw_close(file);
+    // If the hub has left meanwhile they all go again, and it records each once.
+    if (claw_wait(claw, LIMIT_PING_MS, out_is_free) && is_attached(claw)) {
+        claw_remove(claw, CLAW_DECISIONS);
+    }
+}
+
 // The rest runs on the dial's task.
 
 typedef struct {
@@ -96,19 +129,38 @@ static void compose_piece(json_writer_t *json, const app_t *app, const void *sub
     json_end_string(json);
 }
 
+static void compose_decision(json_writer_t *json, const app_t *app, const void *subject) {
+    const claw_out_t *out = subject;
+    span_t rest = {out->text, out->size};
+    (void)app;
+    for (int i = 0; i < 2; i++) {
+        int64_t number = 0;
+        span_to_number(span_word(&rest), &number);
+        json_put_number(json, i == 0 ? "n" : "time", number);
+    }
+    sink_put(json_begin_string(json, "kind"), span_word(&rest));
+    json_end_string(json);
+    sink_put(json_begin_string(json, "text"), span_trim(rest));
+    json_end_string(json);
+}
+
 void claw_console_flush(claw_t *claw, app_t *app) {
     static const char *const kinds[] = {
         [CLAW_OUT_TEXT] = "text", [CLAW_OUT_TOOL] = "tool", [CLAW_OUT_ASKING] = "asking", [CLAW_OUT_END] = "end"};
     claw_out_t *out = &claw->shared.out;
     claw_lock(claw);
     bool waits = out->kind != CLAW_OUT_NONE;
-    if (waits) {
+    bool attached = !claw->shared.hub_attached && app_is_linked(app);
+    claw->shared.hub_attached = app_is_linked(app);
+    if (out->kind == CLAW_OUT_DECISION) {
+        send_message(app, "claw.card", compose_decision, out);
+    } else if (waits) {
         piece_t piece = {out->request, out->index, kinds[out->kind], {out->text, out->size}};
         send_message(app, "claw.out", compose_piece, &piece);
-        out->kind = CLAW_OUT_NONE;
     }
+    out->kind = CLAW_OUT_NONE;
     claw_unlock(claw);
-    if (waits) {
+    if (waits || attached) {
         claw->port.wake(claw->port.context);
     }
 }
@@ -158,7 +210,10 @@ bool claw_console_receive(claw_t *claw, app_t *app, const message_t *message) {
     if (status != CLAW_OK) {
         reply_at_once(app, message, "end", refusal_of(status));
     } else if (message->offset + (int64_t)message->text.size == message->size) {
-        reply_at_once(app, message, "queued", "");
+        char wait[96];
+        text_buffer_t buffer = TEXT_BUFFER(wait);
+        claw_queue_explain_wait(claw, text_buffer_sink(&buffer));
+        reply_at_once(app, message, "queued", wait);
     }
     return true;
 }

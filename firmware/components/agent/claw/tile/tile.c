@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "runtime/clock.h"
+
 static const claw_channel_t voice_channel = {.name = "voice"};
 
 void claw_tile_tell(app_t *app, const char *t, message_t *message) {
@@ -169,6 +171,7 @@ static bool on_message(void *context, app_t *app, const message_t *message) {
     }
     if (span_is(message->t, "welcome") && message->time > 0) {
         claw->port.offer_utc(claw->port.context, message->time);
+        claw_clock_offer_zone(claw, message->zone);
         claw->port.wake(claw->port.context);
         claw_queue_drop_partial(claw);
         claw_state(claw)->tile.dismissed = false;

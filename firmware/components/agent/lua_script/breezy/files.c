@@ -39,6 +39,7 @@ void breezy_push_file(lua_State *L, const char *path, claw_extent_t extent) {
 static int read_file(lua_State *L) {
     char path[CLAW_PATH_BYTES];
     script_check_path(L, 1, path);
+    claw_user_note_read(script_vm(L)->call.claw, path);
     uint32_t offset = (uint32_t)script_opt_range(L, 2, 0, INT32_MAX, 0);
     breezy_push_file(L, path, (claw_extent_t){offset, (uint32_t)script_opt_range(L, 3, 0, INT32_MAX, INT32_MAX)});
     return 1;

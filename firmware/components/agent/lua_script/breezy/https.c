@@ -107,7 +107,7 @@ __attribute__((noinline)) static void exchange(lua_State *L) {
     claw_http_t http = {.request = check_request(L, headers), .take = receive_piece, .context = &receiver};
     http.body.bytes = luaL_optlstring(L, AT_BODY, "", &http.body.size);
     script_why(L);
-    script_check_done(L, shell_may_fetch(&vm->call, http.request.url));
+    script_check_done(L, shell_may_fetch(&vm->call, &http));
     if (!lua_isnil(L, AT_ON_CHUNK)) {
         vm->spools++;
         claw_create(vm->call.claw, &spool, SCRIPT_SPOOL);

@@ -72,11 +72,18 @@ static bool is_unfinished(lua_State *L, int status) {
     return message.size >= strlen(ending) && strcmp(message.bytes + message.size - strlen(ending), ending) == 0;
 }
 
+static bool is_typed_input(const shell_call_t *call) {
+    return call->in != NULL && call->in->terminal != NULL && !call->in->terminal->plain;
+}
+
 // Reads and runs one entry. It returns false at the end of the input.
 static int converse_once(lua_State *L) {
     if (!push_line(L, "> ") || span_is_among(span_trim(script_check_span(L, 1)), "exit, quit")) {
         lua_pushboolean(L, false);
         return 1;
+    }
+    if (!is_typed_input(&script_vm(L)->call)) {
+        script_check_may_run(L);
     }
     int status = load_entry(L);
     while (is_unfinished(L, status)) {
@@ -91,10 +98,6 @@ static int converse_once(lua_State *L) {
     }
     script_run_and_print(L, status);
     return 0;
-}
-
-static bool is_typed_input(const shell_call_t *call) {
-    return call->in != NULL && call->in->terminal != NULL && !call->in->terminal->plain;
 }
 
 static int converse(lua_State *L) {

@@ -75,11 +75,19 @@ static int compile(lua_State *L, source_t *source, const char *name) {
     return lua_load(L, read_source, source, name, "t");
 }
 
+void script_check_may_run(lua_State *L) {
+    claw_t *claw = script_vm(L)->call.claw;
+    if (claw->has_model_text) {
+        script_check_done(L, claw_user_may_run_text(claw, script_why(L)) == CLAW_OK);
+    }
+}
+
 int script_load_text(lua_State *L, span_t text, const char *name) {
     return compile(L, &(source_t){.rest = text}, name);
 }
 
 int script_load_input(lua_State *L) {
+    script_check_may_run(L);
     return compile(L, &(source_t){.fill = fill_from_input}, "=stdin");
 }
 
@@ -102,6 +110,7 @@ int script_load_file(lua_State *L, const char *path, const char *name) {
 int script_load_user_file(lua_State *L, int index) {
     char name[1 + CLAW_PATH_BYTES] = "@";
     script_check_path(L, index, name + 1);
+    script_check_done(L, claw_user_may_run(script_vm(L)->call.claw, name + 1, script_why(L)) == CLAW_OK);
     return script_load_file(L, name + 1, name);
 }
 
@@ -122,6 +131,7 @@ static int finish_load(lua_State *L, int status, int arguments, int environment)
 static int load_string(lua_State *L) {
     int arguments = lua_gettop(L);
     span_t text = script_check_span(L, 1);
+    script_check_may_run(L);
     return finish_load(L, script_load_text(L, text, luaL_optstring(L, 2, text.bytes)), arguments, 4);
 }
 

@@ -34,6 +34,10 @@ int script_opt_range(lua_State *L, int index, int least, int most, int absent) {
 
 void script_check_path(lua_State *L, int index, char path[CLAW_PATH_BYTES]) {
     const char *word = script_check_text(L, index);
+    if (claw_starts_at_home(span_of(word))) {
+        script_check_done(L, claw_user_path(span_of(word), path, script_why(L)) == CLAW_OK);
+        return;
+    }
     script_why(L);
     script_check_done(L, shell_path(&script_vm(L)->call, word, path));
 }

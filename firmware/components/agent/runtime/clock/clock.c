@@ -1,7 +1,12 @@
 // The local time.
 #include "runtime/clock.h"
 
-#include "runtime/state.h"
+#include <string.h>
+
+#include "runtime/queue.h"
+#include "runtime/table.h"
+
+#define COMPUTER_ZONE_KEY "timezone.computer"
 
 static bool check_zone(claw_t *claw, const char *value, sink_t why) {
     (void)claw;
@@ -18,15 +23,61 @@ static bool check_zone(claw_t *claw, const char *value, sink_t why) {
 
 const claw_setting_t claw_clock_settings[] = {
     {.name = "timezone",
-     .default_value = "UTC",
-     .help = "a name such as Europe/Berlin, or a POSIX rule",
+     .help = "a name such as Europe/Berlin, or a POSIX rule; if not set, the computer's",
      .check = check_zone},
     {0},
 };
 
+void claw_clock_offer_zone(claw_t *claw, span_t rule) {
+    char text[sizeof claw->shared.computer_zone];
+    zone_t zone;
+    utf8_copy(text, sizeof text, rule);
+    claw_lock(claw);
+    if (zone_parse(text, &zone) && strcmp(text, claw->shared.computer_zone) != 0) {
+        memcpy(claw->shared.computer_zone, text, sizeof text);
+        claw->shared.zone_is_new = true;
+    }
+    claw_unlock(claw);
+}
+
+// A device whose agent has never been used writes nothing.
+bool claw_clock_keep_zone(claw_t *claw) {
+    char offered[sizeof claw->shared.computer_zone];
+    char stored[sizeof offered];
+    claw_entry_t entry;
+    claw_lock(claw);
+    bool is_new = claw->shared.zone_is_new;
+    claw_unlock(claw);
+    if (!is_new || claw_stat(claw, CLAW_HOME, &entry) != CLAW_OK) {
+        return false;
+    }
+    claw_lock(claw);
+    memcpy(offered, claw->shared.computer_zone, sizeof offered);
+    claw->shared.zone_is_new = false;
+    claw_unlock(claw);
+    claw_table_get(claw, CLAW_STATE, COMPUTER_ZONE_KEY, stored, sizeof stored);
+    if (strcmp(offered, stored) != 0) {
+        claw_table_set(claw, CLAW_STATE, COMPUTER_ZONE_KEY, offered); // If that fails, it holds until a restart.
+    }
+    return true;
+}
+
+void claw_clock_zone_name(claw_t *claw, char name[CLAW_VALUE_BYTES]) {
+    if (claw_config(claw, "timezone", name, CLAW_VALUE_BYTES)) {
+        return;
+    }
+    claw_lock(claw);
+    utf8_copy(name, CLAW_VALUE_BYTES, span_of(claw->shared.computer_zone));
+    claw_unlock(claw);
+    if (name[0] == '\0' && claw_table_get(claw, CLAW_STATE, COMPUTER_ZONE_KEY, name, CLAW_VALUE_BYTES) != CLAW_OK) {
+        utf8_copy(name, CLAW_VALUE_BYTES, span_of("UTC"));
+    }
+}
+
 void claw_clock_zone(claw_t *claw, zone_t *zone) {
-    char text[CLAW_VALUE_BYTES];
-    if (!claw_config(claw, "timezone", text, sizeof text) || !zone_parse(text, zone)) {
+    char name[CLAW_VALUE_BYTES];
+    claw_clock_zone_name(claw, name);
+    if (!zone_parse(name, zone)) {
         zone_parse("UTC", zone);
     }
 }

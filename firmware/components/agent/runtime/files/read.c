@@ -1,19 +1,29 @@
 // Reading files and folders.
 #include <string.h>
 
-#include "runtime/state.h"
+#include "internal.h"
 
 claw_status_t claw_open(claw_t *claw, claw_file_t *file, const char *path) {
+    claw_status_t status = CLAW_OK;
+    if (claw_cache_open(claw, file, path, &status)) {
+        return status;
+    }
     *file = (claw_file_t){.claw = claw, .file = -1};
     return claw->port.open(claw->port.context, path, CLAW_READ, &file->file);
 }
 
 claw_status_t claw_read(claw_file_t file, uint32_t offset, void *bytes, size_t *size) {
+    if (claw_is_cached(file)) {
+        claw_cache_read(file, offset, bytes, size);
+        return CLAW_OK;
+    }
     return file.claw->port.read(file.claw->port.context, file.file, offset, bytes, size);
 }
 
 void claw_close(claw_file_t file) {
-    file.claw->port.close(file.claw->port.context, file.file);
+    if (!claw_is_cached(file)) {
+        file.claw->port.close(file.claw->port.context, file.file);
+    }
 }
 
 claw_status_t claw_copy(claw_file_t file, claw_extent_t extent, sink_t sink) {

@@ -98,7 +98,8 @@ static void count_newlines(void *context, const void *bytes, size_t size) {
     }
 }
 
-unsigned claw_table_bad_line(claw_t *claw, const char *path) {
+// Returns the line at which a table stops making sense, counted from 1, or 0 if there is none.
+static unsigned find_bad_line(claw_t *claw, const char *path) {
     claw_file_t file;
     claw_json_t json;
     unsigned line = 0;
@@ -113,6 +114,21 @@ unsigned claw_table_bad_line(claw_t *claw, const char *path) {
     }
     claw_close(file);
     return line;
+}
+
+bool claw_table_readable(claw_t *claw, const char *path, sink_t why) {
+    claw_status_t status = claw_table_copy(claw, path, "", (sink_t){0});
+    if (status == CLAW_ABSENT) {
+        return true;
+    }
+    unsigned line = find_bad_line(claw, path);
+    sink_print(why, "Cannot read %s: %s", path, claw_status_text(status));
+    if (line > 0) {
+        sink_print(why, " at line %u", line);
+    }
+    sink_print(why, ". It must be a flat JSON object of version 1. Mend it, update the firmware, "
+                    "or start afresh with `agent-dial claw erase confirm`.");
+    return false;
 }
 
 claw_status_t claw_table_get(claw_t *claw, const char *path, const char *key, char *out, size_t capacity) {

@@ -1,9 +1,9 @@
 // Writing files. A replacement is written to a draft at the root of its own volume, and renamed into place.
 #include <string.h>
 
-#include "runtime/state.h"
+#include "internal.h"
 
-#define DRAFTS 6 // one for each level of the shell, and two for a command that appends
+#define DRAFTS 6 // one for each level of the shell, and two for the innermost command
 
 static void draft_path(char out[CLAW_NAME_BYTES], const char *path, unsigned draft) {
     text_format(out, CLAW_NAME_BYTES, "/%.*s/" CLAW_DRAFT "%u", (int)strcspn(path + 1, "/"), path + 1, draft);
@@ -85,6 +85,7 @@ sink_t claw_writer_sink(claw_writer_t *writer) {
 }
 
 claw_status_t claw_rename(claw_t *claw, const char *from, const char *to) {
+    claw_cache_drop(claw, to);
     claw_status_t status = claw->port.rename(claw->port.context, from, to);
     if (status == CLAW_ABSENT) {
         status = claw_make_parents(claw, to);
@@ -131,6 +132,7 @@ void claw_abandon(claw_writer_t *writer) {
 }
 
 claw_status_t claw_remove(claw_t *claw, const char *path) {
+    claw_cache_drop(claw, path);
     return claw->port.remove(claw->port.context, path);
 }
 

@@ -2,19 +2,16 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "runtime/guard.h"
+#include "internal.h"
 #include "runtime/question.h"
 #include "runtime/state.h"
-
-#define PREVIEW_BYTES 2048
 
 static bool is_within(const char *path, const char *root) {
     size_t size = strlen(root);
     return strncmp(path, root, size) == 0 && (path[size] == '\0' || path[size] == '/');
 }
 
-// A FAT card takes a name in either case.
-static bool starts_alike(span_t text, const char *start) {
+bool claw_starts_alike(span_t text, const char *start) {
     size_t at = 0;
     while (at < text.size && tolower((unsigned char)text.bytes[at]) == tolower((unsigned char)start[at]) &&
            start[at] != '\0') {
@@ -32,7 +29,7 @@ static bool is_plain_name(span_t name) {
             return false;
         }
     }
-    bool draft = starts_alike(name, CLAW_DRAFT);
+    bool draft = claw_starts_alike(name, CLAW_DRAFT);
     char last = name.bytes[name.size - 1]; // FAT drops these, so ".. " could mean the folder above
     return name.size < CLAW_NAME_BYTES && !draft && last != '.' && last != ' ';
 }
@@ -48,12 +45,16 @@ static bool follow_name(text_buffer_t *path, span_t name) {
     return true;
 }
 
+bool claw_starts_at_home(span_t path) {
+    return path.size > 0 && path.bytes[0] == '~' && (path.size == 1 || path.bytes[1] == '/');
+}
+
 claw_status_t claw_user_path(span_t path, char clean[CLAW_PATH_BYTES], sink_t why) {
     text_buffer_t buffer = text_buffer(clean, CLAW_PATH_BYTES);
     if (path.size == 0 || path.bytes[0] != '/') {
         sink_put(text_buffer_sink(&buffer), span_of(CLAW_USER_HOME));
     }
-    for (size_t start = 0, end = 0; start < path.size; start = end + 1) {
+    for (size_t start = claw_starts_at_home(path), end = 0; start < path.size; start = end + 1) {
         const char *slash = memchr(path.bytes + start, '/', path.size - start);
         end = slash != NULL ? (size_t)(slash - path.bytes) : path.size;
         if (!follow_name(&buffer, (span_t){path.bytes + start, end - start})) {
@@ -89,7 +90,11 @@ static claw_status_t explain_file(claw_status_t status, const char *verb, const 
 claw_status_t claw_user_open(claw_t *claw, claw_file_t *file, span_t path, sink_t why) {
     char clean[CLAW_PATH_BYTES];
     claw_status_t status = claw_user_path(path, clean, why);
-    return status == CLAW_OK ? explain_file(claw_open(claw, file, clean), "read", clean, why) : status;
+    status = status == CLAW_OK ? explain_file(claw_open(claw, file, clean), "read", clean, why) : status;
+    if (status == CLAW_OK) {
+        claw_user_note_read(claw, clean);
+    }
+    return status;
 }
 
 // Cleans the path of something new.
@@ -132,99 +137,62 @@ claw_status_t claw_user_change(claw_t *claw, claw_change_t *change, span_t path,
     return CLAW_OK;
 }
 
-typedef struct {
-    sink_t sink;
-    bool in_line;
-} adder_t;
-
-// Marks each line as added.
-static void write_added(void *context, const void *bytes, size_t size) {
-    adder_t *adder = context;
-    for (const char *at = bytes; at < (const char *)bytes + size; at++) {
-        sink_print(adder->sink, "%s%c", adder->in_line ? "" : "+", *at);
-        adder->in_line = *at != '\n';
-    }
-}
-
-static claw_status_t approve_change(claw_change_t *change, uint32_t old_size, sink_t why) {
-    claw_writer_t *writer = &change->writer;
-    claw_file_t draft;
-    claw_status_t status = claw_seal(writer, &draft);
-    if (status != CLAW_OK) {
-        return explain_file(status, "write", change->path, why);
-    }
-    claw_card_t card;
-    claw_card_begin(writer->claw, &card);
-    uint32_t added = writer->size;
-    if (change->append) {
-        sink_print(claw_card_add(&card, CARD_TITLE), "Add to a script");
-    } else {
-        sink_print(claw_card_add(&card, CARD_TITLE), "Overwrite file");
-        sink_print(claw_card_add(&card, CARD_NOTE), "Replaces %u bytes with %u", (unsigned)old_size, (unsigned)added);
-    }
-    sink_put(claw_card_add(&card, CARD_BODY), span_of(change->path));
-    if (added > 0) {
-        adder_t adder = {claw_card_add(&card, CARD_DIFF), false};
-        claw_copy(draft, (claw_extent_t){0, PREVIEW_BYTES}, (sink_t){write_added, &adder});
-        sink_print(adder.sink, "%s", added > PREVIEW_BYTES ? "\n@ the rest is not shown" : "");
-    }
-    claw_close(draft);
-    return claw_card_approve(&card, why);
-}
-
 static bool has_suffix(const char *path, const char *suffix) {
     const char *dot = strrchr(path, '.');
-    return dot != NULL && strlen(dot) == strlen(suffix) && starts_alike(span_of(dot), suffix);
+    return dot != NULL && strlen(dot) == strlen(suffix) && claw_starts_alike(span_of(dot), suffix);
 }
 
 static bool is_script(claw_t *claw, const char *path) {
     char start[sizeof CLAW_BOM "#!"];
     text_buffer_t buffer = text_buffer(start, sizeof start);
     claw_copy_path(claw, path, (claw_extent_t){0, sizeof start - 1}, text_buffer_sink(&buffer));
-    return has_suffix(path, ".sh") || has_suffix(path, ".lua") || starts_alike(span_of(start), "#!") ||
-           starts_alike(span_of(start), CLAW_BOM "#!");
+    return has_suffix(path, ".sh") || has_suffix(path, ".lua") || claw_starts_alike(span_of(start), "#!") ||
+           claw_starts_alike(span_of(start), CLAW_BOM "#!");
 }
 
-// A script that the person starts asks for nothing, so what is added to one of theirs would run unseen.
-static bool needs_approval(const claw_change_t *change, uint32_t old_size) {
-    const claw_writer_t *writer = &change->writer;
-    return old_size > 0 && (!change->append || (writer->size > 0 && is_script(writer->claw, change->path)));
-}
-
-// An addition goes through a copy too, so that a power cut leaves no half of a line. The copy is made last, since the
-// command whose output is added may itself have changed the file.
-__attribute__((noinline)) static claw_status_t put_old_before(claw_change_t *change) {
-    claw_writer_t added = change->writer;
-    claw_file_t file;
-    claw_status_t status = claw_seal(&added, NULL);
-    claw_replace(added.claw, &change->writer, change->path);
-    sink_t whole = claw_writer_sink(&change->writer);
-    status = status == CLAW_OK ? claw_copy_path(added.claw, change->path, CLAW_WHOLE, whole) : status;
-    status = status == CLAW_OK ? claw_seal(&added, &file) : status;
-    if (status == CLAW_OK) {
-        status = claw_copy(file, CLAW_WHOLE, whole);
-        claw_close(file);
+// A FAT card also knows a file by a short name such as BACKUP~1.SH, and by its letters beyond ASCII in the other case.
+static bool may_be_alias(const char *path) {
+    while (*path != '\0' && *path != '~' && (uint8_t)*path < 0x80) {
+        path++;
     }
-    claw_abandon(&added);
-    return status;
+    return *path != '\0';
+}
+
+// An addition loses nothing, and is shown before it runs. It asks at once where the file is plainly a script, which the
+// person would not want spoiled, and where its mark could go to another name for it.
+static bool needs_approval(const claw_change_t *change, uint32_t old_size, bool by_model) {
+    claw_t *claw = change->writer.claw;
+    if (claw->job.kind == CLAW_COMMAND || old_size == 0 || !change->append) {
+        return claw->job.kind != CLAW_COMMAND && old_size > 0;
+    }
+    return change->writer.size > 0 && (is_script(claw, change->path) ||
+                                       (by_model && may_be_alias(change->path) && !claw_is_marked(claw, change->path)));
 }
 
 claw_status_t claw_user_commit(claw_change_t *change, sink_t why) {
-    claw_entry_t old;
-    claw_status_t status = claw_stat(change->writer.claw, change->path, &old);
-    if (status == CLAW_OK) {
-        status = needs_approval(change, old.size) ? approve_change(change, old.size, why) : CLAW_OK;
-        if (status == CLAW_OK && change->append) {
-            status = explain_file(put_old_before(change), "write", change->path, why);
-        }
-    } else {
-        status = explain_file(status == CLAW_ABSENT ? CLAW_OK : status, "write", change->path, why);
+    claw_writer_t *writer = &change->writer;
+    claw_t *claw = writer->claw;
+    claw_entry_t old = {0};
+    bool by_model = claw->job.kind == CLAW_PROMPT || claw->has_model_text;
+    claw_status_t status = claw_stat(claw, change->path, &old);
+    status = status == CLAW_OK || status == CLAW_ABSENT ? claw_seal(writer, NULL) : status;
+    status = explain_file(status, "write", change->path, why);
+    if (status == CLAW_OK && needs_approval(change, old.size, by_model)) {
+        status = claw_approve_change(change, old.size, why);
+    } else if (status == CLAW_OK && by_model && writer->size > 0) {
+        status = claw_mark(claw, change->path, why);
     }
     if (status != CLAW_OK) {
-        claw_abandon(&change->writer);
+        claw_abandon(writer);
         return status;
     }
-    return explain_file(claw_commit(&change->writer), "write", change->path, why);
+    bool adds = change->append && old.size > 0;
+    status = adds ? claw_commit_addition(writer, old.size) : claw_commit(writer);
+    writer->size += adds ? old.size : 0;
+    if (status == CLAW_OK && !adds && !by_model) {
+        claw_unmark(claw, change->path);
+    }
+    return explain_file(status, "write", change->path, why);
 }
 
 // Cleans the path of something that is to be moved or removed. The root of a volume is refused.
@@ -240,20 +208,28 @@ static claw_status_t find_removable(claw_t *claw, span_t path, const char *verb,
     return status;
 }
 
+static claw_status_t remove_with_mark(claw_t *claw, const char *path) {
+    claw_status_t status = claw_remove(claw, path);
+    if (status == CLAW_OK) {
+        claw_unmark(claw, path);
+    }
+    return status;
+}
+
 claw_status_t claw_user_remove(claw_t *claw, span_t path, sink_t why) {
     char clean[CLAW_PATH_BYTES];
     bool folder = false;
     claw_status_t status = find_removable(claw, path, "remove", clean, &folder, why);
     status = status == CLAW_OK && !folder ? claw_approve(claw, "Remove file", span_of(clean), why) : status;
-    return status == CLAW_OK ? explain_file(claw_remove(claw, clean), "remove", clean, why) : status;
+    return status == CLAW_OK ? explain_file(remove_with_mark(claw, clean), "remove", clean, why) : status;
 }
 
-// Goes down to the first thing that holds nothing, removes it, and goes on from its folder.
+// Goes down to the first thing that holds nothing, removes it, and goes on from the next name in its folder.
 static claw_status_t remove_tree(claw_t *claw, char path[CLAW_PATH_BYTES]) {
     size_t root_size = strlen(path);
     claw_status_t status = CLAW_OK;
+    claw_entry_t entry = {0};
     for (bool folder = true; status == CLAW_OK && strlen(path) >= root_size;) {
-        claw_entry_t entry = {0};
         size_t size = strlen(path);
         claw_status_t listed = folder ? claw_read_entry(claw, path, &entry) : CLAW_ABSENT;
         if (listed == CLAW_TOO_BIG) {
@@ -262,10 +238,12 @@ static claw_status_t remove_tree(claw_t *claw, char path[CLAW_PATH_BYTES]) {
         if (listed == CLAW_OK) {
             status = text_format(path + size, CLAW_PATH_BYTES - size, "/%s", entry.name) ? CLAW_OK : CLAW_TOO_BIG;
             folder = entry.folder;
+            entry.name[0] = '\0';
             continue;
         }
-        status = claw_stopped(claw) ? CLAW_STOPPED : claw_remove(claw, path);
+        status = claw_stopped(claw) ? CLAW_STOPPED : remove_with_mark(claw, path);
         if (status == CLAW_OK) {
+            utf8_copy(entry.name, sizeof entry.name, span_of(strrchr(path, '/') + 1));
             *strrchr(path, '/') = '\0';
         }
         folder = true;
@@ -292,6 +270,18 @@ claw_status_t claw_user_remove_all(claw_t *claw, span_t path, sink_t why) {
     return explain_file(status, "remove", clean, why);
 }
 
+static claw_status_t move_with_marks(claw_t *claw, const char *from, const char *to, bool folder, sink_t why) {
+    bool marked = !folder && claw_is_marked(claw, from);
+    claw_status_t status = folder ? claw_copy_marks(claw, from, to, why) : marked ? claw_mark(claw, to, why) : CLAW_OK;
+    status = status == CLAW_OK ? explain_file(claw_rename(claw, from, to), "move", from, why) : status;
+    if (status == CLAW_OK && folder) {
+        claw_unmark_folder(claw, from);
+    } else if (status == CLAW_OK) {
+        claw_unmark(claw, marked ? from : to);
+    }
+    return status;
+}
+
 claw_status_t claw_user_move(claw_t *claw, span_t from, span_t to, sink_t why) {
     char source[CLAW_PATH_BYTES];
     char target[CLAW_PATH_BYTES];
@@ -304,7 +294,7 @@ claw_status_t claw_user_move(claw_t *claw, span_t from, span_t to, sink_t why) {
     }
     bool replaces = claw_stat(claw, target, &entry) == CLAW_OK;
     // FAT would move a folder into itself, where nothing leads to it any more.
-    bool into_itself = starts_alike(span_of(target), source) && target[strlen(source)] == '/';
+    bool into_itself = claw_starts_alike(span_of(target), source) && target[strlen(source)] == '/';
     if (into_itself || strcmp(target, source) == 0 || (replaces && (folder || entry.folder))) {
         return explain_file(CLAW_INVALID, "write", target, why);
     }
@@ -312,6 +302,7 @@ claw_status_t claw_user_move(claw_t *claw, span_t from, span_t to, sink_t why) {
     claw_card_begin(claw, &card);
     sink_print(claw_card_add(&card, CARD_TITLE), "%s", replaces ? "Move and overwrite" : "Move");
     sink_print(claw_card_add(&card, CARD_BODY), "%s\nto %s", source, target);
+    card.subject = span_of(source);
     status = claw_card_approve(&card, why);
-    return status == CLAW_OK ? explain_file(claw_rename(claw, source, target), "move", source, why) : status;
+    return status == CLAW_OK ? move_with_marks(claw, source, target, folder, why) : status;
 }

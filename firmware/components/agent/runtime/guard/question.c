@@ -7,6 +7,7 @@
 
 // A record's size comes before its text, so it has a fixed width and is filled in afterwards.
 #define SIZE_DIGITS 4
+#define MOST_DECISION_BYTES (64 * 1024)
 _Static_assert(LIMIT_CARD_BYTES <= 9999, "a record's size has four digits");
 
 void claw_card_begin(claw_t *claw, claw_card_t *card) {
@@ -73,6 +74,26 @@ static void await_answer(claw_t *claw, uint32_t ms) {
     }
 }
 
+// The note waits in storage for a hub, since a card may be answered while the computer is off.
+__attribute__((noinline)) static void note_decision(const claw_card_t *card, const claw_question_t *question,
+                                                    int choice) {
+    claw_t *claw = card->claw;
+    claw_entry_t notes = {0};
+    span_t title = span_of("A question");
+    if (claw_stat(claw, CLAW_DECISIONS, &notes) == CLAW_OK && notes.size > MOST_DECISION_BYTES) {
+        return;
+    }
+    card_find(question->card, CARD_TITLE, &title);
+    const char *kind = !question->approval ? "pick" : choice == CLAW_ALLOW ? "allow" : "deny";
+    claw_writer_t writer;
+    claw_append(claw, &writer, CLAW_DECISIONS);
+    // The line break comes first too, in case a power cut tore the last line.
+    sink_print(claw_writer_sink(&writer), "\n%u %lld %s %.*s%s%.*s\n", (unsigned)question->serial,
+               (long long)claw->port.utc(claw->port.context), kind, (int)title.size, title.bytes,
+               card->subject.size > 0 ? ": " : "", (int)card->subject.size, card->subject.bytes);
+    claw_commit(&writer); // Full storage must not keep the person from allowing a removal.
+}
+
 static claw_status_t ask_person(claw_card_t *card, bool approval, int *choice, sink_t why) {
     claw_t *claw = card->claw;
     const claw_job_t *job = &claw->job;
@@ -104,6 +125,7 @@ static claw_status_t ask_person(claw_card_t *card, bool approval, int *choice, s
         job->channel->settle(claw, job, *choice);
     }
     if (*choice != CLAW_UNANSWERED) {
+        note_decision(card, &question, *choice);
         return CLAW_OK;
     }
     claw_say(claw, why, &claw_guard_texts[GUARD_UNANSWERED]);
@@ -115,9 +137,10 @@ claw_status_t claw_card_ask(claw_card_t *card, int *choice, sink_t why) {
 }
 
 claw_status_t claw_card_approve(claw_card_t *card, sink_t why) {
-    if (card->claw->job.kind == CLAW_COMMAND) {
-        return CLAW_OK;
-    }
+    return card->claw->job.kind == CLAW_COMMAND ? CLAW_OK : claw_card_confirm(card, why);
+}
+
+claw_status_t claw_card_confirm(claw_card_t *card, sink_t why) {
     int choice = CLAW_UNANSWERED;
     claw_status_t status = ask_person(card, true, &choice, why);
     if (status == CLAW_OK && choice != CLAW_ALLOW) {
@@ -132,5 +155,6 @@ claw_status_t claw_approve(claw_t *claw, const char *title, span_t body, sink_t 
     claw_card_begin(claw, &card);
     sink_put(claw_card_add(&card, CARD_TITLE), span_of(title));
     sink_put(claw_card_add(&card, CARD_BODY), body);
+    card.subject = body.size > 0 && body.bytes[0] == '/' ? body : card.subject;
     return claw_card_approve(&card, why);
 }

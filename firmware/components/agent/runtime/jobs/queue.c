@@ -181,6 +181,7 @@ void claw_queue_finish(claw_t *claw) {
     claw_lock(claw);
     remove_job(queue, 0);
     queue->running = false;
+    queue->program = NULL;
     queue->ending = false;
     queue->stopped = false;
     claw_unlock(claw);
@@ -197,6 +198,23 @@ bool claw_queue_is_busy(claw_t *claw) {
     bool busy = claw->shared.queue.count > claw->shared.queue.ending;
     claw_unlock(claw);
     return busy;
+}
+
+void claw_queue_name_program(claw_t *claw, const char *name) {
+    claw_lock(claw);
+    claw->shared.queue.program = name;
+    claw_unlock(claw);
+}
+
+void claw_queue_explain_wait(claw_t *claw, sink_t out) {
+    const claw_queue_t *queue = &claw->shared.queue;
+    claw_lock(claw);
+    if (queue->running && !queue->ending && queue->count > 1) {
+        const claw_job_t *job = &queue->jobs[0].job;
+        const char *what = job->kind == CLAW_PROMPT ? "a turn" : queue->program != NULL ? queue->program : "a command";
+        sink_print(out, "Waiting for %s (%s) to end, since claw does one thing at a time.", what, job->channel->name);
+    }
+    claw_unlock(claw);
 }
 
 bool claw_stop(claw_t *claw) {

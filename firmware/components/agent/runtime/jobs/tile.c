@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "internal.h"
 #include "runtime/queue.h"
 
 #define ROSTER_WAIT_MS 5000
@@ -40,18 +41,30 @@ static void copy_line(char *out, size_t capacity, const char *text) {
     out[span_whole((span_t){out, size}).size] = '\0';
 }
 
-void claw_tile_show(claw_t *claw, claw_phase_t phase, const char *line) {
+#define LINE_BYTES (LIMIT_RECAP_BYTES + 1)
+
+// A text that nearly fills a line may have been cut by its writer.
+static void prepare_line(claw_t *claw, char line[LINE_BYTES], const char *text) {
+    copy_line(line, LINE_BYTES, text);
+    claw_mask(claw, line, strlen(text) + UTF8_MAX_BYTES >= LINE_BYTES && strchr(line, ' ') != NULL);
+}
+
+void claw_tile_show(claw_t *claw, claw_phase_t phase, const char *text) {
     claw_tile_view_t *view = &claw->shared.view;
+    char line[LINE_BYTES];
+    prepare_line(claw, line, text);
     claw_lock(claw);
     view->change++;
     view->phase = phase;
-    copy_line(view->line, sizeof view->line, line);
+    memcpy(view->line, line, sizeof line);
     unlock_and_show(claw);
 }
 
 void claw_tile_notice(claw_t *claw, const char *text) {
+    char line[LINE_BYTES];
+    prepare_line(claw, line, text);
     claw_lock(claw);
-    copy_line(claw->shared.view.notice, sizeof claw->shared.view.notice, text);
+    utf8_copy(claw->shared.view.notice, sizeof claw->shared.view.notice, span_of(line));
     unlock_and_show(claw);
 }
 

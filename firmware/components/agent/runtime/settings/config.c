@@ -6,9 +6,6 @@
 #include "runtime/state.h"
 #include "runtime/table.h"
 
-#define CONFIG_PATH CLAW_HOME "/config.json"
-#define KEYS_PATH CLAW_HOME "/keys.json"
-
 // People set these before `backend` as often as after it. Until their backend is known, they are unbound: stored
 // under the bare name, and good for whichever backend is the current one.
 static const char *const unbound_names[] = {"model", "base_url"};
@@ -26,7 +23,7 @@ static const claw_setting_t *find_declared(claw_t *claw, const char *name) {
 }
 
 static const char *table_of(const claw_setting_t *setting) {
-    return setting->kind == CLAW_SETTING_SECRET ? KEYS_PATH : CONFIG_PATH;
+    return setting->kind == CLAW_SETTING_SECRET ? CLAW_KEYS : CLAW_CONFIG;
 }
 
 static bool read_setting(claw_t *claw, const claw_setting_t *setting, char *out, size_t capacity) {
@@ -63,7 +60,7 @@ static const char *unbound_name_of(claw_t *claw, const claw_setting_t *setting) 
 bool claw_config(claw_t *claw, const char *name, char *out, size_t capacity) {
     const claw_setting_t *setting = claw_setting(claw, name);
     const char *unbound = unbound_name_of(claw, setting);
-    if (unbound != NULL && claw_table_get(claw, CONFIG_PATH, unbound, out, capacity) != CLAW_ABSENT) {
+    if (unbound != NULL && claw_table_get(claw, CLAW_CONFIG, unbound, out, capacity) != CLAW_ABSENT) {
         return out[0] != '\0';
     }
     return read_setting(claw, setting, out, capacity);
@@ -94,21 +91,8 @@ bool claw_config_switch(claw_t *claw, const char *name) {
 }
 
 bool claw_config_readable(claw_t *claw, sink_t why) {
-    static const char *const paths[] = {CONFIG_PATH, KEYS_PATH, CLAW_STATE};
-    for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++) {
-        claw_status_t status = claw_table_copy(claw, paths[i], "", (sink_t){0});
-        if (status != CLAW_ABSENT) {
-            unsigned line = claw_table_bad_line(claw, paths[i]);
-            sink_print(why, "Cannot read %s: %s", paths[i], claw_status_text(status));
-            if (line > 0) {
-                sink_print(why, " at line %u", line);
-            }
-            sink_print(why, ". It must be a flat JSON object of version 1. Mend it, update the firmware, "
-                            "or start afresh with `agent-dial claw erase confirm`.");
-            return false;
-        }
-    }
-    return true;
+    return claw_table_readable(claw, CLAW_CONFIG, why) && claw_table_readable(claw, CLAW_KEYS, why) &&
+           claw_table_readable(claw, CLAW_STATE, why);
 }
 
 // A value may end up in a header or a URL, where a control character would start something else.
@@ -153,7 +137,7 @@ static bool check_stored(claw_t *claw, const char *path, const char *name, sink_
 }
 
 bool claw_config_valid(claw_t *claw, sink_t why) {
-    static const char *const paths[] = {CONFIG_PATH, KEYS_PATH};
+    static const char *const paths[] = {CLAW_CONFIG, CLAW_KEYS};
     bool valid = claw_config_readable(claw, why);
     for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++) {
         for (char name[CLAW_KEY_BYTES] = ""; valid && claw_table_next(claw, paths[i], name);) {
@@ -166,7 +150,7 @@ bool claw_config_valid(claw_t *claw, sink_t why) {
 static claw_status_t store_own_value(claw_t *claw, const claw_setting_t *setting, const char *value) {
     const char *unbound = unbound_name_of(claw, setting);
     claw_status_t status = claw_table_set(claw, table_of(setting), setting->name, value);
-    return status == CLAW_OK && unbound != NULL ? claw_table_set(claw, CONFIG_PATH, unbound, NULL) : status;
+    return status == CLAW_OK && unbound != NULL ? claw_table_set(claw, CLAW_CONFIG, unbound, NULL) : status;
 }
 
 // Makes the unbound values the current backend's own.
@@ -175,7 +159,7 @@ static claw_status_t bind_unbound(claw_t *claw) {
     for (size_t i = 0; i < UNBOUND_COUNT && status == CLAW_OK; i++) {
         char value[CLAW_VALUE_BYTES];
         const claw_setting_t *setting = claw_setting(claw, unbound_names[i]);
-        if (setting != NULL && claw_table_get(claw, CONFIG_PATH, unbound_names[i], value, sizeof value) == CLAW_OK) {
+        if (setting != NULL && claw_table_get(claw, CLAW_CONFIG, unbound_names[i], value, sizeof value) == CLAW_OK) {
             status = store_own_value(claw, setting, value);
         }
     }
@@ -197,7 +181,7 @@ static bool is_endpoint_of(const char *url, const char *backend) {
 static bool unbound_url_stays(claw_t *claw, const claw_setting_t *backend, const char *next) {
     char url[CLAW_VALUE_BYTES];
     char present[CLAW_KEY_BYTES];
-    claw_table_get(claw, CONFIG_PATH, "base_url", url, sizeof url);
+    claw_table_get(claw, CLAW_CONFIG, "base_url", url, sizeof url);
     read_setting(claw, backend, present, sizeof present);
     return is_endpoint_of(url, present) && !is_endpoint_of(url, next != NULL ? next : backend->default_value);
 }
@@ -215,7 +199,7 @@ static claw_status_t store_value(claw_t *claw, const claw_setting_t *setting, co
     }
     const char *unbound = unbound_name_of(claw, setting);
     if (value != NULL && unbound != NULL && strcmp(name, unbound) == 0 && !claw->backend_chosen) {
-        return claw_table_set(claw, CONFIG_PATH, unbound, value);
+        return claw_table_set(claw, CLAW_CONFIG, unbound, value);
     }
     return store_own_value(claw, setting, value);
 }

@@ -12,10 +12,17 @@ static int answer_false(shell_call_t *call) {
 }
 
 static int run_script(shell_call_t *call) {
+    bool own_scope = strcmp(call->argv[0], "sh") == 0;
+    shell_set_t set = {0};
+    while (own_scope && call->argc > 1 && (set.wants_name || call->argv[1][0] == '-')) {
+        if (!shell_set_take(&set, span_of(shell_shift(call)))) {
+            return shell_usage(call);
+        }
+    }
     if (call->argc < 2 || call->argv[1][0] == '-') {
         return shell_usage(call);
     }
-    return shell_start_script(call, call->argc - 1, call->argv + 1, strcmp(call->argv[0], "sh") == 0);
+    return shell_start_script(call, call->argc - 1, call->argv + 1, own_scope, set.options);
 }
 
 static int leave(shell_call_t *call) {
@@ -89,7 +96,7 @@ static void list_names(shell_call_t *call) {
     size_t columns = call->on_screen ? shell_size(call).columns : 80;
     size_t column = 0;
     const shell_command_t *command = NULL;
-    for (size_t i = 0; (command = shell_command_at(call->shell, i, NULL)) != NULL; i++) {
+    for (size_t i = 0; (command = shell_command_at(call->shell, i)) != NULL; i++) {
         bool wraps = column + strlen(command->name) >= columns;
         sink_print(call->out, "%s%s", wraps ? "\n" : column > 0 ? " " : "", command->name);
         column = (wraps ? 0 : column) + strlen(command->name) + 1;
@@ -113,9 +120,11 @@ static int explain_commands(shell_call_t *call) {
 }
 
 const shell_command_t shell_builtin_commands[] = {
-    {"sh", "FILE [ARG...]", "Runs a script. So does a path with a slash.", run_script, false},
+    {"sh", "[-eux] FILE [ARG...]", "Runs a script. So does a path with a slash.", run_script, false},
     {"source", "FILE [ARG...]", "Runs a script, and keeps its folder and variables.", run_script, false},
     {".", "FILE [ARG...]", "Is source.", run_script, false},
+    {"set", "[-+eux] [-+o pipefail]", "With -e, stops at a failed command; with -u, at an unset variable.", shell_set,
+     false},
     {"exit", "[STATUS]", "Ends the script, or leaves the shell.", leave, false},
     {"test", "[!] -efdsnz WORD | A = != -eq -ne -lt -le -gt -ge B", "Tests one condition.", shell_test, false},
     {"[", "CONDITION ]", "Is test.", shell_test, false},

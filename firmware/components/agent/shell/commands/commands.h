@@ -31,6 +31,9 @@ bool shell_went(shell_call_t *call, claw_status_t status);
 
 bool shell_stat(shell_call_t *call, const char *path, claw_entry_t *entry);
 
+// Reports whether the last name in a word is . or ..
+bool shell_ends_in_dots(const char *word);
+
 // Adds a name to a path.
 bool shell_descend(shell_call_t *call, char path[CLAW_PATH_BYTES], const char *name);
 

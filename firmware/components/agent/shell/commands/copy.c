@@ -51,9 +51,12 @@ static bool place_in(shell_call_t *call, const char *word, const char *name, cha
     return !folder || shell_descend(call, path, name);
 }
 
-// Finds where an operand goes, which is after them.
-static bool find_target(shell_call_t *call, const char *from, claw_entry_t *entry, char to[CLAW_PATH_BYTES]) {
-    if (!shell_stat(call, from, entry) || !place_in(call, call->argv[call->argc], strrchr(from, '/') + 1, to)) {
+// Finds where an operand goes. The contents of a folder, which FOLDER/. names, go straight into the last operand.
+static bool find_target(shell_call_t *call, const char *from, bool contents, claw_entry_t *entry,
+                        char to[CLAW_PATH_BYTES]) {
+    const char *target = call->argv[call->argc];
+    if (!shell_stat(call, from, entry) ||
+        !(contents ? shell_path(call, target, to) : place_in(call, target, strrchr(from, '/') + 1, to))) {
         return false;
     }
     size_t size = strlen(from);
@@ -64,24 +67,28 @@ static bool find_target(shell_call_t *call, const char *from, claw_entry_t *entr
     return true;
 }
 
-static bool copy_one(shell_call_t *call, const char *from, const shell_options_t *options) {
+static bool copy_one(shell_call_t *call, const char *from, bool contents, const shell_options_t *options) {
     char to[CLAW_PATH_BYTES];
     claw_entry_t entry;
-    if (!find_target(call, from, &entry, to)) {
+    if (!find_target(call, from, contents, &entry, to)) {
         return false;
     }
-    if (entry.folder && !shell_has(options, 'r')) {
+    if (entry.folder && !(shell_has(options, 'r') || shell_has(options, 'R'))) {
         shell_fail(call, "%s is a folder. Use cp -r.", from);
         return false;
     }
     return copy_tree(call, from, to);
 }
 
-static bool move_one(shell_call_t *call, const char *from, const shell_options_t *options) {
+static bool move_one(shell_call_t *call, const char *from, bool contents, const shell_options_t *options) {
     (void)options;
+    if (contents) {
+        shell_fail(call, ". and .. are never moved. Give the folder's name.");
+        return false;
+    }
     char to[CLAW_PATH_BYTES];
     claw_entry_t entry;
-    if (!find_target(call, from, &entry, to)) {
+    if (!find_target(call, from, false, &entry, to)) {
         return false;
     }
     bool same_volume = from[1] == to[1];
@@ -101,7 +108,8 @@ __attribute__((noinline)) static bool names_differ(shell_call_t *call) {
             return false;
         }
         for (int j = 1; j < i && shell_path(call, call->argv[j], other); j++) {
-            if (strcmp(strrchr(one, '/'), strrchr(other, '/')) == 0 && strcmp(one, other) != 0) {
+            if (strcmp(strrchr(one, '/'), strrchr(other, '/')) == 0 && strcmp(one, other) != 0 &&
+                !shell_ends_in_dots(call->argv[i])) {
                 shell_fail(call, "%s and %s would replace each other. Give one another name.", other, one);
                 return false;
             }
@@ -111,24 +119,33 @@ __attribute__((noinline)) static bool names_differ(shell_call_t *call) {
 }
 
 static int each_source(shell_call_t *call, const char *letters,
-                       bool (*act)(shell_call_t *call, const char *path, const shell_options_t *options)) {
+                       bool (*act)(shell_call_t *call, const char *path, bool contents,
+                                   const shell_options_t *options)) {
     shell_options_t options;
-    char last[CLAW_PATH_BYTES];
+    char path[CLAW_PATH_BYTES];
     claw_entry_t entry;
     if (!shell_options(call, letters, 2, &options)) {
         return SHELL_MISUSED;
     }
-    if (!shell_path(call, call->argv[--call->argc], last)) {
+    if (!shell_path(call, call->argv[--call->argc], path)) {
         return SHELL_FAILED;
     }
-    if (call->argc > 2 && (claw_stat(call->claw, last, &entry) != CLAW_OK || !entry.folder)) {
-        return shell_fail(call, "several files can only go into a folder, and %s is none", last);
+    if (call->argc > 2 && (claw_stat(call->claw, path, &entry) != CLAW_OK || !entry.folder)) {
+        return shell_fail(call, "several files can only go into a folder, and %s is none", path);
     }
-    return names_differ(call) ? shell_each_path(call, act, &options) : SHELL_FAILED;
+    if (!names_differ(call)) {
+        return SHELL_FAILED;
+    }
+    bool all = true;
+    for (int i = 1; i < call->argc; i++) {
+        all = !shell_interrupted(call) && shell_path(call, call->argv[i], path) &&
+              act(call, path, shell_ends_in_dots(call->argv[i]), &options) && all;
+    }
+    return all ? SHELL_OK : SHELL_FAILED;
 }
 
 int shell_cp(shell_call_t *call) {
-    return each_source(call, "rf", copy_one);
+    return each_source(call, "rRf", copy_one);
 }
 
 int shell_mv(shell_call_t *call) {

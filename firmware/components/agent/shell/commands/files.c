@@ -81,22 +81,10 @@ static bool remove_one(shell_call_t *call, const char *path, const shell_options
     return shell_went(call, claw_user_remove_all(call->claw, span_of(path), shell_why(call)));
 }
 
-static bool ends_in_dots(const char *word) {
-    size_t end = strlen(word);
-    while (end > 0 && word[end - 1] == '/') {
-        end--;
-    }
-    size_t start = end;
-    while (start > 0 && word[start - 1] != '/') {
-        start--;
-    }
-    return span_is_among((span_t){word + start, end - start}, "., ..");
-}
-
 // As in POSIX, since "./$NAME" with no such variable must not take the working folder.
 static int remove_files(shell_call_t *call) {
     for (int i = 1; i < call->argc; i++) {
-        if (ends_in_dots(call->argv[i])) {
+        if (shell_ends_in_dots(call->argv[i])) {
             return shell_fail(call, ". and .. are never removed. Give the folder's name.");
         }
     }

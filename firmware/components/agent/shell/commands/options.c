@@ -96,3 +96,15 @@ int shell_answer(shell_call_t *call, bool yes) {
     call->answered_no = !yes;
     return yes ? SHELL_OK : SHELL_FAILED;
 }
+
+bool shell_ends_in_dots(const char *word) {
+    size_t end = strlen(word);
+    while (end > 0 && word[end - 1] == '/') {
+        end--;
+    }
+    size_t start = end;
+    while (start > 0 && word[start - 1] != '/') {
+        start--;
+    }
+    return span_is_among((span_t){word + start, end - start}, "., ..");
+}

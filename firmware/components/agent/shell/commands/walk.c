@@ -110,7 +110,8 @@ int shell_find(shell_call_t *call) {
         return SHELL_FAILED;
     }
     while (shell_walk(call, &walk)) {
-        if (shell_glob(name, strrchr(walk.path, '/') + 1) && (type == NULL || walk.entry.folder == (*type == 'd'))) {
+        if (shell_glob(name, strrchr(walk.path, '/') + 1, true) &&
+            (type == NULL || walk.entry.folder == (*type == 'd'))) {
             put_walked(call->out, word, &walk);
         }
     }

@@ -27,6 +27,10 @@ static bool take_body(void *context, span_t bytes) {
     return !shell_interrupted(download->call) && (download->writer == NULL || download->writer->status == CLAW_OK);
 }
 
+static bool may_download(shell_call_t *call, const char *url) {
+    return shell_may_fetch(call, &(claw_http_t){.request = {.method = "GET", .url = url}});
+}
+
 static size_t origin_size(const char *url) {
     const char *host = strstr(url, "//") + 2;
     return (size_t)(host - url) + strcspn(host, "/?#");
@@ -60,7 +64,7 @@ static bool follow_location(shell_call_t *call, char *url, const char *location)
         shell_fail(call, "the server redirects from https to a URL that is not secure");
         return false;
     }
-    return shell_may_fetch(call, url);
+    return may_download(call, url);
 }
 
 static bool fetch(download_t *download, char *url) {
@@ -144,9 +148,9 @@ int shell_wget(shell_call_t *call) {
     char path[CLAW_PATH_BYTES];
     download_t download = {.call = call, .out = call->out};
     text_format(url, SHELL_TEXT_BYTES, "%s", call->argv[1]);
-    bool done = shell_may_fetch(call, url) && (word != NULL && strcmp(word, "-") == 0
-                                                   ? fetch(&download, url)
-                                                   : choose_path(call, url, word, path) &&
-                                                         fetch_to_file(&download, url, path, shell_has(&options, 'q')));
+    bool done = may_download(call, url) && (word != NULL && strcmp(word, "-") == 0
+                                                ? fetch(&download, url)
+                                                : choose_path(call, url, word, path) &&
+                                                      fetch_to_file(&download, url, path, shell_has(&options, 'q')));
     return done ? SHELL_OK : SHELL_FAILED;
 }

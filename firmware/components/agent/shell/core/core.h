@@ -10,8 +10,10 @@
 extern const shell_command_t shell_builtin_commands[], shell_file_commands[], shell_text_commands[],
     shell_system_commands[], shell_app_commands[];
 
-// Returns the commands one by one, and then NULL. The context may be NULL.
-const shell_command_t *shell_command_at(const shell_t *shell, size_t index, void **context);
+// Returns the commands one by one, and then NULL.
+const shell_command_t *shell_command_at(const shell_t *shell, size_t index);
+
+// Returns NULL if there is none. The context may be NULL.
 const shell_command_t *shell_command_named(const shell_t *shell, const char *name, void **context);
 void shell_put_usage(sink_t sink, const shell_command_t *command);
 
@@ -52,8 +54,22 @@ typedef struct {
 
 shell_token_t shell_lex(const char **at);
 
+bool shell_is_assignment(const char *word);
+
 // Returns NULL, or what is wrong with a line.
 const char *shell_check_syntax(const char *line);
+
+// set.c
+
+typedef struct {
+    uint8_t options;
+    bool on;         // the last word began with a dash
+    bool wants_name; // it had an o
+} shell_set_t;
+
+// Applies one argument of `set`, such as -eu, or returns false.
+bool shell_set_take(shell_set_t *set, span_t word);
+int shell_set(shell_call_t *call);
 
 // expand.c
 
@@ -63,8 +79,8 @@ bool shell_expand(shell_frame_t *frame, span_t word, bool patterns);
 // Adds the NULL that ends a command's words.
 bool shell_end_words(shell_frame_t *frame);
 
-// Matches a name against a pattern with * and ?.
-bool shell_glob(const char *pattern, const char *name);
+// Matches a name against a pattern with * and ?, and if wanted with classes such as [a-z].
+bool shell_glob(const char *pattern, const char *name, bool classes);
 
 // streams.c
 
@@ -83,8 +99,8 @@ bool shell_load_line(shell_frame_t *frame, span_t line);
 // Loads the script's next line, or returns false.
 bool shell_next_line(shell_frame_t *frame);
 
-// Starts the script argv[0], which runs once the command has returned.
-int shell_start_script(shell_call_t *call, int argc, char **argv, bool own_scope);
+// Starts the script argv[0], which runs once the command has returned. All of its lines are checked first.
+int shell_start_script(shell_call_t *call, int argc, char **argv, bool own_scope, uint8_t options);
 
 // run.c
 

@@ -9,10 +9,16 @@ typedef struct {
     bool quoted;
     bool has_pattern;        // it has a * or a ? that is not quoted
     bool has_quoted_pattern; // it has one that is
+    bool has_class;          // it has [ and then ]
+    bool has_quoted_bracket; // which makes all its brackets plain text
+    span_t unset;            // the name of a variable in it that has no value
 } expansion_t;
 
 static void add_text(expansion_t *word, span_t text, bool quoted) {
     bool special = memchr(text.bytes, '*', text.size) != NULL || memchr(text.bytes, '?', text.size) != NULL;
+    bool closes = memchr(text.bytes, ']', text.size) != NULL;
+    word->has_quoted_bracket |= quoted && (closes || memchr(text.bytes, '[', text.size) != NULL);
+    word->has_class |= closes && strchr(word->text.bytes, '[') != NULL;
     word->has_pattern = word->has_pattern || (special && !quoted);
     word->has_quoted_pattern = word->has_quoted_pattern || (special && quoted);
     sink_put(text_buffer_sink(&word->text), text);
@@ -33,6 +39,7 @@ static size_t add_variable(expansion_t *word, const shell_call_t *base, const ch
         size = shell_name_size(name);
         value = size > 0 ? shell_variable(base->scope, (span_t){name, size}) : "$";
     }
+    word->unset = value == NULL && *name != '?' && *name != '#' ? (span_t){name, size} : word->unset;
     add_text(word, span_of(value != NULL ? value : ""), true);
     return size + (braced ? 3 : 1);
 }
@@ -94,15 +101,43 @@ static size_t character_size(const char *text) {
     return utf8_decode(span_of(text), &code);
 }
 
-bool shell_glob(const char *pattern, const char *name) {
+static uint32_t take_character(const char **at) {
+    uint32_t code = 0;
+    *at += utf8_decode(span_of(*at), &code);
+    return code;
+}
+
+// Returns how many bytes of a pattern match the start of a name, or zero. A [ that is never closed is plain text.
+static size_t match_one(const char *pattern, const char *name, bool classes) {
+    bool negated = pattern[0] == '[' && (pattern[1] == '!' || pattern[1] == '^');
+    const char *at = pattern + 1 + negated;
+    const char *end = classes && pattern[0] == '[' && *at != '\0' ? strchr(at + 1, ']') : NULL;
+    if (end == NULL) {
+        return *pattern == '?' || *pattern == *name;
+    }
+    uint32_t code = take_character(&name);
+    bool listed = false;
+    while (at < end) {
+        uint32_t low = take_character(&at);
+        bool range = *at == '-' && at + 1 < end;
+        at += range;
+        uint32_t high = range ? take_character(&at) : low;
+        listed = listed || (code >= low && code <= high);
+    }
+    return listed != negated ? (size_t)(end + 1 - pattern) : 0;
+}
+
+bool shell_glob(const char *pattern, const char *name, bool classes) {
     const char *after_star = NULL;
     const char *tried = NULL; // where that star's match ends
     while (*name != '\0') {
+        size_t taken = 0;
         if (*pattern == '*') {
             after_star = ++pattern;
             tried = name;
-        } else if (*pattern == '?' || *pattern == *name) {
-            name += *pattern++ == '?' ? character_size(name) : 1;
+        } else if ((taken = match_one(pattern, name, classes)) > 0) {
+            name += *pattern == '?' || taken > 1 ? character_size(name) : 1;
+            pattern += taken;
         } else if (after_star != NULL) {
             pattern = after_star;
             name = tried += character_size(tried);
@@ -114,7 +149,7 @@ bool shell_glob(const char *pattern, const char *name) {
 }
 
 // Adds the files that match in the word's last name. With none, the word stands as it is.
-static bool add_matches(shell_frame_t *frame, const text_buffer_t *word) {
+static bool add_matches(shell_frame_t *frame, const text_buffer_t *word, bool classes) {
     shell_t *shell = frame->base.shell;
     char pattern[CLAW_PATH_BYTES];
     char folder[CLAW_PATH_BYTES];
@@ -131,7 +166,7 @@ static bool add_matches(shell_frame_t *frame, const text_buffer_t *word) {
     claw_status_t status = reachable ? CLAW_OK : CLAW_ABSENT;
     for (claw_entry_t entry = {0}; status == CLAW_OK;) {
         status = claw_read_entry(shell->claw, folder, &entry);
-        if (status == CLAW_OK && shell_glob(name, entry.name) && (entry.name[0] != '.' || name[0] == '.')) {
+        if (status == CLAW_OK && shell_glob(name, entry.name, classes) && (entry.name[0] != '.' || name[0] == '.')) {
             // A name that starts with a dash must not become an option.
             text_buffer_t match = free_bytes(shell);
             sink_print(text_buffer_sink(&match), "%s%s", stem[0] == '\0' && entry.name[0] == '-' ? "./" : stem,
@@ -150,9 +185,16 @@ static bool add_matches(shell_frame_t *frame, const text_buffer_t *word) {
 bool shell_expand(shell_frame_t *frame, span_t raw, bool patterns) {
     expansion_t word = {.text = free_bytes(frame->base.shell)};
     unquote(&word, &frame->base, raw);
+    if (word.unset.size > 0 && (frame->base.scope->options & SHELL_NOUNSET) != 0) {
+        shell_fail(&frame->call, "$%.*s is not set", (int)word.unset.size, word.unset.bytes);
+        frame->ended = true;
+        return false;
+    }
     if (word.text.size == 0 && !word.quoted && !word.text.cut && patterns) {
         return true;
     }
-    return patterns && word.has_pattern && !word.has_quoted_pattern ? add_matches(frame, &word.text)
-                                                                    : keep_word(frame, &word.text);
+    bool classes = word.has_class && !word.has_quoted_bracket;
+    return patterns && (word.has_pattern || classes) && !word.has_quoted_pattern
+               ? add_matches(frame, &word.text, classes)
+               : keep_word(frame, &word.text);
 }

@@ -5,6 +5,10 @@
 #include "core.h"
 
 #define RESERVED_WORDS "if, then, else, elif, fi, for, while, until, do, done, case, esac, function, {, }, !, [["
+// A script that used one of these would go on without its effect.
+#define MISSING_BUILTINS                                                                                             \
+    "alias, break, continue, declare, eval, exec, getopts, let, local, popd, pushd, read, readonly, return, shift, " \
+    "trap, typeset, wait"
 
 static const struct {
     const char *text;
@@ -40,7 +44,7 @@ static const char *expansion_fault(const char *at) {
     if (at[0] == '`' || strncmp(at, "$(", 2) == 0) {
         return "a command's output cannot be substituted. Use a pipe or a file";
     }
-    if (at[0] == '$' && at[1] != '\0' && strchr("@*$!", at[1]) != NULL) {
+    if (at[0] == '$' && at[1] != '\0' && strchr("@*$!-", at[1]) != NULL) {
         return "the special variables are $?, $# and $0 to $9";
     }
     if (strncmp(at, "${", 2) != 0) {
@@ -55,6 +59,9 @@ static shell_token_t lex_word(const char **at) {
     char quote = '\0';
     for (; **at != '\0' && (quote != '\0' || strchr(" \t\r\n<>&|;()", **at) == NULL); (*at)++) {
         const char *fault = quote == '\'' ? NULL : expansion_fault(*at);
+        if (quote == '\0' && strncmp(*at, "$'", 2) == 0) {
+            fault = "there is no $' '. Use echo -e";
+        }
         if (fault != NULL) {
             return bad_token(fault);
         }
@@ -100,28 +107,67 @@ shell_token_t shell_lex(const char **at) {
                                           : (shell_token_t){kind, text};
         }
     }
+    size_t digits = strspn(*at, "0123456789");
+    if (digits == 1 && ((*at)[1] == '<' || (*at)[1] == '>')) {
+        return bad_token("only 1> and 2> can be redirected. Put a space after a digit that is text");
+    }
     return lex_word(at);
 }
 
+bool shell_is_assignment(const char *word) {
+    size_t size = shell_name_size(word);
+    return size > 0 && word[size] == '=';
+}
+
+// What the check knows of the command that it is in.
+typedef struct {
+    bool named, assigns, is_set;
+    shell_set_t set;
+} checked_t;
+
+#define SET_FAULT "set takes -e, -u, -x and -o pipefail, or the same with +"
+
+static const char *word_fault(checked_t *command, span_t word) {
+    if (command->named) {
+        return !command->is_set || shell_set_take(&command->set, word) ? NULL : SET_FAULT;
+    }
+    if (shell_is_assignment(word.bytes)) {
+        command->assigns = true;
+        return NULL;
+    }
+    command->named = true;
+    command->is_set = span_is(word, "set");
+    if (span_is_among(word, RESERVED_WORDS)) {
+        return "there are no conditionals, loops or functions. Use && and ||";
+    }
+    if (span_is_among(word, MISSING_BUILTINS)) {
+        return "this shell has none of: " MISSING_BUILTINS;
+    }
+    return command->assigns ? "put a ; between an assignment and a command" : NULL;
+}
+
 const char *shell_check_syntax(const char *line) {
+    checked_t command = {0};
     bool empty = true;
     bool awaited = false; // an operator needs a command after it
     for (;;) {
         shell_token_t token = shell_lex(&line);
         bool joins = token.kind == SHELL_PIPE || token.kind == SHELL_AND || token.kind == SHELL_OR;
-        if (token.kind == SHELL_BAD) {
-            return token.text.bytes;
-        }
-        if (token.kind == SHELL_WORD && empty && span_is_among(token.text, RESERVED_WORDS)) {
-            return "there are no conditionals, loops or functions. Use && and ||";
+        const char *fault = token.kind == SHELL_WORD ? word_fault(&command, token.text) : NULL;
+        if (token.kind == SHELL_BAD || fault != NULL) {
+            return fault != NULL ? fault : token.text.bytes;
         }
         if (token.kind >= SHELL_PIPE && empty && (joins || awaited)) {
             return "|, && and || need a command on each side";
+        }
+        if (token.kind >= SHELL_PIPE && command.set.wants_name) {
+            return SET_FAULT;
         }
         if (token.kind == SHELL_END) {
             return NULL;
         }
         empty = token.kind >= SHELL_PIPE;
+        command = empty ? (checked_t){0} : command;
         awaited = joins;
     }
 }

@@ -98,7 +98,7 @@ static void describe_shell(claw_t *claw, sink_t prompt) {
                "and ||, but no if, loop or $( ). Each call starts in " CLAW_USER_HOME
                ". To schedule a line, make a script whose action is: shell LINE\nIts only commands:");
     const shell_command_t *command = NULL;
-    for (size_t i = 0; (command = shell_command_at(shell_of(claw), i, NULL)) != NULL; i++) {
+    for (size_t i = 0; (command = shell_command_at(shell_of(claw), i)) != NULL; i++) {
         if (!command->interactive) {
             sink_print(prompt, "%s ", i > 0 ? ";" : "");
             shell_put_usage(prompt, command);

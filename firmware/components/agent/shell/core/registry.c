@@ -32,33 +32,39 @@ void *shell_extension_context(const shell_t *shell, const shell_command_t *comma
 }
 
 // Counts *index down past the commands of these extensions.
-static const shell_command_t *command_among(const shell_extension_t *extension, size_t *index, void **context) {
+static const shell_command_t *command_among(const shell_extension_t *extension, size_t *index) {
     for (; extension != NULL && extension->commands != NULL; extension++) {
         CLAW_EACH(const shell_command_t, command, extension->commands) {
-            if ((*index)-- > 0) {
-                continue;
+            if ((*index)-- == 0) {
+                return command;
             }
-            if (context != NULL) {
-                *context = extension->context;
-            }
-            return command;
         }
     }
     return NULL;
 }
 
-const shell_command_t *shell_command_at(const shell_t *shell, size_t index, void **context) {
-    const shell_command_t *command = command_among(default_extensions, &index, context);
-    return command != NULL ? command : command_among(shell->extensions, &index, context);
+const shell_command_t *shell_command_at(const shell_t *shell, size_t index) {
+    const shell_command_t *command = command_among(default_extensions, &index);
+    return command != NULL ? command : command_among(shell->extensions, &index);
+}
+
+static const shell_command_t *command_called(const shell_extension_t *extension, const char *name, void **context) {
+    for (; extension != NULL && extension->commands != NULL; extension++) {
+        CLAW_EACH(const shell_command_t, command, extension->commands) {
+            if (strcmp(command->name, name) == 0) {
+                if (context != NULL) {
+                    *context = extension->context;
+                }
+                return command;
+            }
+        }
+    }
+    return NULL;
 }
 
 const shell_command_t *shell_command_named(const shell_t *shell, const char *name, void **context) {
-    for (size_t i = 0;; i++) {
-        const shell_command_t *command = shell_command_at(shell, i, context);
-        if (command == NULL || strcmp(command->name, name) == 0) {
-            return command;
-        }
-    }
+    const shell_command_t *command = command_called(default_extensions, name, context);
+    return command != NULL ? command : command_called(shell->extensions, name, context);
 }
 
 void shell_put_usage(sink_t sink, const shell_command_t *command) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core.h"
+#include "runtime/queue.h"
 
 shell_frame_t *shell_push(shell_call_t *call) {
     shell_t *shell = call->shell;
@@ -23,11 +24,6 @@ bool shell_is_typed(const shell_call_t *call) {
     return job->kind == CLAW_COMMAND && job->channel->cable && call->shell->depth <= 1 && !call->scope->in_tool;
 }
 
-static bool is_assignment(const char *word) {
-    size_t size = shell_name_size(word);
-    return size > 0 && word[size] == '=';
-}
-
 // Expands the words, and then carries out the redirections. Sets *assignments to how many words lead with NAME=.
 static bool prepare_command(shell_frame_t *frame, const char *start, int *assignments) {
     shell_t *shell = frame->base.shell;
@@ -37,7 +33,7 @@ static bool prepare_command(shell_frame_t *frame, const char *start, int *assign
         if (token.kind != SHELL_WORD) {
             continue;
         }
-        leading = leading && is_assignment(token.text.bytes);
+        leading = leading && shell_is_assignment(token.text.bytes);
         *assignments += leading;
         if (!shell_expand(frame, token.text, !leading)) {
             return false;
@@ -55,10 +51,6 @@ static bool prepare_command(shell_frame_t *frame, const char *start, int *assign
 }
 
 static int assign_all(shell_call_t *call, int count) {
-    if (call->argv[count] != NULL) {
-        shell_fail(call, "put a ; between an assignment and a command");
-        return SHELL_MISUSED;
-    }
     for (int i = 0; i < count; i++) {
         if (!shell_assign(call, call->argv[i])) {
             return SHELL_FAILED;
@@ -68,8 +60,12 @@ static int assign_all(shell_call_t *call, int count) {
 }
 
 static int dispatch(shell_call_t *call) {
+    for (int i = 0; (call->scope->options & SHELL_XTRACE) != 0 && i <= call->argc; i++) {
+        sink_t err = call->shell->work->frames[call->shell->depth - 1].base.err;
+        sink_print(err, "%s%s", i == 0 ? "+ " : i < call->argc ? " " : "\n", i < call->argc ? call->argv[i] : "");
+    }
     if (strchr(call->argv[0], '/') != NULL) {
-        return shell_start_script(call, call->argc, call->argv, true);
+        return shell_start_script(call, call->argc, call->argv, true, 0);
     }
     const shell_command_t *command = shell_command_named(call->shell, call->argv[0], &call->context);
     if (command == NULL) {
@@ -78,6 +74,9 @@ static int dispatch(shell_call_t *call) {
     }
     if (command->interactive && !call->on_screen) {
         return shell_fail(call, "it needs a terminal, with its output on the screen");
+    }
+    if (call->shell->depth == 1) {
+        claw_queue_name_program(call->claw, command->name);
     }
     return command->run(call);
 }
@@ -91,12 +90,20 @@ static void follow_operator(shell_frame_t *frame) {
     }
     frame->stage = 0;
     frame->stage_failed = false;
+    frame->failed_status = SHELL_OK;
     frame->skipping = frame->next_operator == (ok ? SHELL_OR : SHELL_AND);
 }
 
 static void finish_command(shell_frame_t *frame, int status) {
     shell_t *shell = frame->base.shell;
-    frame->base.scope->status = shell_close_streams(frame, status);
+    shell_scope_t *scope = frame->base.scope;
+    status = shell_close_streams(frame, status);
+    frame->failed_status = status != SHELL_OK ? status : frame->failed_status;
+    scope->status = (scope->options & SHELL_PIPEFAIL) != 0 ? frame->failed_status : status;
+    // As in POSIX, a failure before && or || is a condition, and a pipeline has its last stage's status.
+    bool ends_list = frame->next_operator == SHELL_THEN || frame->next_operator == SHELL_END;
+    bool pipe_broke = frame->next_operator == SHELL_PIPE && frame->skipping;
+    frame->ended |= (scope->options & SHELL_ERREXIT) != 0 && scope->status != SHELL_OK && (ends_list || pipe_broke);
     shell->work->word_count = frame->words;
     shell->work->word_size = frame->word_bytes;
     follow_operator(frame);

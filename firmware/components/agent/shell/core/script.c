@@ -30,7 +30,7 @@ bool shell_load_line(shell_frame_t *frame, span_t line) {
     return wrong == NULL || refuse_line(frame, wrong);
 }
 
-bool shell_next_line(shell_frame_t *frame) {
+static bool read_next_line(shell_frame_t *frame) {
     claw_file_t file;
     char *text = frame->base.shell->work->text[0];
     size_t size = sizeof frame->line + strlen(CLAW_BOM "\r\n");
@@ -53,14 +53,54 @@ bool shell_next_line(shell_frame_t *frame) {
     return shell_load_line(frame, line);
 }
 
-int shell_start_script(shell_call_t *call, int argc, char **argv, bool own_scope) {
+// A model's turn that the script itself began may have added to it, so this is asked before each line.
+static bool may_run_script(shell_frame_t *frame) {
+    shell_call_t call = frame->base;
+    call.argc = 0;
+    if (claw_user_may_run(call.claw, frame->script, shell_why(&call)) == CLAW_OK) {
+        return true;
+    }
+    frame->base.scope->status = shell_explain(&call);
+    frame->ended = true;
+    return false;
+}
+
+bool shell_next_line(shell_frame_t *frame) {
+    return may_run_script(frame) && read_next_line(frame);
+}
+
+// Applies the options in a first line such as "#!/bin/sh -e".
+static void take_shebang(shell_frame_t *frame) {
+    span_t rest = span_of(frame->line);
+    shell_set_t set = {.options = frame->base.scope->options};
+    for (span_t word = span_word(&rest); word.size > 0; word = span_word(&rest)) {
+        shell_set_take(&set, word);
+    }
+    frame->base.scope->options = set.options;
+}
+
+// Reads every line, so that a script that would be refused halfway does not start.
+static bool check_script(shell_frame_t *frame, bool own_scope) {
+    while (!shell_interrupted(&frame->base) && read_next_line(frame)) {
+        if (own_scope && frame->number == 1 && strncmp(frame->line, "#!", 2) == 0) {
+            take_shebang(frame);
+        }
+    }
+    frame->offset = frame->number = 0;
+    frame->line[0] = '\0';
+    return !frame->ended && may_run_script(frame);
+}
+
+int shell_start_script(shell_call_t *call, int argc, char **argv, bool own_scope, uint8_t options) {
     char path[CLAW_PATH_BYTES];
     claw_file_t file;
     if (!shell_path(call, argv[0], path)) {
         return SHELL_FAILED;
     }
-    if (claw_user_open(call->claw, &file, span_of(path), shell_why(call)) != CLAW_OK) {
-        shell_explain(call);
+    claw_status_t status = claw_open(call->claw, &file, path);
+    if (status != CLAW_OK) {
+        shell_fail(call, "Cannot read %s: %s. List its folder to see what is there.", path,
+                   status == CLAW_INVALID ? "it is a folder" : claw_status_text(status));
         return SHELL_UNKNOWN;
     }
     claw_close(file);
@@ -77,8 +117,12 @@ int shell_start_script(shell_call_t *call, int argc, char **argv, bool own_scope
     frame->base.argv = argv;
     if (own_scope) {
         frame->scope = *call->scope;
+        frame->scope.options = options;
         frame->base.scope = &frame->scope;
     }
     frame->base.scope->status = SHELL_OK;
+    if (!check_script(frame, own_scope) && !own_scope) {
+        frame[-1].ended = true; // What follows a `source` relies on it.
+    }
     return SHELL_OK;
 }

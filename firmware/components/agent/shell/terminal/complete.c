@@ -42,7 +42,7 @@ static bool next_name(search_t *search) {
     if (search->folder[0] != '\0') {
         return claw_next_entry(search->call->claw, search->folder, &search->entry);
     }
-    const shell_command_t *command = shell_command_at(search->call->shell, search->index++, NULL);
+    const shell_command_t *command = shell_command_at(search->call->shell, search->index++);
     return command != NULL && text_format(search->entry.name, sizeof search->entry.name, "%s", command->name);
 }
 

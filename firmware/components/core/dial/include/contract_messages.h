@@ -86,7 +86,8 @@ typedef struct {
     span_t request_id; \
     span_t ssid; \
     span_t text; \
-    span_t token;
+    span_t token; \
+    span_t zone;
 
 #define MESSAGE_FIELDS \
     FIELD("asking", FLAG, asking), \
@@ -139,4 +140,5 @@ typedef struct {
     FIELD("requestId", TEXT, request_id), \
     FIELD("ssid", TEXT, ssid), \
     FIELD("text", TEXT, text), \
-    FIELD("token", TEXT, token),
+    FIELD("token", TEXT, token), \
+    FIELD("zone", TEXT, zone),

@@ -68,6 +68,7 @@ type Agent struct {
 	done    chan struct{}
 
 	files    [C.CLAW_OPEN_FILES]File
+	listings map[string]listing // of the folders that are being stepped through
 	exchange *exchange
 }
 
@@ -80,14 +81,15 @@ func New(options Options) *Agent {
 		options.Board = &VirtualBoard{}
 	}
 	a := &Agent{
-		options: options,
-		port:    (*C.port_claw_t)(C.calloc(1, C.sizeof_port_claw_t)),
-		shell:   (*C.port_shell_t)(C.calloc(1, C.sizeof_port_shell_t)),
-		names:   [2]*C.char{C.CString(cmp.Or(options.Version, "dev")), C.CString(cmp.Or(options.Hardware, "virtual"))},
-		started: time.Now(),
-		wakes:   make(chan struct{}, 1),
-		changed: make(chan struct{}, 1),
-		done:    make(chan struct{}),
+		options:  options,
+		port:     (*C.port_claw_t)(C.calloc(1, C.sizeof_port_claw_t)),
+		shell:    (*C.port_shell_t)(C.calloc(1, C.sizeof_port_shell_t)),
+		names:    [2]*C.char{C.CString(cmp.Or(options.Version, "dev")), C.CString(cmp.Or(options.Hardware, "virtual"))},
+		started:  time.Now(),
+		listings: map[string]listing{},
+		wakes:    make(chan struct{}, 1),
+		changed:  make(chan struct{}, 1),
+		done:     make(chan struct{}),
 	}
 	if !options.NoClock {
 		a.skew.Store(new(time.Duration))

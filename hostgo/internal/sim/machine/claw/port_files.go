@@ -107,22 +107,49 @@ func clawStat(handle C.uintptr_t, name *C.char, entry *C.claw_entry_t) C.claw_st
 	return fileStatus(describe(filesOf(handle), C.GoString(name), entry))
 }
 
-// An entry that the agent could not name or open is left out.
+// A listing is a folder's names, read once for all the steps through it.
+type listing struct {
+	names []string
+	end   C.claw_status_t
+}
+
+// listingsKept is more than a walk can have under way, since a path has at most 64 names.
+const listingsKept = 128
+
+func (a *Agent) list(folder string, again bool) (listing, error) {
+	if kept, found := a.listings[folder]; found && !again {
+		return kept, nil
+	}
+	if len(a.listings) == listingsKept {
+		clear(a.listings)
+	}
+	names, err := a.options.Files.List(folder)
+	if err != nil {
+		return listing{}, err
+	}
+	read := listing{slices.DeleteFunc(names, func(name string) bool { return len(name) >= C.CLAW_NAME_BYTES }), C.CLAW_ABSENT}
+	if len(read.names) < len(names) {
+		read.end = C.CLAW_TOO_BIG
+	}
+	a.listings[folder] = read
+	return read, nil
+}
+
+// An entry that the agent could not name or open is left out, and so is one that has gone since the listing began.
 //
 //export clawNextEntry
 func clawNextEntry(handle C.uintptr_t, name *C.char, entry *C.claw_entry_t) C.claw_status_t {
-	files, folder, after := filesOf(handle), C.GoString(name), C.GoString(&entry.name[0])
-	names, err := files.List(folder)
+	a, folder, after := agentOf(handle), C.GoString(name), C.GoString(&entry.name[0])
+	listed, err := a.list(folder, after == "")
 	if err != nil {
 		return fileStatus(err)
 	}
-	end := C.claw_status_t(C.CLAW_ABSENT)
-	for _, name := range names {
-		if len(name) >= len(entry.name) {
-			end = C.CLAW_TOO_BIG
-		} else if name > after && describe(files, path.Join(folder, name), entry) == nil {
+	next, _ := slices.BinarySearch(listed.names, after+"\x00")
+	for _, name := range listed.names[next:] {
+		if describe(a.options.Files, path.Join(folder, name), entry) == nil {
 			return C.CLAW_OK
 		}
 	}
-	return end
+	delete(a.listings, folder)
+	return listed.end
 }

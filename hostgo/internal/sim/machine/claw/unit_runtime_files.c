@@ -1,4 +1,6 @@
 // Compiles the runtime/files component as one unit. `go test ./firmware -update` writes this file.
+#include "runtime/files/append.c"
+#include "runtime/files/cache.c"
 #include "runtime/files/json.c"
 #include "runtime/files/read.c"
 #include "runtime/files/status.c"

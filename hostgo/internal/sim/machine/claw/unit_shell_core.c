@@ -8,6 +8,7 @@
 #include "shell/core/run.c"
 #include "shell/core/scope.c"
 #include "shell/core/script.c"
+#include "shell/core/set.c"
 #include "shell/core/startup.c"
 #include "shell/core/streams.c"
 #include "shell/core/web.c"

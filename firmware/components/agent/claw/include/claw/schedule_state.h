@@ -1,4 +1,4 @@
-// The memory of the clock and the scheduler. It starts as all zeroes.
+// The memory of the scheduler. It starts as all zeroes.
 #pragma once
 
 #include <stdbool.h>
@@ -13,5 +13,6 @@ typedef struct {
     uint16_t action_at, action_size; // in the text of the schedule that waits or runs
     bool spent;                      // the running one was a prompt for one time, and is no longer stored
     bool queued;                     // one schedule at a time waits or runs, so that they cannot fill the queue
+    bool damaged;                    // at the last look, and the person was told
     bool stuck;                      // a firing could not be stored
 } claw_schedule_state_t;

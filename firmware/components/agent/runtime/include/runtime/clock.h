@@ -1,4 +1,4 @@
-// The local time, by the setting "timezone".
+// The local time, by the setting "timezone", or else by the zone of the computer that was last attached.
 #pragma once
 
 #include <time.h>
@@ -12,6 +12,13 @@ extern const claw_setting_t claw_clock_settings[];
 int64_t claw_clock_now(claw_t *claw, sink_t why);
 
 void claw_clock_zone(claw_t *claw, zone_t *zone);
+void claw_clock_zone_name(claw_t *claw, char name[CLAW_VALUE_BYTES]);
+
+// Takes the computer's zone, as a POSIX rule. It suits any task.
+void claw_clock_offer_zone(claw_t *claw, span_t rule);
+
+// Stores a zone that has been offered since the last call, and reports whether there was one.
+bool claw_clock_keep_zone(claw_t *claw);
 
 // Writes a time as "Fri 2027-01-01 08:30 CET".
 void claw_clock_print(claw_t *claw, sink_t out, int64_t utc);

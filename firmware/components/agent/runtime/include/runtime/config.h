@@ -1,4 +1,4 @@
-// Settings. Each module declares its own, and they are read from storage whenever they are needed.
+// Settings. Each module declares its own.
 #pragma once
 
 #include "print.h"

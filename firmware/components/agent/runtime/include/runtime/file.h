@@ -55,6 +55,9 @@ claw_status_t claw_open(claw_t *claw, claw_file_t *file, const char *path);
 claw_status_t claw_read(claw_file_t file, uint32_t offset, void *bytes, size_t *size);
 void claw_close(claw_file_t file);
 
+// Forgets the copies of the settings, keys and state, so that the next job sees any edit that was made by hand.
+void claw_cache_clear(claw_t *claw);
+
 // Ends a replacement's writing, and opens what it holds if draft is not NULL. A commit or an abandon must still follow.
 claw_status_t claw_seal(claw_writer_t *writer, claw_file_t *draft);
 
@@ -71,6 +74,11 @@ claw_status_t claw_remove(claw_t *claw, const char *path);
 // Each makes any missing parent folder of the new path.
 claw_status_t claw_make_parents(claw_t *claw, const char *path);
 claw_status_t claw_rename(claw_t *claw, const char *from, const char *to);
+
+// Adds what a replacement holds to the end of the file that it would have replaced, and ends it. It costs the same
+// whatever the file's size. If a power cut leaves only a part of it there, claw_undo_addition removes that part.
+claw_status_t claw_commit_addition(claw_writer_t *writer, uint32_t old_size);
+void claw_undo_addition(claw_t *claw);
 
 // Removes the files in a folder, and the drafts that a power cut left there.
 void claw_empty_folder(claw_t *claw, const char *folder);

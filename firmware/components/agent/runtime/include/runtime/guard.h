@@ -6,18 +6,39 @@
 
 #define CLAW_USER_HOME "/root"
 #define CLAW_USER_CARD "/sd"
+#define CLAW_MODEL_MARKS CLAW_HOME "/model-written"
 #define CLAW_PINS 64
 
 // Puts a card before the person and waits. Only Allow gives CLAW_OK, unless the job is a command that the person typed.
 claw_status_t claw_approve(claw_t *claw, const char *title, span_t body, sink_t why);
 
-// Makes a path absolute and clean, from CLAW_USER_HOME if it is relative. It must lie in one of the user's two folders.
+// Makes a path absolute and clean, from CLAW_USER_HOME if it is relative or starts with ~/. It
+// must lie in one of the user's two folders.
 claw_status_t claw_user_path(span_t path, char clean[CLAW_PATH_BYTES], sink_t why);
+
+// Reports whether a path is ~ or starts with ~/.
+bool claw_starts_at_home(span_t path);
 
 // Reports whether a path ends in "/" or "/.", which only a folder's may. Cleaning drops that ending.
 bool claw_names_folder(span_t path);
 
 claw_status_t claw_user_open(claw_t *claw, claw_file_t *file, span_t path, sink_t why);
+
+// Text that a model wrote runs unasked only in that model's own turn. The guard tracks which files hold such text.
+
+// Call it with a clean path before running a file. If a model wrote to the file, the person is shown all of it first.
+// One that is too long for a card may be allowed unread, and the job then has only a model's rights.
+claw_status_t claw_user_may_run(claw_t *claw, const char *path, sink_t why);
+
+// Call it before running text that may have come from any file that the job has read. If a model wrote one of
+// those, a job with the person's rights asks, and goes on with a model's.
+claw_status_t claw_user_may_run_text(claw_t *claw, sink_t why);
+
+// Shows such a file now, so that it can run later. Returns CLAW_TOO_BIG, with nothing said, if it does not fit a card.
+claw_status_t claw_user_review(claw_t *claw, const char *path, sink_t why);
+
+// Call it after reading one of the user's files by any way but claw_user_open.
+void claw_user_note_read(claw_t *claw, const char *path);
 
 // A change to one of the user's files. Nothing shows until the commit, which asks first if it would lose content or add
 // to a script.

@@ -96,6 +96,7 @@ typedef struct {
     claw_status_t (*make_folder)(void *context, const char *path);            // CLAW_OK if it is there
     claw_status_t (*stat)(void *context, const char *path, claw_entry_t *entry);
     // Replaces the entry with the one whose name is next in byte order, or returns CLAW_ABSENT. Start with no name.
+    // As with readdir, a name that is made after the start may be missed.
     // A name or path that is too long is left out, and the folder then ends with CLAW_TOO_BIG.
     claw_status_t (*next_entry)(void *context, const char *folder, claw_entry_t *entry);
 

@@ -35,3 +35,9 @@ void claw_queue_mark_ending(claw_t *claw);
 
 // Reports whether a new job would have to wait for another's work.
 bool claw_queue_is_busy(claw_t *claw);
+
+// Names the shell's command that the running job is in. The name must stay in place.
+void claw_queue_name_program(claw_t *claw, const char *name);
+
+// Says what the job that was just added waits for, if anything. The sink must not block.
+void claw_queue_explain_wait(claw_t *claw, sink_t out);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     claw_queued_t jobs[CLAW_JOBS];
     char texts[CLAW_QUEUE_BYTES];
+    const char *program; // the name of the shell's command that is running, or NULL
     uint16_t posted;
     uint8_t count;
     bool running; // the first job
@@ -51,7 +52,14 @@ typedef struct {
 // The agent's request for a list of the other sessions, which the dial's task writes to the card buffer.
 typedef enum { CLAW_ROSTER_NONE, CLAW_ROSTER_NAMES, CLAW_ROSTER_TEXTS } claw_roster_t;
 
-typedef enum { CLAW_OUT_NONE, CLAW_OUT_TEXT, CLAW_OUT_TOOL, CLAW_OUT_ASKING, CLAW_OUT_END } claw_out_kind_t;
+typedef enum {
+    CLAW_OUT_NONE,
+    CLAW_OUT_TEXT,
+    CLAW_OUT_TOOL,
+    CLAW_OUT_ASKING,
+    CLAW_OUT_END,
+    CLAW_OUT_DECISION
+} claw_out_kind_t;
 
 // The next piece of output for the computer.
 typedef struct {
@@ -69,7 +77,20 @@ typedef struct {
     claw_asking_t asking;
     claw_roster_t roster;
     claw_out_t out;
+    bool hub_attached;
+    char computer_zone[64]; // empty until a hub has said it
+    bool zone_is_new;
 } claw_shared_t;
+
+#define CLAW_CACHED_FILES 3
+#define CLAW_CACHE_BYTES 1664
+
+// Copies of the settings, the keys and the state, which a job reads many times.
+typedef struct {
+    char bytes[CLAW_CACHE_BYTES];
+    uint16_t sizes[CLAW_CACHED_FILES];
+    uint8_t states[CLAW_CACHED_FILES];
+} claw_cache_t;
 
 struct claw {
     // The program that uses the runtime sets these before its task starts.
@@ -85,10 +106,13 @@ struct claw {
     claw_shared_t shared;
 
     // Only the agent's task touches these.
+    claw_cache_t cache;
     claw_job_t job;         // the running one
     uint64_t approved_pins; // on which the running job may signal without asking again
     char chunk[512];        // of an HTTP body
     uint8_t drafts;         // a bit for each replacement under way
+    bool has_model_text;    // the running job has read what a model wrote, so what it writes may be the model's too
+    bool runs_unread;       // the person has let the running job run a model's text unread, with a model's rights
     bool backend_chosen;    // and its model has not answered since
 };
 

@@ -1,10 +1,12 @@
-// A table is a file that holds one flat JSON object of strings, with "version": 1 first. Nothing of it stays in RAM,
-// and a change replaces the file whole. One that does not parse, or has a later version, is CLAW_INVALID and is left
+// A table is a file that holds one flat JSON object of strings, with "version": 1 first. A change
+// replaces the file whole. One that does not parse, or has a later version, is CLAW_INVALID and is left
 // alone.
 #pragma once
 
 #include "runtime/file.h"
 
+#define CLAW_CONFIG CLAW_HOME "/config.json"
+#define CLAW_KEYS CLAW_HOME "/keys.json"
 // What modules remember between starts, under keys such as "telegram.offset".
 #define CLAW_STATE CLAW_HOME "/state.json"
 
@@ -12,8 +14,8 @@
 claw_status_t claw_table_get(claw_t *claw, const char *path, const char *key, char *out, size_t capacity);
 claw_status_t claw_table_copy(claw_t *claw, const char *path, const char *key, sink_t sink);
 
-// Returns the line at which a table stops making sense, counted from 1, or 0 if there is none.
-unsigned claw_table_bad_line(claw_t *claw, const char *path);
+// Returns false after saying where a table is damaged. One that is absent counts as empty.
+bool claw_table_readable(claw_t *claw, const char *path, sink_t why);
 
 // A NULL value removes the key.
 claw_status_t claw_table_set(claw_t *claw, const char *path, const char *key, const char *value);

@@ -3,6 +3,7 @@
 
 #include "print.h"
 #include "runtime/guard.h"
+#include "runtime/http.h"
 
 typedef struct shell shell_t;
 typedef struct shell_input shell_input_t;
@@ -70,9 +71,9 @@ int shell_explain(shell_call_t *call);
 // Makes a path absolute, from the working folder, for the claw_user_ calls. Returns false after saying why to err.
 bool shell_path(shell_call_t *call, const char *word, char path[CLAW_PATH_BYTES]);
 
-// Checks a URL, and asks before a script or the model reaches a host that the setting "web.trusted" does not list.
+// Checks a request, and asks before a script or the model reaches a host that the setting "web.trusted" does not list.
 // Returns false after saying why to err.
-bool shell_may_fetch(shell_call_t *call, const char *url);
+bool shell_may_fetch(shell_call_t *call, const claw_http_t *http);
 
 // Reads standard input. Returns zero at its end, or once interrupted.
 size_t shell_read(shell_call_t *call, void *bytes, size_t capacity);

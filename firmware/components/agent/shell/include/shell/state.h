@@ -12,12 +12,15 @@
 #define SHELL_TEXT_BYTES 2048 // the longest line that a text command can hold
 #define SHELL_REMOTES 2
 
+enum { SHELL_ERREXIT = 1, SHELL_NOUNSET = 2, SHELL_XTRACE = 4, SHELL_PIPEFAIL = 8 };
+
 struct shell_scope {
     char folder[CLAW_PATH_BYTES];
     char variables[384]; // each is NAME=VALUE and a terminator, and an empty one ends them
     int status;
     uint32_t began, allowed_ms; // no limit if that is zero
     bool in_tool;
+    uint8_t options; // of set
 };
 
 struct shell_input {
@@ -41,6 +44,7 @@ typedef struct {
     uint8_t stage;
     bool stage_failed; // a stage of it has failed
 
+    int failed_status; // of the last stage that ended with any but SHELL_OK
     // The command under way.
     shell_call_t call;
     int next_operator;        // the operator that follows it

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "runtime/state.h"
+
+// cache.c
+
+// Opens a file's copy in RAM, making it first if need be. Returns false for a file that has none.
+bool claw_cache_open(claw_t *claw, claw_file_t *file, const char *path, claw_status_t *status);
+
+// Reports whether a file was opened that way. Such a file needs no closing.
+bool claw_is_cached(claw_file_t file);
+void claw_cache_read(claw_file_t file, uint32_t offset, void *bytes, size_t *size);
+
+// Drops the copy of a file that is about to change.
+void claw_cache_drop(claw_t *claw, const char *path);

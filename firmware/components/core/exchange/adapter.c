@@ -49,18 +49,44 @@ static void tell_as(exchange_t *exchange, uint8_t source, message_t *message, co
     app_deliver(exchange->app, source, message);
 }
 
+static void end_wait(exchange_t *exchange, const dial_session_t *session) {
+    message_t close = {.t = span_of("question.close"), .id = span_of(session->id)};
+    if (session->request.at_terminal) {
+        app_deliver(exchange->app, session->source, &close);
+    }
+}
+
+// Gives the end of a turn the outcome that a hub would. With no room for a whole answer, only the recap can ask.
+static void end_turn(exchange_t *exchange, const dial_session_t *session, message_t *message) {
+    bool stopping = session->outcome == DIAL_OUTCOME_STOPPING;
+    span_t text = message->text;
+    held_end(exchange, session, NULL, EXCHANGE_CLOSED);
+    held_sync(exchange); // A question's row would keep a summary from filing its own.
+    if (span_is(message->t, "turn.error")) {
+        message->t = span_of(stopping ? "turn.done" : "summary");
+        message->text = either(message->message, span_of("Failed"));
+        message->outcome = span_of(stopping ? "stopped" : "failed");
+    } else if (span_is(message->t, "summary") && text.size > 0 && text.bytes[text.size - 1] == '?') {
+        message->outcome = either(message->outcome, span_of("question"));
+    } else if (session->working) {
+        message->outcome = either(message->outcome, span_of("done"));
+    }
+    app_deliver(exchange->app, session->source, message);
+}
+
 static const char *follow(exchange_t *exchange, const dial_session_t *session, message_t *message) {
     span_t t = message->t;
     if (span_is(t, "turn.started")) {
+        end_wait(exchange, session);
         if (message->fresh) {
             tell_as(exchange, session->source, message, "turn.done");
         }
         tell_as(exchange, session->source, message, "turn.started");
     } else if (span_is(t, "turn.done") || span_is(t, "turn.error") || span_is(t, "summary")) {
-        held_end(exchange, session, NULL, EXCHANGE_CLOSED);
-        held_sync(exchange); // A question's row would keep a summary from filing its own.
-        app_deliver(exchange->app, session->source, message);
+        end_wait(exchange, session);
+        end_turn(exchange, session, message);
     } else if (span_is(t, "question.close")) {
+        end_wait(exchange, session);
         held_end(exchange, session, &message->request_id, EXCHANGE_CLOSED);
         return message->request_id.size > 0 ? NULL : "question.close needs a requestId";
     } else if (span_is(t, "bye")) {

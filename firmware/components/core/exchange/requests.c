@@ -132,6 +132,22 @@ static void serve_card(exchange_t *exchange, const exchange_request_t *request, 
     dial_receive(&exchange->app->dial, get->source, &part);
 }
 
+// The inbox's line is the title or the first question, and never the detail, which nothing here could redact.
+static span_t preview_of(span_t card) {
+    card_question_t first;
+    span_t title = {0};
+    return !card_find(card, CARD_TITLE, &title) && card_question(card, 0, &first) ? first.prompt : title;
+}
+
+// Says that a request waits at the terminal, until its adapter moves on.
+static void hand_back(exchange_t *exchange, const exchange_request_t *request) {
+    message_t waiting = {.t = span_of("waiting"),
+                         .id = span_of(request->id),
+                         .text = preview_of(card_of(exchange, request)),
+                         .quiet = true};
+    dial_receive(&exchange->app->dial, request->source, &waiting);
+}
+
 void held_apply_effect(exchange_t *exchange, const effect_t *effect) {
     for (exchange_request_t *request = exchange->requests; request < requests_end(exchange); request++) {
         if (!is_open_in(request, effect->source, effect->id)) {
@@ -146,16 +162,12 @@ void held_apply_effect(exchange_t *exchange, const effect_t *effect) {
         } else if (meant && effect->kind == EFFECT_ANSWER) {
             request->decision = (uint8_t)effect->decision;
             memcpy(request->picks, effect->picks, sizeof request->picks);
+            if (effect->decision == DECISION_TERMINAL) {
+                hand_back(exchange, request);
+            }
             conclude(exchange, request, EXCHANGE_ANSWERED);
         }
     }
-}
-
-// The inbox's line is the title or the first question, and never the detail, which nothing here could redact.
-static span_t preview_of(span_t card) {
-    card_question_t first;
-    span_t title = {0};
-    return !card_find(card, CARD_TITLE, &title) && card_question(card, 0, &first) ? first.prompt : title;
 }
 
 static void show_oldest(exchange_t *exchange, const dial_session_t *session) {
@@ -178,7 +190,9 @@ static void show_oldest(exchange_t *exchange, const dial_session_t *session) {
         header.size = request->card_size;
         header.crc = request->card_crc;
     }
-    app_deliver(exchange->app, session->source, &header);
+    if (header.request_id.size > 0 || !session->request.at_terminal) {
+        app_deliver(exchange->app, session->source, &header);
+    }
 }
 
 void held_sync(exchange_t *exchange) {

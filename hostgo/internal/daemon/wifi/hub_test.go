@@ -143,7 +143,7 @@ func TestAnswersSurviveDroppedReplies(t *testing.T) {
 	_, dropped := dial.Proxy.Counts()
 	assert.Greater(t, dropped, 2)
 	_, decisions := run(t, rig, "", "log")
-	assert.Equal(t, 5, strings.Count(decisions, "Round"), decisions)
+	assert.Equal(t, 1+5, strings.Count(decisions, "question"), decisions)
 }
 
 func TestPluggingInAndOutKeepsTheCard(t *testing.T) {

@@ -46,9 +46,11 @@ type Dial struct {
 	attachedAt time.Time
 	deadline   time.Time
 	nextPing   time.Time
+	pongedAt   time.Time
 	pingedAt   time.Time
 	pinged     uint32 // the digest in the last ping
 	pingedRevs uint32
+	urgentAt   time.Time         // when it was last told that someone waits, until a pong shows that it knows
 	offered    map[string]string // the request id in each session's last header
 	recording  *recording        // what it records, or waits for
 	clawJobs   []*ClawJob
@@ -199,7 +201,9 @@ func (v *View) greeted(d *Dial, m link.Greeting) {
 
 func (v *View) ping(d *Dial) {
 	d.pinged, d.pingedRevs, d.pingedAt = v.digest(), v.revs(), v.hub.Now()
-	d.nextPing = d.pingedAt.Add(limits.Ping)
+	if d.nextPing = d.pingedAt.Add(limits.Ping); !d.urgentAt.IsZero() {
+		d.nextPing = d.pingedAt.Add(urgentRetry)
+	}
 	v.send(d, link.Ping{Digest: d.pinged})
 }
 

@@ -30,8 +30,9 @@ type lossyCable struct {
 	snapshots    int
 }
 
-func newCable(t *testing.T, seed uint64) *lossyCable {
-	w := newWorld(t)
+func newCable(t *testing.T, seed uint64) *lossyCable { return newWorld(t).cable(t, seed) }
+
+func (w *world) cable(t *testing.T, seed uint64) *lossyCable {
 	c := &lossyCable{fakeDial: fakeDial{w: w}, random: rand.New(rand.NewPCG(seed, 0)), doomed: map[string]bool{}}
 	c.firmware = machine.New(machine.Options{}, uint32(w.now.UnixMilli()))
 	c.handle = w.Attach(c, Socket{Trusted: true, Listen: limits.PortSilence})

@@ -194,3 +194,35 @@ func TestProgressGoesFromAHelloToTheTile(t *testing.T) {
 	c.person("right")
 	require.True(t, c.firmware.Scene().Shows("42%"))
 }
+
+func TestEveryDialShowsABlockedSessionWithinTwoSeconds(t *testing.T) {
+	t.Parallel()
+	routes := map[string]func(*protocol.Question){
+		"question": func(*protocol.Question) {},
+		"waiting":  func(q *protocol.Question) { q.AtTerminal = true },
+	}
+	for message, route := range routes {
+		for _, lost := range [][]string{nil, {message}, {message, "ping"}, {message, "pong"}, {"agent", message}} {
+			for sincePing := time.Duration(0); sincePing < limits.Ping; sincePing += 3 * snapshotGap {
+				w := newWorld(t)
+				dials := []*lossyCable{w.cable(t, 0), w.cable(t, 1)}
+				pass := func(d time.Duration) {
+					for ; d > 0; d -= 50 * time.Millisecond {
+						w.pass(50 * time.Millisecond)
+						dials[0].carry()
+						dials[1].carry()
+					}
+				}
+				pass(limits.Ping + sincePing)
+				dials[1].loseNext(lost...)
+				w.session(id).ask("make", route)
+				pass(2 * time.Second)
+				for _, dial := range dials {
+					require.Equal(t, []string{id}, dial.rows(), "lost %q, %v after a ping", lost, sincePing)
+				}
+				pass(time.Second)
+				require.True(t, dials[1].handle.urgentAt.IsZero(), "the pings slow down again")
+			}
+		}
+	}
+}

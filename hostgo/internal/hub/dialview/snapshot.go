@@ -33,8 +33,14 @@ func (v *View) send(d *Dial, messages ...protocol.Message) {
 		switch m := m.(type) {
 		case link.Header:
 			d.offered[m.ID] = m.RequestID
+			v.confirmSoon(d)
 		case link.Waiting:
 			delete(d.offered, m.ID)
+			v.confirmSoon(d)
+		case link.Overview:
+			if m.HiddenWaiting > 0 {
+				v.confirmSoon(d)
+			}
 		case link.AgentGone:
 			delete(d.offered, m.ID)
 		}

@@ -119,7 +119,7 @@ func TestBadLinesAreRefusedCountedAndHarmNobody(t *testing.T) {
 	require.Contains(t, s.read(), `"t":"mailbox"`, "the connection goes on, and takes the longest line")
 
 	_, _ = s.Write(make([]byte, 2*limits.AdapterLineBytes)) // The hub hangs up before the end.
-	require.Contains(t, s.read(), "1048576 bytes at most")
+	require.Contains(t, s.read(), "10485760 bytes at most")
 
 	for _, line := range bad[6:] {
 		require.Contains(t, r.script(r.Client.Home.ControlSocket(), line+"\n").read(), `"t":"error"`)
@@ -146,7 +146,7 @@ func TestAMonitorSeesNoText(t *testing.T) {
 	r.adapter(hello + ask)
 	require.Contains(t, monitor.read(), `hello id=\"sh:1\"`)
 	monitor.read()
-	require.JSONEq(t, `{"t":"traffic","from":"adapter","to":"hub","text":"question id=\"sh:1\" requestId=\"r1\""}`, monitor.read())
+	require.JSONEq(t, `{"t":"traffic","from":"adapter","to":"hub","text":"question id=\"sh:1\" requestId=\"r1\" kind=\"tool\""}`, monitor.read())
 	require.Equal(t, "pair", outline(link.Pair{Client: "c", Token: "t"}))
 }
 
@@ -225,7 +225,7 @@ func TestAMinimalAdapterIsAnsweredByADialThatComesLater(t *testing.T) {
 	dial := r.AttachDial()
 	dial.WaitText("TOKEN=hunter2 make")
 	dial.Tap("Deny")
-	require.JSONEq(t, `{"t":"answer","id":"sh:1","requestId":"r1","answers":{"decision":"Deny"}}`, s.read())
+	require.JSONEq(t, `{"t":"answer","id":"sh:1","requestId":"r1","decision":"deny","answers":{"decision":"Deny"}}`, s.read())
 }
 
 func TestALogEndsATurnOnlyWithANewLine(t *testing.T) {

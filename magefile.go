@@ -59,7 +59,7 @@ func boardOrDefault(board *string) string {
 	return *board
 }
 
-// Package builds an archive in dist/ with agent-dial for this system, its manual and its licences.
+// Package builds an archive in dist/ with agent-dial for this system, its manual and the images in build/. It needs Lua.
 func Package() error {
 	archive, err := toolchain.Package(".", "dist")
 	if err == nil {

@@ -19,7 +19,7 @@ endif()
 set(SDKCONFIG "${CMAKE_BINARY_DIR}/sdkconfig")
 
 # The radio changes the defaults of other components, so turning it on or off starts the configuration afresh.
-option(RADIO "Build with Wi-Fi" OFF)
+option(RADIO "Build with Wi-Fi" ON)
 if(RADIO)
     list(APPEND SDKCONFIG_DEFAULTS sdkconfig.defaults.radio)
     set(radio_component port_wifi)

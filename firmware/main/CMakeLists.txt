@@ -1,2 +1,6 @@
 idf_build_get_property(board BOARD)
 idf_component_register(SRCS main.c PRIV_REQUIRES board board_${board} port_esp)
+target_compile_definitions(${COMPONENT_LIB} PRIVATE "BOARD_NAME=\"${board}\"")
+if(NOT board STREQUAL "linux")
+    target_link_libraries(${COMPONENT_LIB} INTERFACE "-u image_board")
+endif()

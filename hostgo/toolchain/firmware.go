@@ -18,13 +18,16 @@ const (
 
 	// LinuxBoard is ESP-IDF's linux target, whose image is a program for this computer.
 	LinuxBoard = "linux"
+
+	// ImageFile is the file in a board's build folder that `agent-dial flash` takes.
+	ImageFile = "merged-binary.bin"
 )
 
 // ErrNoIDF means that no image can be built on this computer as it is.
 var ErrNoIDF = errors.New("idf.py is not on PATH; install ESP-IDF v5.5.5 and source its export.sh, as docs/contributing/firmware.md describes")
 
 // BuildFirmware builds a board's image with ESP-IDF and returns the folder that holds it: build/BOARD, or BOARD
-// under the folder that AGENT_DIAL_BUILD_DIR names. With AGENT_DIAL_RADIO=1 it has Wi-Fi.
+// under the folder that AGENT_DIAL_BUILD_DIR names. With AGENT_DIAL_RADIO=0 it has no Wi-Fi.
 func BuildFirmware(root, board string) (string, error) {
 	project := filepath.Join(root, "firmware")
 	if err := checkBoard(project, board); err != nil {
@@ -33,7 +36,7 @@ func BuildFirmware(root, board string) (string, error) {
 	if _, err := exec.LookPath("idf.py"); err != nil {
 		return "", ErrNoIDF
 	}
-	dir, err := filepath.Abs(filepath.Join(cmp.Or(os.Getenv("AGENT_DIAL_BUILD_DIR"), filepath.Join(root, "build")), board))
+	dir, err := filepath.Abs(filepath.Join(buildFolder(root), board))
 	if err != nil {
 		return "", err
 	}
@@ -41,13 +44,21 @@ func BuildFirmware(root, board string) (string, error) {
 		return "", err
 	}
 	radio := fmt.Sprintf("-DRADIO=%t", radioIsOn())
-	if err := commandIn(project, "idf.py", "-B", dir, "-DBOARD="+board, radio, "build").Run(); err != nil {
+	args := []string{"-B", dir, "-DBOARD=" + board, radio, "build"}
+	if board != LinuxBoard {
+		args = append(args, "merge-bin")
+	}
+	if err := commandIn(project, "idf.py", args...).Run(); err != nil {
 		return "", fmt.Errorf("the %s image did not build: %w", board, err)
 	}
 	return dir, nil
 }
 
-func radioIsOn() bool { return os.Getenv("AGENT_DIAL_RADIO") == "1" }
+func buildFolder(root string) string {
+	return cmp.Or(os.Getenv("AGENT_DIAL_BUILD_DIR"), filepath.Join(root, "build"))
+}
+
+func radioIsOn() bool { return os.Getenv("AGENT_DIAL_RADIO") != "0" }
 
 func checkBoard(project, board string) error {
 	entries, err := os.ReadDir(filepath.Join(project, "components", "board"))

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"archive/tar"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -10,11 +11,12 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"agentdial/hostgo/internal/board/image"
 	"agentdial/hostgo/internal/sys/version"
 )
 
-// Package builds agent-dial for this system and archives it with its manual and licences. It returns the archive's
-// path, which is in the folder dist.
+// Package builds agent-dial for this system, with Lua, and archives it with its manual, its licences and the firmware
+// images that have been built. It returns the archive's path, which is in the folder dist.
 func Package(root, dist string) (string, error) {
 	stage, err := os.MkdirTemp("", "agent-dial-package")
 	if err != nil {
@@ -47,10 +49,49 @@ func stageRelease(root, dir string) error {
 	if err := stageNotices(root, filepath.Join(dir, "licenses")); err != nil {
 		return err
 	}
-	build := commandIn(root, "go", "build", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "./hostgo/cmd/agent-dial")
+	if err := stageImages(buildFolder(root), filepath.Join(dir, "firmware")); err != nil {
+		return err
+	}
+	lua, err := os.MkdirTemp("", "lua")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(lua)
+	if err := stageLua(lua, filepath.Join(dir, "licenses", "lua")); err != nil {
+		return err
+	}
+	// The linker looks in that folder first and finds only the static library, so users need no Lua of their own.
+	flags := fmt.Sprintf(`-ldflags=-s -w -extldflags=-lm "-extld=%s '-L%s'"`, cmp.Or(os.Getenv("CC"), "cc"), lua)
+	build := commandIn(root, "go", "build", "-tags=lua", flags, "-o", dir+string(filepath.Separator), "./hostgo/cmd/agent-dial")
 	// Go would quietly leave the virtual dial out if it found no C compiler.
 	build.Env = append(os.Environ(), "CGO_ENABLED=1")
 	return build.Run()
+}
+
+// stageImages copies each board's image, and refuses one that is damaged or of another version.
+func stageImages(builds, dir string) error {
+	folders, _ := os.ReadDir(builds) // Nothing may have been built.
+	for _, folder := range folders {
+		file := filepath.Join(builds, folder.Name(), ImageFile)
+		data, err := os.ReadFile(file)
+		if !folder.IsDir() || errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		firmware, err := image.Parse(data)
+		if err == nil && firmware.Version != version.Release {
+			err = fmt.Errorf("it is version %s, not %s", firmware.Version, version.Release)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w; build it again or delete it", file, err)
+		}
+		if err := writeInto(dir, "agent-dial-"+firmware.Board+".bin", data); err != nil {
+			return err
+		}
+		fmt.Println("With the image for", firmware.Board)
+	}
+	return nil
 }
 
 func copyInto(dir, file string) error {
@@ -58,10 +99,14 @@ func copyInto(dir, file string) error {
 	if err != nil {
 		return err
 	}
+	return writeInto(dir, filepath.Base(file), data)
+}
+
+func writeInto(dir, name string, data []byte) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o644)
+	return os.WriteFile(filepath.Join(dir, name), data, 0o644)
 }
 
 func writeArchive(path string, files fs.FS) error {

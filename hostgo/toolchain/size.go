@@ -10,7 +10,7 @@ import (
 
 // ramBudget is for the static internal RAM of an image without the radio. ESP-IDF's own build fails past the app's
 // flash slot.
-const ramBudget = 185 << 10
+const ramBudget = 150 << 10
 
 // Size builds a board's image, prints ESP-IDF's report of its size by component, and fails past the budget.
 func Size(root, board string) error {

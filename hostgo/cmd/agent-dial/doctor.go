@@ -37,26 +37,39 @@ const (
 const neverFired = "installed, but its hooks have never fired; start it anew and send a prompt, with the same AGENT_DIAL_HOME if you set one. "
 
 func newDoctorCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "doctor",
-		Short:   "Check the setup, and say how to fix each fault",
-		Long:    "Check the binary, the hub, the serial ports, the hooks and speech. It changes nothing, and exits 1 on a fault.",
-		Example: "  agent-dial doctor",
+	var onBoard bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the setup, and say how to fix each fault",
+		Long: `Check the binary, the hub, the serial ports, the hooks and speech. It changes nothing, and exits 1 on a fault.
+
+With --board it borrows the port for a moment and reports on the board instead: its parts, its last self-test and its
+memory. That report holds no secret, address or session, so you can paste it anywhere.`,
+		Example: "  agent-dial doctor\n  agent-dial doctor --board",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if onBoard {
+				return printFindings(cmd, checkBoard(cmd.Context()))
+			}
 			dir, err := home.FromEnv()
 			if err != nil {
 				return err
 			}
-			for _, f := range slices.Concat(checkHooks(dir), checkPorts(), checkHub(cmd.Context(), dir), checkSpeech(cmd.Context(), dir)) {
-				fmt.Fprintf(cmd.OutOrStdout(), "%-4s %-12s %s\n", f.verdict, f.subject, f.text)
-				if f.verdict == fault {
-					err = exitError{code: exitFailed}
-				}
-			}
-			return err
+			return printFindings(cmd, slices.Concat(checkHooks(dir), checkPorts(), checkHub(cmd.Context(), dir), checkSpeech(cmd.Context(), dir)))
 		},
 	}
+	cmd.Flags().BoolVar(&onBoard, "board", false, "report on the board on USB")
+	return cmd
+}
+
+func printFindings(cmd *cobra.Command, findings []finding) (err error) {
+	for _, f := range findings {
+		fmt.Fprintf(cmd.OutOrStdout(), "%-4s %-12s %s\n", f.verdict, f.subject, f.text)
+		if f.verdict == fault {
+			err = exitError{code: exitFailed}
+		}
+	}
+	return err
 }
 
 func checkHooks(dir home.Dir) []finding {
@@ -150,6 +163,7 @@ func checkDials(status protocol.Status) []finding {
 	var findings []finding
 	for _, dial := range status.Dials {
 		findings = append(findings, finding{fine, "Dial", fmt.Sprintf("%s on %s", dial.Hardware, cmp.Or(dial.Port, dial.Link))})
+		findings = append(findings, checkFirmware(dial.Hardware, dial.Firmware)...)
 	}
 	for _, port := range status.Ports {
 		findings = append(findings, finding{notice, "Port", port.Port + " is not in use: " + port.Problem})

@@ -38,7 +38,7 @@ func addCommands(root *cobra.Command) {
 		newEventCommand(),
 	)
 	group("Agents on other machines", newSSHCommand(), newShareCommand(), newBridgeCommand())
-	group("A board", newPairCommand(), newWiFiCommand(), newForgetCommand(), newReleaseCommand(), newPauseCommand(), newResumeCommand())
+	group("A board", newFlashCommand(), newRestoreCommand(), newPairCommand(), newWiFiCommand(), newForgetCommand(), newReleaseCommand(), newPauseCommand(), newResumeCommand())
 	group("The agent and shell on the dial", newClawCommand(), newShellCommand(), newPushCommand(), newPullCommand())
 	group("Debugging and plumbing", newHubCommand(), newMonitorCommand(), newRawCommand(), newClaudeCommand(), newInstallClaudeCommand())
 }

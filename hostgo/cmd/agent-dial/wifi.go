@@ -138,6 +138,8 @@ func reportJoining(ctx context.Context, hub client.Client, out io.Writer) error 
 			return err
 		case protocol.NetworkRefused:
 			return fmt.Errorf("%s refused the password; run this again with the right one", network.SSID)
+		case protocol.NetworkFailed:
+			return errors.New("the dial stored the network, but its radio did not start; 'agent-dial doctor --board' says why")
 		case protocol.NetworkUnsaved:
 			return errors.New("the dial could not store the network; 'agent-dial monitor' shows its log")
 		}

@@ -45,6 +45,7 @@ const (
 	NetworkRefused NetworkState = "refused" // It would not take the password.
 	NetworkUnsaved NetworkState = "unsaved" // The board could not store it.
 	NetworkLeft    NetworkState = "left"    // The person has disconnected it in the board's shell.
+	NetworkFailed  NetworkState = "failed"  // The radio did not start.
 	NetworkSent    NetworkState = "sent"    // The hub's own: the board has yet to confirm a WiFi.
 )
 
@@ -75,4 +76,4 @@ func (w WiFi) Check() error {
 }
 
 // NoRadio is the message for a board that cannot join any network.
-const NoRadio = "this dial's firmware has no radio; flash one with 'AGENT_DIAL_RADIO=1 go tool mage flash'"
+const NoRadio = "this dial's firmware has no radio; update it with 'agent-dial flash IMAGE'"

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agentdial/hostgo/internal/board"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/gallery"
 	"agentdial/hostgo/toolchain"
@@ -19,7 +20,7 @@ import (
 type files map[string][]byte
 
 func (w *workshop) captureScreens(ctx context.Context) error {
-	board, err := scene.ParseBoard(w.board)
+	shape, err := scene.ParseBoard(w.boardName)
 	if err != nil {
 		return err
 	}
@@ -29,8 +30,8 @@ func (w *workshop) captureScreens(ctx context.Context) error {
 		return err
 	})
 	if errors.Is(err, toolchain.ErrNoIDF) {
-		w.say("Source: the scene, as SVG. LVGL's own frames need a board or ESP-IDF.")
-		made, err = drawScenes(board)
+		w.Say("Source: the scene, as SVG. LVGL's own frames need a board or ESP-IDF.")
+		made, err = drawScenes(shape)
 	}
 	if err != nil {
 		return err
@@ -45,23 +46,23 @@ func (w *workshop) captureScreens(ctx context.Context) error {
 			return err
 		}
 	}
-	w.say("Wrote %d screens and a contact sheet to %s.", len(made)-1, dir)
+	w.Say("Wrote %d screens and a contact sheet to %s.", len(made)-1, dir)
 	return nil
 }
 
 func (w *workshop) photograph(d *dial) (files, error) {
-	board := scene.Board(w.board)
+	shape := scene.Board(w.boardName)
 	switch panel, err := d.measure(); {
-	case errors.Is(err, errNoReply):
+	case errors.Is(err, board.ErrNoReply):
 		return nil, errors.New("this dial does not draw with LVGL; with AGENT_DIAL_PORT=none another source is used")
-	case err == nil && board.Compact() != (panel.W == scene.CompactWidth):
-		return nil, fmt.Errorf("this dial is no %s; name its board with -board, or set AGENT_DIAL_PORT=none", board)
+	case err == nil && shape.Compact() != (panel.W == scene.CompactWidth):
+		return nil, fmt.Errorf("this dial is no %s; name its board with -board, or set AGENT_DIAL_PORT=none", shape)
 	}
-	samples := slices.Concat(gallery.Of(board), gallery.OfShell(board))
+	samples := slices.Concat(gallery.Of(shape), gallery.OfShell(shape))
 	made := files{}
 	var shots []shot
 	for i, sample := range samples {
-		w.say("%2d/%d %s", i+1, len(samples), sample.Name)
+		w.Say("%2d/%d %s", i+1, len(samples), sample.Name)
 		if err := d.show(sample); err != nil {
 			return nil, err
 		}
@@ -77,17 +78,17 @@ func (w *workshop) photograph(d *dial) (files, error) {
 }
 
 func (d *dial) shoot() (*image.RGBA, error) {
-	d.pixels = nil
+	d.Pixels = nil
 	var end struct{ W, H, Bytes int }
-	if err := d.ask("shot", "shot.end", &end); err != nil {
+	if err := d.Ask("shot", "shot.end", &end); err != nil {
 		return nil, err
 	}
-	if end.W <= 0 || end.Bytes != 2*end.W*end.H || len(d.pixels) != end.Bytes {
-		return nil, fmt.Errorf("%d bytes arrived of a screenshot of %d x %d; try again", len(d.pixels), end.W, end.H)
+	if end.W <= 0 || end.Bytes != 2*end.W*end.H || len(d.Pixels) != end.Bytes {
+		return nil, fmt.Errorf("%d bytes arrived of a screenshot of %d x %d; try again", len(d.Pixels), end.W, end.H)
 	}
 	frame := image.NewRGBA(image.Rect(0, 0, end.W, end.H))
 	for i := range end.W * end.H {
-		frame.SetRGBA(i%end.W, i/end.W, scene.RGB565(binary.LittleEndian.Uint16(d.pixels[2*i:])))
+		frame.SetRGBA(i%end.W, i/end.W, scene.RGB565(binary.LittleEndian.Uint16(d.Pixels[2*i:])))
 	}
 	return frame, nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"agentdial/hostgo/internal/board"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
@@ -18,7 +19,7 @@ const (
 	randomRuns, randomFrames = 4, 500
 
 	tickPercent = 6 // of the panel, when only the elapsed time changes
-	poolBytes   = 32 << 10
+	poolBytes   = 12 << 10
 	peakPercent = 85 // of the pool, since running out restarts the dial
 )
 
@@ -29,33 +30,33 @@ func (w *workshop) checkDevice(ctx context.Context) error {
 	}
 	return w.withFirmware(ctx, func(d *dial) error {
 		// This leaves nothing unread for the checker to trip over.
-		if _, err := d.exchange(); err != nil {
+		if _, err := d.Exchange(); err != nil {
 			return err
 		}
-		if err := w.compare(checker.New(d.stream), scenarios); err != nil {
+		if err := w.compare(checker.New(d.Stream), scenarios); err != nil {
 			return err
 		}
-		if _, err := d.measure(); errors.Is(err, errNoReply) {
-			w.say("It passed. It does not draw with LVGL, so pixels and memory were not measured.")
+		if _, err := d.measure(); errors.Is(err, board.ErrNoReply) {
+			w.Say("It passed. It does not draw with LVGL, so pixels and memory were not measured.")
 			return nil
 		}
 		if err := w.checkDrawing(d); err != nil {
 			return err
 		}
-		w.say("It passed.")
+		w.Say("It passed.")
 		return nil
 	})
 }
 
 func (w *workshop) compare(c *checker.Checker, scenarios []checker.Scenario) error {
-	w.say("Comparing it with the reference after every frame: %d scenarios.", len(scenarios))
+	w.Say("Comparing it with the reference after every frame: %d scenarios.", len(scenarios))
 	for _, scenario := range scenarios {
 		if err := c.Scenario(scenario); err != nil {
 			return fmt.Errorf("%s: %w", scenario.Name, err)
 		}
 	}
 	for seed := range uint64(randomRuns) {
-		w.say("Random frames: %d of %d.", (seed+1)*randomFrames, randomRuns*randomFrames)
+		w.Say("Random frames: %d of %d.", (seed+1)*randomFrames, randomRuns*randomFrames)
 		if _, err := c.Random(seed, randomFrames); err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ type display struct {
 }
 
 func (d *dial) measure() (now display, err error) {
-	err = d.ask("display", "display", &now)
+	err = d.Ask("display", "display", &now)
 	return now, err
 }
 
@@ -83,7 +84,7 @@ func (w *workshop) checkMemory(d *dial) error {
 	if err != nil {
 		return err
 	}
-	w.say("LVGL's memory: %d of %d bytes at the peak.", now.PoolPeak, now.Pool)
+	w.Say("LVGL's memory: %d of %d bytes at the peak.", now.PoolPeak, now.Pool)
 	if now.Pool > poolBytes || now.PoolPeak*100 > now.Pool*peakPercent {
 		return fmt.Errorf("LVGL may have %d bytes, and use %d %% of them", poolBytes, peakPercent)
 	}
@@ -124,7 +125,7 @@ func (w *workshop) checkPixels(d *dial) error {
 		return err
 	}
 	panel := still.W * still.H
-	w.say("Pixels sent: %d when nothing changes; at most %d (%.1f %% of the panel) when the elapsed time ticks.",
+	w.Say("Pixels sent: %d when nothing changes; at most %d (%.1f %% of the panel) when the elapsed time ticks.",
 		still.Pixels, worst, 100*float64(worst)/float64(panel))
 	if still.Pixels > 0 || worst*100 > panel*tickPercent {
 		return fmt.Errorf("the budget is no pixels when nothing changes, and %d %% of the panel for a tick", tickPercent)

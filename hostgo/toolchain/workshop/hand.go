@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"agentdial/hostgo/internal/board"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
@@ -25,7 +26,7 @@ type hand struct {
 // show resets a dial and brings a sample up on it.
 func (d *dial) show(sample gallery.Sample) error {
 	h := &hand{dial: d, cards: map[string]link.Card{}}
-	h.deliver(diag("reset"))
+	h.deliver(board.Diag("reset"))
 	sample.Show(h)
 	if shown := h.scene(); h.err == nil && !shown.Shows(sample.Shows) {
 		h.err = fmt.Errorf("the dial does not show %q, but %v", sample.Shows, shown)
@@ -38,20 +39,20 @@ func (d *dial) show(sample gallery.Sample) error {
 
 func (h *hand) deliver(payloads ...[]byte) {
 	if h.err == nil {
-		_, h.err = h.dial.exchange(payloads...)
+		_, h.err = h.dial.Exchange(payloads...)
 	}
-	for h.err == nil && len(h.dial.pulls) > 0 {
-		get := h.dial.pulls[0]
-		h.dial.pulls = h.dial.pulls[1:]
+	for h.err == nil && len(h.dial.Pulls) > 0 {
+		get := h.dial.Pulls[0]
+		h.dial.Pulls = h.dial.Pulls[1:]
 		if part, ok := h.cards[get.RequestID].Part(get); ok {
-			_, h.err = h.dial.exchange(protocol.Encode(part))
+			_, h.err = h.dial.Exchange(protocol.Encode(part))
 		}
 	}
 }
 
 func (h *hand) scene() (shown scene.Scene) {
 	if h.err == nil {
-		h.err = h.dial.ask("scene", "scene", &shown)
+		h.err = h.dial.Ask("scene", "scene", &shown)
 	}
 	return shown
 }
@@ -72,7 +73,7 @@ func (h *hand) Ask(question protocol.Question) {
 
 func (h *hand) Advance(by time.Duration) {
 	if h.err == nil {
-		h.err = h.dial.pass(by)
+		h.err = h.dial.Pass(by)
 	}
 	h.deliver()
 }

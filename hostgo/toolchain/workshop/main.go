@@ -9,32 +9,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
-	"time"
 
-	"agentdial/hostgo/internal/daemon/usb"
-	"agentdial/hostgo/internal/protocol/limits"
-	"agentdial/hostgo/internal/sys/home"
+	"agentdial/hostgo/internal/board"
 	"agentdial/hostgo/toolchain"
 )
 
 // A workshop is the computer that a target runs on.
 type workshop struct {
-	root  string // of the checkout
-	board string
-	home  home.Dir
-	port  string // as AGENT_DIAL_PORT gives it
-	in    io.Reader
-	out   io.Writer
-
-	list    func() ([]usb.Port, error)
-	build   func(root, board string) (dir string, err error)
-	lease   time.Duration // how long the hub keeps off the port unless it is told again
-	timeout time.Duration // how long a dial may take to start or to answer
+	*board.Host
+	root      string // of the checkout
+	boardName string
+	build     func(root, board string) (dir string, err error)
 }
+
+// A dial is firmware that a target drives.
+type dial struct{ *board.Conn }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -53,34 +46,31 @@ func run(ctx context.Context, args []string) error {
 	if len(args) < 2 {
 		return errUsage
 	}
-	dir, err := home.FromEnv()
+	host, err := board.FromEnv(os.Stdin, os.Stdout)
 	if err != nil {
 		return err
 	}
-	w := &workshop{
-		root: ".", board: args[1], home: dir, port: os.Getenv("AGENT_DIAL_PORT"), in: os.Stdin, out: os.Stdout,
-		list: usb.List, build: toolchain.BuildFirmware, lease: limits.Release, timeout: 30 * time.Second,
-	}
+	w := &workshop{Host: host, root: ".", boardName: args[1], build: toolchain.BuildFirmware}
 	targets := map[string]func(context.Context) error{
 		"flash": w.flash, "captureScreens": w.captureScreens, "checkDevice": w.checkDevice, "monitor": w.monitor,
 	}
 	switch {
 	case len(args) == 3 && args[0] == "restore":
-		return w.restore(ctx, args[2])
+		return w.Restore(ctx, args[2])
 	case len(args) == 2 && targets[args[0]] != nil:
 		return targets[args[0]](ctx)
 	}
 	return errUsage
 }
 
-func (w *workshop) say(format string, args ...any) { fmt.Fprintf(w.out, format+"\n", args...) }
-
-// sleep returns early, with an error, at Ctrl-C.
-func sleep(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+// flash looks for the board first, since a build takes minutes.
+func (w *workshop) flash(ctx context.Context) error {
+	if _, err := w.Find(); err != nil {
+		return err
 	}
+	dir, err := w.build(w.root, w.boardName)
+	if err != nil {
+		return err
+	}
+	return w.Flash(ctx, filepath.Join(dir, toolchain.ImageFile))
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"time"
 
+	"agentdial/hostgo/internal/board"
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
@@ -16,14 +17,14 @@ import (
 
 // monitor prints a board's logs until Ctrl-C, and follows it through restarts. It sends nothing.
 func (w *workshop) monitor(ctx context.Context) error {
-	board, err := w.findBoard()
+	port, err := w.Find()
 	if err != nil {
 		return err
 	}
-	return w.withBoard(ctx, board, func() error {
-		w.say("Watching %s until Ctrl-C. Restart the board to see it boot.", board.Name)
+	return w.WithBoard(ctx, port, func() error {
+		w.Say("Watching %s until Ctrl-C. Restart the board to see it boot.", port.Name)
 		for {
-			if stream, err := usb.Open(w.findAgain(board)); err == nil {
+			if stream, err := usb.Open(w.FindAgain(port)); err == nil {
 				stop := context.AfterFunc(ctx, func() { _ = stream.Close() })
 				w.printLogs(stream)
 				if stop() {
@@ -31,7 +32,7 @@ func (w *workshop) monitor(ctx context.Context) error {
 					w.printLine("The board has gone; waiting for it.")
 				}
 			}
-			if sleep(ctx, reopenAfter) != nil {
+			if board.Sleep(ctx, board.ReopenAfter) != nil {
 				return nil
 			}
 		}
@@ -78,6 +79,6 @@ var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
 func (w *workshop) printLine(text string) {
 	room := protocol.Field{Chars: limits.LogLineBytes, Bytes: limits.LogLineBytes}
 	if line := room.Cut(redact.Text(colour.ReplaceAllString(text, ""))); line != "" {
-		w.say("%s  %s", time.Now().Format("15:04:05.000"), line)
+		w.Say("%s  %s", time.Now().Format("15:04:05.000"), line)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"agentdial/hostgo/internal/board"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/sim/svg"
 	"agentdial/hostgo/internal/testkit/checker"
@@ -21,27 +22,27 @@ figure { margin: 8px }
 `
 
 // linkedDial returns the firmware in this process, on a clock that costs no waiting.
-func linkedDial(board scene.Board) (*dial, *checker.Firmware) {
-	firmware := checker.NewFirmwareOf(board)
+func linkedDial(shape scene.Board) (*dial, *checker.Firmware) {
+	firmware := checker.NewFirmwareOf(shape)
 	const tick = 10 * time.Millisecond
 	var now time.Duration
-	return &dial{stream: firmware, pass: func(length time.Duration) error {
+	return &dial{&board.Conn{Stream: firmware, Pass: func(length time.Duration) error {
 		for end := now + length; now < end; {
 			now = min(now+tick, end)
 			firmware.SetClock(uint32(now.Milliseconds()))
 			_, _ = firmware.Write(nil) // This runs its timers, and cannot fail.
 		}
 		return nil
-	}}, firmware
+	}}}, firmware
 }
 
-func drawScenes(board scene.Board) (files, error) {
-	d, firmware := linkedDial(board)
+func drawScenes(shape scene.Board) (files, error) {
+	d, firmware := linkedDial(shape)
 	made, sheet := files{}, []byte(sheetHead)
-	if board.Compact() {
+	if shape.Compact() {
 		sheet = append(sheet, `<body class="compact">`...)
 	}
-	for _, sample := range gallery.Of(board) {
+	for _, sample := range gallery.Of(shape) {
 		if err := d.show(sample); err != nil {
 			return nil, err
 		}

@@ -35,7 +35,7 @@ type painter struct {
 func newPainter() (*dial, *painter) {
 	d, firmware := linkedDial(toolchain.DefaultBoard)
 	p := &painter{ReadWriter: firmware, display: display{W: 40, H: 40, Pool: 1000, PoolPeak: 850}, tick: 96}
-	d.stream = p
+	d.Stream = p
 	return d, p
 }
 
@@ -119,7 +119,7 @@ func TestDrawingIsHeldToItsBudgets(t *testing.T) {
 		"no pixels when nothing":    func(p *painter) { p.still++ },
 		"never reached the panel":   func(p *painter) { p.tick = 0 },
 		"use 85 %":                  func(p *painter) { p.display.PoolPeak++ },
-		"LVGL may have 32768 bytes": func(p *painter) { p.display.Pool = poolBytes + 1 },
+		"LVGL may have 12288 bytes": func(p *painter) { p.display.Pool = poolBytes + 1 },
 	} {
 		w, _ := newWorkshop(t)
 		d, p := newPainter()
@@ -145,11 +145,11 @@ func TestABoardIsCheckedAndHandedBack(t *testing.T) {
 func TestWithNoBoardTheLinuxBuildIsUsed(t *testing.T) {
 	d := newDesk(t)
 	d.rig.KillHub()
-	pty, err := os.Readlink(d.home.Path("port"))
+	pty, err := os.Readlink(d.Home.Path("port"))
 	require.NoError(t, err)
 	script := "#!/bin/sh\necho starting\necho " + pty + "\nexec /bin/sleep 600\n"
 	require.NoError(t, os.WriteFile(filepath.Join(d.folder, "agent-dial.elf"), []byte(script), 0o700))
-	d.port = "none"
+	d.Port = "none"
 	require.NoError(t, d.withFirmware(t.Context(), func(dial *dial) error { return dial.show(timedTile) }))
 	assert.Contains(t, d.said.String(), "Source: the linux build on "+pty)
 }

@@ -1,7 +1,12 @@
-// The one WS2812, on the processor's module.
+// The one WS2812, on the processor's module. On a Stamp-S3A it is powered by the backlight's pin, and PWM there would
+// reset it 256 times a second. So the backlight is at full brightness while the LED is lit.
+#include "bus.h"
 #include "driver/gpio.h"
 #include "internal.h"
 #include "led_strip.h"
+#include "st7789.h"
+
+#define POWER_UP_MS 10 // more than two periods of the PWM
 
 static led_strip_handle_t strip;
 static bool running;
@@ -14,7 +19,16 @@ void led_start(void) {
 }
 
 bool led_set(uint8_t red, uint8_t green, uint8_t blue) {
-    return running && led_strip_set_pixel(strip, 0, red, green, blue) == ESP_OK && led_strip_refresh(strip) == ESP_OK;
+    static bool lit;
+    if (!lit) {
+        st7789_hold_backlight(true);
+        bus.wait(POWER_UP_MS);
+    }
+    bool sent =
+        running && led_strip_set_pixel(strip, 0, red, green, blue) == ESP_OK && led_strip_refresh(strip) == ESP_OK;
+    lit = sent && (red | green | blue) != 0;
+    st7789_hold_backlight(lit);
+    return sent;
 }
 
 void led_report(board_reporter_t report) {

@@ -13,6 +13,7 @@
 #define PIN_SCL GPIO_NUM_48
 #define PIN_BUTTON_A GPIO_NUM_11
 #define PIN_BUTTON_B GPIO_NUM_12
+#define GROVE_PINS (1ULL << 9 | 1ULL << 10)
 
 static const st7789_pins_t panel_pins = {
     .mosi = GPIO_NUM_39,
@@ -28,11 +29,17 @@ static const sound_pins_t sound_pins = {
 
 static sticks3_t stick;
 
+static bool power_grove(void) {
+    return pm1_power_grove(&stick.power);
+}
+
 board_info_t board_info = {
     .hardware = "m5stack-sticks3",
     .width = ST7789_WIDTH,
     .height = ST7789_HEIGHT,
-    .free_pins = 1ULL << 9 | 1ULL << 10, // Grove
+    .free_pins = GROVE_PINS,
+    .grove_pins = GROVE_PINS,
+    .power_grove = power_grove,
 };
 
 void board_start(void) {

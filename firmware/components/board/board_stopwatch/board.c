@@ -33,12 +33,18 @@ static bool set_clock(uint32_t unix_seconds) {
     return rx8130_set(&watch.clock, unix_seconds);
 }
 
+static bool power_grove(void) {
+    return pm1_power_grove(&watch.power);
+}
+
 board_info_t board_info = {
     .hardware = "m5stack-stopwatch",
     .width = AMOLED_WIDTH,
     .height = AMOLED_HEIGHT,
     .has_touch = true,
     .free_pins = 0x1FFULL << 3, // 3 to 10 on the rear bus; 10 and 11 on Grove
+    .grove_pins = 1ULL << 10 | 1ULL << 11,
+    .power_grove = power_grove,
     .read_clock = read_clock,
     .set_clock = set_clock,
 };

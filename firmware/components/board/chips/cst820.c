@@ -11,8 +11,8 @@ enum {
     CST820_MOST_COORDINATE = 600, // The panel ends at about 465.
 };
 
-// The chip's own event codes.
-typedef enum { EVENT_DOWN, EVENT_UP, EVENT_CONTACT, EVENT_INVALID } touch_event_t;
+// The chip's own event codes, and one for no answer.
+typedef enum { EVENT_DOWN, EVENT_UP, EVENT_CONTACT, EVENT_INVALID, EVENT_SILENT } touch_event_t;
 
 void cst820_start(cst820_t *touch, const chip_bus_t *bus) {
     *touch = (cst820_t){.chip = {.bus = bus, .address = CST820_ADDRESS}};
@@ -27,7 +27,10 @@ static touch_event_t read_event(const cst820_t *touch, board_input_t *input) {
     uint8_t report[5];
     bool answered = touch->finger == CST820_TOUCHED ? chip_read(&touch->chip, CST820_REPORT, report, sizeof report)
                                                     : chip_try_read(&touch->chip, CST820_REPORT, report, sizeof report);
-    if (!answered || report[0] > CST820_MOST_FINGERS) {
+    if (!answered) {
+        return EVENT_SILENT;
+    }
+    if (report[0] > CST820_MOST_FINGERS) {
         return EVENT_INVALID;
     }
     touch_event_t event = (touch_event_t)(report[1] >> 6);
@@ -48,16 +51,16 @@ static board_input_t lose_finger(cst820_t *touch, const char *fault) {
 board_input_t cst820_read(cst820_t *touch) {
     board_input_t input = {0};
     touch_event_t event = read_event(touch, &input);
-    if (event == EVENT_INVALID && touch->finger == CST820_TOUCHED) {
+    if (event >= EVENT_INVALID && touch->finger == CST820_TOUCHED) {
         return lose_finger(touch, "a touch was dropped: the CST820 stopped reporting in the middle of it");
     }
     if (event == EVENT_CONTACT && touch->finger == CST820_UNSEEN) {
-        return lose_finger(touch, "a touch was dropped: the CST820 was silent when it began");
+        return lose_finger(touch, "a touch was dropped: the CST820 sent a bad report as it began");
     }
     if (event == EVENT_UP) {
         touch->finger = CST820_LIFTED;
         touch->fault = NULL;
-    } else if (touch->finger != CST820_LOST) {
+    } else if (event != EVENT_SILENT && touch->finger != CST820_LOST) {
         input.touched = event != EVENT_INVALID;
         touch->finger = input.touched ? CST820_TOUCHED : CST820_UNSEEN;
     }

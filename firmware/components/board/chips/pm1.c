@@ -16,13 +16,19 @@ enum {
     PM1_FUNCTION = 0x16, // two bits a pin
     PM1_BATTERY_MV = 0x22,
     PM1_USB_MV = 0x24,
+    PM1_GROVE_MV = 0x26,
+    PM1_BUTTON = 0x49,
 
     PM1_CHARGER_DCDC_LDO = 0x07,
+    PM1_GROVE_BOOST = 0x08,
     PM1_HOLD_LDO = 0x20,
+    PM1_NO_CLICK_RESET = 0x01,
+    PM1_NO_DOWNLOAD_MODE = 0x80,
     PM1_POWER_OFF = 0xA1,
     PM1_BEFORE_COMMAND_MS = 120,
     PM1_POWER_OFF_MS = 1000,
-    PM1_USB_PRESENT_MV = 4000,
+    PM1_SUPPLY_MV = 4000, // above this, a 5 V line has power
+    PM1_SENSOR_START_MS = 1000,
 };
 
 static bool update_pin(const pm1_t *pm1, uint8_t reg, uint8_t pin, bool set) {
@@ -42,7 +48,8 @@ void pm1_start(pm1_t *pm1, const chip_bus_t *bus, uint8_t charger_pin, bool has_
     }
     // The steps do not depend on each other, so one that fails does not hold back the rest.
     bool done = chip_set(&pm1->chip, PM1_WATCHDOG, 0);
-    done &= chip_update(&pm1->chip, PM1_RAILS, PM1_CHARGER_DCDC_LDO, 0xFF);
+    done &= chip_update(&pm1->chip, PM1_RAILS, PM1_CHARGER_DCDC_LDO | PM1_GROVE_BOOST, PM1_CHARGER_DCDC_LDO);
+    done &= chip_update(&pm1->chip, PM1_BUTTON, PM1_NO_CLICK_RESET | PM1_NO_DOWNLOAD_MODE, 0);
     done &= !has_clock || chip_update(&pm1->chip, PM1_HOLD, PM1_HOLD_LDO, 0xFF);
     done &= update_pin(pm1, PM1_DIRECTION, charger_pin, false);
     done &= make_gpio(pm1, charger_pin);
@@ -72,20 +79,36 @@ static bool read_millivolts(const pm1_t *pm1, uint8_t reg, int *millivolts) {
     return true;
 }
 
+bool pm1_power_grove(const pm1_t *pm1) {
+    int millivolts = 0;
+    if (!read_millivolts(pm1, PM1_GROVE_MV, &millivolts)) {
+        return false;
+    }
+    if (millivolts > PM1_SUPPLY_MV) {
+        return true;
+    }
+    if (!chip_update(&pm1->chip, PM1_RAILS, PM1_GROVE_BOOST, 0xFF)) {
+        return false;
+    }
+    pm1->chip.bus->wait(PM1_SENSOR_START_MS);
+    return true;
+}
+
 board_battery_t pm1_read_battery(pm1_t *pm1) {
     int cell_mv = 0;
     int usb_mv = 0;
     uint8_t pins = 0;
     bool answered = read_millivolts(pm1, PM1_BATTERY_MV, &cell_mv) && read_millivolts(pm1, PM1_USB_MV, &usb_mv) &&
                     chip_read(&pm1->chip, PM1_INPUT, &pins, 1);
-    bool plugged = usb_mv > PM1_USB_PRESENT_MV;
+    bool plugged = usb_mv > PM1_SUPPLY_MV;
     int8_t percent = battery_sample(&pm1->battery, answered ? cell_mv : 0, plugged);
     if (percent < 0) {
         pm1->battery_fault = answered ? BATTERY_IMPLAUSIBLE : "no answer from the M5PM1";
         return (board_battery_t){.percent = -1};
     }
     pm1->battery_fault = NULL;
-    return (board_battery_t){.percent = percent, .charging = plugged && !(pins >> pm1->charger_pin & 1)};
+    return (board_battery_t){
+        .percent = percent, .plugged = plugged, .charging = plugged && !(pins >> pm1->charger_pin & 1)};
 }
 
 void pm1_power_off(const pm1_t *pm1) {

@@ -22,6 +22,7 @@ enum {
 
 enum {
     STOPWATCH_CHARGER_PIN = 2,
+    STOPWATCH_SLOW_CHARGE_PIN = 3, // low charges at 425 mA; left floating, at 185
     SETTLE_MS = 50,
     RAIL_MS = 80,
     RAIL_TRIES = 10,
@@ -91,7 +92,13 @@ void stopwatch_start(stopwatch_t *watch, const chip_bus_t *bus) {
     *watch = (stopwatch_t){0};
     bus->wait(SETTLE_MS);
     pm1_start(&watch->power, bus, STOPWATCH_CHARGER_PIN, true);
+    if (watch->power.fault == NULL && !pm1_make_output(&watch->power, STOPWATCH_SLOW_CHARGE_PIN, false)) {
+        watch->power.fault = "the M5PM1 refused to set the charging current";
+    }
     watch->expander_fault = start_expander(watch, bus);
+    if (watch->expander_fault != NULL) {
+        watch->amplifier_fault = "the M5IOE1, which switches it, has failed";
+    }
     cst820_start(&watch->touch, bus);
     if (!rx8130_start(&watch->clock, bus)) {
         watch->clock_fault = "no answer from the RX8130 at I2C address 32";

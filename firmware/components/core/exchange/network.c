@@ -10,11 +10,16 @@ void exchange_network(exchange_t *exchange, exchange_network_t network, const ch
     utf8_copy(exchange->app->ip, sizeof exchange->app->ip, span_of(ip));
 }
 
+void exchange_identify(exchange_t *exchange, const char *certificate) {
+    exchange->changed = exchange->changed || certificate != exchange->port.certificate;
+    exchange->port.certificate = certificate;
+}
+
 const char *exchange_network_name(exchange_network_t network) {
     static const char *const states[] = {
         [EXCHANGE_UNSET] = "unset",   [EXCHANGE_JOINING] = "joining", [EXCHANGE_JOINED] = "joined",
         [EXCHANGE_ABSENT] = "absent", [EXCHANGE_REFUSED] = "refused", [EXCHANGE_UNSAVED] = "unsaved",
-        [EXCHANGE_LEFT] = "left"};
+        [EXCHANGE_LEFT] = "left",     [EXCHANGE_FAILED] = "failed"};
     return states[network];
 }
 

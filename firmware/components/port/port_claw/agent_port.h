@@ -28,6 +28,7 @@ void agent_platform_poll(void);
 void agent_platform_path(const char *path, char native[NATIVE_PATH_BYTES]);
 
 bool agent_platform_online(void);
+bool agent_platform_knows_time(void);
 
 // Fills in all but the stack and whether it is online.
 void agent_platform_health(claw_health_t *health);

@@ -9,8 +9,9 @@
 #include "port_claw.h"
 #include "port_shell.h"
 
-// A TLS handshake is the deepest thing it does, in a turn that the shell began. The linux target counts this in words.
-#define STACK_BYTES (14336 + PORT_LUA_STACK)
+// A TLS handshake is the deepest thing it does, in a turn that the shell began: 13,408 bytes by the call graph. The
+// rest is for interrupts, or for the frames between a Lua script and a command. The linux target counts this in words.
+#define STACK_BYTES (16384 + PORT_LUA_NESTING)
 // It is below the dial's, and the watchdog leaves it alone, since a turn rightly blocks for minutes.
 #define PRIORITY 3
 #define POLL_MS 1000

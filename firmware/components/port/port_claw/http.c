@@ -16,6 +16,7 @@
 #include "mbedtls/ssl.h"
 
 #define CONNECT_MS 10000 // for each step of connecting, which cannot be cancelled
+#define CLOCK_MS 20000   // for SNTP, which asks again after 15 s
 #define SLICE_MS 200     // between tests for cancelling
 #define DRAIN_MS 50      // for the end of a body, after the last byte that was wanted
 #define KEEP_MS 4000     // less than servers give an idle connection
@@ -119,6 +120,22 @@ static claw_status_t send_head(const claw_request_t *request) {
     return opened == ESP_OK ? CLAW_OK : CLAW_BROKEN;
 }
 
+// A certificate's dates are checked, so before the clock is set every server would seem untrusted.
+static claw_status_t await_clock(const claw_request_t *request) {
+    bool secure = strncasecmp(request->url, "https:", strlen("https:")) == 0;
+    for (uint32_t waited_ms = 0; secure && !agent_platform_knows_time(); waited_ms += SLICE_MS) {
+        if (request->cancel.test(request->cancel.claw)) {
+            return CLAW_STOPPED;
+        }
+        if (waited_ms >= CLOCK_MS) {
+            ESP_LOGW(AGENT_LOG, "HTTPS needs the time, and neither pool.ntp.org nor a hub has given it");
+            return CLAW_UNREACHABLE;
+        }
+        vTaskDelay(pdMS_TO_TICKS(SLICE_MS));
+    }
+    return CLAW_OK;
+}
+
 static claw_status_t open_exchange(void *context, const claw_request_t *request) {
     const char *host = strstr(request->url, "//");
     size_t size = host == NULL ? 0 : (size_t)(host + 2 - request->url) + strcspn(host + 2, "/?");
@@ -131,7 +148,10 @@ static claw_status_t open_exchange(void *context, const claw_request_t *request)
     http.response = (claw_response_t){0};
     http.broken = false;
     agent_platform_poll();
-    claw_status_t status = agent_platform_online() ? send_head(request) : CLAW_UNREACHABLE;
+    claw_status_t status = agent_platform_online() ? await_clock(request) : CLAW_UNREACHABLE;
+    if (status == CLAW_OK) {
+        status = send_head(request);
+    }
     http.active = xTaskGetTickCount();
     return status;
 }

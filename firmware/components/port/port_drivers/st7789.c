@@ -16,6 +16,8 @@
 enum { FIRST_COLUMN = 40, FIRST_ROW = 53 };
 
 static bool has_backlight;
+static _Atomic uint8_t brightness;
+static _Atomic bool held_high;
 
 static bool start_backlight(gpio_num_t pin) {
     const ledc_timer_config_t timer = {
@@ -82,10 +84,21 @@ void st7789_start(st7789_pins_t pins) {
     lcd_clear(ST7789_WIDTH, ST7789_HEIGHT);
 }
 
-void st7789_light(uint8_t percent) {
-    lcd_command(percent == 0 ? LCD_CMD_DISPOFF : LCD_CMD_DISPON, NULL, 0);
+static void set_backlight(void) {
     if (has_backlight) {
-        ledc_set_duty(LEDC_LOW_SPEED_MODE, LEDC_CHANNEL_0, (1U << BACKLIGHT_BITS) * percent / 100);
+        ledc_set_duty(LEDC_LOW_SPEED_MODE, LEDC_CHANNEL_0,
+                      (1U << BACKLIGHT_BITS) * (held_high ? 100 : brightness) / 100);
         ledc_update_duty(LEDC_LOW_SPEED_MODE, LEDC_CHANNEL_0);
     }
+}
+
+void st7789_light(uint8_t percent) {
+    lcd_command(percent == 0 ? LCD_CMD_DISPOFF : LCD_CMD_DISPON, NULL, 0);
+    brightness = percent;
+    set_backlight();
+}
+
+void st7789_hold_backlight(bool hold) {
+    held_high = hold;
+    set_backlight();
 }

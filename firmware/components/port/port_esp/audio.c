@@ -18,7 +18,9 @@
 // Cues are notification bits, so any number of them wait in no space at all.
 enum { WAKE_DONE = 1, WAKE_QUESTION = 2 };
 
-static StreamBufferHandle_t recorded;
+// The dial task makes the queue when a recording starts, and frees it once the audio task has let go of it.
+static _Atomic(StreamBufferHandle_t) recorded;
+static _Atomic bool recording;
 static _Atomic bool wanted;
 static _Atomic uint32_t pitch;
 
@@ -34,12 +36,14 @@ static uint32_t record(void) {
     uint32_t cues = 0;
     size_t dropped = 0;
     board_listen(true);
+    recording = true;
     while (wanted) {
         size_t size = board_read_microphone(block, BLOCK_SAMPLES) * sizeof *block;
         dropped += size - xStreamBufferSend(recorded, block, size, 0);
         task_wake(TASK_DIAL, 0);
         cues |= task_sleep(size == 0 ? FAILED_MICROPHONE_REST_MS : 0);
     }
+    recording = false;
     board_listen(false);
     if (dropped > 0) {
         logs_printf("AD_MIC dropped=%zu", dropped / sizeof *block);
@@ -73,15 +77,20 @@ static void run_audio(void) {
 }
 
 void audio_start(void) {
-    recorded = xStreamBufferCreate(QUEUED_BLOCKS * LIMIT_PCM_FRAME_BYTES, 1);
-    configASSERT(recorded != NULL);
     task_start(TASK_AUDIO, run_audio);
 }
 
 void audio_deliver(app_t *app) {
+    if (recorded == NULL) {
+        return;
+    }
     int16_t block[BLOCK_SAMPLES];
     for (int i = 0; i < QUEUED_BLOCKS && !xStreamBufferIsEmpty(recorded); i++) {
         app_audio(app, block, xStreamBufferReceive(recorded, block, sizeof block, 0) / sizeof *block);
+    }
+    if (!wanted && !recording) {
+        vStreamBufferDelete(recorded);
+        recorded = NULL;
     }
 }
 
@@ -98,6 +107,12 @@ void audio_tone(void *context, uint16_t hz) {
 
 void audio_listen(void *context, bool on) {
     (void)context;
-    wanted = on;
+    if (on && recorded == NULL) {
+        recorded = xStreamBufferCreate(QUEUED_BLOCKS * LIMIT_PCM_FRAME_BYTES, 1);
+    }
+    if (on && recorded == NULL) {
+        logs_printf("AD_MIC failed: no memory for a recording");
+    }
+    wanted = on && recorded != NULL;
     task_wake(TASK_AUDIO, 0);
 }

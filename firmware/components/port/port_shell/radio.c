@@ -18,8 +18,17 @@ static bool stay_away(void *context, bool away) {
 }
 
 static const shell_wifi_t *const station = &(const shell_wifi_t){scan, join, stay_away};
+
+size_t shell_radio_reserve(void) {
+    return port_wifi_reserve();
+}
 #else
 static const shell_wifi_t *const station = NULL;
+
+// This covers a recording and the drivers' own buffers.
+size_t shell_radio_reserve(void) {
+    return (size_t)32 * 1024;
+}
 #endif
 
 void shell_radio_fill(shell_port_t *port) {

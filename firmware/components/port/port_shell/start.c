@@ -12,8 +12,7 @@
 #include "shell.h"
 #include "shell/screen.h"
 
-// What a lease leaves of the heap, for a TLS connection at its peak and the radio's own buffers.
-#define RESERVE_BYTES ((size_t)32 * 1024)
+#define TLS_RECORD_BYTES ((size_t)17 * 1024)
 #define LINUX_ARENA_BYTES ((size_t)256 * 1024)
 #define YIELD_MS 1000
 
@@ -36,7 +35,10 @@ static size_t arena_room(void *context) {
 #else
     size_t all = heap_caps_get_free_size(MALLOC_CAP_DEFAULT);
     size_t block = heap_caps_get_largest_free_block(MALLOC_CAP_DEFAULT);
-    size_t spare = all > RESERVE_BYTES ? all - RESERVE_BYTES : 0;
+    size_t reserve = shell_radio_reserve();
+    size_t spare = all > reserve ? all - reserve : 0;
+    // The reserve may lie in small pieces, so the largest block keeps room for one TLS record.
+    block = block > TLS_RECORD_BYTES ? block - TLS_RECORD_BYTES : 0;
     return block < spare ? block : spare;
 #endif
 }

@@ -1,4 +1,4 @@
-# Only a build with -DRADIO=ON has this component, since merely requiring esp_wifi calls for its libraries.
+# A build with -DRADIO=OFF leaves this component out, since merely requiring esp_wifi calls for its libraries.
 idf_build_get_property(target IDF_TARGET)
 
 set(requires esp_event esp_https_server exchange mbedtls nvs_flash)

@@ -20,11 +20,39 @@ void wifi_post_status(const wifi_status_t *status);
 // Runs a job on the dial task, and waits for it. Only the server's task may call it.
 void wifi_on_dial(void (*job)(exchange_t *exchange, void *subject), void *subject);
 
+// startup.c
+
+typedef enum {
+    STARTUP_IDLE, // nothing has needed the radio yet
+    STARTUP_STARTING,
+    STARTUP_RUNNING,
+    STARTUP_FAILED,  // until the next boot
+    STARTUP_CRASHED, // at earlier boots, so it is left off
+} startup_state_t;
+
+void startup_init(const app_port_t *port, void (*wake_dial)(void));
+
+// Starts the radio if it is idle, and perhaps also if it was left off. Any task may call it.
+void startup_begin(bool after_crashes);
+
+// Waits for a start to end, and returns whether the radio runs.
+bool startup_wait(void);
+
+// For the dial task, at least every second.
+startup_state_t startup_poll(void);
+
+// The PEM certificate, once the radio runs.
+const char *startup_certificate(void);
+
+// Says why the radio is off, or returns NULL.
+const char *startup_fault(void);
+
 // network.c
 
 // Reads the stored network, and returns its generation, which grows with each change. Both texts are empty if none is
 // stored.
 uint32_t network_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS_BYTES + 1]);
+bool network_is_stored(void);
 bool network_save(const char *ssid, const char *pass);
 uint32_t network_generation(void);
 
@@ -54,6 +82,8 @@ uint32_t server_poll(const exchange_t *exchange);
 // Joins the stored network, and stays on it. Random numbers are fit for a key from now until station_advertise.
 esp_err_t station_start(const char *name);
 esp_err_t station_advertise(const char *name);
+
+bool station_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder);
 
 // Leaves the current network for the one that is now stored.
 void station_rejoin(void);

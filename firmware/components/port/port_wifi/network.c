@@ -27,6 +27,13 @@ uint32_t network_load(char ssid[LIMIT_SSID_BYTES + 1], char pass[LIMIT_WIFI_PASS
     return loaded;
 }
 
+bool network_is_stored(void) {
+    char ssid[LIMIT_SSID_BYTES + 1];
+    char pass[LIMIT_WIFI_PASS_BYTES + 1];
+    network_load(ssid, pass);
+    return ssid[0] != '\0';
+}
+
 static bool erase(nvs_handle_t handle, const char *key) {
     esp_err_t error = nvs_erase_key(handle, key);
     return error == ESP_OK || error == ESP_ERR_NVS_NOT_FOUND;

@@ -1,9 +1,9 @@
-// Where the dial departs from LVGL's defaults. It uses the object tree and the software renderer, and no widget.
+// Where the dial departs from LVGL's defaults. It uses one object and the software renderer, and no widget.
 #ifndef LV_CONF_H
 #define LV_CONF_H
 
 #define LV_COLOR_DEPTH 16
-#define LV_MEM_SIZE (28 * 1024U)
+#define LV_MEM_SIZE (12 * 1024U)
 
 // The default is an endless loop.
 #define LV_ASSERT_HANDLER_INCLUDE <stdlib.h>

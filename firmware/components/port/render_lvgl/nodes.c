@@ -8,6 +8,7 @@
 #define FIRST_LETTER 0x10000
 
 static scene_t shown;
+static scene_rect_t bounds[SCENE_NODES]; // of each node's ink
 
 static lv_area_t area_of(scene_rect_t rect) {
     return (lv_area_t){rect.x, rect.y, rect.x + rect.w - 1, rect.y + rect.h - 1};
@@ -101,41 +102,31 @@ static void draw_surface(lv_layer_t *layer, const scene_node_t *node) {
     }
 }
 
-// An object covers its node's ink inside the clip, and LVGL lets it draw nowhere else.
-static void on_node_event(const lv_obj_class_t *class, lv_event_t *event) {
+// Each node is drawn with the clip narrowed to its ink, which also keeps it inside the scene's own clip.
+static void draw_nodes(lv_event_t *event) {
     static void (*const painters[])(lv_layer_t *, const scene_node_t *) = {[SCENE_BOX] = draw_box,
                                                                            [SCENE_TEXT] = draw_glyphs,
                                                                            [SCENE_ICON] = draw_glyphs,
                                                                            [SCENE_GRID] = draw_surface,
                                                                            [SCENE_BITMAP] = draw_surface};
-    (void)class;
-    if (lv_event_get_code(event) == LV_EVENT_DRAW_MAIN) {
-        const scene_node_t *node = lv_obj_get_user_data(lv_event_get_current_target_obj(event));
-        painters[node->kind](lv_event_get_layer(event), node);
-    } else if (lv_event_get_code(event) == LV_EVENT_COVER_CHECK) {
-        lv_event_set_cover_res(event, LV_COVER_RES_NOT_COVER);
+    lv_layer_t *layer = lv_event_get_layer(event);
+    const lv_area_t strip = layer->_clip_area;
+    for (size_t i = 0; i < shown.count; i++) {
+        lv_area_t ink = area_of(bounds[i]);
+        if (lv_area_intersect(&layer->_clip_area, &ink, &strip)) {
+            painters[shown.nodes[i].kind](layer, &shown.nodes[i]);
+        }
     }
+    layer->_clip_area = strip;
 }
 
-static const lv_obj_class_t node_class = {.base_class = &lv_obj_class, .event_cb = on_node_event};
-
-static void place_object(lv_obj_t *object, scene_rect_t rect) {
-    lv_obj_set_pos(object, rect.x, rect.y);
-    lv_obj_set_size(object, rect.w, rect.h);
-}
-
+// The screen is the only object. One for each node would take most of LVGL's memory.
 void nodes_create(lv_display_t *display) {
     lv_obj_t *screen = lv_display_get_screen_active(display);
     lv_obj_remove_flag(screen, LV_OBJ_FLAG_SCROLLABLE);
     lv_obj_set_style_bg_opa(screen, LV_OPA_COVER, LV_PART_MAIN);
     lv_obj_set_style_bg_color(screen, panel_color(shown.background), LV_PART_MAIN);
-    for (size_t i = 0; i < SCENE_NODES; i++) {
-        lv_obj_t *object = lv_obj_class_create_obj(&node_class, screen);
-        lv_obj_class_init_obj(object);
-        lv_obj_set_user_data(object, &shown.nodes[i]);
-        // An object's styles are allocated when first set, so from here on only drawing allocates.
-        place_object(object, (scene_rect_t){0});
-    }
+    lv_obj_add_event_cb(screen, draw_nodes, LV_EVENT_DRAW_MAIN_END, NULL);
 }
 
 static void invalidate(void *display, scene_rect_t rect) {
@@ -149,15 +140,8 @@ void nodes_show(lv_display_t *display, const scene_t *scene) {
         lv_obj_set_style_bg_color(screen, panel_color(scene->background), LV_PART_MAIN);
     }
     ink_changes(&shown, scene, invalidate, display);
-
-    // A node that only moved to another object has not changed on the glass, though LVGL would think so.
-    lv_display_enable_invalidation(display, false);
-    for (int i = 0; i < LV_MAX(shown.count, scene->count); i++) {
-        lv_obj_t *object = lv_obj_get_child(screen, i);
-        scene_rect_t rect = i < scene->count ? ink_bounds(scene, &scene->nodes[i]) : (scene_rect_t){0};
-        place_object(object, rect);
+    for (size_t i = 0; i < scene->count; i++) {
+        bounds[i] = ink_bounds(scene, &scene->nodes[i]);
     }
-    lv_obj_update_layout(screen);
-    lv_display_enable_invalidation(display, true);
     shown = *scene;
 }

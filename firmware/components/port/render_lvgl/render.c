@@ -9,8 +9,6 @@
 
 static alignas(LV_DRAW_BUF_ALIGN) uint8_t strips[2][RENDER_STRIP_BYTES];
 
-_Static_assert(sizeof strips <= 20 * 1024 && LV_MEM_SIZE <= 32 * 1024, "the strips get 20 KB, and the pool 32 KB");
-
 static struct {
     render_panel_t panel;
     lv_display_t *display;

@@ -22,7 +22,7 @@ func TestStickPowersUpAndDownInOrder(t *testing.T) {
 	t.Parallel()
 	b := newBus(t)
 	b.restartStick()
-	b.requireTrace(`6E 00?2, 10ms, 6E 00?2, 6E 09=00, 5ms, 6E 09=00, 6E 0A=00, 6E 06?1, 6E 06=17,
+	b.requireTrace(`6E 00?2, 10ms, 6E 00?2, 6E 09=00, 5ms, 6E 09=00, 6E 0A=00, 6E 06?1, 6E 06=17, 6E 49?1, 6E 49=2A,
 		6E 10?1, 6E 10=00, 6E 16?1, 6E 16=FC,
 		6E 16?1, 6E 16=3C, 6E 11?1, 6E 11=10, 6E 13?1, 6E 13=17, 6E 10?1, 6E 10=08, 6E 11?1, 6E 11=10,
 		6E 16?1, 6E 16=0C, 6E 11?1, 6E 11=14, 6E 13?1, 6E 13=13, 6E 10?1, 6E 10=0C, 6E 11?1, 6E 11=14, 100ms`)

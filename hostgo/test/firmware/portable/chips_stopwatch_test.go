@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// newPowerChip returns an M5PM1 with its watchdog on, its rails off but for the ESP32's, and every pin an output
-// with another function, so that each bit which the firmware must change, or must keep, shows.
+// newPowerChip returns an M5PM1 with its watchdog on, its rails off but for the ESP32's and Grove's, its button locked, and
+// every pin an output with another function, so that each bit which the firmware must change, or must keep, shows.
 func newPowerChip() *chip {
 	return newChip(map[byte]byte{
-		0x00: 0x50, 0x01: 0x20, 0x06: 0x12, 0x07: 0x01, 0x09: 0x05, 0x0A: 0x1E, 0x10: 0x1F, 0x13: 0x1F, 0x16: 0xFF,
+		0x00: 0x50, 0x01: 0x20, 0x06: 0x1A, 0x07: 0x01, 0x09: 0x05, 0x0A: 0x1E, 0x10: 0x1F, 0x13: 0x1F, 0x16: 0xFF,
+		0x11: 0x08, 0x49: 0xAB,
 	}).withSpeedRegister(0x09)
 }
 
@@ -59,7 +60,8 @@ func TestStopwatchPowersUpInOrder(t *testing.T) {
 	b := startedStopwatch(t)
 	b.requireTrace(`50ms,
 		6E 00?2, 10ms, 6E 00?2, 6E 09=00, 5ms, 6E 09=00, 6E 0A=00,
-		6E 06?1, 6E 06=17, 6E 07?1, 6E 07=21, 6E 10?1, 6E 10=1B, 6E 16?1, 6E 16=CF,
+		6E 06?1, 6E 06=17, 6E 49?1, 6E 49=2A, 6E 07?1, 6E 07=21, 6E 10?1, 6E 10=1B, 6E 16?1, 6E 16=CF,
+		6E 16?1, 6E 16=0F, 6E 11?1, 6E 11=00, 6E 13?1, 6E 13=17, 6E 10?1, 6E 10=1B, 6E 11?1, 6E 11=00,
 		4F 02?1, 10ms, 4F 02?1, 4F 23=00, 5ms, 4F 23=00,
 		4F 1B=0000, 4F 1D=0000, 4F 21=0000, 4F 05=9C00, 4F 13=0000, 4F 03=9D03, 4F 05=9C00, 4F 25=8813,
 		80ms, 4F 07?2, 4F 05=8400, 10ms, 4F 05=9C00, 150ms,
@@ -128,7 +130,7 @@ func TestStopwatchRunsOnWithoutAnyOneChip(t *testing.T) {
 	b := startedStopwatch(t)
 	whole := b.registers()
 	for address, parts := range map[byte][]string{
-		powerChip: {"power"}, expanderChip: {"expander", "motor"}, touchChip: {"touch"}, clockChip: {"clock"},
+		powerChip: {"power"}, expanderChip: {"expander", "motor", "amplifier"}, touchChip: {"touch"}, clockChip: {"clock"},
 	} {
 		b.replaceStopwatch()
 		delete(b.chips, address)
@@ -163,7 +165,7 @@ func TestStopwatchWaitsForThePanelRailButNotForever(t *testing.T) {
 		b.do("start")
 		require.Equal(t, 10, reads)
 		require.True(t, slices.Contains(b.trace, "4F 05=8400"), "the panel is reset either way")
-		require.Equal(t, want, b.line("report"))
+		require.Equal(t, want, strings.Split(b.line("report"), "\n")[0])
 	}
 }
 
@@ -218,4 +220,21 @@ func TestStopwatchShutsDownInReverse(t *testing.T) {
 	delete(b.chips, expanderChip)
 	b.do("power_off")
 	require.EqualValues(t, 0xA1, b.chips[powerChip].registers[0x0C], "the power goes even without the expander")
+}
+
+func TestGroveGetsPowerOnlyOnDemandAndNeverAgainstAnotherSupply(t *testing.T) {
+	b := startedStopwatch(t)
+	require.Equal(t, "on", b.line("grove"))
+	b.requireTrace("6E 26?2, 6E 06?1, 6E 06=1F, 1000ms")
+	b.requireRetries(b.restartStopwatch, "grove", "report")
+
+	b.restartStopwatch()
+	copy(b.chips[powerChip].registers[0x26:], []byte{0x88, 0x13})
+	require.Equal(t, "on", b.line("grove"))
+	b.requireTrace("6E 26?2")
+
+	b.restartStopwatch()
+	b.fail = failure{count: 3}
+	require.Equal(t, "refused", b.line("grove"))
+	require.EqualValues(t, 0x17, b.chips[powerChip].registers[0x06], "an unread pin may be an input")
 }

@@ -54,7 +54,7 @@ func TestTouchFaultIsNeverALift(t *testing.T) {
 
 func TestTheEndOfASwipeIsNoTap(t *testing.T) {
 	b := startedStopwatch(t)
-	for _, fault := range touchFaults {
+	for _, fault := range touchFaults[1:] {
 		require.Equal(t, "none none lost none none", b.poll("clear "+fault+" contact contact up"), fault)
 	}
 }
@@ -65,6 +65,8 @@ func TestADozingTouchControllerIsNoFault(t *testing.T) {
 	b.requireTrace("15 02?5!")
 	require.Empty(t, b.do("report"))
 	require.Equal(t, "300,200 465,258 none", b.poll("down contact up"))
+	require.Equal(t, "none 465,258 465,258 none", b.poll("silent contact contact up"), "its first report was missed")
+	require.Empty(t, b.do("report"))
 
 	b.chips[touchChip].readyAt = forever
 	b.do("start")

@@ -14,12 +14,14 @@ typedef struct {
     const char *hardware; // for hello, such as "m5stack-stopwatch"
     uint16_t width, height;
     bool has_touch, has_keyboard;
-    uint64_t free_pins; // a bit for each GPIO that only goes to a connector
+    uint64_t free_pins;  // a bit for each GPIO that only goes to a connector
+    uint64_t grove_pins; // those of them that need power_grove
 
     // What only some boards have is NULL on the others. Any one task may call each, and false means that it failed.
     bool (*read_clock)(uint32_t *unix_seconds); // also false if the clock has lost the time
     bool (*set_clock)(uint32_t unix_seconds);
     bool (*set_led)(uint8_t red, uint8_t green, uint8_t blue);
+    bool (*power_grove)(void);            // turns on the Grove port's 5 V, which may take a second
     bool (*mount_card)(const char *path); // mounts a FAT microSD card there, once; it never formats one
 } board_info_t;
 
@@ -65,6 +67,7 @@ board_input_t board_read_input(void);
 typedef struct {
     int8_t percent; // -1 if there is no reading
     bool charging;
+    bool plugged; // false on a board that cannot tell
 } board_battery_t;
 
 // Samples the battery. It is called every second.

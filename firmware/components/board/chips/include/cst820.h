@@ -7,7 +7,7 @@
 typedef enum {
     CST820_LIFTED,
     CST820_TOUCHED,
-    CST820_UNSEEN, // lifted when last seen, but the chip has been silent since
+    CST820_UNSEEN, // lifted when last seen, but the chip has sent a bad report since
     CST820_LOST,   // part of this touch was missed
 } cst820_finger_t;
 
@@ -21,5 +21,6 @@ typedef struct {
 void cst820_start(cst820_t *touch, const chip_bus_t *bus);
 
 // Samples the finger. A piece of a swipe would pass for a tap, so a touch counts only while all of it is seen: one
-// that meets a fault, or whose start was missed, is reported as lost, never as a lift, and is ignored until it ends.
+// that meets a fault, or starts during one, is reported as lost, never as a lift, and is ignored until it ends. A
+// dozing chip is no fault: the touch that wakes it counts, even if its first report was missed.
 board_input_t cst820_read(cst820_t *touch);

@@ -13,6 +13,9 @@ void exchange_attach(exchange_t *exchange, app_t *app, const exchange_port_t *po
 // Takes the state of the radio. The address is an empty text unless it has joined.
 void exchange_network(exchange_t *exchange, exchange_network_t network, const char *ssid, const char *ip);
 
+// Takes the certificate of a port that makes one only when its radio starts. It must stay in place.
+void exchange_identify(exchange_t *exchange, const char *certificate);
+
 // Returns the state as wifi.state spells it.
 const char *exchange_network_name(exchange_network_t network);
 

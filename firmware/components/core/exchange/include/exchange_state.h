@@ -11,11 +11,12 @@ typedef enum {
     EXCHANGE_REFUSED, // it would not take the password
     EXCHANGE_UNSAVED, // the network could not be stored
     EXCHANGE_LEFT,    // the person has disconnected from the stored network
+    EXCHANGE_FAILED,  // the radio did not start
 } exchange_network_t;
 
 typedef struct {
     void *context;
-    const char *certificate; // PEM, which must stay in place
+    const char *certificate; // PEM, which must stay in place; empty until exchange_identify
     uint16_t tcp_port;
 
     // Stores a network and starts joining it, or with an empty name forgets the stored one. It returns false if it

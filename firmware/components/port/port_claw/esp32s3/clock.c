@@ -22,6 +22,10 @@ static int64_t utc(void *context) {
     return known ? time(NULL) : 0;
 }
 
+bool agent_platform_knows_time(void) {
+    return known;
+}
+
 static void offer_utc(void *context, int64_t offered) {
     if (!from_sntp && offered > 0) {
         set_time(offered);

@@ -13,10 +13,20 @@
 
 static uint64_t driven; // a bit for each output
 
+// Grove's 5 V drains the battery, so it stays off until one of its pins is used.
+static bool power_connector(uint8_t pin) {
+    static bool powered;
+    if (powered || (board_info.grove_pins >> pin & 1) == 0) {
+        return true;
+    }
+    powered = board_info.power_grove();
+    return powered;
+}
+
 static bool configure(uint8_t pin, gpio_mode_t mode, gpio_pullup_t pull_up) {
     const gpio_config_t config = {.pin_bit_mask = 1ULL << pin, .mode = mode, .pull_up_en = pull_up};
     driven = mode == GPIO_MODE_INPUT_OUTPUT ? driven | 1ULL << pin : driven & ~(1ULL << pin);
-    return gpio_config(&config) == ESP_OK;
+    return power_connector(pin) && gpio_config(&config) == ESP_OK;
 }
 
 static claw_status_t write_pin(void *context, uint8_t pin, bool high) {
@@ -64,7 +74,8 @@ static claw_status_t transfer_i2c(void *context, const claw_i2c_t *transfer) {
     };
     i2c_master_bus_handle_t bus = NULL;
     driven &= ~(1ULL << transfer->sda | 1ULL << transfer->scl);
-    if (i2c_new_master_bus(&config, &bus) != ESP_OK) {
+    if (!power_connector(transfer->sda) || !power_connector(transfer->scl) ||
+        i2c_new_master_bus(&config, &bus) != ESP_OK) {
         return CLAW_FAILED;
     }
     // Only a probe tells a missing device from a fault.

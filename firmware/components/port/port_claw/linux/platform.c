@@ -71,6 +71,10 @@ bool agent_platform_online(void) {
     return true;
 }
 
+bool agent_platform_knows_time(void) {
+    return true;
+}
+
 void agent_platform_health(claw_health_t *health) {
     health->uptime_s = (uint32_t)(time(NULL) - started);
 }

@@ -4,12 +4,11 @@
 #include "runtime/module.h"
 #include "sdkconfig.h"
 
-// What Lua adds to the agent's stack: a script's nested calls, and the frames between it and a command that it runs.
+// What Lua adds to the agent's stack, for a script's nested calls.
 #if CONFIG_AGENT_DIAL_LUA
 #define PORT_LUA_NESTING 8192
-#define PORT_LUA_STACK (PORT_LUA_NESTING + 2048)
 #else
-#define PORT_LUA_STACK 0
+#define PORT_LUA_NESTING 0
 #endif
 
 // Give these to claw_init.

@@ -8,7 +8,6 @@
 #include "esp_wifi.h"
 #include "internal.h"
 #include "mdns.h"
-#include "port_wifi.h"
 
 #define TAG "wifi"
 #define FIRST_RETRY_MS 500
@@ -110,7 +109,7 @@ void station_rejoin(void) {
     ESP_ERROR_CHECK_WITHOUT_ABORT(esp_event_post(STATION_EVENT, STATION_REJOIN, NULL, 0, pdMS_TO_TICKS(POST_WAIT_MS)));
 }
 
-bool port_wifi_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder) {
+bool station_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder) {
     if (esp_wifi_scan_start(NULL, true) != ESP_OK) {
         return false;
     }

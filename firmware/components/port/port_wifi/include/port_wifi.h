@@ -8,11 +8,11 @@ typedef struct {
     void (*log)(const char *format, ...);
 } port_wifi_host_t;
 
-// Starts the radio and the server. NVS must be up. On the first boot this makes a key, which needs 6 KB of stack.
-// If anything fails, the dial goes on over USB and port_wifi_report says why.
+// Gets ready; NVS must be up, and the port must stay in place. The radio and the server start once a network is stored
+// or a scan is asked for. If that fails, the dial goes on over USB and port_wifi_report says why.
 void port_wifi_start(const app_port_t *port, port_wifi_host_t host);
 
-// These three suit any task that may block.
+// These four suit any task that may block.
 
 // Stores a network and starts to join it. An empty name forgets the stored one.
 bool port_wifi_join(const char *ssid, const char *pass);
@@ -22,6 +22,9 @@ bool port_wifi_stay_away(bool away);
 
 // Names each network in reach, which takes seconds. Returns false if the radio is busy joining one.
 bool port_wifi_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder);
+
+// Returns how much free heap the network may yet need, which nothing else should take.
+size_t port_wifi_reserve(void);
 
 // The rest is for the dial task.
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "internal.h"
-#include "port_wifi.h"
 
 void station_rejoin(void) {
     char pass[LIMIT_WIFI_PASS_BYTES + 1];
@@ -18,7 +17,7 @@ void station_rejoin(void) {
     wifi_post_status(&status);
 }
 
-bool port_wifi_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder) {
+bool station_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder) {
     char ssid[LIMIT_SSID_BYTES + 1];
     char pass[LIMIT_WIFI_PASS_BYTES + 1];
     network_load(ssid, pass);

@@ -6,8 +6,8 @@
 
 #include "app_port.h"
 
-#define RENDER_STRIP_BYTES 10240 // the most that one call of draw carries
-#define RENDER_STACK_BYTES 6144  // drawing took under 4 KB on x86-64
+#define RENDER_STRIP_BYTES 5616 // the most that one call of draw carries: six rows of the round panel
+#define RENDER_STACK_BYTES 4608
 
 typedef struct {
     void *context;

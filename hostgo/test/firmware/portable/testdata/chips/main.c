@@ -18,7 +18,7 @@ static stopwatch_t watch;
 static sticks3_t stick;
 static tca8418_t keypad;
 static keyboard_t matrix;
-static samples_range_t take;
+static samples_range_t range;
 static int32_t offset;
 static long long numbers[2];
 
@@ -88,6 +88,10 @@ static void power_off(void) {
     stopwatch_power_off(&watch);
 }
 
+static void grove(void) {
+    puts(pm1_power_grove(&watch.power) ? "on" : "refused");
+}
+
 static void touch(void) {
     board_input_t input = cst820_read(&watch.touch);
     if (input.touched) {
@@ -138,9 +142,9 @@ static void tone(void) {
 static void hear(void) {
     const int16_t sample = (int16_t)numbers[1];
     for (long long i = 0; i < numbers[0]; i++) {
-        samples_measure(&take, &sample, 1);
+        samples_measure(&range, &sample, 1);
     }
-    printf("%d to %d%s\n", take.lowest, take.highest, samples_are_dead(&take) ? " dead" : "");
+    printf("%d to %d%s\n", range.lowest, range.highest, samples_are_dead(&range) ? " dead" : "");
 }
 
 // Boosts a number of samples that all have one value, and prints the last.
@@ -210,7 +214,7 @@ static const struct {
     void (*serve)(void);
 } requests[] = {
     {"start", start}, {"report", report}, {"amplify", amplify}, {"buzz", buzz}, {"poll", poll},
-    {"power_off", power_off}, {"touch", touch}, {"codec", codec}, {"read_clock", read_clock},
+    {"power_off", power_off}, {"grove", grove}, {"touch", touch}, {"codec", codec}, {"read_clock", read_clock},
     {"set_clock", set_clock}, {"beep", beep}, {"tone", tone}, {"hear", hear}, {"boost", boost},
     {"stick_start", stick_start}, {"stick_report", stick_report}, {"stick_amplify", stick_amplify},
     {"stick_battery", stick_battery}, {"stick_power_off", stick_power_off},

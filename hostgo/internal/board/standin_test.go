@@ -1,6 +1,6 @@
 //go:build unix && cgo
 
-package main
+package board
 
 import (
 	"bytes"
@@ -34,6 +34,11 @@ func TestMain(m *testing.M) {
 // standIn works on the files beside it: flash is the chip, calls gets a line for each command, and fault names a way to
 // go wrong. It takes only the command lines that were checked against esptool's source.
 func standIn(dir string, args []string) error {
+	fault, _ := os.ReadFile(filepath.Join(dir, "fault"))
+	if slices.Equal(args, []string{"version"}) {
+		fmt.Println(map[bool]string{false: "esptool v5.1.0", true: "esptool.py v4.7.0"}[string(fault) == "old"])
+		return nil
+	}
 	if len(args) < 9 || !slices.Equal(args[:3], []string{"--chip", "esp32s3", "--port"}) ||
 		!slices.Equal(args[4:7], []string{"--before", "default_reset", "--after"}) {
 		return fmt.Errorf("unknown options %q", args)
@@ -47,7 +52,6 @@ func standIn(dir string, args []string) error {
 	if status, err := hub.Status(context.Background()); err != nil || len(status.Dials) > 0 || time.Now().After(status.PausedUntil) {
 		return errors.Join(errors.New("the hub may use the port"), err)
 	}
-	fault, _ := os.ReadFile(filepath.Join(dir, "fault"))
 	if string(fault) == command {
 		return errors.New("the cable came out")
 	}
@@ -63,9 +67,6 @@ const sector = 0x1000
 
 func operate(flash []byte, command string, operands []string, fault string) error {
 	number := func(i int) int {
-		if operands[i] == "ALL" {
-			return len(flash)
-		}
 		n, err := strconv.ParseInt(operands[i], 0, 32)
 		if err != nil {
 			panic(err)
@@ -80,7 +81,12 @@ func operate(flash []byte, command string, operands []string, fault string) erro
 	}
 	switch command {
 	case "read_mac":
+	case "flash_id":
+		fmt.Printf("Features: WiFi, BLE, Embedded Flash 8MB (GD)\nDetected flash size: %dMB\n", len(flash)>>20)
 	case "read_flash":
+		if fault == "long reads" && number(1) > 1<<19 || fault == "late reads" && number(0)+number(1) > 0xF0000 {
+			return errors.New("packet content transfer stopped")
+		}
 		read := bytes.Clone(flash[number(0):][:number(1)])
 		if fault == "noise" {
 			read[len(read)-1]++

@@ -1,4 +1,4 @@
-package main
+package board
 
 import (
 	"context"
@@ -14,22 +14,23 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
-var errNoBoard = errors.New("no board is attached; plug one in with a cable that carries data, or name its port in AGENT_DIAL_PORT")
+// ErrNoBoard means that there is no port to use.
+var ErrNoBoard = errors.New("no board is attached; plug one in with a cable that carries data, or name its port in AGENT_DIAL_PORT")
 
-// findBoard never guesses between boards.
-func (w *workshop) findBoard() (usb.Port, error) {
-	if w.port == daemon.NoPort {
-		return usb.Port{}, errNoBoard
+// Find returns the attached board. It never guesses between boards.
+func (h *Host) Find() (usb.Port, error) {
+	if h.Port == daemon.NoPort {
+		return usb.Port{}, ErrNoBoard
 	}
-	if w.port != "" {
-		return usb.Port{Name: w.port}, nil
+	if h.Port != "" {
+		return usb.Port{Name: h.Port}, nil
 	}
-	ports, err := w.list()
+	ports, err := h.List()
 	switch {
 	case err != nil:
 		return usb.Port{}, err
 	case len(ports) == 0:
-		return usb.Port{}, errNoBoard
+		return usb.Port{}, ErrNoBoard
 	case len(ports) == 1:
 		return ports[0], nil
 	}
@@ -40,10 +41,10 @@ func (w *workshop) findBoard() (usb.Port, error) {
 	return usb.Port{}, fmt.Errorf("several boards are attached (%s); name one in AGENT_DIAL_PORT", strings.Join(names, ", "))
 }
 
-// findAgain returns a board's present port, whose name may change when the board restarts.
-func (w *workshop) findAgain(board usb.Port) string {
+// FindAgain returns a board's current port, whose name may change when the board restarts.
+func (h *Host) FindAgain(board usb.Port) string {
 	if board.Serial != "" {
-		ports, _ := w.list() // The old name is then the best guess.
+		ports, _ := h.List() // The old name is then the best guess.
 		for _, port := range ports {
 			if port.Serial == board.Serial {
 				return port.Name
@@ -53,33 +54,33 @@ func (w *workshop) findAgain(board usb.Port) string {
 	return board.Name
 }
 
-// withoutHub keeps every hub, running or yet to start, off the serial ports while it does some work. The pause is short
+// WithoutHub keeps every hub, running or yet to start, off the serial ports while it does some work. The pause is short
 // and is renewed, so the dial comes back by itself even if this process is killed.
-func (w *workshop) withoutHub(ctx context.Context, work func() error) error {
-	usersOwn := w.home.PausedUntil()
+func (h *Host) WithoutHub(ctx context.Context, work func() error) error {
+	usersOwn := h.Home.PausedUntil()
 	pause := func(until time.Time) error {
 		if usersOwn.After(until) {
 			until = usersOwn
 		}
-		if err := w.home.Pause(until); err != nil {
+		if err := h.Home.Pause(until); err != nil {
 			return fmt.Errorf("pausing the hub: %w", err)
 		}
 		// The hub answers when its ports are closed.
-		err := client.Client{Home: w.home, Timeout: w.timeout}.Do(context.WithoutCancel(ctx), protocol.PortsRescan{})
+		err := client.Client{Home: h.Home, Timeout: h.Timeout}.Do(context.WithoutCancel(ctx), protocol.PortsRescan{})
 		if err != nil && !errors.Is(err, client.ErrNoHub) {
 			return fmt.Errorf("the hub did not confirm that it has left the port; `agent-dial doctor` may say why: %w", err)
 		}
 		return nil
 	}
-	if err := pause(time.Now().Add(w.lease)); err != nil {
+	if err := pause(time.Now().Add(h.Lease)); err != nil {
 		return err
 	}
 	working, done := context.WithCancel(context.Background())
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
-		for sleep(working, w.lease/6) == nil {
-			if err := pause(time.Now().Add(w.lease)); err != nil {
-				w.say("Warning: %v", err)
+		for Sleep(working, h.Lease/6) == nil {
+			if err := pause(time.Now().Add(h.Lease)); err != nil {
+				h.Say("Warning: %v", err)
 			}
 		}
 	})
@@ -89,10 +90,10 @@ func (w *workshop) withoutHub(ctx context.Context, work func() error) error {
 	return errors.Join(err, pause(time.Now()))
 }
 
-// withBoard has the board to itself while it does some work. It opens the port once first, since its own errors say
+// WithBoard has the board to itself while it does some work. It opens the port once first, since its own errors say
 // more than esptool's.
-func (w *workshop) withBoard(ctx context.Context, board usb.Port, work func() error) error {
-	return w.withoutHub(ctx, func() error {
+func (h *Host) WithBoard(ctx context.Context, board usb.Port, work func() error) error {
+	return h.WithoutHub(ctx, func() error {
 		stream, err := usb.Open(board.Name)
 		if err != nil {
 			return fmt.Errorf("%s: %w", board.Name, err)

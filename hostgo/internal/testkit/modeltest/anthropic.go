@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -11,6 +12,8 @@ import (
 
 type anthropic struct{}
 
+type cacheControl struct{ Type string }
+
 type anthropicBlock struct {
 	Type                      string
 	Text                      string
@@ -19,7 +22,8 @@ type anthropicBlock struct {
 	Input                     json.RawMessage
 	ToolUseID                 string `json:"tool_use_id"`
 	Content                   json.RawMessage
-	IsError                   bool `json:"is_error"`
+	IsError                   bool          `json:"is_error"`
+	CacheControl              *cacheControl `json:"cache_control"`
 }
 
 type anthropicMessage struct {
@@ -64,7 +68,9 @@ func (anthropic) parse(r *http.Request, request *Request, issued *ledger) error 
 	refused.decode(request.Body, &body)
 	refused.unless(r.Header.Get("Anthropic-Version") == "2023-06-01", "anthropic-version is required")
 	refused.unless(body.Model != "" && body.MaxTokens > 0 && body.Stream, "model, max_tokens and stream are required")
-	request.Model, request.System = body.Model, refused.text(body.System)
+	refused.unless(body.MaxTokens <= anthropicMostTokens(body.Model), "max_tokens: %d is more than %s allows", body.MaxTokens, body.Model)
+	refused.unless(bytes.Count(request.Body, []byte(`"cache_control":`)) <= 4, "at most 4 blocks may have cache_control")
+	request.Model, request.MaxTokens, request.System = body.Model, body.MaxTokens, refused.text(body.System)
 	for _, tool := range body.Tools {
 		refused.declare(request, tool.Name, tool.InputSchema)
 	}
@@ -75,6 +81,8 @@ func (anthropic) parse(r *http.Request, request *Request, issued *ledger) error 
 		refused.unless(len(message.blocks) > 0, "a message must have content")
 		for _, block := range message.blocks {
 			refused.unless(block.Type != "text" || strings.TrimSpace(block.Text) != "", "a text block must not be blank")
+			refused.unless(block.CacheControl == nil || block.CacheControl.Type == "ephemeral", "cache_control must be ephemeral")
+			request.uncached = block.CacheControl == nil // The last block decides.
 			if block.Type == "tool_use" {
 				refused.unless(anthropicID.MatchString(block.ID) && !ids[block.ID], "tool_use id %q is invalid or used twice", block.ID)
 				ids[block.ID] = true
@@ -88,7 +96,7 @@ func (anthropic) parse(r *http.Request, request *Request, issued *ledger) error 
 	}
 	body.checkThinkingMode(&refused)
 	refused.checkConversation(request.Messages)
-	refused.checkThinking(request, issued, true)
+	refused.checkThinking(request, issued, thinkingRules{text: true, bound: bindsThinking(body.Model), droppable: true})
 	return refused.err()
 }
 
@@ -120,16 +128,33 @@ func (m *anthropicMessage) user(refused *refusals) (messages []Message) {
 			messages = append(messages, Message{Role: Tool, Text: result, Error: block.IsError, answers: block.ToolUseID})
 		} else {
 			refused.unless(block.Type == "text", "a user has no %q block", block.Type)
-			messages = append(messages, Message{Role: User, Text: block.Text})
+			messages = append(messages, userMessage(block.Text))
 		}
 	}
 	return messages
 }
 
+// bindsThinking reports whether a model has preserved thinking, as all do from Fable 5.1 and the 5.5 models on.
+func bindsThinking(model string) bool {
+	return isOneOf(model, "claude-fable-5-", "claude-opus-5-5", "claude-sonnet-5-5", "claude-haiku-5-5", Unreleased)
+}
+
+func anthropicMostTokens(model string) int {
+	if strings.Contains(model, "-4-5") {
+		return 64000
+	}
+	return 128000
+}
+
 func (b anthropicRequest) checkThinkingMode(refused *refusals) {
 	budgeted := strings.Contains(b.Model, "-4-5")
 	switch b.Thinking.Type {
-	case "", "disabled":
+	case "":
+	case "disabled":
+		refused.unless(!isOneOf(b.Model, "claude-fable", "claude-opus-5-5", "claude-sonnet-5-5", Unreleased),
+			`"thinking.type.disabled" is not supported for this model`)
+	case "between_tools":
+		refused.unless(b.Model == "claude-sonnet-5-5", `"thinking.type.between_tools" is not supported for this model`)
 	case "adaptive":
 		refused.unless(!budgeted, "%s has no adaptive thinking", b.Model)
 		refused.unless(slices.Contains([]string{"", "low", "medium", "high"}, b.OutputConfig.Effort), "no such effort")
@@ -159,9 +184,13 @@ func namedEvent(name string, members object) string {
 }
 
 func (anthropic) events(reply Reply) (body, ending []string) {
+	const written = 15
 	body = append(body, namedEvent("message_start", object{"message": object{
 		"id": "msg_" + reply.id, "type": "message", "model": "scripted",
-		"role": Assistant, "content": []any{}, "stop_reason": nil, "usage": object{"input_tokens": InputTokens, "output_tokens": 1},
+		"role": Assistant, "content": []any{}, "stop_reason": nil, "usage": object{
+			"input_tokens": InputTokens - reply.cached - written, "cache_read_input_tokens": reply.cached,
+			"cache_creation_input_tokens": written, "output_tokens": 1,
+		},
 	}}), namedEvent("ping", object{}))
 	index := 0
 	block := func(start object, delta, member, text string, more ...object) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -47,7 +48,10 @@ type geminiRequest struct {
 	}
 	GenerationConfig struct {
 		MaxOutputTokens int
-		ThinkingConfig  struct{ ThinkingBudget int }
+		ThinkingConfig  struct {
+			ThinkingBudget *int
+			ThinkingLevel  string
+		}
 	}
 }
 
@@ -60,7 +64,9 @@ func (g gemini) parse(r *http.Request, request *Request, issued *ledger) error {
 	var refused refusals
 	refused.decode(request.Body, &body)
 	refused.unless(r.URL.Query().Get("alt") == "sse", "without alt=sse the reply is no event stream")
-	request.Model = g.model
+	request.Model, request.MaxTokens = g.model, body.GenerationConfig.MaxOutputTokens
+	refused.unless(request.MaxTokens <= 65536, "maxOutputTokens must be at most 65536")
+	g.checkThinkingMode(body, &refused)
 	for _, part := range body.SystemInstruction.Parts {
 		request.System += part.Text
 	}
@@ -81,8 +87,19 @@ func (g gemini) parse(r *http.Request, request *Request, issued *ledger) error {
 		request.Messages, calls = append(request.Messages, content.user(&refused)...), 0
 	}
 	refused.checkConversation(request.Messages)
-	refused.checkThinking(request, issued, false)
+	refused.checkThinking(request, issued, thinkingRules{})
 	return refused.err()
+}
+
+func (g gemini) checkThinkingMode(body geminiRequest, refused *refusals) {
+	config := body.GenerationConfig.ThinkingConfig
+	refused.unless(config.ThinkingBudget == nil || config.ThinkingLevel == "", "set a thinking budget or a level, not both")
+	refused.unless(!g.older() || config.ThinkingLevel == "", "Thinking level is not supported for this model")
+	refused.unless(slices.Contains([]string{"", "minimal", "low", "medium", "high"}, config.ThinkingLevel), "no such thinking level")
+	if isOneOf(g.model, "gemini-3.1-pro", "gemini-3.7-flash", "gemini-3.8-flash", Unreleased) {
+		refused.unless(config.ThinkingLevel != "minimal", "Thinking level MINIMAL is not supported for this model")
+		refused.unless(config.ThinkingBudget == nil || *config.ThinkingBudget != 0, "This model only works in thinking mode")
+	}
 }
 
 func (g gemini) assistant(content geminiContent, refused *refusals) Message {
@@ -118,7 +135,7 @@ func (c geminiContent) user(refused *refusals) (messages []Message) {
 				Text: result.Response.Output + result.Response.Error, Error: result.Response.Error != "",
 			})
 		case part.Text != nil && *part.Text != "":
-			messages = append(messages, Message{Role: User, Text: *part.Text})
+			messages = append(messages, userMessage(*part.Text))
 		default:
 			refused.unless(false, "a part must have data")
 		}
@@ -126,21 +143,22 @@ func (c geminiContent) user(refused *refusals) (messages []Message) {
 	return messages
 }
 
-func geminiEvent(part object, finish string) string {
-	return "data: " + geminiResponse(part, finish) + "\r\n\r\n"
-}
-
-func geminiResponse(part object, finish string) string {
+func geminiResponse(part object, finish any, cached int) string {
 	candidate := object{"index": 0, "content": object{"role": "model", "parts": []object{part}}}
-	if finish != "" {
+	if finish != nil {
 		candidate["finishReason"] = finish
 	}
-	usage := object{"promptTokenCount": InputTokens, "candidatesTokenCount": OutputTokens - 1, "thoughtsTokenCount": 1}
+	usage := object{
+		"promptTokenCount": InputTokens, "cachedContentTokenCount": cached, "candidatesTokenCount": OutputTokens - 1, "thoughtsTokenCount": 1,
+	}
 	return encode(object{"candidates": []object{candidate}, "usageMetadata": usage})
 }
 
 // The signature goes on the first call, or else on an empty text at the end.
 func (g gemini) events(reply Reply) (body, ending []string) {
+	event := func(part object, finish any) string {
+		return "data: " + geminiResponse(part, finish, reply.cached) + "\r\n\r\n"
+	}
 	signed := func(part object) object {
 		if reply.signature != "" {
 			part["thoughtSignature"], reply.signature = reply.signature, ""
@@ -148,21 +166,21 @@ func (g gemini) events(reply Reply) (body, ending []string) {
 		return part
 	}
 	for _, piece := range pieces(reply.Thinking) {
-		body = append(body, geminiEvent(object{"text": piece, "thought": true}, ""))
+		body = append(body, event(object{"text": piece, "thought": true}, nil))
 	}
 	for _, piece := range pieces(reply.Text) {
-		body = append(body, geminiEvent(object{"text": piece}, ""))
+		body = append(body, event(object{"text": piece}, nil))
 	}
 	for _, call := range reply.Calls {
 		arguments := json.RawMessage(cmp.Or(call.Arguments, "{}"))
 		if !json.Valid(arguments) {
-			return body, []string{geminiEvent(object{"text": ""}, stopReason(reply, "", "MALFORMED_FUNCTION_CALL", "MAX_TOKENS"))}
+			return body, []string{event(object{"text": ""}, stopReason(reply, "", "MALFORMED_FUNCTION_CALL", "MAX_TOKENS"))}
 		}
 		function := object{"name": call.Name, "args": arguments}
 		if !g.older() {
 			function["id"] = call.ID
 		}
-		body = append(body, geminiEvent(signed(object{"functionCall": function}), ""))
+		body = append(body, event(signed(object{"functionCall": function}), nil))
 	}
-	return body, []string{geminiEvent(signed(object{"text": ""}), stopReason(reply, "STOP", "STOP", "MAX_TOKENS"))}
+	return body, []string{event(signed(object{"text": ""}), stopReason(reply, "STOP", "STOP", "MAX_TOKENS"))}
 }

@@ -1,5 +1,5 @@
-// Package modeltest is a scripted model that speaks the APIs of Anthropic, OpenAI, OpenRouter and Gemini, chosen by the
-// request's path. It is written from their references, with one file for each wire format.
+// Package modeltest is a scripted model that speaks the APIs of Anthropic, OpenAI, OpenRouter, Gemini and Ollama,
+// chosen by the request's path. It is written from their references, with one file for each wire format.
 //
 // New makes a strict model for the resident agent, which fails the test on a request that the service would refuse.
 // Start serves a lenient one on loopback for a real harness, whose requests are not ours to check.
@@ -22,6 +22,12 @@ import (
 // Key is the only key that a strict model accepts.
 const Key = "sk-made-up-0123456789abcdef"
 
+// Unreleased names a model that no catalogue has. With any provider it cannot stop thinking.
+const Unreleased = "unreleased-9"
+
+// retired lists models that their providers have shut down.
+var retired = []string{"claude-sonnet-4-5", "claude-opus-4-1", "gpt-5", "gpt-5-mini", "gemini-2.5-pro", "gemini-2.5-flash"}
+
 // A Model is an http.Handler, and an http.RoundTripper that needs no network and so suits testing/synctest.
 type Model struct {
 	URL string // set by Start
@@ -34,12 +40,13 @@ type Model struct {
 	cues     map[string][]Reply
 	requests []Request
 	issued   ledger
+	tolerant bool
+	refused  int
 }
 
 // New returns a strict model that gives these replies in order.
 func New(t testing.TB, replies ...Reply) *Model {
-	issued := ledger{thoughts: map[string]thought{}, byCall: map[string]string{}}
-	return &Model{t: t, strict: true, script: replies, cues: map[string][]Reply{}, issued: issued}
+	return &Model{t: t, strict: true, script: replies, cues: map[string][]Reply{}, issued: newLedger()}
 }
 
 // Start serves a lenient model on loopback until the test ends.
@@ -67,6 +74,18 @@ func (m *Model) Script(replies ...Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.script = append(m.script, replies...)
+}
+
+// ExpectRefusals makes the model refuse as the service would without failing the test, and returns their counter.
+func (m *Model) ExpectRefusals() (count func() int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.tolerant = true
+	return func() int {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		return m.refused
+	}
 }
 
 // Requests returns all that were accepted.
@@ -133,10 +152,12 @@ func (m *Model) apiAt(r *http.Request) api {
 		return anthropic{}
 	case r.URL.Path == "/v1/responses":
 		return responses{}
+	case r.URL.Path == "/api/chat":
+		return ollama{}
 	case r.URL.Path == "/api/v1/chat/completions":
 		return openAI{router: true}
 	case r.URL.Path == "/v1/chat/completions":
-		return openAI{official: r.Host == "api.openai.com"}
+		return openAI{official: r.Host == "api.openai.com", ollama: strings.HasSuffix(r.Host, ":11434")}
 	}
 	if match := geminiPath.FindStringSubmatch(r.URL.Path); match != nil {
 		return gemini{model: match[1]}
@@ -153,18 +174,23 @@ func (m *Model) accept(service api, r *http.Request, body []byte) Reply {
 	defer m.mu.Unlock()
 	request := Request{At: time.Now(), URL: r.URL.String(), Header: r.Header, Body: body}
 	if refusal := service.parse(r, &request, &m.issued); m.strict {
+		if slices.Contains(retired, request.Model) {
+			return Fail(http.StatusNotFound, "model: "+request.Model)
+		}
 		if err := errors.Join(checkEnvelope(r, body), refusal); err != nil {
-			m.t.Errorf("%s would refuse the request: %v\n%.4000s", r.URL.Path, err, body)
+			if m.refused++; !m.tolerant {
+				m.t.Errorf("%s would refuse the request: %v\n%.4000s", r.URL.Path, err, body)
+			}
 			return Fail(http.StatusBadRequest, err.Error())
 		}
 	}
 	m.requests = append(m.requests, request)
-	return m.issued.sign(m.next(request), request.Model)
+	return m.issued.issue(m.next(request), &request)
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !m.strict && strings.HasSuffix(r.URL.Path, ":generateContent") {
-		fmt.Fprint(w, geminiResponse(object{"text": "{}"}, "STOP")) // Gemini CLI's side calls expect JSON.
+		fmt.Fprint(w, geminiResponse(object{"text": "{}"}, "STOP", 0)) // Gemini CLI's side calls expect JSON.
 		return
 	}
 	service := m.apiAt(r)
@@ -204,9 +230,12 @@ func send(w http.ResponseWriter, events []string) {
 	_ = http.NewResponseController(w).Flush() // A writer that cannot flush holds nothing back.
 }
 
-// Stream returns the body of a reply in a dialect, which is anthropic, openai or gemini.
+// Stream returns the body of a reply in a dialect, which is anthropic, openai, responses, gemini or ollama.
 func Stream(dialect string, reply Reply) string {
 	reply.id, reply.signature = "0", "Sig"
-	body, ending := map[string]api{"anthropic": anthropic{}, "openai": openAI{}, "gemini": gemini{}}[dialect].events(reply)
+	services := map[string]api{
+		"anthropic": anthropic{}, "openai": openAI{}, "responses": responses{}, "gemini": gemini{}, "ollama": ollama{},
+	}
+	body, ending := services[dialect].events(reply)
 	return strings.Join(slices.Concat(body, ending), "")
 }

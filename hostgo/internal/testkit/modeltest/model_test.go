@@ -41,8 +41,8 @@ var services = []struct {
 	faults             [][3]string
 }{{
 	"https://api.anthropic.com/v1/messages",
-	`{"model":"m","max_tokens":9,"stream":true,"messages":[{"role":"user","content":[{"type":"text","text":"Hi"}]}]}`,
-	`{"model":"m","max_tokens":9,"stream":true,"messages":[{"role":"user","content":[{"type":"text","text":"Hi"}]},
+	`{"model":"claude-opus-5-5","max_tokens":9,"stream":true,"messages":[{"role":"user","content":[{"type":"text","text":"Hi"}]}]}`,
+	`{"model":"claude-opus-5-5","max_tokens":9,"stream":true,"messages":[{"role":"user","content":[{"type":"text","text":"Hi"}]},
 	  {"role":"assistant","content":[{"type":"thinking","thinking":"Hm","signature":"Sig2+/"},{"type":"tool_use","id":"issued_1","name":"f","input":{}}]},
 	  {"role":"user","content":[{"type":"tool_result","tool_use_id":"issued_1","content":"ok"}]}]}`,
 	[][3]string{
@@ -52,12 +52,15 @@ var services = []struct {
 		{`"Hi"`, "\"\xe6\xb8\"", "not UTF-8"},
 		{`"Hi"`, `"\ud83d"`, "lone surrogate"},
 		{`"Hm"`, `"Hm."`, "invalid signature"},
-		{`"model":"m"`, `"model":"n"`, "invalid signature"},
+		{`claude-opus-5-5`, `claude-sonnet-5`, "invalid signature"},
 		{`{"type":"thinking","thinking":"Hm","signature":"Sig2+/"},`, ``, "lost its signature"},
 		{`"input":{}`, `"input":"{}"`, "must be an object"},
 		{`issued_1`, `f:0`, "id \"f:0\" is invalid"},
 		{`{"type":"tool_result"`, `{"type":"text","text":"So?"},{"type":"tool_result"`, "before every call has its result"},
 		{`"stream"`, `"thinking":{"type":"enabled","budget_tokens":1024},"stream"`, "below max_tokens"},
+		{`"stream"`, `"thinking":{"type":"disabled"},"stream"`, "not supported"},
+		{`"stream"`, `"system":"It is 08:31.","stream"`, "bound to a different conversation"},
+		{`"Hi"`, `"Hello"`, "bound to a different conversation"},
 	},
 }, {
 	"https://openrouter.ai/api/v1/chat/completions",
@@ -72,6 +75,21 @@ var services = []struct {
 		{`"Sig2+/"`, `"Sig2"`, "invalid signature"},
 		{`"stream"`, `"tools":[],"stream"`, "must not be empty"},
 		{`"name":"f"`, `"name":"f g"`, "not valid"},
+	},
+}, {
+	"https://api.openai.com/v1/responses",
+	`{"model":"m","stream":true,"store":false,"input":[{"role":"user","content":"Hi"}]}`,
+	`{"model":"m","stream":true,"store":false,"input":[{"role":"user","content":"Hi"},
+	  {"type":"reasoning","summary":[],"encrypted_content":"Sig2+/"},
+	  {"type":"function_call","call_id":"issued_1","name":"f","arguments":"{}"},
+	  {"type":"function_call_output","call_id":"issued_1","output":"ok"}]}`,
+	[][3]string{
+		{`"store":false,`, ``, "would keep"},
+		{`"summary":[],`, ``, "summary"},
+		{`"summary"`, `"id":"rs_1","summary"`, "not persisted"},
+		{`Sig2+/`, `Sig2`, "invalid signature"},
+		{`"stream"`, `"reasoning_effort":"low","stream"`, "unknown field"},
+		{`"stream"`, `"tools":[{"type":"function","name":"f","parameters":{"type":"object"}}],"stream"`, "strict"},
 	},
 }, {
 	"https://generativelanguage.googleapis.com/v1beta/models/gemini-3:streamGenerateContent?alt=sse",

@@ -7,8 +7,9 @@ import (
 	"strings"
 )
 
-// openAI is OpenAI itself, OpenRouter, or else a server that thinks in reasoning_content and wants it back.
-type openAI struct{ official, router bool }
+// openAI is Chat Completions at OpenAI itself, OpenRouter or Ollama, or else at a server that thinks in
+// reasoning_content and wants it back.
+type openAI struct{ official, router, ollama bool }
 
 type openAIMessage struct {
 	Role       string
@@ -36,13 +37,20 @@ type openAIRequest struct {
 	ReasoningEffort     string `json:"reasoning_effort"`
 	Reasoning           *struct{ Effort string }
 	Messages            []openAIMessage
-	Tools               []struct {
-		Type     string
-		Function struct {
-			Name, Description string
-			Parameters        json.RawMessage
-		}
+	Tools               []openAITool
+}
+
+type openAITool struct {
+	Type     string
+	Function struct {
+		Name, Description string
+		Parameters        json.RawMessage
 	}
+}
+
+func (t openAITool) declare(request *Request, refused *refusals) {
+	refused.unless(t.Type == "function", "a tool's type must be function")
+	refused.declare(request, t.Function.Name, t.Function.Parameters)
 }
 
 const routerFormat = "anthropic-claude-v1"
@@ -64,10 +72,18 @@ func (o openAI) parse(_ *http.Request, request *Request, issued *ledger) error {
 	refused.unless(o.router || body.Reasoning == nil, "unknown parameter: reasoning")
 	refused.unless(slices.Contains([]string{"", "none", "low", "medium", "high"}, body.ReasoningEffort), "no such effort")
 	refused.unless(body.Tools == nil || len(body.Tools) > 0, "tools must not be empty")
-	request.Model = body.Model
+	if o.official && len(body.Tools) > 0 {
+		// Up to 5.5 the default effort is none.
+		unreasoning := body.ReasoningEffort == "none" || (body.ReasoningEffort == "" && isOneOf(body.Model, "gpt-4", "gpt-5.4"))
+		refused.unless(unreasoning, "Function tools with reasoning_effort are not supported for %s in /v1/chat/completions", body.Model)
+	}
+	if o.router && body.Reasoning != nil {
+		refused.unless(body.Reasoning.Effort != "none" || body.Model != Unreleased, "Reasoning is mandatory for this endpoint")
+	}
+	refused.unless(!o.ollama || tokensIn(request.Body) <= ollamaDefaultContext, "%w", errDropped)
+	request.Model, request.MaxTokens = body.Model, body.MaxTokens+body.MaxCompletionTokens
 	for _, tool := range body.Tools {
-		refused.unless(tool.Type == "function", "a tool's type must be function")
-		refused.declare(request, tool.Function.Name, tool.Function.Parameters)
+		tool.declare(request, &refused)
 	}
 	for i, sent := range body.Messages {
 		message := o.message(sent, &refused)
@@ -84,7 +100,7 @@ func (o openAI) parse(_ *http.Request, request *Request, issued *ledger) error {
 	}
 	refused.checkConversation(request.Messages)
 	if o.router {
-		refused.checkThinking(request, issued, true)
+		refused.checkThinking(request, issued, thinkingRules{text: true})
 	}
 	return refused.err()
 }
@@ -98,6 +114,9 @@ func (o openAI) message(sent openAIMessage, refused *refusals) Message {
 	refused.unless(!o.official || sent.ReasoningContent == "", "unknown member: reasoning_content")
 	if sent.Content != nil {
 		message.Text = refused.text(*sent.Content)
+	}
+	if sent.Role == User {
+		message = userMessage(message.Text)
 	}
 	for _, call := range sent.ToolCalls {
 		refused.unless(call.Type == "function" && call.ID != "" && len(call.ID) <= 40, "a call needs its type, and an id of up to 40 bytes")
@@ -145,7 +164,9 @@ func (o openAI) events(reply Reply) (body, ending []string) {
 			add(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}})
 		}
 	}
-	usage := object{"choices": []any{}, "usage": object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens}}
+	usage := object{"choices": []any{}, "usage": object{
+		"prompt_tokens": InputTokens, "prompt_tokens_details": object{"cached_tokens": reply.cached}, "completion_tokens": OutputTokens,
+	}}
 	return body, []string{
 		openAIChunk(object{}, stopReason(reply, "stop", "tool_calls", "length")),
 		"data: " + encode(usage) + "\n\n",

@@ -18,9 +18,12 @@ type Reply struct {
 	Text     string
 	Calls    []Call
 
-	SignatureBytes int  // of the signature that goes with thinking, if it is to be long
-	OutOfTokens    bool // changes the stop reason
-	Cut            bool // ends the body before the stop reason
+	SignatureBytes int    // of the signature that goes with thinking, if it is to be long
+	ThinkingTokens int    // count against the request's limit, and leave no answer if they reach it
+	OutOfTokens    bool   // changes the stop reason
+	Stop           string // is the stop reason, in the provider's own words
+	NoStop         bool   // leaves out the stop reason, and nothing else
+	Cut            bool   // ends the body before the stop reason
 	// Gate holds back the stop reason, and what follows it, until it is closed.
 	Gate  <-chan struct{}
 	hangs bool // A channel would have to be made inside the test's synctest bubble.
@@ -30,7 +33,9 @@ type Reply struct {
 	Header http.Header
 	Body   string
 
-	id, signature string // given by the model
+	// The model gives these.
+	id, signature string
+	cached        int
 }
 
 // Say is a reply of text alone.

@@ -2,6 +2,7 @@ package modeltest
 
 import (
 	"net/http"
+	"regexp"
 	"time"
 )
 
@@ -16,6 +17,7 @@ const (
 type Message struct {
 	Role       string
 	Text       string
+	Sent       string // when and how, which the resident agent adds to what the user wrote
 	Thinking   string
 	Signatures []string
 	Calls      []Call
@@ -27,14 +29,29 @@ type Message struct {
 
 // A Request is one that the model accepted.
 type Request struct {
-	At       time.Time
-	URL      string
-	Header   http.Header
-	Body     []byte
-	Model    string
-	System   string
-	Tools    []string
-	Messages []Message
+	At        time.Time
+	URL       string
+	Header    http.Header
+	Body      []byte
+	Model     string
+	MaxTokens int
+	System    string
+	Tools     []string
+	Messages  []Message
+
+	schemas  string
+	uncached bool // the service caches only on request, and there was none
+}
+
+var sentNote = regexp.MustCompile(`\n\n<sent>([^<]*)</sent>`)
+
+// userMessage takes the resident agent's note out of a user's text.
+func userMessage(text string) Message {
+	message := Message{Role: User, Text: sentNote.ReplaceAllString(text, "")}
+	for _, match := range sentNote.FindAllStringSubmatch(text, -1) {
+		message.Sent = match[1]
+	}
+	return message
 }
 
 // Last returns the newest message.

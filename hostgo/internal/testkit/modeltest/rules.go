@@ -56,7 +56,10 @@ func (r *refusals) text(content json.RawMessage) (text string) {
 	if content == nil || json.Unmarshal(content, &text) == nil {
 		return text
 	}
-	var parts []struct{ Type, Text string }
+	var parts []struct {
+		Type, Text   string
+		CacheControl *cacheControl `json:"cache_control"`
+	}
 	r.decode(content, &parts)
 	var lines []string
 	for _, part := range parts {
@@ -100,6 +103,7 @@ func (r *refusals) declare(request *Request, name string, parameters json.RawMes
 		r.unless(declared.Properties[required] != nil, "%s requires %s, which it does not declare", name, required)
 	}
 	request.Tools = append(request.Tools, name)
+	request.schemas += string(parameters)
 }
 
 // checkConversation holds the rules that all the APIs share, and names each result.
@@ -131,58 +135,12 @@ func (r *refusals) checkConversation(messages []Message) {
 	r.unless(len(open) == 0, "every call needs its result")
 }
 
-type thought struct{ model, text string }
-
-// A ledger remembers what the model has signed.
-type ledger struct {
-	replies  int
-	serial   int
-	thoughts map[string]thought // by signature
-	byCall   map[string]string  // the signature that must come back with a reply's first call
-}
-
-// sign gives a reply and its calls their ids, and a signature if it thinks.
-func (l *ledger) sign(reply Reply, model string) Reply {
-	l.replies++
-	reply.id = fmt.Sprint(l.replies)
-	reply.Calls = slices.Clone(reply.Calls)
-	for i := range reply.Calls {
-		l.serial++
-		if reply.Calls[i].ID == "" {
-			reply.Calls[i].ID = fmt.Sprintf("issued_%d", l.serial)
-		}
-	}
-	if reply.Thinking == "" {
-		return reply
-	}
-	l.serial++
-	reply.signature = fmt.Sprintf("Sig%d+/", l.serial) + strings.Repeat("A", reply.SignatureBytes)
-	l.thoughts[reply.signature] = thought{model, reply.Thinking}
-	if len(reply.Calls) > 0 {
-		l.byCall[reply.Calls[0].ID] = reply.signature
-	}
-	return reply
-}
-
-// checkThinking refuses a signature that this model did not make, and a call of its own that has lost its signature.
-// With text, the thinking must be back unchanged too.
-func (r *refusals) checkThinking(request *Request, issued *ledger, text bool) {
-	for i, message := range request.Messages {
-		for _, signature := range message.Signatures {
-			signed := issued.thoughts[signature]
-			r.unless(signed.model == request.Model && (!text || signed.text == message.Thinking),
-				"message %d has an invalid signature", i)
-		}
-		for _, call := range message.Calls {
-			if signature := issued.byCall[call.ID]; signature != "" && issued.thoughts[signature].model == request.Model {
-				r.unless(slices.Contains(message.Signatures, signature), "message %d has lost its signature", i)
-			}
-		}
-	}
-}
-
-func stopReason(reply Reply, plain, calling, outOfTokens string) string {
+func stopReason(reply Reply, plain, calling, outOfTokens string) any {
 	switch {
+	case reply.NoStop:
+		return nil
+	case reply.Stop != "":
+		return reply.Stop
 	case reply.OutOfTokens:
 		return outOfTokens
 	case len(reply.Calls) > 0:
@@ -191,8 +149,14 @@ func stopReason(reply Reply, plain, calling, outOfTokens string) string {
 	return plain
 }
 
+// isOneOf reports whether a model's name starts with that of one of these families.
+func isOneOf(model string, families ...string) bool {
+	return slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(model, family) })
+}
+
 // The tokens that every reply reports.
 const (
 	InputTokens  = 120
+	CachedTokens = 100 // of those, if the request starts with the whole of an earlier one
 	OutputTokens = 30
 )

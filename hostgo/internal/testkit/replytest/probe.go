@@ -31,7 +31,7 @@ var Verdicts = []string{"whole", "cut short", "error", "withheld", "bad call", "
 
 // A Job is a body to parse.
 type Job struct {
-	Dialect string // anthropic, openai or gemini
+	Dialect string // anthropic, openai, responses, gemini or ollama
 	Body    string
 	Chunk   int // the size of each read; if it is not positive, a seed for sizes that vary
 	Room    int // bytes of storage; zero is plenty
@@ -75,6 +75,7 @@ func Build(dir string, flags ...string) (string, error) {
 	for _, pattern := range []string{
 		"core/base/*.c", "agent/runtime/files/*.c",
 		"agent/claw/model/*reply.c", "agent/claw/model/lines.c", "agent/claw/model/document.c", "agent/claw/model/parts.c", "agent/claw/model/spool.c",
+		"agent/claw/model/think_tags.c",
 	} {
 		sources, _ := filepath.Glob(filepath.Join(components, pattern)) // The patterns are constants.
 		command = append(command, sources...)

@@ -112,7 +112,7 @@ func TestAStreamCutAtAnyByteIsNeverWhole(t *testing.T) {
 }
 
 func FuzzReply(f *testing.F) {
-	dialects := []string{"anthropic", "openai", "gemini"}
+	dialects := []string{"anthropic", "openai", "responses", "gemini", "ollama"}
 	for _, v := range vectors(f) {
 		f.Add(uint8(slices.Index(dialects, v.dialect)), uint16(1), v.body)
 	}

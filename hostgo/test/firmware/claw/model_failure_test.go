@@ -38,8 +38,8 @@ func TestAFailureNamesItsCauseAndTheNextStep(t *testing.T) {
 		requests      int
 		want          string
 	}{
-		{"a page", "ollama", respond(200, "<html><style>\n{ color: red }", "Content-Type", "text/html"), 1,
-			`^` + ownServer + ` answered with an HTML page.*ollama.base_url is the whole endpoint`},
+		{"a page", "llamacpp", respond(200, "<html><style>\n{ color: red }", "Content-Type", "text/html"), 1,
+			`^` + ownServer + ` answered with an HTML page.*llamacpp.base_url is the whole endpoint`},
 		{"plain text", "ollama", respond(200, "Ollama is running", "Content-Type", "text/plain"), 1, `not as this backend's API does`},
 		{"another API's stream", "anthropic", respondWithEvents(modeltest.Stream("openai", modeltest.Say("Hi"))), 1, `that backend suits it`},
 		{"401 with no challenge", "anthropic", respond(401, ""), 1,

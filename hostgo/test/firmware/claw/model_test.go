@@ -106,11 +106,13 @@ func TestEachBackendRunsATurnWithParallelCalls(t *testing.T) {
 func TestThinkingGoesBackAsItCame(t *testing.T) {
 	for backend, want := range map[string]struct{ text, signed bool }{
 		"anthropic": {true, true}, "openrouter": {true, true}, "gemini": {false, true}, "llamacpp": {true, false},
+		"openai": {false, true}, "ollama": {true, false},
 	} {
 		withBackend(t, backend, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
 			reply := readBoth
 			reply.Thinking = strings.Repeat(readBoth.Thinking, 1600)
 			require.Greater(t, len(reply.Thinking), 40<<10)
+			rig.Set("max_tokens", 16384)
 			model.Script(reply)
 			require.Empty(t, rig.Ask("Read them").Failure)
 			sent := newestRequest(model).Messages[1]
@@ -121,8 +123,8 @@ func TestThinkingGoesBackAsItCame(t *testing.T) {
 }
 
 func TestTheBackendCanChangeInTheMiddleOfATurn(t *testing.T) {
-	for _, first := range []string{"anthropic", "openrouter", "gemini", "ollama"} {
-		for _, second := range []string{"anthropic", "openai", "openrouter", "gemini", "llamacpp"} {
+	for _, first := range []string{"anthropic", "openai", "openrouter", "gemini", "ollama"} {
+		for _, second := range []string{"anthropic", "openai", "openrouter", "gemini", "ollama", "llamacpp"} {
 			t.Run(first+" to "+second, func(t *testing.T) {
 				withBackend(t, first, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
 					putBoth(rig)
@@ -160,11 +162,11 @@ func TestIdsThatSuitOnlyOneProviderDoNotReachAnother(t *testing.T) {
 
 func TestGeminiGetsNoIdThatItDidNotGive(t *testing.T) {
 	withBackend(t, "gemini", func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
-		rig.Set("model", "models/gemini-2.5-flash")
+		rig.Set("model", "models/gemini-2.5-flash-lite")
 		model.Script(readBoth)
 		require.Empty(t, rig.Ask("Read them").Failure)
 		request := newestRequest(model)
-		assert.Equal(t, "gemini-2.5-flash", request.Model)
+		assert.Equal(t, "gemini-2.5-flash-lite", request.Model)
 		assert.Empty(t, request.Messages[1].Calls[0].ID)
 		assert.Len(t, request.Messages[1].Signatures, 1)
 	})
@@ -188,6 +190,7 @@ func TestAScriptOfAnySizeReachesItsTool(t *testing.T) {
 	arguments, err := json.Marshal(map[string]string{"path": "big.lua", "content": script})
 	require.NoError(t, err)
 	withEachBackend(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
+		rig.Set("context_budget", 262144)
 		model.Script(modeltest.Use("write_file", string(arguments)))
 		require.Empty(t, rig.Ask("Write it").Failure)
 		assert.True(t, rig.Files.All()["/root/big.lua"] == script)
@@ -214,14 +217,22 @@ func TestNoToolRunsUnlessItsStreamEndedCleanly(t *testing.T) {
 
 func TestEachBackendIsAskedToThinkInItsOwnWay(t *testing.T) {
 	for _, c := range []struct{ backend, model, thinking, want string }{
-		{"anthropic", "claude-sonnet-5", "auto", `],"max_tokens":4096}`},
+		{"anthropic", "claude-sonnet-5", "auto", `],"max_tokens":20480}`},
 		{"anthropic", "claude-sonnet-5", "off", `"thinking":{"type":"disabled"},"max_tokens":4096}`},
-		{"anthropic", "claude-sonnet-5", "low", `"thinking":{"type":"adaptive"},"output_config":{"effort":"low"},"max_tokens":5120}`},
+		{"anthropic", "claude-sonnet-5", "high", `"thinking":{"type":"adaptive"},"output_config":{"effort":"high"},"max_tokens":36864}`},
+		{"anthropic", "claude-sonnet-5-5", "off", `"thinking":{"type":"between_tools"},"max_tokens":4096}`},
+		{"anthropic", "claude-opus-5-5", "off", `"thinking":{"type":"adaptive"},"output_config":{"effort":"low"},"max_tokens":20480}`},
+		{"anthropic", "claude-haiku-4-5", "auto", `],"max_tokens":4096}`},
 		{"anthropic", "claude-haiku-4-5-20251001", "medium", `"thinking":{"type":"enabled","budget_tokens":4096},"max_tokens":8192}`},
-		{"openai", "gpt-5.4", "off", `"max_completion_tokens":4096,"reasoning_effort":"none"}`},
+		{"openai", "gpt-5.4", "off", `"max_output_tokens":4096,"reasoning":{"effort":"none"}}`},
+		{"openai", "gpt-5.4-mini", "medium", `"max_output_tokens":20480,"reasoning":{"effort":"medium"}}`},
 		{"openrouter", "a/b", "high", `"max_tokens":20480,"reasoning":{"effort":"high"}}`},
-		{"ollama", "qwen3:8b", "auto", `],"max_tokens":4096}`},
-		{"gemini", "gemini-3.5-flash", "low", `{"maxOutputTokens":5120,"thinkingConfig":{"thinkingBudget":1024}}}`},
+		{"compatible", "own", "low", `"max_tokens":5120,"reasoning_effort":"low"}`},
+		{"ollama", "qwen3:8b", "auto", `"truncate":false,"shift":false,"options":{"num_ctx":16384,"num_predict":4096}}`},
+		{"ollama", "qwen3:8b", "off", `"think":false}`},
+		{"gemini", "gemini-3.5-flash", "off", `{"maxOutputTokens":4096,"thinkingConfig":{"thinkingLevel":"minimal"}}}`},
+		{"gemini", "gemini-3.8-flash", "off", `{"maxOutputTokens":20480,"thinkingConfig":{"thinkingLevel":"low"}}}`},
+		{"gemini", "gemini-2.5-flash-lite", "low", `{"maxOutputTokens":5120,"thinkingConfig":{"thinkingBudget":1024}}}`},
 	} {
 		withBackend(t, c.backend, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
 			rig.Set("model", c.model)

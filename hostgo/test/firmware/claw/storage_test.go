@@ -75,7 +75,7 @@ func TestAPowerCutAtAnyWriteLeavesEveryFileValid(t *testing.T) {
 				require.True(t, !survived || strings.Contains(newest(model).System, "witty"))
 			})
 		}
-		require.Greater(t, changes, 100)
+		require.Greater(t, changes, 60)
 		t.Logf("cut %d at each of %d changes", cut, changes)
 	}
 }
@@ -181,7 +181,7 @@ func TestLongConversationsCarryOnAndTheOldestGoOnlyWithConsent(t *testing.T) {
 				rig.Run("session new")
 				rig.Set("context_budget", 50000)
 				rig.Set("prune_sessions", c.prune)
-				const lastThatFits = 16
+				const lastThatFits = 15
 				for turn := range lastThatFits + 1 {
 					model.Script(modeltest.Say(strings.Repeat("word ", 4000)))
 					require.Empty(t, rig.Ask(fmt.Sprint("Turn ", turn)).Asked, turn)

@@ -110,7 +110,7 @@ func TestReplayDropsWholeExchangesOldestFirst(t *testing.T) {
 			model.Script(pin(1), modeltest.Say("Low."))
 			rig.Ask(fmt.Sprint("Turn ", turn))
 		}
-		require.Equal(t, "user: Turn 7", outline(newest(model))[0])
+		require.Equal(t, "user: Turn 8", outline(newest(model))[0])
 
 		rig.Set("context_budget", 100000)
 		rig.Ask("Again")

@@ -132,7 +132,7 @@ func TestTheModelAsksToDeleteASchedule(t *testing.T) {
 		asking := d.Send(protocol.ClawPrompt, "Remind me")
 		d.Tap("Allow")
 		asking.Wait()
-		require.Contains(t, d.model.Requests()[0].System, "Mon 2027-01-04 07:00 CET")
+		require.Contains(t, d.model.Requests()[0].Last().Sent, "Mon 2027-01-04 07:00 CET")
 		for _, answer := range []string{"Deny", "Allow"} {
 			require.Contains(t, d.Run("cron"), "stand up")
 			d.model.Script(modeltest.Use("cron_delete", `{"id":1}`), modeltest.Say("Done."))

@@ -66,7 +66,6 @@ void claw_transcript_forget(claw_t *claw);
 void claw_transcript_write_head(sink_t sink);
 claw_status_t claw_transcript_cut(claw_t *claw, uint32_t size);
 claw_status_t claw_transcript_add_user(claw_t *claw, span_t text);
-claw_status_t claw_transcript_add_reply(claw_t *claw);
 
 // A call that is to be answered.
 typedef struct {
@@ -79,9 +78,12 @@ typedef struct {
 bool claw_next_call(claw_file_t file, uint32_t *offset, claw_asked_t *asked);
 claw_status_t claw_transcript_add_result(claw_t *claw, const claw_asked_t *asked, span_t text, bool error);
 
-// Moves the start of replay past the oldest exchanges until the rest fit a budget. The turn that is running always
-// stays, and so does an unfinished one before it. Returns the bytes that are left.
-uint32_t claw_transcript_fit(claw_t *claw, uint32_t budget, bool keep_unfinished);
+// Once the replayed exchanges outgrow the budget, moves the start of replay past the oldest. The turn that is running
+// always stays, and so does an unfinished one before it.
+void claw_transcript_fit(claw_t *claw, uint32_t budget);
+
+// Drops the older half, and may drop an unfinished turn.
+void claw_transcript_halve(claw_t *claw);
 
 // turn.c
 

@@ -51,6 +51,7 @@ static void report_agent(claw_t *claw, sink_t out) {
     sink_print(out, "turns: %u\nrequests: %u\ntool calls: %u\n", (unsigned)counts->turns, (unsigned)counts->requests,
                (unsigned)counts->calls);
     sink_print(out, "tokens: %lld in, %lld out\n", (long long)counts->input_tokens, (long long)counts->output_tokens);
+    sink_print(out, "tokens from the cache: %lld\n", (long long)counts->cached_tokens);
     claw_quota_report(claw, out);
 }
 

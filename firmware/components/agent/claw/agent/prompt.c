@@ -1,4 +1,5 @@
-// The system prompt. Each module describes itself, so it says only what this device has.
+// The system prompt. Each module describes itself, so it says only what this device has. Nothing in it may change by
+// itself, since providers cache a request's start: the time and the channel go with each message.
 #include "internal.h"
 
 void claw_write_prompt(claw_t *claw, sink_t sink) {
@@ -9,5 +10,5 @@ void claw_write_prompt(claw_t *claw, sink_t sink) {
             module->describe(claw, sink);
         }
     }
-    sink_print(sink, "This message came by: %s.\n", claw->job.channel->name);
+    sink_print(sink, "The device ends each message of the user's with when and how it was <sent>.\n");
 }

@@ -20,9 +20,9 @@ static bool read_type(const char *word, claw_record_type_t *type) {
 }
 
 static void take_member(claw_record_t *record, const claw_member_t *member) {
-    static const char *const keys[] = {"text", "id", "name", "arguments", "signature", "data", "format"};
-    claw_extent_t *const strings[] = {&record->text,      &record->id,   &record->name,  &record->arguments,
-                                      &record->signature, &record->data, &record->format};
+    static const char *const keys[] = {"text", "id", "name", "arguments", "signature", "data", "format", "sent"};
+    claw_extent_t *const strings[] = {&record->text,      &record->id,   &record->name,   &record->arguments,
+                                      &record->signature, &record->data, &record->format, &record->sent};
     for (size_t i = 0; i < sizeof keys / sizeof keys[0]; i++) {
         if (strcmp(member->key, keys[i]) == 0) {
             *strings[i] = member->string;
@@ -38,6 +38,8 @@ static void take_member(claw_record_t *record, const claw_member_t *member) {
         record->version = (int)number;
     } else if (strcmp(member->key, "index") == 0) {
         record->index = (int)number;
+    } else if (strcmp(member->key, "prefix") == 0) {
+        record->prefix = (uint32_t)number;
     }
 }
 

@@ -1,6 +1,6 @@
 // Adding to the transcript, and choosing how much of it the model sees.
-#include "claw/model.h"
 #include "internal.h"
+#include "runtime/clock.h"
 
 void claw_transcript_forget(claw_t *claw) {
     claw_state(claw)->agent.transcript.path[0] = '\0';
@@ -55,14 +55,10 @@ claw_status_t claw_transcript_add_user(claw_t *claw, span_t text) {
     }
     json_begin_object(&json, NULL);
     json_put_string(&json, "type", "user");
+    sink_t sent = json_begin_string(&json, "sent");
+    sink_print(sent, "%s, by %s", claw_print_now(claw, sent) ? "" : "time unknown", claw->job.channel->name);
+    json_end_string(&json);
     return end_record(claw, &writer, &json, text);
-}
-
-claw_status_t claw_transcript_add_reply(claw_t *claw) {
-    claw_writer_t writer;
-    claw_status_t status = claw_copy_path(claw, CLAW_REPLY, CLAW_WHOLE, begin_addition(claw, &writer));
-    writer.status = writer.status == CLAW_OK ? status : writer.status;
-    return end_addition(claw, &writer);
 }
 
 claw_status_t claw_transcript_add_result(claw_t *claw, const claw_asked_t *asked, span_t text, bool error) {
@@ -102,7 +98,7 @@ typedef struct {
     bool unfinished; // it has no final reply
 } exchange_t;
 
-// Thinking and signatures do not count against the budget, since they are sent back only within their own turn.
+// Thinking and signatures do not count against the budget, since one signature can be half of it.
 static exchange_t weigh_exchange(claw_file_t file, uint32_t start) {
     exchange_t exchange = {.end = start};
     claw_record_t record;
@@ -126,22 +122,33 @@ static uint32_t weigh_from(claw_file_t file, uint32_t start) {
     return weight;
 }
 
-uint32_t claw_transcript_fit(claw_t *claw, uint32_t budget, bool keep_unfinished) {
+// If the replayed exchanges weigh more than the limit, drops the oldest until the rest weigh no more than the goal, or
+// with no goal half of what they did.
+static void drop_oldest(claw_t *claw, uint32_t limit, uint32_t goal) {
     claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     claw_file_t file;
-    if (claw_open(claw, &file, transcript->path) != CLAW_OK) {
-        return 0;
+    if (transcript->size - transcript->offset <= limit || claw_open(claw, &file, transcript->path) != CLAW_OK) {
+        return;
     }
     uint32_t weight = weigh_from(file, transcript->offset);
-    while (weight > budget && transcript->offset < transcript->turn_offset) {
+    uint32_t most = weight <= limit ? limit : goal > 0 ? goal : weight / 2;
+    while (weight > most && transcript->offset < transcript->turn_offset) {
         exchange_t oldest = weigh_exchange(file, transcript->offset);
-        bool needed = keep_unfinished && oldest.unfinished && oldest.end == transcript->turn_offset;
-        if (needed || oldest.end == transcript->offset) {
+        bool last = oldest.end == transcript->turn_offset;
+        if ((last && goal > 0 && (oldest.unfinished || weight <= limit)) || oldest.end == transcript->offset) {
             break;
         }
         weight -= oldest.weight;
         transcript->offset = oldest.end;
     }
     claw_close(file);
-    return weight;
+}
+
+// A new start empties the provider's cache, so a third goes at once. The last exchange stays as long as it fits.
+void claw_transcript_fit(claw_t *claw, uint32_t budget) {
+    drop_oldest(claw, budget, budget / 3 * 2);
+}
+
+void claw_transcript_halve(claw_t *claw) {
+    drop_oldest(claw, 0, 0);
 }

@@ -39,22 +39,27 @@ static void take_text(void *context, const void *bytes, size_t size) {
 static claw_status_t call_model(turn_t *turn, claw_model_call_t *call) {
     claw_t *claw = turn->claw;
     const claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
-    uint32_t weight = claw_transcript_fit(claw, (uint32_t)claw_config_number(claw, "context_budget"), true);
+    claw_counts_t *counts = &claw_state(claw)->agent.counts;
+    claw_transcript_fit(claw, (uint32_t)claw_config_number(claw, "context_budget"));
     for (;;) {
         // No tool is running, so the result's memory can hold the error until no retry is left.
         text_buffer_t complaint = text_buffer(claw_state(claw)->agent.result, sizeof claw_state(claw)->agent.result);
         *call = (claw_model_call_t){.transcript = transcript->path,
                                     .offset = transcript->offset,
                                     .turn_offset = transcript->turn_offset,
+                                    .size = transcript->size,
                                     .prompt = claw_write_prompt,
                                     .permit = claw_quota_permit,
                                     .text = {take_text, turn},
                                     .why = text_buffer_sink(&complaint)};
         turn->fresh = true;
         claw_status_t status = claw_model_call(claw, call);
-        claw_state(claw)->agent.counts.input_tokens += call->input_tokens;
-        claw_state(claw)->agent.counts.output_tokens += call->output_tokens;
-        weight = status == CLAW_TOO_BIG ? claw_transcript_fit(claw, weight / 2, false) : weight;
+        counts->input_tokens += call->input_tokens;
+        counts->cached_tokens += call->cached_tokens;
+        counts->output_tokens += call->output_tokens;
+        if (status == CLAW_TOO_BIG) {
+            claw_transcript_halve(claw);
+        }
         if (status != CLAW_TOO_BIG || transcript->offset == call->offset) {
             sink_put(turn->why, span_of(status != CLAW_OK ? complaint.bytes : ""));
             return status;
@@ -66,10 +71,10 @@ static void write_to_checksum(void *context, const void *bytes, size_t size) {
     *(uint32_t *)context = crc32_update(*(uint32_t *)context, bytes, size);
 }
 
-static void count_repeats(turn_t *turn, claw_file_t reply) {
+static void count_repeats(turn_t *turn, claw_file_t reply, uint32_t offset) {
     uint32_t calls = CRC32_START;
     claw_asked_t asked;
-    for (uint32_t offset = 0; claw_next_call(reply, &offset, &asked);) {
+    while (claw_next_call(reply, &offset, &asked)) {
         write_to_checksum(&calls, asked.name, strlen(asked.name) + 1);
         claw_copy(reply, asked.arguments, (sink_t){write_to_checksum, &calls});
     }
@@ -88,6 +93,7 @@ static void note_cut(claw_t *claw, text_buffer_t *result) {
     sink_put(text_buffer_sink(result), span_of(note));
 }
 
+// Closes the transcript, which cannot be read while the result is added to it.
 static claw_status_t answer_call(turn_t *turn, claw_file_t reply, const claw_asked_t *asked) {
     claw_t *claw = turn->claw;
     const claw_job_t *job = &claw->job;
@@ -108,6 +114,7 @@ static claw_status_t answer_call(turn_t *turn, claw_file_t reply, const claw_ask
     } else {
         claw_say(claw, call.result, &claw_agent_texts[turn->repeats > 0 ? SAY_REPEATED : SAY_NOT_RUN]);
     }
+    claw_close(reply);
     if (result.cut) {
         note_cut(claw, &result);
     }
@@ -115,18 +122,24 @@ static claw_status_t answer_call(turn_t *turn, claw_file_t reply, const claw_ask
         claw, asked, result.size > 0 ? (span_t){result.bytes, result.size} : span_of("(nothing)"), !done);
 }
 
-static claw_status_t answer_calls(turn_t *turn, uint32_t count) {
-    claw_file_t reply;
-    claw_asked_t asked;
-    claw_status_t status = claw_open(turn->claw, &reply, CLAW_REPLY);
-    if (status != CLAW_OK) {
-        return status;
+static claw_status_t answer_calls(turn_t *turn, uint32_t offset, uint32_t count) {
+    claw_status_t status = CLAW_OK;
+    for (uint32_t i = 0; status == CLAW_OK && i < count; i++) {
+        claw_file_t reply;
+        claw_asked_t asked;
+        status = claw_open(turn->claw, &reply, claw_state(turn->claw)->agent.transcript.path);
+        if (status != CLAW_OK) {
+            return status;
+        }
+        if (i == 0) {
+            count_repeats(turn, reply, offset);
+        }
+        if (!claw_next_call(reply, &offset, &asked)) {
+            claw_close(reply);
+            return CLAW_FAILED;
+        }
+        status = answer_call(turn, reply, &asked);
     }
-    count_repeats(turn, reply);
-    for (uint32_t offset = 0; status == CLAW_OK && count > 0; count--) {
-        status = claw_next_call(reply, &offset, &asked) ? answer_call(turn, reply, &asked) : CLAW_FAILED;
-    }
-    claw_close(reply);
     return status;
 }
 
@@ -139,16 +152,17 @@ static round_t fail_round(const turn_t *turn, int text) {
 
 static round_t run_round(turn_t *turn) {
     claw_t *claw = turn->claw;
-    claw_model_call_t call;
+    claw_model_call_t call = {0};
     claw_tile_show(claw, CLAW_WORKING, "Thinking");
     if (claw_stopped(claw) || call_model(turn, &call) != CLAW_OK) {
+        if (call.added > 0) {
+            claw_transcript_cut(claw, call.size);
+        }
         return ROUND_FAILED;
     }
-    bool empty = turn->fresh && call.calls == 0;
-    claw_status_t status = empty ? CLAW_OK : claw_transcript_add_reply(claw);
-    turn->replied = turn->replied || !empty;
-    status = status == CLAW_OK && call.calls > 0 ? answer_calls(turn, call.calls) : status;
-    if (!claw_stored(claw, status, turn->why)) {
+    claw_state(claw)->agent.transcript.size += call.added;
+    turn->replied = turn->replied || call.added > 0;
+    if (!claw_stored(claw, answer_calls(turn, call.size, call.calls), turn->why)) {
         claw_transcript_forget(claw);
         return ROUND_FAILED;
     }

@@ -25,6 +25,8 @@ static const json_route_t anthropic_routes[] = {
     {ANTHROPIC_BLOCK, "stop_reason", JSON_NO_NODE, CLAW_SLOT_STOP},
     {ANTHROPIC_MESSAGE, "usage", ANTHROPIC_USAGE, CLAW_SLOT_NONE},
     {ANTHROPIC_USAGE, "input_tokens", JSON_NO_NODE, CLAW_SLOT_INPUT_TOKENS},
+    {ANTHROPIC_USAGE, "cache_read_input_tokens", JSON_NO_NODE, CLAW_SLOT_CACHED_TOKENS},
+    {ANTHROPIC_USAGE, "cache_creation_input_tokens", JSON_NO_NODE, CLAW_SLOT_CACHING_TOKENS},
     {ANTHROPIC_USAGE, "output_tokens", JSON_NO_NODE, CLAW_SLOT_OUTPUT_TOKENS},
     {0},
 };
@@ -62,4 +64,5 @@ static void anthropic_close(claw_reply_t *reply, uint8_t node) {
     }
 }
 
-const claw_dialect_t claw_anthropic_dialect = {anthropic_routes, ANTHROPIC_MESSAGE, true, anthropic_close};
+const claw_dialect_t claw_anthropic_dialect = {
+    .routes = anthropic_routes, .proof = ANTHROPIC_MESSAGE, .has_end_marker = true, .close = anthropic_close};

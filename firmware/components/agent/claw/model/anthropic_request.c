@@ -1,13 +1,29 @@
 // Requests of Anthropic's Messages API.
-#include "catalogue.h"
-#include "reply.h"
+#include <string.h>
+
+#include "plan.h"
 #include "request.h"
+
+// Asks for all up to the open block to be cached. The mark moves on with each request, and binds no thinking.
+static void anthropic_mark(claw_staging_t *staging) {
+    staging->summing = false;
+    json_begin_object(&staging->json, "cache_control");
+    json_put_string(&staging->json, "type", "ephemeral");
+    json_end_object(&staging->json);
+    staging->summing = true;
+}
 
 static void anthropic_begin(claw_staging_t *staging) {
     json_put_string(&staging->json, "model", staging->target->model);
     json_put_bool(&staging->json, "stream", true);
-    claw_stage_prompt(staging, "system");
-    claw_stage_tools(staging, "tools", NULL, "input_schema");
+    claw_stage_tools(staging, "tools", CLAW_TOOLS_BARE, "input_schema");
+    json_begin_array(&staging->json, "system");
+    json_begin_object(&staging->json, NULL);
+    json_put_string(&staging->json, "type", "text");
+    claw_stage_prompt(staging, "text");
+    anthropic_mark(staging);
+    json_end_object(&staging->json);
+    json_end_array(&staging->json);
     json_begin_array(&staging->json, "messages");
 }
 
@@ -17,8 +33,18 @@ static void anthropic_begin_block(claw_staging_t *staging, claw_role_t role, con
     json_put_string(&staging->json, "type", type);
 }
 
+static void anthropic_end_block(claw_staging_t *staging) {
+    if (staging->last) {
+        anthropic_mark(staging);
+    }
+    json_end_object(&staging->json);
+}
+
+// Newer models refuse thinking once anything before it has changed, such as the memories in the prompt or the oldest
+// exchange. All such blocks may be left out.
 static void anthropic_thinking(claw_staging_t *staging, const claw_record_t *part) {
-    if (!claw_stage_owns(staging, part) || part->data.size + part->signature.size == 0) {
+    if (!claw_stage_owns(staging, part) || part->prefix != staging->reply_prefix ||
+        part->data.size + part->signature.size == 0) {
         return;
     }
     staging->turn_has_thinking |= !staging->turn_has_reply;
@@ -52,13 +78,13 @@ static void anthropic_result(claw_staging_t *staging, const claw_record_t *resul
     if (result->error) {
         json_put_bool(&staging->json, "is_error", true);
     }
-    json_end_object(&staging->json);
+    anthropic_end_block(staging);
 }
 
 static void anthropic_text(claw_staging_t *staging, claw_role_t role, const claw_record_t *record) {
     anthropic_begin_block(staging, role, "text");
     claw_stage_said(staging, "text", record);
-    json_end_object(&staging->json);
+    anthropic_end_block(staging);
 }
 
 static void anthropic_record(claw_staging_t *staging, const claw_record_t *record) {
@@ -81,30 +107,35 @@ static void anthropic_record(claw_staging_t *staging, const claw_record_t *recor
     }
 }
 
-// Returns the tokens that thinking takes on top of the answer's.
-static int32_t anthropic_ask_for_thinking(claw_staging_t *staging, claw_thinking_t thinking) {
-    json_writer_t *json = &staging->json;
-    bool budget = claw_catalogue_wants_budget(staging->claw, staging->target);
+static const char *anthropic_thinking_type(const claw_staging_t *staging) {
+    const claw_plan_t *plan = staging->plan;
+    if (plan->thinking == CLAW_THINKING_OFF) {
+        return plan->thinker == CLAW_THINKS_BETWEEN_TOOLS ? "between_tools" : "disabled";
+    }
+    if (plan->thinker != CLAW_THINKS_BY_BUDGET) {
+        return "adaptive";
+    }
     // A budget is refused in a turn that began without thinking, as one does that another model started.
-    bool off = thinking == CLAW_THINKING_OFF || (budget && staging->turn_has_reply && !staging->turn_has_thinking);
-    json_begin_object(json, "thinking");
-    json_put_string(json, "type", off ? "disabled" : budget ? "enabled" : "adaptive");
-    if (!off && budget) {
-        json_put_number(json, "budget_tokens", claw_stage_budget(thinking));
-    }
-    json_end_object(json);
-    if (!off && !budget) {
-        json_begin_object(json, "output_config");
-        json_put_string(json, "effort", claw_thinking_name(thinking));
-        json_end_object(json);
-    }
-    return off ? 0 : claw_stage_budget(thinking);
+    return staging->turn_has_reply && !staging->turn_has_thinking ? "disabled" : "enabled";
 }
 
 static void anthropic_end(claw_staging_t *staging) {
-    claw_thinking_t thinking = claw_thinking(staging->claw);
-    int32_t more = thinking == CLAW_THINKING_AUTO ? 0 : anthropic_ask_for_thinking(staging, thinking);
-    json_put_number(&staging->json, "max_tokens", claw_config_number(staging->claw, "max_tokens") + more);
+    json_writer_t *json = &staging->json;
+    if (staging->plan->thinking != CLAW_THINKING_AUTO) {
+        const char *type = anthropic_thinking_type(staging);
+        json_begin_object(json, "thinking");
+        json_put_string(json, "type", type);
+        if (strcmp(type, "enabled") == 0) {
+            json_put_number(json, "budget_tokens", staging->plan->thinking_tokens);
+        }
+        json_end_object(json);
+        if (strcmp(type, "adaptive") == 0) {
+            json_begin_object(json, "output_config");
+            json_put_string(json, "effort", claw_thinking_name(staging->plan->thinking));
+            json_end_object(json);
+        }
+    }
+    claw_stage_limit(staging, "max_tokens");
 }
 
 const claw_api_t claw_anthropic_api = {
@@ -112,6 +143,9 @@ const claw_api_t claw_anthropic_api = {
     .key_header = "x-api-key",
     .key_prefix = "",
     .version = {"anthropic-version", "2023-06-01"},
+    .roomy = true,
+    .binds_thinking = true,
+    .counts_cache_apart = true,
     .begin = anthropic_begin,
     .record = anthropic_record,
     .leave = claw_stage_leave_list,

@@ -5,6 +5,7 @@
 #include "catalogue.h"
 #include "crc.h"
 #include "failure.h"
+#include "plan.h"
 #include "request.h"
 
 #define BACKEND_NAMES "anthropic, openai, openrouter, gemini, ollama, llamacpp or compatible"
@@ -12,7 +13,7 @@
 
 static const claw_backend_t backends[] = {
     {"anthropic", &claw_anthropic_api, "https://api.anthropic.com/v1/messages", NULL, false},
-    {"openai", &claw_openai_api, "https://api.openai.com/v1/chat/completions", "max_completion_tokens", false},
+    {"openai", &claw_openai_api, "https://api.openai.com/v1/responses", "max_completion_tokens", false},
     {"openrouter", &claw_openai_api, "https://openrouter.ai/api/v1/chat/completions", "max_tokens", true},
     {"gemini", &claw_gemini_api,
      "https://generativelanguage.googleapis.com/v1beta/models/" MODEL_PLACE ":streamGenerateContent?alt=sse", NULL,
@@ -22,8 +23,6 @@ static const claw_backend_t backends[] = {
     {"compatible", &claw_openai_api, NULL, "max_tokens", false},
 };
 
-static const char *const thinking_names[] = {"auto", "off", "low", "medium", "high"};
-
 const claw_backend_t *claw_backend(const char *name) {
     for (size_t i = 0; i < sizeof backends / sizeof *backends; i++) {
         if (strcmp(backends[i].name, name) == 0) {
@@ -31,34 +30,6 @@ const claw_backend_t *claw_backend(const char *name) {
         }
     }
     return NULL;
-}
-
-const char *claw_thinking_name(claw_thinking_t thinking) {
-    return thinking_names[thinking];
-}
-
-// Returns CLAW_THINKING_AUTO for a name that is not one.
-static claw_thinking_t thinking_named(const char *name) {
-    claw_thinking_t thinking = CLAW_THINKING_HIGH;
-    while (thinking > CLAW_THINKING_AUTO && strcmp(thinking_names[thinking], name) != 0) {
-        thinking--;
-    }
-    return thinking;
-}
-
-claw_thinking_t claw_thinking(claw_t *claw) {
-    char name[8] = "";
-    claw_config(claw, "thinking", name, sizeof name);
-    return thinking_named(name);
-}
-
-static bool check_thinking(claw_t *claw, const char *value, sink_t why) {
-    (void)claw;
-    if (strcmp(claw_thinking_name(thinking_named(value)), value) != 0) {
-        sink_print(why, "thinking is auto, off, low, medium or high");
-        return false;
-    }
-    return true;
 }
 
 static bool check_backend(claw_t *claw, const char *value, sink_t why) {
@@ -129,6 +100,31 @@ static void fill_in_url(claw_target_t *target, const char *url) {
                 place + strlen(MODEL_PLACE));
 }
 
+// Returns where a URL's path ends with this, or NULL.
+static char *path_ending(char *url, const char *ending) {
+    size_t end = strcspn(url, "?");
+    size_t size = strlen(ending);
+    return end >= size && memcmp(url + end - size, ending, size) == 0 ? url + end - size : NULL;
+}
+
+// Ollama's Chat Completions cannot be given a context size, and drops what does not fit, so its own API stands in.
+static const claw_api_t *choose_api(const claw_backend_t *backend, char *url) {
+    static const char compatible[] = "/v1/chat/completions";
+    static const char own[] = "/api/chat";
+    if (backend->api != &claw_openai_api) {
+        return backend->api;
+    }
+    char *path = strcmp(backend->name, "ollama") == 0 ? path_ending(url, compatible) : NULL;
+    if (path != NULL) {
+        memmove(path + strlen(own), path + strlen(compatible), strlen(path + strlen(compatible)) + 1);
+        memcpy(path, own, sizeof own - 1);
+    }
+    if (path_ending(url, own) != NULL) {
+        return &claw_ollama_api;
+    }
+    return path_ending(url, "/responses") != NULL ? &claw_responses_api : &claw_openai_api;
+}
+
 bool claw_target_load(claw_t *claw, claw_target_t *target, sink_t why) {
     const claw_backend_t *backend = claw_chosen_backend(claw, why);
     if (backend == NULL) {
@@ -154,6 +150,7 @@ bool claw_target_load(claw_t *claw, claw_target_t *target, sink_t why) {
         return false;
     }
     fill_in_url(target, has_url ? url : backend->url);
+    target->api = choose_api(backend, target->url);
 
     // A signature is good only for the model and the server that made it.
     uint16_t hash = crc16_update(CRC16_START, target->url, strlen(target->url));
@@ -172,7 +169,10 @@ static const claw_setting_t model_settings[] = {
     {.name = "backend", .default_value = "anthropic", .help = BACKEND_NAMES, .check = check_backend},
     {"max_tokens", "4096", "longest reply, in tokens", CLAW_SETTING_NUMBER, 1, 128000, NULL},
     {"timeout_ms", "60000", "longest silence of the model's server", CLAW_SETTING_NUMBER, 100, 900000, NULL},
-    {.name = "thinking", .default_value = "auto", .help = "auto, off, low, medium or high", .check = check_thinking},
+    {.name = "thinking",
+     .default_value = "auto",
+     .help = "auto, off, low, medium or high",
+     .check = claw_check_thinking},
     BACKEND_SETTINGS("anthropic", "claude-sonnet-5"),
     BACKEND_SETTINGS("openai", "gpt-5.4-mini"),
     BACKEND_SETTINGS("openrouter", "anthropic/claude-haiku-4.5"),

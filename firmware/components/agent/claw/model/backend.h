@@ -4,27 +4,13 @@
 #include "claw/model.h"
 #include "claw/model_state.h"
 
-typedef struct claw_api claw_api_t;
-
 struct claw_backend {
     const char *name;
-    const claw_api_t *api;
-    const char *url;      // where the provider serves it, or NULL if the user does; {model} is filled in
-    const char *limit;    // what the OpenAI API's limit on tokens is called here
-    bool nests_reasoning; // it takes the effort as OpenRouter does
+    const claw_api_t *api; // unless the URL shows another of the same provider
+    const char *url;       // where the provider serves it, or NULL if the user does; {model} is filled in
+    const char *limit;     // what Chat Completions' limit on tokens is called here
+    bool nests_reasoning;  // it takes the effort as OpenRouter does
 };
-
-// The values of the setting "thinking".
-typedef enum {
-    CLAW_THINKING_AUTO,
-    CLAW_THINKING_OFF,
-    CLAW_THINKING_LOW,
-    CLAW_THINKING_MEDIUM,
-    CLAW_THINKING_HIGH,
-} claw_thinking_t;
-
-claw_thinking_t claw_thinking(claw_t *claw);
-const char *claw_thinking_name(claw_thinking_t thinking);
 
 // Returns the backend with this name, or NULL.
 const claw_backend_t *claw_backend(const char *name);

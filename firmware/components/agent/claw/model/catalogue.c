@@ -26,7 +26,7 @@ typedef struct {
     char backend[16];
     char id[128];
     char about[64];
-    char thinking[12];
+    char thinking[16];
 } model_entry_t;
 
 // Reads a catalogue as it is pushed through a sink.
@@ -125,26 +125,40 @@ static void copy_catalogue(claw_t *claw, sink_t sink) {
 
 typedef struct {
     const claw_target_t *target;
-    bool budget;
+    claw_thinker_t thinker;
 } model_search_t;
+
+static claw_thinker_t thinker_named(const char *name) {
+    static const char *const names[] = {[CLAW_THINKS_BY_BUDGET] = "budget",
+                                        [CLAW_THINKS_ALWAYS] = "always",
+                                        [CLAW_THINKS_BETWEEN_TOOLS] = "between_tools"};
+    claw_thinker_t thinker = CLAW_THINKS_BETWEEN_TOOLS;
+    while (thinker > CLAW_THINKS_BY_EFFORT && strcmp(names[thinker], name) != 0) {
+        thinker--;
+    }
+    return thinker;
+}
 
 // An entry also covers its dated snapshots, whose names go on after its own.
 static void match_model(void *context, const model_entry_t *entry) {
     model_search_t *search = context;
     if (strcmp(entry->backend, search->target->backend->name) == 0 &&
         strncmp(entry->id, search->target->model, strlen(entry->id)) == 0) {
-        search->budget = strcmp(entry->thinking, "budget") == 0;
+        claw_thinker_t thinker = thinker_named(entry->thinking);
+        search->thinker = entry->thinking[0] != '\0' ? thinker : search->thinker;
     }
 }
 
-bool claw_catalogue_wants_budget(claw_t *claw, const claw_target_t *target) {
+claw_thinker_t claw_catalogue_thinker(claw_t *claw, const claw_target_t *target) {
     // What the built-in one knows of a model stays true when the user's leaves it out.
-    model_search_t search = {target, false};
+    model_search_t search = {target, CLAW_THINKS_BY_EFFORT};
     catalogue_t catalogue = {.visit = match_model, .context = &search};
     feed_catalogue(&catalogue, models_json, strlen(models_json));
     catalogue = (catalogue_t){.visit = match_model, .context = &search};
-    (void)claw_copy_path(claw, CLAW_CATALOGUE, CLAW_WHOLE, (sink_t){feed_catalogue, &catalogue});
-    return search.budget;
+    if (claw_stat(claw, CLAW_CATALOGUE, &(claw_entry_t){0}) == CLAW_OK) {
+        (void)claw_copy_path(claw, CLAW_CATALOGUE, CLAW_WHOLE, (sink_t){feed_catalogue, &catalogue});
+    }
+    return search.thinker;
 }
 
 typedef struct {

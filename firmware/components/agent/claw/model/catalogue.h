@@ -5,7 +5,7 @@
 
 #define CLAW_CATALOGUE CLAW_HOME "/models.json"
 
-// Reports whether the model's thinking is asked for with a budget of tokens instead of an effort.
-bool claw_catalogue_wants_budget(claw_t *claw, const claw_target_t *target);
+// Returns how the model is told to think.
+claw_thinker_t claw_catalogue_thinker(claw_t *claw, const claw_target_t *target);
 
 bool claw_catalogue_command(claw_t *claw, span_t rest, sink_t out, sink_t why);

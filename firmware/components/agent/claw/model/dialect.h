@@ -10,6 +10,7 @@ enum { CLAW_NODE_ERROR = JSON_FIRST_NODE, CLAW_NODE_DETAILS, CLAW_NODE_DETAIL, C
 struct claw_dialect {
     const json_route_t *routes; // ends with one that has no parent
     uint8_t proof;              // a node that only this dialect has
+    uint8_t tagged_text;        // the node of a text that may start with thinking in tags, if there is one
     bool has_end_marker;
     // Follows the value of each node, unless that is null.
     void (*close)(claw_reply_t *reply, uint8_t node);
@@ -22,6 +23,10 @@ void claw_lines_finish(claw_reply_t *reply);
 void claw_document_begin(claw_reply_t *reply, uint8_t root);
 size_t claw_document_feed(claw_reply_t *reply, span_t bytes); // takes bytes up to the document's end
 void claw_echo(claw_echo_t *echo, json_token_t token);
+
+// think_tags.c
+void claw_think_tags_take(claw_reply_t *reply, span_t text); // spools all that is sure to be answer
+void claw_think_tags_release(claw_reply_t *reply);           // spools what was held back
 
 // parts.c. A part is NULL once the reply is crowded, and these all accept that.
 claw_reply_part_t *claw_parts_add(claw_reply_t *reply, claw_record_type_t type, int32_t index);

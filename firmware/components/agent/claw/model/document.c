@@ -75,13 +75,18 @@ static void take_nested(claw_reply_t *reply, const json_match_t *match) {
     reply->held[CLAW_SLOT_ARGUMENTS].size = (uint32_t)echo->writer.size;
 }
 
-static void keep_piece(claw_reply_t *reply, claw_slot_t slot, span_t piece, bool first) {
+static void keep_piece(claw_reply_t *reply, const json_route_t *route, span_t piece, bool first) {
+    claw_slot_t slot = (claw_slot_t)route->slot;
     if (slot < CLAW_SLOT_ID) {
         if (first) {
             reply->held[slot] = (claw_extent_t){claw_spool_size(&reply->bytes), 0};
         }
-        claw_spool_write(&reply->bytes, piece.bytes, piece.size);
-        reply->held[slot].size += (uint32_t)piece.size;
+        if (route->node != JSON_NO_NODE && route->node == reply->dialect->tagged_text) {
+            claw_think_tags_take(reply, piece);
+        } else {
+            claw_spool_write(&reply->bytes, piece.bytes, piece.size);
+        }
+        reply->held[slot].size = claw_spool_size(&reply->bytes) - reply->held[slot].offset;
         return;
     }
     if (first) {
@@ -101,7 +106,7 @@ static void take_scalar(claw_reply_t *reply, const json_match_t *match) {
     }
     span_t piece = match->token.kind == JSON_TRUE ? span_of("true") : match->token.text;
     if (piece.size > 0) {
-        keep_piece(reply, (claw_slot_t)route->slot, piece, !document->in_value);
+        keep_piece(reply, route, piece, !document->in_value);
         document->in_value = true;
     }
     if (!match->token.partial && document->in_value) {

@@ -25,8 +25,8 @@ const claw_text_t claw_model_texts[] = {
                                                  "%s.base_url is the whole endpoint, and that backend suits it."},
     [CLAW_SAY_MOVED] = {"model.moved", "%s redirects (%s), and a key is sent to no other address. Set %s.base_url to "
                                        "the final one."},
-    [CLAW_SAY_NOT_FOUND] = {"model.not_found", "%s has no such model or endpoint (%s). Check %s.model, and that "
-                                               "base_url is the whole endpoint."},
+    [CLAW_SAY_NOT_FOUND] = {"model.not_found", "%s has no such model or endpoint (%s). Check %s.model against "
+                                               "`claw models`, and that base_url is the whole endpoint."},
     [CLAW_SAY_BAD_KEY] = {"model.bad_key", "%s refused the key (%s). Set a valid one with `claw config set %s.key -`."},
     [CLAW_SAY_FORBIDDEN] = {"model.forbidden", "%s forbids the request (%s). Check that %s.key may use this model."},
     [CLAW_SAY_QUOTA] = {"model.quota", "The account at %s is out of credit or quota (%s). Add some, or change %s.key."},
@@ -35,6 +35,11 @@ const claw_text_t claw_model_texts[] = {
                                              "session new`, lower context_budget, or change %s.model."},
     [CLAW_SAY_BUSY] = {"model.busy", "%s is busy or failing (%s). Ask again later, or change %s.model."},
     [CLAW_SAY_REFUSED] = {"model.refused", "%s refused the request (%s). Check %s.model, max_tokens and thinking."},
+    [CLAW_SAY_THINKING] = {"model.thinking", "%s refused how the model is asked to think (%s). Try `claw config set "
+                                             "thinking auto`, or off, or change %s.model."},
+    [CLAW_SAY_OLD_THINKING] = {"model.old_thinking", "%s refused the model's earlier thinking (%s). Start another "
+                                                     "conversation with `claw session new`, or change %s.model."},
+    [CLAW_SAY_MAX_TOKENS] = {"model.max_tokens", "%s refused the reply's length (%s). Change max_tokens or %s.model."},
     [CLAW_SAY_WITHHELD] = {"model.withheld", "%s withheld the reply (%s). Ask in other words, or change %s.model."},
     [CLAW_SAY_BAD_CALL] = {"model.bad_call", "The model at %s made a malformed tool call (%s), so no tool ran. Ask "
                                              "again, or change %s.model."},
@@ -43,11 +48,14 @@ const claw_text_t claw_model_texts[] = {
     {0},
 };
 
-// Providers give one cause different statuses, and one status to different causes, so their words come first.
-static const struct {
+// A table of these ends with one that has no words.
+typedef struct {
     const char *words; // in the error's code, type or message
     claw_saying_t saying;
-} error_signs[] = {
+} error_sign_t;
+
+// Providers give one cause different statuses, and one status to different causes, so their words come first.
+static const error_sign_t error_signs[] = {
     {"insufficient_quota", CLAW_SAY_QUOTA},
     {"credit balance", CLAW_SAY_QUOTA},
     {"billing_error", CLAW_SAY_QUOTA},
@@ -57,10 +65,32 @@ static const struct {
     {"prompt is too long", CLAW_SAY_TOO_LONG},
     {"maximum context length", CLAW_SAY_TOO_LONG},
     {"maximum number of tokens allowed", CLAW_SAY_TOO_LONG},
+    {"the context length", CLAW_SAY_TOO_LONG},
+    {"the available context", CLAW_SAY_TOO_LONG},
     {"API key not valid", CLAW_SAY_BAD_KEY},
     {"API key expired", CLAW_SAY_BAD_KEY},
     {"--jinja", CLAW_SAY_REFUSED},
     {"tool_use_failed", CLAW_SAY_BAD_CALL},
+    {"error parsing tool call", CLAW_SAY_BAD_CALL},
+    {0},
+};
+
+// What a refusal is about.
+static const error_sign_t refusal_signs[] = {
+    {"signature", CLAW_SAY_OLD_THINKING},
+    {"`thinking`", CLAW_SAY_OLD_THINKING},
+    {"encrypted_content", CLAW_SAY_OLD_THINKING},
+    {"max_tokens", CLAW_SAY_MAX_TOKENS},
+    {"max_completion_tokens", CLAW_SAY_MAX_TOKENS},
+    {"max_output_tokens", CLAW_SAY_MAX_TOKENS},
+    {"maxOutputTokens", CLAW_SAY_MAX_TOKENS},
+    {"think", CLAW_SAY_THINKING},
+    {"Think", CLAW_SAY_THINKING},
+    {"reasoning", CLAW_SAY_THINKING},
+    {"Reasoning", CLAW_SAY_THINKING},
+    {"effort", CLAW_SAY_THINKING},
+    {"Unsupported value", CLAW_SAY_THINKING}, // The effort is the only value that OpenAI's models differ on.
+    {0},
 };
 
 static claw_saying_t saying_for_status(int status) {
@@ -89,20 +119,26 @@ static claw_saying_t saying_for_status(int status) {
     }
 }
 
-static claw_saying_t saying_for_error(claw_reply_t *reply, int status) {
-    const char *code = claw_reply_word(reply, CLAW_SLOT_ERROR_CODE);
-    const char *type = claw_reply_word(reply, CLAW_SLOT_ERROR_TYPE);
-    for (size_t i = 0; i < sizeof error_signs / sizeof *error_signs; i++) {
-        const char *words = error_signs[i].words;
-        if (strstr(code, words) != NULL || strstr(type, words) != NULL || strstr(reply->message, words) != NULL) {
-            return error_signs[i].saying;
+static claw_saying_t saying_for_words(claw_reply_t *reply, const error_sign_t *sign, claw_saying_t otherwise) {
+    for (; sign->words != NULL; sign++) {
+        if (strstr(claw_reply_word(reply, CLAW_SLOT_ERROR_CODE), sign->words) != NULL ||
+            strstr(claw_reply_word(reply, CLAW_SLOT_ERROR_TYPE), sign->words) != NULL ||
+            strstr(reply->message, sign->words) != NULL) {
+            return sign->saying;
         }
     }
+    return otherwise;
+}
+
+static claw_saying_t saying_for_error(claw_reply_t *reply, int status) {
     if (status == 200) {
         // An error inside a stream may bring a status of its own. Without one it is the server's, unless it says not.
-        status = claw_reply_number(reply, CLAW_SLOT_ERROR_CODE, strcmp(type, "invalid_request_error") == 0 ? 400 : 500);
+        bool invalid = strcmp(claw_reply_word(reply, CLAW_SLOT_ERROR_TYPE), "invalid_request_error") == 0;
+        status = claw_reply_number(reply, CLAW_SLOT_ERROR_CODE, invalid ? 400 : 500);
     }
-    return saying_for_status(status);
+    claw_saying_t saying = saying_for_status(status);
+    saying = saying == CLAW_SAY_REFUSED ? saying_for_words(reply, refusal_signs, saying) : saying;
+    return saying_for_words(reply, error_signs, saying);
 }
 
 static claw_failure_t failure_of(claw_status_t status, claw_saying_t saying, const char *detail) {
@@ -162,7 +198,9 @@ static claw_failure_t diagnose_body(claw_reply_t *reply, const claw_response_t *
     case CLAW_REPLY_WITHHELD:
         return failure_of(CLAW_FAILED, CLAW_SAY_WITHHELD, claw_reply_word(reply, CLAW_SLOT_STOP));
     case CLAW_REPLY_BAD_CALL:
-        return failure_of(CLAW_INVALID, CLAW_SAY_BAD_CALL, "its arguments are no JSON object");
+        return failure_of(CLAW_INVALID, CLAW_SAY_BAD_CALL,
+                          claw_reply_blames_call(reply) ? claw_reply_word(reply, CLAW_SLOT_STOP)
+                                                        : "its arguments are no JSON object");
     case CLAW_REPLY_CROWDED:
         failure = failure_of(CLAW_INVALID, CLAW_SAY_CROWDED, "");
         text_format(failure.detail, sizeof failure.detail, "%d", CLAW_REPLY_PARTS);

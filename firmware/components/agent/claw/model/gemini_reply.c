@@ -30,6 +30,7 @@ static const json_route_t gemini_routes[] = {
     {GEMINI_CALL, "id", JSON_NO_NODE, CLAW_SLOT_ID},
     {GEMINI_FEEDBACK, "blockReason", JSON_NO_NODE, CLAW_SLOT_STOP},
     {GEMINI_USAGE, "promptTokenCount", JSON_NO_NODE, CLAW_SLOT_INPUT_TOKENS},
+    {GEMINI_USAGE, "cachedContentTokenCount", JSON_NO_NODE, CLAW_SLOT_CACHED_TOKENS},
     {GEMINI_USAGE, "candidatesTokenCount", JSON_NO_NODE, CLAW_SLOT_OUTPUT_TOKENS},
     {GEMINI_USAGE, "thoughtsTokenCount", JSON_NO_NODE, CLAW_SLOT_THOUGHT_TOKENS},
     {0},
@@ -52,4 +53,4 @@ static void gemini_close(claw_reply_t *reply, uint8_t node) {
     claw_parts_clear(reply);
 }
 
-const claw_dialect_t claw_gemini_dialect = {gemini_routes, GEMINI_CANDIDATES, false, gemini_close};
+const claw_dialect_t claw_gemini_dialect = {.routes = gemini_routes, .proof = GEMINI_CANDIDATES, .close = gemini_close};

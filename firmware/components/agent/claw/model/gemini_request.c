@@ -1,5 +1,5 @@
 // Requests of Gemini's streamGenerateContent.
-#include "reply.h"
+#include "plan.h"
 #include "request.h"
 
 static void gemini_begin(claw_staging_t *staging) {
@@ -15,7 +15,7 @@ static void gemini_begin(claw_staging_t *staging) {
     json_begin_array(json, "tools");
     json_begin_object(json, NULL);
     // The member "parameters" would take only part of JSON Schema.
-    claw_stage_tools(staging, "functionDeclarations", NULL, "parametersJsonSchema");
+    claw_stage_tools(staging, "functionDeclarations", CLAW_TOOLS_BARE, "parametersJsonSchema");
     json_end_object(json);
     json_end_array(json);
     json_begin_array(json, "contents");
@@ -81,13 +81,17 @@ static void gemini_record(claw_staging_t *staging, const claw_record_t *record) 
 
 static void gemini_end(claw_staging_t *staging) {
     json_writer_t *json = &staging->json;
-    claw_thinking_t thinking = claw_thinking(staging->claw);
-    int32_t budget = claw_stage_budget(thinking);
+    const claw_plan_t *plan = staging->plan;
     json_begin_object(json, "generationConfig");
-    json_put_number(json, "maxOutputTokens", claw_config_number(staging->claw, "max_tokens") + budget);
-    if (thinking != CLAW_THINKING_AUTO) {
+    claw_stage_limit(staging, "maxOutputTokens");
+    if (plan->thinking != CLAW_THINKING_AUTO) {
         json_begin_object(json, "thinkingConfig");
-        json_put_number(json, "thinkingBudget", budget);
+        if (plan->thinker == CLAW_THINKS_BY_BUDGET) {
+            json_put_number(json, "thinkingBudget", plan->thinking_tokens);
+        } else {
+            bool off = plan->thinking == CLAW_THINKING_OFF;
+            json_put_string(json, "thinkingLevel", off ? "minimal" : claw_thinking_name(plan->thinking));
+        }
         json_end_object(json);
     }
     json_end_object(json);
@@ -97,6 +101,7 @@ const claw_api_t claw_gemini_api = {
     .dialect = &claw_gemini_dialect,
     .key_header = "x-goog-api-key",
     .key_prefix = "",
+    .roomy = true,
     .begin = gemini_begin,
     .record = gemini_record,
     .leave = claw_stage_leave_list,

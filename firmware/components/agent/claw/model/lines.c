@@ -101,6 +101,7 @@ static size_t take_json(claw_reply_t *reply, span_t bytes) {
         lines->state = LINE_VALUE;
         // A server that does not stream sends one whole document and no end marker.
         reply->ended |= bare && reply->dialect->has_end_marker && claw_reply_word(reply, CLAW_SLOT_STOP)[0] != '\0';
+        reply->ended |= reply->ending;
     }
     return used;
 }

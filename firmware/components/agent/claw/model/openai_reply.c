@@ -1,4 +1,4 @@
-// Replies of OpenAI's Chat Completions API, with what its compatibles add.
+// Replies of OpenAI's Chat Completions API, with what its compatibles add, and of Ollama's own API.
 #include <string.h>
 
 #include "crc.h"
@@ -19,6 +19,9 @@ enum {
     OPENAI_FUNCTION,
     OPENAI_EXTRA,
     OPENAI_USAGE,
+    OLLAMA_THINKING,
+    OLLAMA_CALL,
+    OLLAMA_DONE,
 };
 
 static const json_route_t openai_routes[] = {
@@ -53,9 +56,29 @@ static const json_route_t openai_routes[] = {
     {OPENAI_EXTRA, "google", OPENAI_EXTRA, CLAW_SLOT_NONE},
     {OPENAI_EXTRA, "thought_signature", JSON_NO_NODE, CLAW_SLOT_SIGNATURE},
     {OPENAI_USAGE, "prompt_tokens", JSON_NO_NODE, CLAW_SLOT_INPUT_TOKENS},
+    {OPENAI_USAGE, "prompt_tokens_details", OPENAI_USAGE, CLAW_SLOT_NONE},
+    {OPENAI_USAGE, "cached_tokens", JSON_NO_NODE, CLAW_SLOT_CACHED_TOKENS},
     {OPENAI_USAGE, "completion_tokens", JSON_NO_NODE, CLAW_SLOT_OUTPUT_TOKENS},
     // A server that does not stream puts the same members under another name.
     {OPENAI_CHOICE, "message", OPENAI_DELTA, CLAW_SLOT_NONE},
+    {0},
+};
+
+// Each line is a document, and each call comes whole.
+static const json_route_t ollama_routes[] = {
+    {JSON_ROOT, "message", OPENAI_DELTA, CLAW_SLOT_MESSAGE},
+    {JSON_ROOT, "done", OLLAMA_DONE, CLAW_SLOT_EVENT},
+    {JSON_ROOT, "done_reason", JSON_NO_NODE, CLAW_SLOT_STOP},
+    {JSON_ROOT, "prompt_eval_count", JSON_NO_NODE, CLAW_SLOT_INPUT_TOKENS},
+    {JSON_ROOT, "eval_count", JSON_NO_NODE, CLAW_SLOT_OUTPUT_TOKENS},
+    {OPENAI_DELTA, "content", OPENAI_CONTENT, CLAW_SLOT_TEXT},
+    {OPENAI_DELTA, "thinking", OLLAMA_THINKING, CLAW_SLOT_TEXT},
+    {OPENAI_DELTA, "tool_calls", OPENAI_CALLS, CLAW_SLOT_NONE},
+    {OPENAI_CALLS, "", OLLAMA_CALL, CLAW_SLOT_NONE},
+    {OLLAMA_CALL, "id", JSON_NO_NODE, CLAW_SLOT_ID},
+    {OLLAMA_CALL, "function", OPENAI_FUNCTION, CLAW_SLOT_NONE},
+    {OPENAI_FUNCTION, "name", JSON_NO_NODE, CLAW_SLOT_NAME},
+    {OPENAI_FUNCTION, "arguments", JSON_NO_NODE, CLAW_SLOT_ARGUMENTS},
     {0},
 };
 
@@ -135,10 +158,29 @@ static void openai_close(claw_reply_t *reply, uint8_t node) {
     case OPENAI_CALL:
         openai_take_call(reply);
         break;
+    case OLLAMA_THINKING:
+        openai_take_reasoning(reply, node, "thinking");
+        break;
+    case OLLAMA_CALL:
+        claw_parts_fill(reply, claw_parts_add(reply, CLAW_RECORD_CALL, -1));
+        break;
+    case OLLAMA_DONE:
+        reply->ending = true;
+        break;
     default:
         return;
     }
     claw_parts_clear(reply);
 }
 
-const claw_dialect_t claw_openai_dialect = {openai_routes, OPENAI_CHOICES, true, openai_close};
+const claw_dialect_t claw_openai_dialect = {.routes = openai_routes,
+                                            .proof = OPENAI_CHOICES,
+                                            .tagged_text = OPENAI_CONTENT,
+                                            .has_end_marker = true,
+                                            .close = openai_close};
+
+const claw_dialect_t claw_ollama_dialect = {.routes = ollama_routes,
+                                            .proof = OPENAI_DELTA,
+                                            .tagged_text = OPENAI_CONTENT,
+                                            .has_end_marker = true,
+                                            .close = openai_close};

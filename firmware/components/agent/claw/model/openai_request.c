@@ -1,8 +1,12 @@
-// Requests of OpenAI's Chat Completions API, and of its compatibles.
+// Requests of OpenAI's Chat Completions API, of its compatibles, and of Ollama's own API, which differs little.
 #include <string.h>
 
-#include "reply.h"
+#include "plan.h"
 #include "request.h"
+
+static bool is_ollama(const claw_staging_t *staging) {
+    return staging->target->api == &claw_ollama_api;
+}
 
 static void openai_begin_message(claw_staging_t *staging, const char *role) {
     json_begin_object(&staging->json, NULL);
@@ -13,10 +17,12 @@ static void openai_begin(claw_staging_t *staging) {
     json_writer_t *json = &staging->json;
     json_put_string(json, "model", staging->target->model);
     json_put_bool(json, "stream", true);
-    json_begin_object(json, "stream_options");
-    json_put_bool(json, "include_usage", true);
-    json_end_object(json);
-    claw_stage_tools(staging, "tools", "function", "parameters");
+    if (!is_ollama(staging)) {
+        json_begin_object(json, "stream_options");
+        json_put_bool(json, "include_usage", true);
+        json_end_object(json);
+    }
+    claw_stage_tools(staging, "tools", CLAW_TOOLS_NESTED, "parameters");
     json_begin_array(json, "messages");
     openai_begin_message(staging, "system");
     claw_stage_prompt(staging, "content");
@@ -86,7 +92,7 @@ static void openai_thinking(claw_staging_t *staging, bool details) {
         char name[CLAW_NAME_BYTES];
         text_buffer_t buffer = text_buffer(name, sizeof name);
         claw_stage_decode(staging, part.name, text_buffer_sink(&buffer));
-        bool plain = strcmp(name, "reasoning") == 0 || strcmp(name, "reasoning_content") == 0;
+        bool plain = span_is_among(span_of(name), "reasoning, reasoning_content, thinking");
         if (plain && !details) {
             claw_stage_string(staging, name, part.text);
         } else if (!plain && details) {
@@ -111,7 +117,11 @@ static void openai_call(claw_staging_t *staging, const claw_record_t *call) {
     json_put_string(json, "type", "function");
     json_begin_object(json, "function");
     claw_stage_string(staging, "name", call->name);
-    claw_stage_string(staging, "arguments", call->arguments);
+    if (is_ollama(staging)) {
+        claw_stage_decode(staging, call->arguments, json_begin_raw(json, "arguments"));
+    } else {
+        claw_stage_string(staging, "arguments", call->arguments);
+    }
     json_end_object(json);
     if (call->signature.size > 0 && claw_stage_owns(staging, call)) {
         json_begin_object(json, "extra_content");
@@ -144,8 +154,11 @@ static void openai_reply(claw_staging_t *staging) {
     claw_stage_enter(staging, CLAW_ROLE_NONE);
     openai_begin_message(staging, "assistant");
     openai_content(staging);
-    openai_thinking(staging, false);
-    openai_thinking(staging, true);
+    // Ollama's context is sized by the budget, which does not count thinking.
+    if (!is_ollama(staging) || claw_stage_in_turn(staging)) {
+        openai_thinking(staging, false);
+        openai_thinking(staging, true);
+    }
     openai_calls(staging);
     json_end_object(&staging->json);
 }
@@ -155,6 +168,9 @@ static void openai_result(claw_staging_t *staging, const claw_record_t *result) 
     claw_stage_id(staging, result, id);
     openai_begin_message(staging, "tool");
     json_put_string(&staging->json, "tool_call_id", id);
+    if (is_ollama(staging)) {
+        claw_stage_string(staging, "tool_name", result->name);
+    }
     claw_stage_said(staging, "content", result);
     json_end_object(&staging->json);
 }
@@ -172,13 +188,11 @@ static void openai_record(claw_staging_t *staging, const claw_record_t *record) 
 static void openai_end(claw_staging_t *staging) {
     json_writer_t *json = &staging->json;
     const claw_backend_t *backend = staging->target->backend;
-    claw_thinking_t thinking = claw_thinking(staging->claw);
-    json_put_number(json, backend->limit,
-                    claw_config_number(staging->claw, "max_tokens") + claw_stage_budget(thinking));
-    if (thinking == CLAW_THINKING_AUTO) {
+    const char *effort = claw_stage_effort(staging);
+    claw_stage_limit(staging, backend->limit);
+    if (effort == NULL) {
         return;
     }
-    const char *effort = thinking == CLAW_THINKING_OFF ? "none" : claw_thinking_name(thinking);
     if (backend->nests_reasoning) {
         json_begin_object(json, "reasoning");
         json_put_string(json, "effort", effort);
@@ -196,4 +210,34 @@ const claw_api_t claw_openai_api = {
     .record = openai_record,
     .leave = openai_leave,
     .end = openai_end,
+};
+
+// Left to itself Ollama may have a context of 4,096 tokens, and drops the oldest messages with no error. Another size
+// reloads the model, so the size follows the settings and not the request.
+static void ollama_end(claw_staging_t *staging) {
+    enum { PROMPT_BYTES = 12288, BYTES_PER_TOKEN = 3 };
+    json_writer_t *json = &staging->json;
+    const claw_plan_t *plan = staging->plan;
+    int32_t input = (PROMPT_BYTES + claw_config_number(staging->claw, "context_budget")) / BYTES_PER_TOKEN;
+    json_put_bool(json, "truncate", false);
+    json_put_bool(json, "shift", false);
+    json_begin_object(json, "options");
+    json_put_number(json, "num_ctx", input + plan->answer_tokens + plan->thinking_tokens);
+    claw_stage_limit(staging, "num_predict");
+    json_end_object(json);
+    if (plan->thinking == CLAW_THINKING_OFF) {
+        json_put_bool(json, "think", false);
+    } else if (plan->thinking != CLAW_THINKING_AUTO) {
+        json_put_string(json, "think", claw_thinking_name(plan->thinking));
+    }
+}
+
+const claw_api_t claw_ollama_api = {
+    .dialect = &claw_ollama_dialect,
+    .key_header = "Authorization",
+    .key_prefix = "Bearer ",
+    .begin = openai_begin,
+    .record = openai_record,
+    .leave = openai_leave,
+    .end = ollama_end,
 };

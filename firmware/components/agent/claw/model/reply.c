@@ -65,24 +65,23 @@ static bool copy_arguments(claw_reply_t *reply, const claw_reply_part_t *part, s
     return arguments.first == JSON_OBJECT && arguments.last == JSON_DONE;
 }
 
-static bool is_listed(const char *word, span_t list) {
-    while (list.size > 0) {
-        if (span_is(span_word(&list), word)) {
-            return true;
-        }
-    }
-    return false;
+static bool stop_is_among(claw_reply_t *reply, const char *list) {
+    return span_is_among(span_of(claw_reply_word(reply, CLAW_SLOT_STOP)), list);
 }
 
-static claw_verdict_t judge_stop(const char *stop) {
-    if (stop[0] == '\0' ||
-        is_listed(stop, span_of("end_turn tool_use stop_sequence pause_turn stop tool_calls eos eos_token STOP"))) {
+bool claw_reply_blames_call(claw_reply_t *reply) {
+    return stop_is_among(reply, "MALFORMED_FUNCTION_CALL UNEXPECTED_TOOL_CALL TOO_MANY_TOOL_CALLS MALFORMED_RESPONSE");
+}
+
+static claw_verdict_t judge_stop(claw_reply_t *reply) {
+    if (stop_is_among(reply,
+                      "end_turn tool_use stop_sequence pause_turn stop tool_calls function_call eos eos_token STOP")) {
         return CLAW_REPLY_WHOLE;
     }
-    if (is_listed(stop, span_of("max_tokens model_context_window_exceeded length MAX_TOKENS"))) {
+    if (stop_is_among(reply, "max_tokens max_output_tokens model_context_window_exceeded length MAX_TOKENS")) {
         return CLAW_REPLY_CUT_SHORT;
     }
-    return strcmp(stop, "MALFORMED_FUNCTION_CALL") == 0 ? CLAW_REPLY_BAD_CALL : CLAW_REPLY_WITHHELD;
+    return claw_reply_blames_call(reply) ? CLAW_REPLY_BAD_CALL : CLAW_REPLY_WITHHELD;
 }
 
 static claw_verdict_t judge_reply(claw_reply_t *reply) {
@@ -92,26 +91,40 @@ static claw_verdict_t judge_reply(claw_reply_t *reply) {
     if (reply->garbled || reply->crowded) {
         return reply->crowded ? CLAW_REPLY_CROWDED : CLAW_REPLY_GARBLED;
     }
-    const char *stop = claw_reply_word(reply, CLAW_SLOT_STOP);
-    bool stopped = stop[0] != '\0';
+    bool stopped = claw_reply_word(reply, CLAW_SLOT_STOP)[0] != '\0';
     if (reply->document.open || !(reply->dialect->has_end_marker ? reply->ended && reply->recognised : stopped)) {
         return CLAW_REPLY_UNFINISHED;
     }
-    claw_verdict_t verdict = judge_stop(stop);
+    claw_verdict_t verdict = stopped ? judge_stop(reply) : CLAW_REPLY_WHOLE;
     for (size_t i = 0; i < reply->part_count && verdict == CLAW_REPLY_WHOLE; i++) {
-        // A proxy may put an end marker on a stream that broke, so a call needs the stop reason too.
-        if (reply->parts[i].type == CLAW_RECORD_CALL && !stopped) {
-            verdict = CLAW_REPLY_UNFINISHED;
-        } else if (reply->parts[i].type == CLAW_RECORD_CALL && !copy_arguments(reply, &reply->parts[i], (sink_t){0})) {
-            verdict = CLAW_REPLY_BAD_CALL;
+        const claw_reply_part_t *part = &reply->parts[i];
+        // Some servers give no stop reason, but a proxy may also put an end marker on a stream that broke. Only whole
+        // arguments tell the two apart.
+        bool begun = stopped || claw_parts_has(part, CLAW_SLOT_ARGUMENTS);
+        if (part->type == CLAW_RECORD_CALL && !(begun && copy_arguments(reply, part, (sink_t){0}))) {
+            verdict = stopped ? CLAW_REPLY_BAD_CALL : CLAW_REPLY_UNFINISHED;
         }
     }
     return verdict;
 }
 
+// The text may have ended on what looked like the start of a tag.
+static void release_text(claw_reply_t *reply) {
+    uint32_t start = claw_spool_size(&reply->bytes);
+    claw_think_tags_release(reply);
+    if (claw_spool_size(&reply->bytes) > start) {
+        claw_parts_clear(reply);
+        reply->held[CLAW_SLOT_TEXT] = (claw_extent_t){start, claw_spool_size(&reply->bytes) - start};
+        reply->dialect->close(reply, reply->dialect->tagged_text);
+    }
+}
+
 claw_verdict_t claw_reply_finish(claw_reply_t *reply) {
     claw_lines_finish(reply);
     claw_verdict_t verdict = judge_reply(reply);
+    if (verdict <= CLAW_REPLY_CUT_SHORT) {
+        release_text(reply);
+    }
     return claw_reply_storage(reply) == CLAW_OK ? verdict : CLAW_REPLY_UNSTORED;
 }
 
@@ -159,12 +172,22 @@ static void write_part(claw_reply_t *reply, const claw_reply_part_t *part, uint3
         if (part->index > 0) {
             json_put_number(json, "index", part->index);
         }
+    } else if (part->type == CLAW_RECORD_TEXT) {
+        write_member(reply, part, CLAW_SLOT_FORMAT, json);
     }
     write_member(reply, part, CLAW_SLOT_SIGNATURE, json);
 }
 
-uint32_t claw_reply_write(claw_reply_t *reply, claw_verdict_t verdict, const char *origin, uint32_t serial,
-                          sink_t out) {
+bool claw_reply_is_empty(const claw_reply_t *reply, claw_verdict_t verdict) {
+    for (size_t i = 0; i < reply->part_count && verdict == CLAW_REPLY_WHOLE; i++) {
+        if (reply->parts[i].type == CLAW_RECORD_CALL) {
+            return false;
+        }
+    }
+    return !reply->spoke;
+}
+
+uint32_t claw_reply_write(claw_reply_t *reply, claw_verdict_t verdict, claw_source_t source, sink_t out) {
     static const char *const types[] = {
         [CLAW_RECORD_THINKING] = "thinking", [CLAW_RECORD_TEXT] = "text", [CLAW_RECORD_CALL] = "call"};
     uint32_t calls = 0;
@@ -177,10 +200,14 @@ uint32_t claw_reply_write(claw_reply_t *reply, claw_verdict_t verdict, const cha
         json_writer_t json = {.sink = out};
         json_begin_object(&json, NULL);
         json_put_string(&json, "type", types[part->type]);
-        if (part->type != CLAW_RECORD_TEXT || claw_parts_has(part, CLAW_SLOT_SIGNATURE)) {
-            json_put_string(&json, "from", origin);
+        if (part->type != CLAW_RECORD_TEXT || claw_parts_has(part, CLAW_SLOT_SIGNATURE) ||
+            claw_parts_has(part, CLAW_SLOT_FORMAT)) {
+            json_put_string(&json, "from", source.origin);
         }
-        write_part(reply, part, serial + calls, &json);
+        if (part->type == CLAW_RECORD_THINKING && source.prefix != 0) {
+            json_put_number(&json, "prefix", source.prefix);
+        }
+        write_part(reply, part, source.serial + calls, &json);
         json_end_object(&json);
         sink_put(out, span_of("\n"));
         calls += is_call;

@@ -20,7 +20,8 @@ typedef enum {
 // Starts the id that a call gets when the provider gave it none.
 #define CLAW_LOCAL_ID "local_"
 
-extern const claw_dialect_t claw_anthropic_dialect, claw_openai_dialect, claw_gemini_dialect;
+extern const claw_dialect_t claw_anthropic_dialect, claw_openai_dialect, claw_responses_dialect, claw_ollama_dialect,
+    claw_gemini_dialect;
 
 // The sink takes the answer as it arrives. Every begin needs a discard.
 void claw_reply_begin(claw_reply_t *reply, claw_t *claw, const claw_dialect_t *dialect, sink_t text);
@@ -32,8 +33,20 @@ bool claw_reply_feed(claw_reply_t *reply, span_t bytes);
 // Follows the last bytes of a body that reached its proper end, or was given up on because the feed said so.
 claw_verdict_t claw_reply_finish(claw_reply_t *reply);
 
-// Writes a finished reply's records, and returns the number of calls among them. Local ids count up from serial.
-uint32_t claw_reply_write(claw_reply_t *reply, claw_verdict_t verdict, const char *origin, uint32_t serial, sink_t out);
+// Reports whether a finished reply has neither text nor call.
+bool claw_reply_is_empty(const claw_reply_t *reply, claw_verdict_t verdict);
+
+// Reports whether the stop reason says that the model failed to make a call.
+bool claw_reply_blames_call(claw_reply_t *reply);
+
+typedef struct {
+    const char *origin;
+    uint32_t prefix; // that its thinking is bound to, or zero
+    uint32_t serial; // of the first local id
+} claw_source_t;
+
+// Writes a finished reply's records, and returns the number of calls among them.
+uint32_t claw_reply_write(claw_reply_t *reply, claw_verdict_t verdict, claw_source_t source, sink_t out);
 
 // Returns the first failure of the spool.
 claw_status_t claw_reply_storage(const claw_reply_t *reply);

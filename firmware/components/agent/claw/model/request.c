@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "reply.h"
+#include "crc.h"
+#include "plan.h"
 
 static void note_staging(claw_staging_t *staging, claw_status_t status) {
     if (staging->status == CLAW_OK) {
@@ -15,7 +16,7 @@ bool claw_stage_enter(claw_staging_t *staging, claw_role_t role) {
         return false;
     }
     if (staging->role != CLAW_ROLE_NONE) {
-        staging->target->backend->api->leave(staging);
+        staging->target->api->leave(staging);
     }
     staging->role = role;
     return true;
@@ -40,8 +41,12 @@ bool claw_stage_next_part(claw_staging_t *staging, uint32_t *offset, claw_record
     return staging->status == CLAW_OK && part->type != CLAW_RECORD_END;
 }
 
+bool claw_stage_in_turn(const claw_staging_t *staging) {
+    return staging->reply_offset > staging->call->turn_offset;
+}
+
 bool claw_stage_owns(const claw_staging_t *staging, const claw_record_t *part) {
-    return strcmp(part->from, staging->target->origin) == 0;
+    return !staging->plan->forgets && strcmp(part->from, staging->target->origin) == 0;
 }
 
 void claw_stage_decode(claw_staging_t *staging, claw_extent_t text, sink_t sink) {
@@ -83,6 +88,11 @@ void claw_stage_decode_said(claw_staging_t *staging, const claw_record_t *record
     } else {
         claw_stage_decode(staging, record->text, sink);
     }
+    if (record->sent.size > 0) {
+        sink_put(sink, span_of("\n\n<sent>"));
+        claw_stage_decode(staging, record->sent, sink);
+        sink_put(sink, span_of("</sent>"));
+    }
 }
 
 void claw_stage_said(claw_staging_t *staging, const char *key, const claw_record_t *record) {
@@ -102,17 +112,21 @@ bool claw_stage_id(claw_staging_t *staging, const claw_record_t *record, char id
     return strncmp(id, CLAW_LOCAL_ID, strlen(CLAW_LOCAL_ID)) != 0;
 }
 
-void claw_stage_tools(claw_staging_t *staging, const char *key, const char *wrapper, const char *schema_key) {
+void claw_stage_tools(claw_staging_t *staging, const char *key, claw_tools_form_t form, const char *schema_key) {
     json_writer_t *json = &staging->json;
     json_begin_array(json, key);
     for (claw_tools_t cursor = {0}; claw_tools_next(staging->claw, &cursor);) {
         json_begin_object(json, NULL);
-        if (wrapper != NULL) {
-            json_put_string(json, "type", wrapper);
-            json_begin_object(json, wrapper);
+        if (form != CLAW_TOOLS_BARE) {
+            json_put_string(json, "type", "function");
+        }
+        if (form == CLAW_TOOLS_TYPED) {
+            json_put_bool(json, "strict", false); // which would make every parameter required
+        } else if (form == CLAW_TOOLS_NESTED) {
+            json_begin_object(json, "function");
         }
         claw_tools_declare(staging->claw, &cursor, json, schema_key);
-        if (wrapper != NULL) {
+        if (form == CLAW_TOOLS_NESTED) {
             json_end_object(json);
         }
         json_end_object(json);
@@ -120,10 +134,15 @@ void claw_stage_tools(claw_staging_t *staging, const char *key, const char *wrap
     json_end_array(json);
 }
 
-int32_t claw_stage_budget(claw_thinking_t thinking) {
-    static const int32_t budgets[] = {
-        [CLAW_THINKING_LOW] = 1024, [CLAW_THINKING_MEDIUM] = 4096, [CLAW_THINKING_HIGH] = 16384};
-    return budgets[thinking];
+void claw_stage_limit(claw_staging_t *staging, const char *key) {
+    json_put_number(&staging->json, key, staging->plan->answer_tokens + staging->plan->thinking_tokens);
+}
+
+const char *claw_stage_effort(const claw_staging_t *staging) {
+    claw_thinking_t thinking = staging->plan->thinking;
+    return thinking == CLAW_THINKING_AUTO  ? NULL
+           : thinking == CLAW_THINKING_OFF ? "none"
+                                           : claw_thinking_name(thinking);
 }
 
 // Stages the reply that starts at *offset and moves past it. One that says nothing is left out, as it would be refused.
@@ -131,6 +150,7 @@ static void stage_reply(claw_staging_t *staging, uint32_t *offset) {
     claw_record_t part;
     bool says_something = false;
     staging->reply_offset = *offset;
+    staging->reply_prefix = staging->prefix;
     while (claw_stage_next_part(staging, offset, &part)) {
         if (part.type == CLAW_RECORD_CALL) {
             staging->own_reply = claw_stage_owns(staging, &part);
@@ -144,7 +164,7 @@ static void stage_reply(claw_staging_t *staging, uint32_t *offset) {
         if (staging->status != CLAW_OK) {
             return;
         }
-        staging->target->backend->api->record(staging, &part);
+        staging->target->api->record(staging, &part);
     }
 }
 
@@ -158,7 +178,8 @@ static void stage_records(claw_staging_t *staging) {
             return;
         }
         if (record.type == CLAW_RECORD_USER || record.type == CLAW_RECORD_RESULT) {
-            staging->target->backend->api->record(staging, &record);
+            staging->last = next >= staging->call->size;
+            staging->target->api->record(staging, &record);
             offset = next;
         } else {
             stage_reply(staging, &offset);
@@ -166,25 +187,31 @@ static void stage_records(claw_staging_t *staging) {
     }
 }
 
-claw_status_t claw_stage(claw_t *claw, const claw_model_call_t *call, const claw_target_t *target) {
-    claw_staging_t staging = {.claw = claw, .call = call, .target = target};
-    staging.status = claw_open(claw, &staging.file, call->transcript);
-    if (staging.status != CLAW_OK) {
-        return staging.status;
+static void write_summing(void *context, const void *bytes, size_t size) {
+    claw_staging_t *staging = context;
+    if (staging->summing) {
+        staging->prefix = crc32_update(staging->prefix, bytes, size);
     }
-    claw_writer_t writer;
-    claw_create(claw, &writer, CLAW_REQUEST);
-    staging.json.sink = claw_writer_sink(&writer);
+    staging->out.write(staging->out.context, bytes, size);
+}
 
+claw_status_t claw_stage(claw_staged_t *staged, sink_t out) {
+    const claw_api_t *api = staged->target->api;
+    claw_staging_t staging = {.claw = staged->file.claw,
+                              .call = staged->call,
+                              .target = staged->target,
+                              .plan = staged->plan,
+                              .json.sink = {write_summing, &staging},
+                              .file = staged->file,
+                              .out = out,
+                              .summing = api->binds_thinking};
     json_begin_object(&staging.json, NULL);
-    target->backend->api->begin(&staging);
+    api->begin(&staging);
     stage_records(&staging);
+    staged->prefix = staging.prefix;
     claw_stage_enter(&staging, CLAW_ROLE_NONE);
     json_end_array(&staging.json);
-    target->backend->api->end(&staging);
+    api->end(&staging);
     json_end_object(&staging.json);
-
-    claw_close(staging.file);
-    note_staging(&staging, claw_commit(&writer));
     return staging.status;
 }

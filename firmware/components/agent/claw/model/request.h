@@ -1,10 +1,17 @@
-// Stages a provider's request from the transcript. request.c walks the records, and each API writes them its own way.
+// Writes a provider's request from the transcript. request.c walks the records, and each API writes them its own way.
 #pragma once
 
 #include "backend.h"
 #include "claw/record.h"
 
-#define CLAW_REQUEST CLAW_TMP "/request.json"
+// What a request is made from.
+typedef struct {
+    const claw_model_call_t *call;
+    const claw_target_t *target;
+    const claw_plan_t *plan;
+    claw_file_t file; // the transcript
+    uint32_t prefix;  // set by claw_stage: the checksum that the reply's thinking is bound to, or zero
+} claw_staged_t;
 
 typedef enum { CLAW_ROLE_NONE, CLAW_ROLE_USER, CLAW_ROLE_MODEL, CLAW_ROLE_RESULTS } claw_role_t;
 
@@ -12,14 +19,20 @@ typedef struct {
     claw_t *claw;
     const claw_model_call_t *call;
     const claw_target_t *target;
+    const claw_plan_t *plan;
     json_writer_t json;
     claw_status_t status; // the first failure to read sticks
 
     claw_file_t file;
+    bool last;             // the record is the request's last
     uint32_t reply_offset; // of the latest reply
     bool own_reply;        // this very model made that reply's calls
     uint32_t calls, results;
     claw_role_t role; // of the open message
+
+    sink_t out;
+    bool summing;                  // what is written counts towards the checksum
+    uint32_t prefix, reply_prefix; // the checksum so far, and at the start of the latest reply
 
     sink_t words;                           // OpenAI: takes more of the user's open message
     bool turn_has_reply, turn_has_thinking; // Anthropic: the second is about the first reply of the turn
@@ -29,18 +42,21 @@ typedef struct {
 struct claw_api {
     const claw_dialect_t *dialect;
     const char *key_header, *key_prefix;
-    claw_header_t version; // a further header, if it has a name
+    claw_header_t version;   // a further header, if it has a name
+    bool roomy;              // its models think unasked, and a high limit on tokens takes nothing from their context
+    bool binds_thinking;     // to all that came before it in the request
+    bool counts_cache_apart; // from the other input tokens
 
     void (*begin)(claw_staging_t *staging);                               // up to the first message
     void (*record)(claw_staging_t *staging, const claw_record_t *record); // of any type but the head
-    void (*leave)(claw_staging_t *staging);                               // closes the open message
+    void (*leave)(claw_staging_t *staging);                               // closes the open message, if it has such
     void (*end)(claw_staging_t *staging);                                 // after the list of messages
 };
 
-extern const claw_api_t claw_anthropic_api, claw_openai_api, claw_gemini_api;
+extern const claw_api_t claw_anthropic_api, claw_openai_api, claw_responses_api, claw_ollama_api, claw_gemini_api;
 
-// Writes CLAW_REQUEST.
-claw_status_t claw_stage(claw_t *claw, const claw_model_call_t *call, const claw_target_t *target);
+// Writes the body. Returns the first failure to read the transcript.
+claw_status_t claw_stage(claw_staged_t *staged, sink_t out);
 
 // The rest is for the APIs.
 
@@ -54,7 +70,10 @@ void claw_stage_leave_list(claw_staging_t *staging);
 // Steps through a reply's parts from *offset, and returns false at its end.
 bool claw_stage_next_part(claw_staging_t *staging, uint32_t *offset, claw_record_t *part);
 
-// Reports whether a part came from the model that is being asked, so that its signature is good.
+// Reports whether the latest reply came after the user's last message.
+bool claw_stage_in_turn(const claw_staging_t *staging);
+
+// Reports whether a part's thinking and signature may go back: it came from the model that is being asked.
 bool claw_stage_owns(const claw_staging_t *staging, const claw_record_t *part);
 bool claw_stage_is_blank(claw_staging_t *staging, claw_extent_t text);
 
@@ -69,8 +88,17 @@ void claw_stage_said(claw_staging_t *staging, const char *key, const claw_record
 // Gives the id of a call or a result, and returns false if the provider did not make it. Call it once for each.
 bool claw_stage_id(claw_staging_t *staging, const claw_record_t *record, char id[CLAW_NAME_BYTES]);
 
-// Writes an object for each tool. A wrapper is the type of tool, and the member that holds its declaration.
-void claw_stage_tools(claw_staging_t *staging, const char *key, const char *wrapper, const char *schema_key);
+// How a tool's declaration stands in its object.
+typedef enum {
+    CLAW_TOOLS_BARE,
+    CLAW_TOOLS_TYPED,  // beside its type
+    CLAW_TOOLS_NESTED, // in a member that is named after its type
+} claw_tools_form_t;
 
-// Returns the tokens that an effort stands for, where thinking is asked for with a budget.
-int32_t claw_stage_budget(claw_thinking_t thinking);
+void claw_stage_tools(claw_staging_t *staging, const char *key, claw_tools_form_t form, const char *schema_key);
+
+// Writes the limit on the reply, thinking included.
+void claw_stage_limit(claw_staging_t *staging, const char *key);
+
+// Returns the effort in OpenAI's words, or NULL to leave it to the model.
+const char *claw_stage_effort(const claw_staging_t *staging);

@@ -226,7 +226,6 @@ const claw_module_t claw_schedule_module = {
     .texts = schedule_texts,
     .commands = schedule_commands,
     .configure = configure_schedules,
-    .describe = report_schedules,
     .report = report_schedules,
     .poll = poll_schedules,
 };

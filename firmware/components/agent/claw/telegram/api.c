@@ -18,6 +18,20 @@ static bool compose_url(claw_t *claw, const char *method) {
     return has_token && !url.cut;
 }
 
+typedef struct {
+    claw_telegram_state_t *state;
+    const bot_call_t *call;
+} bot_exchange_t;
+
+static claw_status_t write_call(void *context, sink_t sink) {
+    const bot_call_t *call = ((bot_exchange_t *)context)->call;
+    return call->write_body(call->context, sink);
+}
+
+static bool take_bytes(void *context, span_t bytes) {
+    return reply_take(((bot_exchange_t *)context)->state, bytes);
+}
+
 bot_result_t bot_call(claw_t *claw, const bot_call_t *call) {
     static const claw_header_t headers[] = {{"Content-Type", "application/json"}};
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
@@ -33,9 +47,9 @@ bot_result_t bot_call(claw_t *claw, const bot_call_t *call) {
                     .timeout_ms = call->wait_s * 1000 + GRACE_MS,
                     .cancel = {call->cancel, claw}},
         .body = call->body,
-        .body_path = call->body_path,
-        .take = reply_take,
-        .context = state,
+        .write_body = call->write_body != NULL ? write_call : NULL,
+        .take = take_bytes,
+        .context = &(bot_exchange_t){state, call},
     };
     claw_status_t status = claw_http(claw, &http);
     if (status == CLAW_OK && !(reply_end(state) && state->reply.ok)) {

@@ -11,7 +11,7 @@
 void reply_begin(claw_telegram_state_t *state);
 
 // Takes the next bytes of a reply into state->reply and state->text. Returns false if they are not JSON.
-bool reply_take(void *state, span_t bytes);
+bool reply_take(claw_telegram_state_t *state, span_t bytes);
 
 // Reports whether the reply was whole.
 bool reply_end(claw_telegram_state_t *state);
@@ -21,8 +21,9 @@ bool reply_end(claw_telegram_state_t *state);
 typedef struct {
     const char *method;
     span_t body;
-    const char *body_path; // in place of body
-    uint32_t wait_s;       // how long the server may hold the call
+    claw_status_t (*write_body)(void *context, sink_t sink); // in place of body, as claw_http takes it
+    void *context;
+    uint32_t wait_s; // how long the server may hold the call
     bool (*cancel)(claw_t *claw);
 } bot_call_t;
 

@@ -93,8 +93,8 @@ void reply_begin(claw_telegram_state_t *state) {
     state->text[0] = '\0';
 }
 
-bool reply_take(void *state, span_t bytes) {
-    json_feed(&((claw_telegram_state_t *)state)->parser.path.reader, bytes);
+bool reply_take(claw_telegram_state_t *state, span_t bytes) {
+    json_feed(&state->parser.path.reader, bytes);
     return take_tokens(state) != JSON_ERROR;
 }
 

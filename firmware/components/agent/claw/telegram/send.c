@@ -2,7 +2,6 @@
 #include "bot.h"
 
 #define SPOOL_PATH CLAW_TMP "/telegram.txt"
-#define BODY_PATH CLAW_TMP "/telegram.json"
 
 // A message holds 4096 UTF-16 units, and no text has more of those than it has bytes.
 #define MESSAGE_BYTES 4096
@@ -19,20 +18,43 @@ sink_t send_spool(claw_t *claw) {
     return claw_writer_sink(&state->spool);
 }
 
-static sink_t begin_message(claw_t *claw, claw_writer_t *body, json_writer_t *json, int64_t chat) {
-    claw_create(claw, body, BODY_PATH);
-    *json = (json_writer_t){.sink = claw_writer_sink(body)};
-    json_begin_object(json, NULL);
-    json_put_number(json, "chat_id", chat);
+// A message is a piece of the spool, or else a text.
+typedef struct {
+    claw_t *claw;
+    int64_t chat;
+    claw_file_t file;
+    claw_extent_t piece;
+    const claw_text_t *text;
+    const claw_question_t *question; // whose buttons it has, or NULL
+} outgoing_t;
+
+static claw_status_t write_message(void *context, sink_t sink) {
+    const outgoing_t *message = context;
+    json_writer_t json = {.sink = sink};
+    claw_status_t status = CLAW_OK;
+    json_begin_object(&json, NULL);
+    json_put_number(&json, "chat_id", message->chat);
     // For a preview Telegram would fetch any address that the model wrote, and so could be made to carry data out.
-    json_begin_object(json, "link_preview_options");
-    json_put_bool(json, "is_disabled", true);
-    json_end_object(json);
-    return json_begin_string(json, "text");
+    json_begin_object(&json, "link_preview_options");
+    json_put_bool(&json, "is_disabled", true);
+    json_end_object(&json);
+    if (message->text != NULL) {
+        claw_say(message->claw, json_begin_string(&json, "text"), message->text);
+    } else {
+        status = claw_copy(message->file, message->piece, json_begin_string(&json, "text"));
+    }
+    json_end_string(&json);
+    if (message->question != NULL) {
+        question_buttons(&json, message->question);
+    }
+    json_end_object(&json);
+    return status;
 }
 
 // Tries again only when nothing can have been delivered, so no message arrives twice.
-static bool deliver(claw_t *claw, const bot_call_t *call) {
+static bool deliver(claw_t *claw, outgoing_t message) {
+    const bot_call_t *call = &(bot_call_t){
+        .method = "sendMessage", .write_body = write_message, .context = &message, .cancel = claw_closing};
     bot_result_t result = bot_call(claw, call);
     for (int attempt = 1; attempt < SEND_ATTEMPTS && (result.code == 429 || result.status == CLAW_UNREACHABLE);
          attempt++) {
@@ -47,16 +69,6 @@ static bool deliver(claw_t *claw, const bot_call_t *call) {
         bot_complain(claw, result);
     }
     return result.status == CLAW_OK;
-}
-
-static bool end_message(claw_t *claw, claw_writer_t *body, json_writer_t *json, const claw_question_t *question) {
-    json_end_string(json);
-    if (question != NULL) {
-        question_buttons(json, question);
-    }
-    json_end_object(json);
-    return claw_commit(body) == CLAW_OK &&
-           deliver(claw, &(bot_call_t){.method = "sendMessage", .body_path = BODY_PATH, .cancel = claw_closing});
 }
 
 // Returns where a full message should end: after a late line break or else a space, and never inside a character.
@@ -91,13 +103,7 @@ static bool send_piece(claw_t *claw, claw_file_t file, claw_extent_t piece, int6
     if (claw_copy(file, piece, (sink_t){note_ink, &inked}) == CLAW_OK && !inked) {
         return question == NULL; // Telegram refuses a blank message
     }
-    claw_writer_t body;
-    json_writer_t json;
-    if (claw_copy(file, piece, begin_message(claw, &body, &json, chat)) != CLAW_OK) {
-        claw_abandon(&body);
-        return false;
-    }
-    return end_message(claw, &body, &json, question);
+    return deliver(claw, (outgoing_t){claw, chat, file, piece, NULL, question});
 }
 
 bool send_flush(claw_t *claw, int64_t chat, const claw_question_t *question) {
@@ -123,14 +129,5 @@ bool send_flush(claw_t *claw, int64_t chat, const claw_question_t *question) {
 }
 
 void send_notice(claw_t *claw, int64_t chat, const claw_text_t *text) {
-    // The body stays out of storage, as this is also how a storage fault is told.
-    char bytes[640];
-    text_buffer_t body = text_buffer(bytes, sizeof bytes);
-    json_writer_t json = {.sink = text_buffer_sink(&body)};
-    json_begin_object(&json, NULL);
-    json_put_number(&json, "chat_id", chat);
-    claw_say(claw, json_begin_string(&json, "text"), text);
-    json_end_string(&json);
-    json_end_object(&json);
-    deliver(claw, &(bot_call_t){.method = "sendMessage", .body = span_of(bytes), .cancel = claw_closing});
+    deliver(claw, (outgoing_t){.claw = claw, .chat = chat, .text = text});
 }

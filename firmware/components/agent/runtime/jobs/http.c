@@ -1,28 +1,54 @@
 #include "runtime/http.h"
 
+#include <string.h>
+
 #include "runtime/state.h"
 
-static claw_status_t send_file(claw_t *claw, const char *path, uint32_t total) {
-    claw_file_t file;
-    claw_status_t status = claw_open(claw, &file, path);
-    if (status != CLAW_OK) {
-        return status;
-    }
-    size_t size = 0;
-    for (uint32_t offset = 0; offset < total && status == CLAW_OK; offset += (uint32_t)size) {
-        size = sizeof claw->chunk;
-        bool read = claw_read(file, offset, claw->chunk, &size) == CLAW_OK && size > 0;
-        status = read ? claw->port.http_write(claw->port.context, claw->chunk, size) : CLAW_FAILED;
-    }
-    claw_close(file);
-    return status;
+static void count_body(void *total, const void *bytes, size_t size) {
+    (void)bytes;
+    *(uint32_t *)total += (uint32_t)size;
 }
 
-static claw_status_t send_body(claw_t *claw, const claw_http_t *http) {
-    if (http->body_path != NULL) {
-        return send_file(claw, http->body_path, http->request.body_size);
+// Gathers a body's small pieces in claw->chunk, since each write is a TLS record.
+typedef struct {
+    claw_t *claw;
+    uint32_t left; // of what was counted
+    size_t held;
+    claw_status_t status;
+} upload_t;
+
+static void upload_piece(void *context, const void *bytes, size_t size) {
+    upload_t *upload = context;
+    claw_t *claw = upload->claw;
+    upload->status = upload->status == CLAW_OK && size > upload->left ? CLAW_BROKEN : upload->status;
+    for (size_t done = 0; done < size && upload->status == CLAW_OK;) {
+        size_t room = sizeof claw->chunk - upload->held;
+        size_t step = size - done < room ? size - done : room;
+        memcpy(claw->chunk + upload->held, (const char *)bytes + done, step);
+        done += step;
+        upload->held += step;
+        upload->left -= (uint32_t)step;
+        if (upload->held == sizeof claw->chunk || upload->left == 0) {
+            upload->status = claw->port.http_write(claw->port.context, claw->chunk, upload->held);
+            upload->held = 0;
+        }
     }
-    return http->body.size > 0 ? claw->port.http_write(claw->port.context, http->body.bytes, http->body.size) : CLAW_OK;
+}
+
+static claw_status_t write_body(const claw_http_t *http, sink_t sink) {
+    if (http->write_body != NULL) {
+        return http->write_body(http->context, sink);
+    }
+    sink_put(sink, http->body);
+    return CLAW_OK;
+}
+
+// A body that differs from its count is CLAW_BROKEN, like any other that did not arrive whole.
+static claw_status_t send_body(claw_t *claw, const claw_http_t *http) {
+    upload_t upload = {.claw = claw, .left = http->request.body_size};
+    claw_status_t status = write_body(http, (sink_t){upload_piece, &upload});
+    status = status == CLAW_OK ? upload.status : status;
+    return status == CLAW_OK && upload.left > 0 ? CLAW_BROKEN : status;
 }
 
 // A server that never pauses never blocks the port, so cancelling is tested here as well.
@@ -40,10 +66,9 @@ static claw_status_t receive_body(claw_t *claw, const claw_http_t *http) {
 claw_status_t claw_http(claw_t *claw, claw_http_t *http) {
     const claw_port_t *port = &claw->port;
     claw_request_t *request = &http->request;
-    claw_entry_t body = {.size = (uint32_t)http->body.size};
     http->response = (claw_response_t){0};
-    claw_status_t status = http->body_path != NULL ? claw_stat(claw, http->body_path, &body) : CLAW_OK;
-    request->body_size = body.size;
+    request->body_size = 0;
+    claw_status_t status = write_body(http, (sink_t){count_body, &request->body_size});
     request->cancel = (claw_cancel_t){request->cancel.test != NULL ? request->cancel.test : claw_stopped, claw};
     if (status != CLAW_OK || request->cancel.test(claw)) {
         return status != CLAW_OK ? status : CLAW_STOPPED;

@@ -173,8 +173,10 @@ void claw_config_bind_to_backend(claw_t *claw) {
 
 // Reports whether an endpoint is named as a backend's API names its own.
 static bool is_endpoint_of(const char *url, const char *backend) {
-    const char *mark = strcmp(backend, "gemini") == 0 ? "GenerateContent" : "/chat/completions";
-    return strstr(url, strcmp(backend, "anthropic") == 0 ? "/messages" : mark) != NULL;
+    if (strcmp(backend, "anthropic") == 0 || strcmp(backend, "gemini") == 0) {
+        return strstr(url, strcmp(backend, "gemini") == 0 ? "GenerateContent" : "/messages") != NULL;
+    }
+    return strstr(url, "/chat") != NULL || strstr(url, "/responses") != NULL;
 }
 
 // A server that was meant for the old backend must not get the new one's key.

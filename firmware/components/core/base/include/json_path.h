@@ -9,7 +9,7 @@
 #include "json_reader.h"
 
 #define JSON_PATH_DEPTH 12 // of the deepest node
-#define JSON_PATH_KEY_BYTES 24
+#define JSON_PATH_KEY_BYTES 28
 
 enum { JSON_NO_NODE, JSON_ROOT, JSON_FIRST_NODE };
 

@@ -104,7 +104,7 @@ static void *parse(void *context) {
         }
     }
     job->verdict = claw_reply_finish(reply);
-    claw_reply_write(reply, job->verdict, "here", 0, (sink_t){append, &records});
+    claw_reply_write(reply, job->verdict, (claw_source_t){.origin = "here"}, (sink_t){append, &records});
     claw_reply_discard(reply);
     return NULL;
 }
@@ -179,6 +179,18 @@ static void run_job(job_t *job, bool measure_stack) {
     fflush(stdout);
 }
 
+static const claw_dialect_t *dialect_named(const char *name) {
+    static const char *const names[] = {"anthropic", "openai", "responses", "gemini", "ollama"};
+    const claw_dialect_t *const dialects[] = {&claw_anthropic_dialect, &claw_openai_dialect, &claw_responses_dialect,
+                                              &claw_gemini_dialect, &claw_ollama_dialect};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (strcmp(name, names[i]) == 0) {
+            return dialects[i];
+        }
+    }
+    abort();
+}
+
 // With any argument it measures the stack.
 int main(int argc, char **argv) {
     state.runtime.port = (claw_port_t){
@@ -191,9 +203,7 @@ int main(int argc, char **argv) {
             abort();
         }
         job.body.bytes = body;
-        job.dialect = strcmp(dialect, "anthropic") == 0 ? &claw_anthropic_dialect
-                      : strcmp(dialect, "gemini") == 0  ? &claw_gemini_dialect
-                                                        : &claw_openai_dialect;
+        job.dialect = dialect_named(dialect);
         run_job(&job, argc > 1);
         free(body);
     }

@@ -36,6 +36,8 @@ typedef enum {
     // These words outlast their object.
     CLAW_SLOT_STOP,
     CLAW_SLOT_INPUT_TOKENS,
+    CLAW_SLOT_CACHED_TOKENS,
+    CLAW_SLOT_CACHING_TOKENS, // being written to the cache
     CLAW_SLOT_OUTPUT_TOKENS,
     CLAW_SLOT_THOUGHT_TOKENS,
     CLAW_SLOT_ERROR_CODE,
@@ -89,12 +91,21 @@ typedef struct {
     bool after_cr;
 } claw_lines_t;
 
+// The place in thinking that comes between tags, at the start of the text.
+typedef struct {
+    char held[24]; // what may yet prove to be a tag
+    uint8_t size;
+    uint8_t state;
+    uint8_t tag; // the open one
+} claw_think_tags_t;
+
 // The reply parser. This is all of its memory, whatever the size of an event.
 typedef struct {
     const claw_dialect_t *dialect;
     sink_t text;
     claw_lines_t lines;
     claw_document_t document;
+    claw_think_tags_t tags;
 
     claw_extent_t held[CLAW_SLOT_ID];
     char words[CLAW_WORDS][CLAW_NAME_BYTES + UTF8_MAX_BYTES];
@@ -108,20 +119,49 @@ typedef struct {
     bool any_document;
     bool recognised; // something showed that the server speaks this dialect
     bool spoke;      // the text sink has taken something
+    bool ending;     // the open document is the last
     bool ended;      // the end marker came
     bool failed;     // the server reported an error
     bool garbled;
     bool crowded; // there were more parts than fit
 
-    char bytes_tail[2048];
+    char bytes_tail[3072];
     char claims_tail[32 * sizeof(claw_claim_t)];
 } claw_reply_t;
 
 typedef struct claw_backend claw_backend_t;
+typedef struct claw_api claw_api_t;
+
+// The values of the setting "thinking".
+typedef enum {
+    CLAW_THINKING_AUTO,
+    CLAW_THINKING_OFF,
+    CLAW_THINKING_LOW,
+    CLAW_THINKING_MEDIUM,
+    CLAW_THINKING_HIGH,
+} claw_thinking_t;
+
+// How a model is told to think, from "thinking" in the catalogue.
+typedef enum {
+    CLAW_THINKS_BY_EFFORT, // and can stop; any model that the catalogue says nothing of
+    CLAW_THINKS_BY_BUDGET,
+    CLAW_THINKS_ALWAYS,
+    CLAW_THINKS_BETWEEN_TOOLS, // at the least
+} claw_thinker_t;
+
+// What a request asks for.
+typedef struct {
+    claw_thinking_t thinking;
+    claw_thinker_t thinker;
+    int32_t answer_tokens;
+    int32_t thinking_tokens; // on top of those
+    bool forgets;            // earlier thinking is left out
+} claw_plan_t;
 
 // Where a call goes, from the settings.
 typedef struct {
     const claw_backend_t *backend;
+    const claw_api_t *api;
     char model[CLAW_VALUE_BYTES];
     char url[2 * CLAW_VALUE_BYTES];
     char credential[sizeof "Bearer " + CLAW_VALUE_BYTES]; // the value of the key's header
@@ -131,5 +171,6 @@ typedef struct {
 
 typedef struct {
     claw_target_t target;
+    claw_plan_t plan;
     claw_reply_t reply;
 } claw_model_state_t;

@@ -1,7 +1,7 @@
 // A transcript is JSON Lines that belong to no provider. Each line is a flat object, a record:
 //
 //   {"type":"claw","version":1}                                       the first line
-//   {"type":"user","text":"Is pin 2 high?"}                           starts an exchange
+//   {"type":"user","sent":"by console","text":"Is pin 2 high?"}       starts an exchange
 //   {"type":"thinking","from":"anthropic","text":"","signature":""}   these three make up a reply, in the model's order
 //   {"type":"text","text":"Let me look."}
 //   {"type":"call","id":"c1","name":"gpio_read","arguments":"{\"pin\":2}"}
@@ -9,7 +9,7 @@
 //   {"type":"result","id":"c1","name":"gpio_read","text":"high"}      one for each call, in order; maybe "error":true
 //
 // Any part of a reply may carry "signature", "data", "format" and "index", which mean something only to the model that
-// "from" stands for.
+// "from" stands for. Thinking may carry "prefix", a checksum of all that the model had been sent.
 // Members come in any order, and unknown ones are ignored.
 #pragma once
 
@@ -31,7 +31,8 @@ typedef enum {
 // claw_unescape decodes it. An absent member has size zero.
 typedef struct {
     claw_record_type_t type;
-    claw_extent_t text, id, name, arguments, signature, data, format;
+    claw_extent_t text, id, name, arguments, signature, data, format, sent;
+    uint32_t prefix;
     char from[16];
     int version, index;
     bool error;

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     uint32_t turns, requests, calls;
-    uint64_t input_tokens, output_tokens;
+    uint64_t input_tokens, cached_tokens, output_tokens;
 } claw_counts_t;
 
 typedef struct {

@@ -6,8 +6,9 @@
 
 typedef struct {
     claw_request_t request; // claw_http sets body_size; with no cancel.test, it uses claw_stopped
-    const char *body_path;  // a file to send, or NULL to send body
     span_t body;
+    // Takes the place of body, for one of any size. It runs twice, to count and then to send, and must write the same.
+    claw_status_t (*write_body)(void *context, sink_t sink);
     claw_response_t response; // filled in before the first take; status stays 0 if none arrived
 
     // Takes the response's body in pieces that may end anywhere. Returning false ends the exchange with CLAW_OK.

@@ -18,6 +18,9 @@ func Assets() error { return toolchain.Assets(".") }
 // Test runs every test. It needs only Go and a C compiler, and names the tests that it left out for want of more.
 func Test() error { return toolchain.Test(".") }
 
+// Test32 runs the firmware's suites as 32-bit code with an unsigned char, as on a board. It needs gcc-multilib.
+func Test32() error { return toolchain.Test32(".") }
+
 // Lint runs the linters and type checkers of Go, C and the scripts, and compiles for Linux, macOS and Windows.
 func Lint() error { return toolchain.Lint(".") }
 

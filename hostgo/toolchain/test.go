@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 
 	"agentdial/hostgo/internal/testkit/testenv"
@@ -13,7 +14,22 @@ import (
 
 // Test runs every test, and names those that were left out for want of an optional program.
 func Test(root string) error {
-	cmd := commandIn(root, "go", "test", "-json", "-count=1", "-timeout=14m", "-tags="+luaTag(), "./...")
+	return runTests(root, nil, "./...")
+}
+
+// Test32 runs the firmware's suites with a board's types: pointers and longs of 32 bits, and an unsigned char.
+func Test32(root string) error {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		return errors.New("test32 needs x86-64 Linux, with gcc-multilib and liblua5.4-dev:i386")
+	}
+	// A board rounds each float, which the x87 would not.
+	compiler := "CC=gcc -m32 -funsigned-char -msse2 -mfpmath=sse"
+	return runTests(root, []string{"GOARCH=386", "CGO_ENABLED=1", compiler}, "./hostgo/test/firmware/...")
+}
+
+func runTests(root string, env []string, packages string) error {
+	cmd := commandIn(root, "go", "test", "-json", "-count=1", "-timeout=14m", "-tags="+luaTag(), packages)
+	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdout = nil
 	events, err := cmd.StdoutPipe()
 	if err != nil {

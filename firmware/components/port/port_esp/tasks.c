@@ -12,8 +12,8 @@ static const struct {
     UBaseType_t priority;
 } plans[TASK_COUNT] = {
     [TASK_DIAL] = {"dial", RENDER_STACK_BYTES + 3072, 5},
-    [TASK_INPUT] = {"input", 3584, 6},
-    [TASK_AUDIO] = {"audio", 3584, 7},
+    [TASK_INPUT] = {"input", 3072, 6},
+    [TASK_AUDIO] = {"audio", 3072, 7},
 };
 
 static struct {
@@ -54,6 +54,13 @@ void tasks_report_stacks(void) {
         if (tasks[i].handle != NULL) {
             logs_printf("AD_STACK %s size=%zu unused=%zu", plans[i].name, plans[i].stack_bytes * sizeof(StackType_t),
                         uxTaskGetStackHighWaterMark(tasks[i].handle) * sizeof(StackType_t));
+        }
+    }
+    static const char *const others[] = {"claw", "httpd"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        TaskHandle_t task = xTaskGetHandle(others[i]);
+        if (task != NULL) {
+            logs_printf("AD_STACK %s unused=%zu", others[i], uxTaskGetStackHighWaterMark(task) * sizeof(StackType_t));
         }
     }
 }

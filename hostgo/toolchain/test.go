@@ -24,11 +24,13 @@ func Test32(root string) error {
 	}
 	// A board rounds each float, which the x87 would not.
 	compiler := "CC=gcc -m32 -funsigned-char -msse2 -mfpmath=sse"
-	return runTests(root, []string{"GOARCH=386", "CGO_ENABLED=1", compiler}, "./hostgo/test/firmware/...")
+	// These compile the firmware again only to check the tests or the style, which does not depend on the types.
+	const slow = "-skip=FindPlantedFaults|FitsABoard|UnfitCode"
+	return runTests(root, []string{"GOARCH=386", "CGO_ENABLED=1", compiler}, slow, "./hostgo/test/firmware/...")
 }
 
-func runTests(root string, env []string, packages string) error {
-	cmd := commandIn(root, "go", "test", "-json", "-count=1", "-timeout=14m", "-tags="+luaTag(), packages)
+func runTests(root string, env []string, args ...string) error {
+	cmd := commandIn(root, "go", append([]string{"test", "-json", "-count=1", "-timeout=14m", "-tags=" + luaTag()}, args...)...)
 	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdout = nil
 	events, err := cmd.StdoutPipe()

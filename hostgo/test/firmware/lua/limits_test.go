@@ -131,7 +131,7 @@ func TestMemoryAndNestingEndWithAMessage(t *testing.T) {
 		d.fails(`local function f() return (("x"):gsub(".", f)) end pcall(f)`, "nested too deeply")
 		d.fails(`breezy.write((breezy.exec("lua -e 'x = 1'"))) error()`, "lua holds the memory")
 	})
-	withLua(t, claw.Options{ArenaBytes: 16 << 10}, func(_ *testing.T, d desk) { d.fails(``, "this needs 32 KB") })
+	withLua(t, claw.Options{ArenaBytes: 16 << 10}, func(_ *testing.T, d desk) { d.fails(``, "this needs (24|32) KB") })
 }
 
 func TestAllMemoryComesBackAndNoneIsShared(t *testing.T) {

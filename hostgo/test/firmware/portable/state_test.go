@@ -19,7 +19,7 @@ const (
 	exchangeBytes = 15 << 10
 )
 
-func TestStaticStateFitsABoard(t *testing.T) {
+func TestStaticStateIsWithinItsBudget(t *testing.T) {
 	if strconv.IntSize != 32 {
 		t.Skip("a board's sizes need 32 bits; `go tool mage test32` runs this")
 	}

@@ -21,9 +21,9 @@ import (
 
 // The ids need more than 32 bits.
 const (
-	owner    = 4503599627370495
-	group    = -1004503599627370
-	stranger = owner - 1<<32
+	owner    int64 = 4503599627370495
+	group    int64 = -1004503599627370
+	stranger       = owner - 1<<32
 )
 
 // chat is a dial whose bot obeys the owner, alone and in the group.
@@ -79,7 +79,7 @@ func TestAMessageRunsATurnAndGetsItsAnswer(t *testing.T) {
 		require.Equal(t, "Xin chào 🚀", c.model.Requests()[0].Last().Text)
 		require.Len(t, c.messages(), 1)
 		require.Equal(t, "Привет *you* 🚀", c.last().Text)
-		require.Equal(t, int64(group), c.last().Chat)
+		require.Equal(t, group, c.last().Chat)
 		require.True(t, c.last().Preview.Disabled)
 	})
 }

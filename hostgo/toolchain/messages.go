@@ -22,9 +22,9 @@ var (
 	kinds  = map[any]string{"string": "TEXT", "base64": "TEXT", "integer": "NUMBER", "boolean": "FLAG"}
 
 	// untabled fields are lists, which message.c reads by hand, and those that a dial has no use for.
-	untabled = []string{"caps", "rows", "answer", "at", "digest", "host", "prompt", "reason", "tag"}
+	untabled = []string{"caps", "rows", "answer", "at", "digest", "host", "prompt", "tag"}
 	// identity is the fields of an agent message that are not details.
-	identity = []string{"id", "name", "harness", "rev"}
+	identity = []string{"id", "name", "harness", "rev", "before"}
 
 	capital = regexp.MustCompile("[A-Z]")
 )

@@ -12,7 +12,7 @@ static void compose_common(json_writer_t *json, const app_t *app, const char *no
         [DIAL_VOICE_OFF] = "off", [DIAL_VOICE_RECORDING] = "recording", [DIAL_VOICE_ROUTING] = "routing"};
     const dial_t *dial = &app->dial;
     const char *focus = dial->focus == DIAL_NONE ? none : dial_focused(dial)->id;
-    const char *target = dial->voice.routed ? "routed" : focus;
+    const char *target = dial_voice_target(dial) != NULL ? dial_voice_target(dial)->id : "routed";
     uint8_t rows[LIMIT_SESSIONS];
     json_put_bool(json, "connected", dial_is_connected(dial));
     json_put_string(json, "screen", panel_screen_name(dial->screen));
@@ -102,11 +102,8 @@ static void compose_grid(json_writer_t *json, const scene_surface_t *grid) {
 }
 
 static void compose_scene(json_writer_t *json, const app_t *app, const void *subject) {
-    static const char *const kinds[] = {[SCENE_BOX] = "box",
-                                        [SCENE_TEXT] = "text",
-                                        [SCENE_ICON] = "icon",
-                                        [SCENE_GRID] = "grid",
-                                        [SCENE_BITMAP] = "bitmap"};
+    static const char *const kinds[] = {[SCENE_BOX] = "box",   [SCENE_TEXT] = "text",     [SCENE_ICON] = "icon",
+                                        [SCENE_GRID] = "grid", [SCENE_BITMAP] = "bitmap", [SCENE_RIM] = "rim"};
     (void)subject;
     json_put_string(json, "screen", panel_screen_name(app->dial.screen));
     json_begin_array(json, "nodes");

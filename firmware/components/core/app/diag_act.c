@@ -40,6 +40,8 @@ static bool act_as_host(app_t *app, const message_t *action) {
         {"turn_error", "turn.error", "turn error"},
         {"summary", "summary", "All tests pass."},
         {"question", "question", "$ make test"},
+        {"waiting", "waiting", "$ make test"},
+        {"preview", "voice.transcript", "Run the tests"},
         {"question_close", "question.close", ""},
         {"transcript", "voice.transcript", "Run the tests"},
         {"voice_error", "voice.error", "voice error"},
@@ -68,6 +70,8 @@ static bool act_as_host(app_t *app, const message_t *action) {
         .text = span_of(acts[i].text),
         .message = span_of(acts[i].text),
         .quiet = action->quiet,
+        .outcome = action->outcome,
+        .preview = span_is(action->act, "preview"),
         .request_id = span_of(request_id),
         .kind = span_of("approve"),
         .size = sizeof sample_card - 1,
@@ -118,7 +122,7 @@ static bool act_with_control(dial_t *dial, const message_t *action) {
     } acts[] = {
         {"answer", DIAL_QUESTION, DIAL_TAP_ALLOW},           {"confirm_yes", DIAL_CONFIRM, DIAL_TAP_YES},
         {"confirm_no", DIAL_CONFIRM, DIAL_TAP_CLOSE},        {"open_row", DIAL_INBOX, DIAL_TAP_ROW},
-        {"open_settings", DIAL_OVERVIEW, DIAL_TAP_SETTINGS},
+        {"open_settings", DIAL_OVERVIEW, DIAL_TAP_SETTINGS}, {"next", DIAL_AGENT, DIAL_TAP_NEXT_REQUEST},
     };
     size_t i = 0;
     while (i < COUNT_OF(acts) && !span_is(action->act, acts[i].act)) {

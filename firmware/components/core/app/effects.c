@@ -4,10 +4,13 @@
 #include "internal.h"
 
 static const char *const effect_names[] = {
-    [EFFECT_FOCUS] = "focus",           [EFFECT_OPEN_QUESTION] = "agent.open", [EFFECT_OPEN_ROW] = "agent.open",
-    [EFFECT_ANSWER] = "answer",         [EFFECT_STOP] = "turn.stop",           [EFFECT_VOICE_BEGIN] = "voice.begin",
-    [EFFECT_VOICE_END] = "voice.end",   [EFFECT_VOICE_ABORT] = "voice.abort",  [EFFECT_CARD_GET] = "card.get",
-    [EFFECT_CARD_TOUCH] = "card.touch", [EFFECT_LIST] = "agents.list",         [EFFECT_PROMPT] = "turn.send",
+    [EFFECT_FOCUS] = "focus",           [EFFECT_OPEN_QUESTION] = "agent.open",
+    [EFFECT_OPEN_ROW] = "agent.open",   [EFFECT_ANSWER] = "answer",
+    [EFFECT_STOP] = "turn.stop",        [EFFECT_VOICE_BEGIN] = "voice.begin",
+    [EFFECT_VOICE_END] = "voice.end",   [EFFECT_VOICE_ABORT] = "voice.abort",
+    [EFFECT_CARD_GET] = "card.get",     [EFFECT_CARD_TOUCH] = "card.touch",
+    [EFFECT_LIST] = "agents.list",      [EFFECT_PROMPT] = "turn.send",
+    [EFFECT_VOICE_SEND] = "voice.send", [EFFECT_SHOW_TERMINAL] = "terminal.show",
 };
 
 const char *effect_name(effect_kind_t kind) {
@@ -55,12 +58,13 @@ void compose_effect(json_writer_t *json, const app_t *app, const void *subject) 
     case EFFECT_VOICE_BEGIN:
         json_put_string(json, "lang", dial_language_code(app->dial.settings.language));
         json_put_number(json, "sr", LIMIT_PCM_RATE_HZ);
-        if (app->dial.voice.routed && app->dial.sources[DIAL_SOURCE_RESIDENT].connected) {
+        json_put_bool(json, "confirm", true);
+        if (effect->id[0] == '\0' && app->dial.sources[DIAL_SOURCE_RESIDENT].connected) {
             json_put_bool(json, "resident", true);
         }
         break;
     case EFFECT_VOICE_ABORT:
-        json_put_string(json, "why", "back");
+        json_put_string(json, "why", effect->argument ? "limit" : "back");
         break;
     case EFFECT_CARD_GET:
         json_put_string(json, "requestId", effect->request_id);
@@ -71,7 +75,7 @@ void compose_effect(json_writer_t *json, const app_t *app, const void *subject) 
         break;
     case EFFECT_PROMPT: {
         sink_t text = json_begin_string(json, "text");
-        text.write(text.context, app_prompt(app).bytes, app_prompt(app).size);
+        text.write(text.context, app_prompt(app, effect).bytes, app_prompt(app, effect).size);
         json_end_string(json);
         break;
     }

@@ -5,7 +5,7 @@ static bool is_letter(board_key_t key) {
     return key.code >= ' ' && key.code <= '~' && (key.modifiers & ~BOARD_KEY_SHIFT) == 0;
 }
 
-// Where nothing is being typed, the arrows and Escape need no Fn.
+// The arrows and Escape need no Fn where nothing can be typed. On a tile they do, since a prompt may start with "/".
 static bool read_nav_key(board_key_t key, nav_t *way) {
     static const struct {
         uint8_t code, bare;
@@ -89,14 +89,16 @@ static void press_key(app_t *app, board_key_t key, bool injected) {
     } else if (is_paused(dial) || (dial->screen == DIAL_QUESTION && !read_nav_key(key, &way))) {
         dial_miss_key(dial);
     } else if (dial->keys == DIAL_KEYS_TYPING) {
+        // After a card only Enter is guarded, since a dropped letter would leave a hole in the text.
+        origin.counts = origin.counts && !(origin.guarded && key.code == BOARD_KEY_ENTER);
         begin_typing(app, key, origin);
-    } else if (read_nav_key(key, &way)) {
-        highlight_navigate(app, way, &origin);
-    } else if (dial->screen == DIAL_AGENT && is_letter(key) && key.code != ' ') {
+    } else if (dial->screen == DIAL_AGENT && dial->count > 0 && is_letter(key) && key.code != ' ') {
         dial_handle_control(dial, (dial_control_t){DIAL_TAP_TYPE, 0});
         if (dial->draft.open) {
             dial_draft_add(dial, (char)key.code);
         }
+    } else if (read_nav_key(key, &way)) {
+        highlight_navigate(app, way, &origin);
     }
 }
 

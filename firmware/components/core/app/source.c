@@ -28,6 +28,7 @@ void app_sound(app_t *app, uint16_t hz, bool beep) {
     }
 }
 
-span_t app_prompt(const app_t *app) {
-    return (span_t){app->dial.draft.text, app->dial.draft.sent};
+span_t app_prompt(const app_t *app, const effect_t *effect) {
+    const dial_t *dial = &app->dial;
+    return effect->argument > 0 ? dial_reply(dial, effect->argument - 1) : (span_t){dial->draft.text, dial->draft.sent};
 }

@@ -21,6 +21,16 @@ static bool load_whole(const app_t *app, const char *key, void *value, size_t si
     return app->port.load(app->port.context, key, value, size) == size && *(uint8_t *)value == STORED_VERSION;
 }
 
+static bool load_settings(const app_t *app, stored_settings_t *stored) {
+    return load_whole(app, "settings", stored, sizeof *stored) && stored->language < DIAL_LANGUAGES &&
+           stored->brightness >= LIMIT_BRIGHTNESS_FLOOR && stored->brightness <= 100;
+}
+
+static stored_settings_t settings_record(const dial_settings_t *settings) {
+    return (stored_settings_t){STORED_VERSION, settings->language, settings->brightness, settings->swipe_reversed,
+                               settings->muted};
+}
+
 static void load_touch_map(app_t *app) {
     uint8_t record[TOUCH_RECORD_BYTES];
     size_t size = app->port.load(app->port.context, "touch", record, sizeof record);
@@ -54,8 +64,7 @@ void storage_save_touch_map(app_t *app) {
 void storage_load(app_t *app) {
     load_touch_map(app);
     stored_settings_t settings;
-    if (load_whole(app, "settings", &settings, sizeof settings) && settings.language < DIAL_LANGUAGES &&
-        settings.brightness >= LIMIT_BRIGHTNESS_FLOOR && settings.brightness <= 100) {
+    if (load_settings(app, &settings)) {
         app->dial.settings = (dial_settings_t){.language = settings.language,
                                                .brightness = settings.brightness,
                                                .swipe_reversed = settings.swipe_reversed != 0,
@@ -72,13 +81,23 @@ void storage_load(app_t *app) {
     }
 }
 
+// Only what changed is laid over the stored value, which another virtual dial may have written meanwhile.
 void storage_save_settings(app_t *app) {
-    const dial_settings_t *now = &app->dial.settings;
-    if (memcmp(now, &app->saved, sizeof *now) == 0) {
+    stored_settings_t now = settings_record(&app->dial.settings);
+    stored_settings_t before = settings_record(&app->saved);
+    if (memcmp(&now, &before, sizeof now) == 0) {
         return;
     }
-    app->saved = *now;
-    stored_settings_t stored = {STORED_VERSION, now->language, now->brightness, now->swipe_reversed, now->muted};
+    stored_settings_t stored;
+    if (!load_settings(app, &stored)) {
+        stored = now;
+    }
+    for (size_t i = 0; i < sizeof stored; i++) {
+        if (((uint8_t *)&now)[i] != ((uint8_t *)&before)[i]) {
+            ((uint8_t *)&stored)[i] = ((uint8_t *)&now)[i];
+        }
+    }
+    app->saved = app->dial.settings;
     if (!app->port.save(app->port.context, "settings", &stored, sizeof stored)) {
         app_toast(app, "Couldn't save the settings");
     }

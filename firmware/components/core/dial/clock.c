@@ -16,7 +16,8 @@ static uint32_t time_left(const dial_t *dial, bool running, uint32_t since, uint
 
 static bool is_held_awake(const dial_t *dial) {
     const dial_session_t *session = dial_focused(dial);
-    return dial->screen == DIAL_VOICE || (dial->screen == DIAL_AGENT && session != NULL && session->working);
+    return dial->screen == DIAL_VOICE || dial->screen == DIAL_QUESTION ||
+           (dial->screen == DIAL_AGENT && session != NULL && session->working);
 }
 
 static uint32_t until_silence(const dial_t *dial, uint8_t source) {
@@ -28,7 +29,21 @@ static uint32_t until_recording_ends(const dial_t *dial) {
 }
 
 static uint32_t until_routing_ends(const dial_t *dial) {
-    return time_left(dial, dial->voice.phase == DIAL_VOICE_ROUTING, dial->voice.since, LIMIT_ROUTING_MS);
+    return time_left(dial, dial->voice.phase == DIAL_VOICE_ROUTING && !dial->voice.preview, dial->voice.since,
+                     LIMIT_ROUTING_MS);
+}
+
+static uint32_t until_words_go(const dial_t *dial) {
+    return time_left(dial, dial->voice.preview && dial->screen == DIAL_VOICE, dial->voice.since,
+                     dial->voice.preview_ms);
+}
+
+static uint32_t until_notice_goes(const dial_t *dial) {
+    return time_left(dial, dial->notice.shown, dial->notice.since, LIMIT_NOTICE_MS);
+}
+
+static uint32_t until_unguarded(const dial_t *dial) {
+    return time_left(dial, dial->guarded, dial->guarded_at, LIMIT_GUARD_MS);
 }
 
 static uint32_t until_sleep(const dial_t *dial) {
@@ -92,7 +107,7 @@ void dial_advance(dial_t *dial, uint32_t now) {
         }
     }
     if (until_recording_ends(dial) == 0) {
-        voice_end(dial);
+        voice_abort(dial, true);
     }
     if (until_routing_ends(dial) == 0) {
         dial_stop_routing(dial);
@@ -112,13 +127,23 @@ void dial_advance(dial_t *dial, uint32_t now) {
     if (until_sample(dial) == 0) {
         calibration_sample(&dial->calibration, now);
     }
-    input_poll(dial);
+    if (until_notice_goes(dial) == 0) {
+        dial->notice.shown = false;
+    }
+    if (until_unguarded(dial) == 0) {
+        dial->guarded = false;
+    }
+    input_poll(dial); // A Back that is due discards the words before they can go.
+    if (until_words_go(dial) == 0) {
+        voice_send(dial);
+    }
 }
 
 uint32_t dial_next_timer(const dial_t *dial) {
     const uint32_t timers[] = {
-        until_recording_ends(dial), until_routing_ends(dial), until_sleep(dial), until_toast_goes(dial),
-        until_armed(dial),          until_pull(dial),         until_back(dial),  until_sample(dial),
+        until_recording_ends(dial), until_routing_ends(dial), until_sleep(dial),     until_toast_goes(dial),
+        until_armed(dial),          until_pull(dial),         until_back(dial),      until_sample(dial),
+        until_words_go(dial),       until_notice_goes(dial),  until_unguarded(dial),
     };
     uint32_t next = NEVER;
     for (size_t i = 0; i < sizeof timers / sizeof timers[0]; i++) {

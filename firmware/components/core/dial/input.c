@@ -15,7 +15,9 @@ dial_origin_t dial_begin_input(dial_t *dial, bool injected) {
     bool was_awake = dial_wake(dial);
     bool ready = dial->screen != DIAL_QUESTION || (dial->card.armed && dial->keys == DIAL_KEYS_FREE);
     approval_report_touch(dial);
-    return (dial_origin_t){.view = dial->view, .counts = was_awake && ready, .injected = injected};
+    voice_delay_send(dial);
+    return (dial_origin_t){
+        .view = dial->view, .counts = was_awake && ready, .guarded = dial_is_guarded(dial), .injected = injected};
 }
 
 bool dial_input_counts(dial_t *dial, const dial_origin_t *origin) {
@@ -29,7 +31,7 @@ static void handle_push(dial_t *dial, push_t push) {
     const dial_origin_t *origin = &dial->input.push;
     if (push == PUSH_BACK && origin->at_boot && !origin->injected) {
         calibrating_begin(dial); // for a panel so far out that Settings cannot be reached
-    } else if (push != PUSH_NONE && dial_input_counts(dial, origin)) {
+    } else if (push != PUSH_NONE && !(push == PUSH_ENTER && origin->guarded) && dial_input_counts(dial, origin)) {
         dial_handle_gesture(dial, gestures[push]);
     }
 }

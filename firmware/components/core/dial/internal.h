@@ -9,12 +9,16 @@
 void screen_new_view(dial_t *dial);
 void screen_show(dial_t *dial, dial_screen_t screen);
 
-// Shows the focused session's tile, or the Overview when there is none.
+// Shows the focused session's tile, or the Overview when there is none. A recording that a card had
+// covered comes first.
 void screen_show_tile(dial_t *dial);
 void screen_focus(dial_t *dial, int index);
 
 // Reports whether the screen is about this one session.
 bool screen_shows(const dial_t *dial, int index);
+
+// Notes that the tile's buttons may have moved. A reply works only once they have been still for the guard's time.
+void screen_move_buttons(dial_t *dial);
 void screen_scroll(dial_t *dial, int pixels);
 void screen_wake(dial_t *dial);
 
@@ -65,6 +69,11 @@ bool request_arrive(dial_t *dial, int index, const message_t *message);
 void request_wait(dial_t *dial, int index, const message_t *message);
 void request_open(dial_t *dial);
 void request_close(dial_t *dial, int index);
+
+// Closes a request that the person did not answer, and says so if its card was up.
+void request_withdraw(dial_t *dial, int index, span_t reason);
+void request_note_withdrawn(dial_t *dial, span_t reason);
+void request_open_next(dial_t *dial);
 void request_pull(dial_t *dial);
 void request_add_part(dial_t *dial, int index, const message_t *message);
 void request_answer(dial_t *dial, decision_t decision);
@@ -82,12 +91,23 @@ void approval_report_touch(dial_t *dial);
 
 void voice_begin(dial_t *dial);
 void voice_end(dial_t *dial);
-void voice_abort(dial_t *dial);
-void voice_transcribed(dial_t *dial, int index, span_t text);
+void voice_abort(dial_t *dial, bool at_limit);
+void voice_transcribed(dial_t *dial, uint8_t source, const message_t *message);
+void voice_send(dial_t *dial);
+
+// Shows the recording again after a card.
+void voice_resume(dial_t *dial);
+
+// Gives input that has begun the time to finish before the words are sent.
+void voice_delay_send(dial_t *dial);
+
+// Drops the recording with no message.
+void voice_close(dial_t *dial);
 
 // typing.c
 
 void typing_begin(dial_t *dial);
+void typing_reply(dial_t *dial, uint8_t index);
 
 // calibrating.c
 

@@ -122,9 +122,9 @@ static bool read_caps(parser_t *parser, message_t *message) {
     return token.kind == JSON_CLOSE;
 }
 
-static bool read_row(parser_t *parser, message_row_t *row) {
+static bool read_row(parser_t *parser, const char *payload, message_row_t *row) {
     json_token_t key;
-    span_t id = {0};
+    span_t id = {payload, 0};
     int64_t age = 0;
     bool ok = true;
     while (ok && (key = next_whole(parser)).kind == JSON_KEY) {
@@ -140,14 +140,15 @@ static bool read_row(parser_t *parser, message_row_t *row) {
             ok = skip_value(parser, value);
         }
     }
-    *row = (message_row_t){id.bytes, (uint32_t)id.size, (uint32_t)age};
+    *row = (message_row_t){(uint16_t)(id.bytes - payload), (uint16_t)id.size, (uint32_t)age};
     return ok && key.kind == JSON_CLOSE;
 }
 
 static bool read_rows(parser_t *parser, message_t *message) {
     json_token_t token;
     while ((token = next_whole(parser)).kind == JSON_OBJECT) {
-        if (message->row_count == LIMIT_SESSIONS || !read_row(parser, &message->rows[message->row_count++])) {
+        if (message->row_count == LIMIT_SESSIONS ||
+            !read_row(parser, message->payload, &message->rows[message->row_count++])) {
             return false;
         }
     }
@@ -179,6 +180,7 @@ static bool read_member(parser_t *parser, message_t *message, span_t key, json_t
 bool message_read(message_t *message, char *payload, size_t size) {
     parser_t parser = {.free = payload};
     memset(message, 0, sizeof *message);
+    message->payload = payload;
     json_feed(&parser.reader, (span_t){payload, size});
     json_finish(&parser.reader);
     if (next_whole(&parser).kind != JSON_OBJECT) {

@@ -73,9 +73,7 @@ static void go_back(dial_t *dial) {
         screen_show_tile(dial);
         break;
     case DIAL_VOICE:
-        if (dial->voice.phase == DIAL_VOICE_RECORDING) {
-            voice_abort(dial);
-        }
+        voice_abort(dial, false);
         break;
     case DIAL_SETTINGS:
         if (dial->brightness_page) {
@@ -87,7 +85,15 @@ static void go_back(dial_t *dial) {
     }
 }
 
+// Bad news gets a row even while its tile is up. Input there shows that the person has seen it.
+static void acknowledge_tile(dial_t *dial) {
+    if (dial->screen == DIAL_AGENT && dial->focus != DIAL_NONE && dial_is_urgent(dial_focused(dial))) {
+        row_visit(&dial->sessions[dial->focus]);
+    }
+}
+
 void dial_handle_gesture(dial_t *dial, dial_gesture_t gesture) {
+    acknowledge_tile(dial);
     bool home = dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT;
     bool recording = dial->voice.phase == DIAL_VOICE_RECORDING;
     if (dial->calibration.stage != CALIBRATION_OFF) {
@@ -98,6 +104,8 @@ void dial_handle_gesture(dial_t *dial, dial_gesture_t gesture) {
         go_back(dial);
     } else if (recording && (gesture == DIAL_ENTER || gesture == DIAL_TAP_ANYWHERE)) {
         voice_end(dial);
+    } else if (dial->screen == DIAL_VOICE && gesture == DIAL_ENTER) {
+        voice_send(dial);
     } else if (home && gesture == DIAL_ENTER) {
         voice_begin(dial);
     } else if (home && gesture == DIAL_PULL_DOWN) {
@@ -109,7 +117,22 @@ void dial_handle_gesture(dial_t *dial, dial_gesture_t gesture) {
     }
 }
 
-static void handle_at_home(dial_t *dial, dial_tap_t tap) {
+static void handle_on_tile(dial_t *dial, dial_control_t control) {
+    if (control.tap == DIAL_TAP_SHOW_TERMINAL && !(dial->input.injected && dial_is_wifi(dial_focused(dial)->source))) {
+        effect_send(dial, EFFECT_SHOW_TERMINAL, dial_focused(dial));
+    } else if (control.tap == DIAL_TAP_REPLY) {
+        typing_reply(dial, control.argument);
+    } else if (control.tap == DIAL_TAP_OTHERS) {
+        uint8_t page = dial->button_page;
+        screen_move_buttons(dial);
+        dial->button_page = (uint8_t)(page + 1);
+        dial_point(dial, control);
+    }
+}
+
+static void handle_at_home(dial_t *dial, dial_control_t control) {
+    dial_tap_t tap = control.tap;
+    acknowledge_tile(dial);
     switch (tap) {
     case DIAL_TAP_INBOX:
         screen_show(dial, DIAL_INBOX);
@@ -118,7 +141,7 @@ static void handle_at_home(dial_t *dial, dial_tap_t tap) {
         voice_begin(dial);
         break;
     case DIAL_TAP_SETTINGS:
-        if (dial->screen == DIAL_OVERVIEW) {
+        if (dial->screen == DIAL_OVERVIEW || dial->count == 0) {
             screen_show(dial, DIAL_SETTINGS);
         }
         break;
@@ -144,6 +167,9 @@ static void handle_at_home(dial_t *dial, dial_tap_t tap) {
         screen_show(dial, DIAL_OVERVIEW);
         break;
     default:
+        if (dial->screen == DIAL_AGENT && dial->focus != DIAL_NONE) {
+            handle_on_tile(dial, control);
+        }
         break;
     }
 }
@@ -177,8 +203,11 @@ static void handle_in_settings(dial_t *dial, dial_control_t control) {
 void dial_handle_control(dial_t *dial, dial_control_t control) {
     if (control.tap == DIAL_TAP_CLOSE) {
         dial_handle_gesture(dial, DIAL_BACK);
+    } else if (control.tap == DIAL_TAP_NEXT_REQUEST) {
+        acknowledge_tile(dial);
+        request_open_next(dial);
     } else if (dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT) {
-        handle_at_home(dial, control.tap);
+        handle_at_home(dial, control);
     } else if (dial->screen == DIAL_QUESTION) {
         approval_handle(dial, control);
     } else if (dial->screen == DIAL_SETTINGS) {
@@ -187,6 +216,8 @@ void dial_handle_control(dial_t *dial, dial_control_t control) {
         row_open(dial, control.argument);
     } else if (dial->screen == DIAL_CONFIRM && control.tap == DIAL_TAP_YES) {
         stop_turn(dial);
+    } else if (dial->screen == DIAL_VOICE && control.tap == DIAL_TAP_YES) {
+        voice_send(dial);
     } else {
         dial_handle_gesture(dial, DIAL_TAP_ANYWHERE);
     }

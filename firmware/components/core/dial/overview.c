@@ -40,6 +40,9 @@ void overview_update(dial_t *dial, uint8_t source, const message_t *message) {
     }
     int64_t resets_s = message->quota_resets - message->time;
     overview->source = source;
+    if (!span_is(message->replies, overview->replies)) {
+        screen_move_buttons(dial);
+    }
     utf8_copy(overview->replies, sizeof overview->replies, message->replies);
     utf8_copy(overview->quota, sizeof overview->quota, message->quota);
     overview->quota_percent = (uint8_t)((uint64_t)message->quota_percent < 100 ? message->quota_percent : 100);

@@ -1,7 +1,7 @@
 // From a hub's message to the rule that it triggers.
 #include "internal.h"
 
-// Those from MESSAGE_AGENT on name a session.
+// Those from MESSAGE_TRANSCRIPT on name a session.
 typedef enum {
     MESSAGE_WELCOME,
     MESSAGE_ROSTER_BEGIN,
@@ -10,6 +10,7 @@ typedef enum {
     MESSAGE_VOICE_ERROR,
     MESSAGE_TOAST,
     MESSAGE_OVERVIEW,
+    MESSAGE_TRANSCRIPT,
     MESSAGE_AGENT,
     MESSAGE_STATE,
     MESSAGE_GONE,
@@ -23,7 +24,6 @@ typedef enum {
     MESSAGE_CLOSE,
     MESSAGE_PART,
     MESSAGE_SEEN,
-    MESSAGE_TRANSCRIPT,
     MESSAGE_OTHER,
 } message_type_t;
 
@@ -101,17 +101,14 @@ static dial_receipt_t receive_for_session(dial_t *dial, message_type_t type, int
         break;
     case MESSAGE_CLOSE:
         if (message->request_id.size == 0 || span_is(message->request_id, session->request.id)) {
-            request_close(dial, index);
+            request_withdraw(dial, index, message->reason);
         }
         break;
     case MESSAGE_PART:
         request_add_part(dial, index, message);
         break;
-    case MESSAGE_SEEN:
-        row_clear_done(session);
-        break;
     default:
-        voice_transcribed(dial, index, message->text);
+        row_clear_done(session);
         break;
     }
     return DIAL_ACCEPTED;
@@ -130,12 +127,15 @@ static void receive_for_source(dial_t *dial, message_type_t type, uint8_t source
         break;
     case MESSAGE_VOICE_ERROR:
         if (dial->voice.phase == DIAL_VOICE_ROUTING) {
-            dial_stop_routing(dial);
+            voice_close(dial);
             dial_toast(dial, message->message);
         }
         break;
     case MESSAGE_OVERVIEW:
         overview_update(dial, source, message);
+        break;
+    case MESSAGE_TRANSCRIPT:
+        voice_transcribed(dial, source, message);
         break;
     case MESSAGE_TOAST:
         dial_toast(dial, message->text);
@@ -167,7 +167,7 @@ dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *messa
     if (type == MESSAGE_WELCOME) {
         return receive_welcome(dial, source, message);
     }
-    if (type >= MESSAGE_AGENT && !dial_is_id(message->id)) {
+    if (type >= MESSAGE_TRANSCRIPT && !dial_is_id(message->id)) {
         return DIAL_REFUSED;
     }
     if (!dial->sources[source].connected) {

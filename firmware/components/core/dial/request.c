@@ -47,8 +47,8 @@ bool request_arrive(dial_t *dial, int index, const message_t *message) {
     screen_wake(dial);
     effect_sound(dial, SOUND_QUESTION);
     effect_send(dial, EFFECT_OPEN_QUESTION, session);
-    bool busy = dial->screen == DIAL_VOICE || calibrating_takes_input(dial) ||
-                (dial->screen == DIAL_QUESTION && dial->focus != index);
+    bool speaking = dial->screen == DIAL_VOICE && (dial->voice.phase == DIAL_VOICE_RECORDING || dial->voice.heard);
+    bool busy = speaking || calibrating_takes_input(dial) || (dial->screen == DIAL_QUESTION && dial->focus != index);
     if (!busy) {
         screen_focus(dial, index);
         request_open(dial);
@@ -65,6 +65,7 @@ void request_wait(dial_t *dial, int index, const message_t *message) {
             screen_wake_to_inbox(dial);
         }
     }
+    screen_move_buttons(dial);
     session->request = (dial_request_t){.at_terminal = true, .more = read_more(message)};
     utf8_copy(session->request.preview, sizeof session->request.preview, message->text);
     if (dial->screen == DIAL_QUESTION && dial->focus == index) {
@@ -115,8 +116,40 @@ void request_close(dial_t *dial, int index) {
     }
     session->request = (dial_request_t){0};
     session->row = DIAL_ROW_NONE;
+    screen_move_buttons(dial);
     if (dial->screen == DIAL_QUESTION && dial->focus == index) {
         screen_show_tile(dial);
+    }
+}
+
+static void show_notice(dial_t *dial, int kind) {
+    dial->notice = (dial_notice_t){.shown = true, .kind = (uint8_t)kind, .since = dial->now};
+    utf8_copy(dial->notice.name, sizeof dial->notice.name, span_of(dial_focused(dial)->name));
+}
+
+void request_note_withdrawn(dial_t *dial, span_t reason) {
+    if (span_is(reason, "terminal") || span_is(reason, "timeout")) {
+        show_notice(dial, DECISION_TERMINAL);
+    } else {
+        show_notice(dial, span_is(reason, "answered") ? DIAL_NOTICE_ELSEWHERE : DIAL_NOTICE_WITHDRAWN);
+    }
+}
+
+void request_withdraw(dial_t *dial, int index, span_t reason) {
+    if (dial->screen == DIAL_QUESTION && dial->focus == index) {
+        request_note_withdrawn(dial, reason);
+    }
+    request_close(dial, index);
+}
+
+void request_open_next(dial_t *dial) {
+    uint8_t rows[LIMIT_SESSIONS];
+    int count = dial_rows(dial, rows);
+    for (int i = 0; i < count; i++) {
+        if (dial_is_asking(&dial->sessions[rows[i]]) && (rows[i] != dial->focus || dial->screen != DIAL_AGENT)) {
+            row_open(dial, rows[i]);
+            return;
+        }
     }
 }
 
@@ -124,6 +157,7 @@ void request_answer(dial_t *dial, decision_t decision) {
     effect_t *answer = effect_send(dial, EFFECT_ANSWER, dial_focused(dial));
     answer->decision = decision;
     memcpy(answer->picks, dial->card.picks, sizeof answer->picks);
+    show_notice(dial, (int)decision);
     request_close(dial, dial->focus);
 }
 

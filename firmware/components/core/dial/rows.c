@@ -53,7 +53,8 @@ void row_replace_done(dial_t *dial, uint8_t source, const message_t *message) {
     // A row that is there already keeps its place, so that a resync shuffles nothing.
     bool named[LIMIT_SESSIONS] = {0};
     for (size_t i = 0; i < message->row_count; i++) {
-        int index = dial_find(dial, source, (span_t){message->rows[i].id, message->rows[i].id_size});
+        int index =
+            dial_find(dial, source, (span_t){message->payload + message->rows[i].id_at, message->rows[i].id_size});
         if (index == DIAL_NONE) {
             continue;
         }

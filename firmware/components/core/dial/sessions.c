@@ -6,6 +6,21 @@
 // A source can add this many sessions before the others have made more room.
 #define SPARE_PLACES 2
 
+// Adds an empty session in front of another, or last, and returns its index.
+static int insert_session(dial_t *dial, int before) {
+    int index = before == DIAL_NONE ? dial->count : before;
+    memmove(&dial->sessions[index + 1], &dial->sessions[index], (size_t)(dial->count - index) * sizeof(dial_session_t));
+    memset(&dial->sessions[index], 0, sizeof dial->sessions[index]);
+    dial->count++;
+    dial->had_session = true;
+    dial->focus += index <= dial->focus;
+    dial->voice.target += dial->voice.phase != DIAL_VOICE_OFF && index <= dial->voice.target;
+    if (before != DIAL_NONE && dial->screen == DIAL_INBOX) {
+        screen_new_view(dial); // as in session_remove
+    }
+    return index;
+}
+
 void session_announce(dial_t *dial, uint8_t source, const message_t *message) {
     dial_source_t *from = &dial->sources[source];
     from->listed++;
@@ -16,8 +31,7 @@ void session_announce(dial_t *dial, uint8_t source, const message_t *message) {
             return;
         }
         from->overflowed = from->overflowed && from->listing;
-        index = dial->count++;
-        memset(&dial->sessions[index], 0, sizeof dial->sessions[index]);
+        index = insert_session(dial, dial_find(dial, source, message->before));
     }
     dial_session_t *session = &dial->sessions[index];
     utf8_copy(session->id, sizeof session->id, message->id);
@@ -35,6 +49,14 @@ void session_announce(dial_t *dial, uint8_t source, const message_t *message) {
 
 void session_remove(dial_t *dial, int index) {
     bool gives_way = screen_shows(dial, index) && dial->screen != DIAL_AGENT;
+    if (gives_way && dial->screen == DIAL_QUESTION) {
+        request_note_withdrawn(dial, span_of(""));
+    }
+    if (dial->voice.phase != DIAL_VOICE_OFF && dial->voice.target == index) {
+        dial->voice = (dial_voice_t){0};
+    }
+    dial->voice.target -= index < dial->voice.target;
+    screen_move_buttons(dial);
     // A inbox row's control names its session by index, and those are about to shift.
     if (index == dial->focus || dial->screen == DIAL_INBOX) {
         screen_new_view(dial);
@@ -100,10 +122,11 @@ void dial_lose_source(dial_t *dial, uint8_t source) {
     bool shows_another = screen_shows(dial, dial->focus) && dial_focused(dial)->source != source;
     unlist_all(dial, source);
     remove_unlisted(dial, source);
+    dial->notice.shown = dial->notice.shown && !cable; // The requests may well go on waiting.
     if (!shows_another && (cable || !dial_is_connected(dial))) {
         screen_show(dial, DIAL_OVERVIEW);
-    } else if (cable && dial->screen == DIAL_VOICE) {
-        screen_show_tile(dial); // whoever a recording is for, it travels by the cable
+    } else if (cable) {
+        voice_close(dial); // whoever a recording is for, it travels by the cable
     }
 }
 
@@ -120,8 +143,8 @@ void dial_move_source(dial_t *dial, uint8_t from, uint8_t to) {
     }
     dial->sources[from] = (dial_source_t){0};
     overview_forget(dial, from);
-    if (from == DIAL_SOURCE_USB && dial->screen == DIAL_VOICE) {
-        screen_show_tile(dial);
+    if (from == DIAL_SOURCE_USB && dial->voice.phase != DIAL_VOICE_OFF) {
+        voice_close(dial);
         dial_toast(dial, span_of(VOICE_NEEDS_CABLE));
     }
 }

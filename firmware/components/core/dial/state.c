@@ -16,6 +16,10 @@ bool dial_is_waiting(const dial_session_t *session) {
     return dial_is_asking(session) || session->request.at_terminal;
 }
 
+bool dial_is_urgent(const dial_session_t *session) {
+    return session->outcome == DIAL_OUTCOME_FAILED || session->outcome == DIAL_OUTCOME_QUESTION;
+}
+
 dial_state_t dial_state_of(const dial_session_t *session) {
     if (dial_is_waiting(session)) {
         return DIAL_STATE_WAITING;
@@ -87,10 +91,39 @@ const dial_session_t *dial_draft_target(const dial_t *dial) {
     return index == DIAL_NONE ? NULL : &dial->sessions[index];
 }
 
-uint32_t dial_transcript_ms(const dial_t *dial) {
-    uint32_t ms =
-        LIMIT_TRANSCRIPT_MS + LIMIT_TRANSCRIPT_CHAR_MS * (uint32_t)utf8_count(span_of(dial->voice.transcript));
-    return ms < LIMIT_TRANSCRIPT_MOST_MS ? ms : LIMIT_TRANSCRIPT_MOST_MS;
+bool dial_is_guarded(const dial_t *dial) {
+    return dial->guarded && dial->screen != DIAL_QUESTION;
+}
+
+const dial_session_t *dial_voice_target(const dial_t *dial) {
+    bool known = dial->voice.phase != DIAL_VOICE_OFF && dial->voice.target != DIAL_NONE;
+    return known ? &dial->sessions[dial->voice.target] : NULL;
+}
+
+int dial_other_requests(const dial_t *dial) {
+    int count = 0;
+    for (int i = 0; i < dial->count; i++) {
+        if (dial_is_asking(&dial->sessions[i]) && (i != dial->focus || dial->screen != DIAL_AGENT)) {
+            count += 1 + dial->sessions[i].request.more;
+        }
+    }
+    return count;
+}
+
+span_t dial_reply(const dial_t *dial, int index) {
+    if (index < 2) {
+        return span_of(index == 0 ? "Yes" : "Continue");
+    }
+    const char *line = dial->overview.replies;
+    for (; index > 2 && *line != '\0'; line++) {
+        index -= *line == '\n';
+    }
+    return (span_t){line, strcspn(line, "\n")};
+}
+
+bool dial_takes_replies(const dial_session_t *session) {
+    return (session->caps & DIAL_CAN_PROMPT) != 0 && !session->working && !dial_is_waiting(session) &&
+           session->outcome != DIAL_OUTCOME_STOPPING;
 }
 
 const char *dial_language_code(uint8_t language) {

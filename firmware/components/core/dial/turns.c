@@ -39,7 +39,7 @@ static void set_working(dial_t *dial, dial_session_t *session, span_t activity) 
 
 void turn_start(dial_t *dial, int index, span_t activity) {
     set_working(dial, &dial->sessions[index], activity);
-    if (screen_shows(dial, index)) {
+    if (dial->voice.heard && dial->voice.target == index) {
         dial_stop_routing(dial);
     }
 }
@@ -51,6 +51,9 @@ void turn_end(dial_t *dial, int index, dial_outcome_t outcome) {
     session->outcome = (uint8_t)outcome;
     session->activity[0] = '\0';
     close_confirmation(dial, index);
+    if (index == dial->focus) {
+        screen_move_buttons(dial);
+    }
 }
 
 void turn_finish(dial_t *dial, int index, const message_t *message) {
@@ -64,7 +67,7 @@ void turn_summarize(dial_t *dial, int index, const message_t *message) {
     utf8_copy(session->recap, sizeof session->recap, message->text);
 
     // A working tile stays lit with nobody there, so only good news counts as seen for being on it.
-    bool urgent = session->outcome == DIAL_OUTCOME_FAILED || session->outcome == DIAL_OUTCOME_QUESTION;
+    bool urgent = dial_is_urgent(session);
     bool watched = !urgent && dial->awake && dial->screen == DIAL_AGENT && dial->focus == index;
     if ((urgent || !message->quiet) && !watched && session->row != DIAL_ROW_QUESTION) {
         row_file(dial, session, DIAL_ROW_DONE);
@@ -89,6 +92,6 @@ void turn_restore(dial_t *dial, int index, const message_t *message) {
     session->seen = session->seen && span_is(message->recap, session->recap);
     utf8_copy(session->recap, sizeof session->recap, message->recap);
     if (!message->asking) {
-        request_close(dial, index);
+        request_withdraw(dial, index, span_of(""));
     }
 }

@@ -32,7 +32,7 @@ static bool refuses_prompt(dial_t *dial, const dial_session_t *session) {
         why = "That session has ended";
     } else if ((session->caps & DIAL_CAN_PROMPT) == 0) {
         why = "Can't send to this harness";
-    } else if (dial_is_asking(session)) {
+    } else if (dial_is_waiting(session)) {
         why = "Answer its request first";
     }
     if (why != NULL) {
@@ -91,12 +91,26 @@ static bool is_blank_draft(const dial_draft_t *draft) {
     return blanks == draft->size;
 }
 
+// Input that comes over the cable may not speak to another computer's sessions.
+static bool is_foreign(const dial_t *dial, uint8_t source) {
+    return dial->input.injected && dial_is_wifi(source);
+}
+
+void typing_reply(dial_t *dial, uint8_t index) {
+    const dial_session_t *session = dial_focused(dial);
+    bool still = dial->now - dial->buttons_since >= LIMIT_GUARD_MS;
+    if (still && dial_takes_replies(session) && !is_foreign(dial, session->source) &&
+        dial_reply(dial, index).size > 0) {
+        effect_send(dial, EFFECT_PROMPT, session)->argument = (uint8_t)(index + 1);
+        screen_move_buttons(dial);
+        screen_new_view(dial);
+    }
+}
+
 void dial_draft_send(dial_t *dial) {
     dial_draft_t *draft = &dial->draft;
     const dial_session_t *session = dial_draft_target(dial);
-    // Keys that come over the cable may not speak to another computer's sessions.
-    bool foreign = dial->input.injected && draft->source != DIAL_SOURCE_USB && draft->source != DIAL_SOURCE_RESIDENT;
-    if (foreign || is_blank_draft(draft) || refuses_prompt(dial, session)) {
+    if (is_foreign(dial, draft->source) || is_blank_draft(draft) || refuses_prompt(dial, session)) {
         return;
     }
     draft->sent = draft->size;

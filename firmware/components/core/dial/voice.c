@@ -1,4 +1,5 @@
-// A recording: recording, then routing. Its messages go to the USB hub, which has the transcriber.
+// A recording is made, transcribed, shown and only then sent. Its messages go to the USB hub, which has the
+// transcriber.
 #include "internal.h"
 
 // A recording can reach only the computer on the cable, so a session from Wi-Fi cannot have one.
@@ -15,30 +16,50 @@ static bool lacks_cable(const dial_t *dial) {
     return false;
 }
 
-void voice_begin(dial_t *dial) {
+// The hub picks among its own sessions and the resident agent.
+static bool has_listener(const dial_t *dial) {
+    for (const dial_session_t *session = dial->sessions; session < dial->sessions + dial->count; session++) {
+        if ((session->caps & DIAL_CAN_PROMPT) != 0 && !dial_is_wifi(session->source)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Returns why a recording could not be sent, which is empty if that needs no saying, or NULL if it could.
+static const char *refusal_to_record(const dial_t *dial, bool routed) {
     const dial_session_t *session = dial_focused(dial);
-    bool routed = dial->screen == DIAL_OVERVIEW;
     if (lacks_cable(dial)) {
-        dial_toast(dial, span_of(VOICE_NEEDS_CABLE));
-        return;
+        return VOICE_NEEDS_CABLE;
     }
     if (!dial->sources[DIAL_SOURCE_USB].connected) {
-        dial_toast(dial, span_of("Not connected"));
-        return;
+        return "Not connected";
     }
     if (session == NULL) {
-        return;
+        return "";
     }
-    if (!routed && (session->caps & DIAL_CAN_PROMPT) == 0) {
-        dial_toast(dial, span_of("Can't send to this harness"));
-        return;
+    if (routed ? !has_listener(dial) : (session->caps & DIAL_CAN_PROMPT) == 0) {
+        return routed ? "No session here takes prompts" : "Can't send to this harness";
     }
-    if (!routed && dial_is_asking(session)) {
+    if (!routed && dial_is_waiting(session)) {
+        return dial_is_asking(session) ? "" : "Answer it at the terminal first";
+    }
+    return dial->sources[DIAL_SOURCE_USB].no_voice ? "Voice is not set up. Run agent-dial voice" : NULL;
+}
+
+void voice_begin(dial_t *dial) {
+    bool routed = dial->screen == DIAL_OVERVIEW;
+    const char *refusal = refusal_to_record(dial, routed);
+    if (refusal != NULL) {
+        if (refusal[0] != '\0') {
+            dial_toast(dial, span_of(refusal));
+        }
         return;
     }
     screen_show(dial, DIAL_VOICE);
-    dial->voice = (dial_voice_t){.phase = DIAL_VOICE_RECORDING, .routed = routed, .since = dial->now};
-    effect_send(dial, EFFECT_VOICE_BEGIN, routed ? NULL : session)->source = DIAL_SOURCE_USB;
+    dial->voice =
+        (dial_voice_t){.phase = DIAL_VOICE_RECORDING, .target = routed ? DIAL_NONE : dial->focus, .since = dial->now};
+    effect_send(dial, EFFECT_VOICE_BEGIN, dial_voice_target(dial))->source = DIAL_SOURCE_USB;
 }
 
 void voice_end(dial_t *dial) {
@@ -47,21 +68,77 @@ void voice_end(dial_t *dial) {
     effect_send(dial, EFFECT_VOICE_END, NULL);
 }
 
-void voice_abort(dial_t *dial) {
-    effect_send(dial, EFFECT_VOICE_ABORT, NULL);
-    screen_show_tile(dial);
-}
-
-void voice_transcribed(dial_t *dial, int index, span_t text) {
-    if (dial->voice.phase == DIAL_VOICE_ROUTING) {
-        dial->voice.routed = false;
-        utf8_copy(dial->voice.transcript, sizeof dial->voice.transcript, text);
-        screen_focus(dial, index);
+void voice_close(dial_t *dial) {
+    dial->voice = (dial_voice_t){0};
+    if (dial->screen == DIAL_VOICE) {
+        screen_show_tile(dial);
     }
 }
 
+void voice_abort(dial_t *dial, bool at_limit) {
+    effect_send(dial, EFFECT_VOICE_ABORT, NULL)->argument = at_limit;
+    voice_close(dial);
+    if (at_limit) {
+        dial_toast(dial, span_of("The recording ran too long, and was not sent"));
+    }
+}
+
+// The view stays the same, so that a Back which began before the words came still discards them.
+void voice_resume(dial_t *dial) {
+    dial_voice_t *voice = &dial->voice;
+    screen_show(dial, DIAL_VOICE);
+    if (voice->target != DIAL_NONE) {
+        dial->focus = voice->target;
+    }
+    if (voice->preview) {
+        uint32_t ms = LIMIT_TRANSCRIPT_MS + LIMIT_TRANSCRIPT_CHAR_MS * (uint32_t)utf8_count(span_of(voice->transcript));
+        voice->since = dial->now;
+        voice->preview_ms = ms < LIMIT_TRANSCRIPT_MOST_MS ? ms : LIMIT_TRANSCRIPT_MOST_MS;
+    }
+}
+
+void voice_transcribed(dial_t *dial, uint8_t source, const message_t *message) {
+    dial_voice_t *voice = &dial->voice;
+    int index = dial_find(dial, source, message->id);
+    if (index == DIAL_NONE) {
+        index = dial_find(dial, DIAL_SOURCE_RESIDENT, message->id);
+    }
+    if (voice->phase != DIAL_VOICE_ROUTING || voice->preview || index == DIAL_NONE) {
+        return;
+    }
+    voice->target = index;
+    voice->heard = true;
+    voice->preview = message->preview;
+    utf8_copy(voice->transcript, sizeof voice->transcript, message->text);
+    if (dial->screen == DIAL_VOICE) {
+        voice_resume(dial);
+    }
+}
+
+void voice_delay_send(dial_t *dial) {
+    uint32_t least = dial->now - dial->voice.since + 2 * LIMIT_CHORD_BACK_MS;
+    if (dial->voice.preview && dial->voice.preview_ms < least) {
+        dial->voice.preview_ms = least;
+    }
+}
+
+// The second tap of a double tap must not skip the words.
+void voice_send(dial_t *dial) {
+    if (dial->voice.preview && dial->now - dial->voice.since >= LIMIT_GUARD_MS) {
+        dial->resident_spoken_to = dial_voice_target(dial)->source == DIAL_SOURCE_RESIDENT;
+        effect_send(dial, EFFECT_VOICE_SEND, NULL);
+        voice_close(dial);
+    }
+}
+
+bool dial_claim_recording(dial_t *dial) {
+    bool spoken_to = dial->resident_spoken_to;
+    dial->resident_spoken_to = false;
+    return spoken_to;
+}
+
 void dial_stop_routing(dial_t *dial) {
-    if (dial->voice.phase == DIAL_VOICE_ROUTING) {
-        screen_show_tile(dial);
+    if (dial->voice.phase == DIAL_VOICE_ROUTING && !dial->voice.preview) {
+        voice_close(dial);
     }
 }

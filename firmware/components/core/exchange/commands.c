@@ -25,7 +25,7 @@ bool command_add_prompt(exchange_t *exchange, exchange_client_t *client, const e
         }
     }
     uint8_t before = client->command_count;
-    utf8_copy(exchange->typed, sizeof exchange->typed, app_prompt(exchange->app));
+    utf8_copy(exchange->typed, sizeof exchange->typed, app_prompt(exchange->app, effect));
     command_add(client, effect, NULL);
     return client->command_count > before;
 }

@@ -1,5 +1,6 @@
 // The compact inbox and Settings.
 #include "compact.h"
+#include "status.h"
 
 #define LIST_Y 21
 #define LIST_ROWS 3
@@ -26,14 +27,14 @@ static void draw_inbox_row(canvas_t *canvas, uint8_t index, rect_t rect) {
     char label[LIMIT_NAME_BYTES];
     compact_control(canvas, rect, 8, COLOR_CARD, (dial_control_t){DIAL_TAP_ROW, index},
                     glyph_spell(label, sizeof label, span_of(session->name), FONT_LABEL, TEXT_PLAIN));
-    uint32_t color = session->row == DIAL_ROW_QUESTION ? COLOR_YELLOW : COLOR_SUCCESS;
+    uint32_t color = fact_color(dial_state_of(session));
     phrase_t age = fact_row_age(canvas, session);
-    compact_note(canvas, age.text, rect.x + rect.w - 8, rect.y + 2, COLOR_MUTED);
+    int age_x = compact_note(canvas, age.text, rect.x + rect.w - 8, rect.y + 2, COLOR_MUTED);
     draw_box(canvas, (rect_t){rect.x + 8, rect.y + 7, 5, 5}, ROUND, color);
-    text_style_t style = {FONT_LABEL, TEXT_PLAIN, color, rect.x + 17, rect.w - 56, false};
+    text_style_t style = {FONT_LABEL, TEXT_PLAIN, color, rect.x + 17, age_x - 4 - (rect.x + 17), false};
     text_draw_name(canvas, session->name, &style, rect.y + 2);
     style = (text_style_t){FONT_TEXT, TEXT_PLAIN, COLOR_TEXT, rect.x + 8, rect.w - 14, false};
-    text_draw_cut(canvas, fact_row_text(session), &style, rect.y + 16, 1);
+    status_text(canvas, session, fact_row_text(session), &style, rect.y + 16, 1);
 }
 
 // The rows on either side of the highlighted one are always drawn, so the highlight has somewhere to go.

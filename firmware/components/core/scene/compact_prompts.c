@@ -1,5 +1,6 @@
 // The compact screens that speak to a session: stopping it, a recording and a typed prompt.
 #include "compact.h"
+#include "status.h"
 
 #define DRAFT_LINES 5
 #define DRAFT_NEARLY_FULL 50
@@ -26,18 +27,35 @@ void compact_voice(canvas_t *canvas) {
         {"Cancel", DIAL_TAP_CLOSE, COLOR_CARD, COLOR_TEXT},
     };
     const dial_voice_t *voice = &canvas->dial->voice;
-    const char *name = voice->routed ? "" : dial_focused(canvas->dial)->name;
+    bool routed = voice->target == DIAL_NONE;
+    const char *name = routed ? "" : dial_voice_target(canvas->dial)->name;
     if (voice->phase == DIAL_VOICE_RECORDING) {
-        draw_addressee(canvas, voice->routed ? "Listening" : "Speaking to", name, COMPACT_RIGHT);
+        draw_addressee(canvas, routed ? "Listening" : "Speaking to", name, COMPACT_RIGHT);
         widget_voice_bars(canvas, COMPACT_MIDDLE, 64, 66);
         compact_bar(canvas, bar, sizeof bar / sizeof bar[0]);
         return;
     }
     span_t transcript = span_of(voice->transcript);
     text_style_t style = compact_centred(FONT_TEXT, COLOR_TEXT);
-    draw_addressee(canvas, voice->routed ? "Sending" : "Sending to", name, COMPACT_RIGHT);
+    draw_addressee(canvas,
+                   voice->heard ? "Sending to"
+                   : routed     ? "Transcribing"
+                                : "Transcribing for",
+                   name, COMPACT_RIGHT);
     text_draw_cut(canvas, transcript, &style, 61 - text_height(transcript, &style, 5) / 2, 5);
-    widget_sparkles(canvas, COMPACT_MIDDLE, transcript.size > 0 ? 118 : 68, ICON_MINI_SPARKLE, ICON_MINI_SPARKLE_LARGE);
+    phrase_t next = status_next(canvas->dial);
+    bool may_send = voice->preview && widget_countdown(canvas, (rect_t){COMPACT_MIDDLE - 50, 106, 100, 3});
+    const button_t choices[] = {
+        {"Discard", DIAL_TAP_CLOSE, COLOR_DANGER, COLOR_RED},
+        {may_send ? "Send" : NULL, DIAL_TAP_YES, COLOR_VOICE, COLOR_WORKING},
+        {!voice->heard && next.text[0] != '\0' ? next.text : NULL, DIAL_TAP_NEXT_REQUEST, COLOR_YELLOW, COLOR_BLACK},
+    };
+    // Nothing is highlighted at first, so that pressing Send twice discards nothing.
+    canvas->first_leads = false;
+    compact_bar(canvas, choices, sizeof choices / sizeof choices[0]);
+    if (!voice->heard) {
+        widget_sparkles(canvas, COMPACT_MIDDLE, 62, ICON_MINI_SPARKLE, ICON_MINI_SPARKLE_LARGE);
+    }
 }
 
 // A long draft shows its last lines, since that is where the typing is.

@@ -70,6 +70,11 @@ scene_node_t *draw_box(canvas_t *canvas, rect_t rect, int radius, uint32_t color
     return add_node(canvas, SCENE_BOX, rect, radius < most ? radius : most, color);
 }
 
+void draw_rim(canvas_t *canvas, int percent, uint32_t color) {
+    rect_t rect = rect_centred(2, DIAL_HEIGHT - 4, DIAL_HEIGHT - 4);
+    add_node(canvas, SCENE_RIM, rect, percent < 100 ? percent : 100, color)->edge = COLOR_TRACK;
+}
+
 void draw_icon(canvas_t *canvas, scene_icon_t icon, int x, int y, uint32_t color) {
     int size = scene_icon_sizes[icon];
     add_node(canvas, SCENE_ICON, (rect_t){x - size / 2, y - size / 2, size, size}, (int)icon, color);

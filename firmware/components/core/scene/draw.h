@@ -35,6 +35,9 @@ int draw_rows_shown(const canvas_t *canvas, int y, int h);
 
 scene_node_t *draw_box(canvas_t *canvas, rect_t rect, int radius, uint32_t color);
 
+// Adds a meter around the edge of the round panel.
+void draw_rim(canvas_t *canvas, int percent, uint32_t color);
+
 // Centres an icon on a point.
 void draw_icon(canvas_t *canvas, scene_icon_t icon, int x, int y, uint32_t color);
 

@@ -11,13 +11,15 @@ typedef struct {
     uint32_t index, count;
 } position_t;
 
+// Words in a colour.
 typedef struct {
-    uint32_t working, waiting;
-} tally_t;
+    phrase_t words;
+    uint32_t color;
+} label_t;
 
 typedef enum { BATTERY_FULL, BATTERY_HALF, BATTERY_LOW, BATTERY_CHARGING } battery_level_t;
 
-tally_t fact_tally(const dial_t *dial);
+uint32_t fact_color(dial_state_t state);
 battery_level_t fact_battery(const dial_device_t *device);
 const char *fact_language(const dial_t *dial);
 position_t fact_question(const dial_t *dial);
@@ -25,12 +27,24 @@ position_t fact_question(const dial_t *dial);
 // Returns "claude · main": the harness, and the branch if it is known.
 phrase_t fact_origin(const dial_session_t *session);
 
+// Returns "Waiting for you", or how the turn ended, or nothing.
+label_t fact_headline(const dial_session_t *session);
+
+// Returns what became of the last card, for a moment after it. It names the session unless its tile is up.
+label_t fact_notice(const dial_t *dial);
+
+// Returns as many of a session's known figures as fit in a width.
+phrase_t fact_meters(const dial_session_t *session, scene_font_t font, int width);
+
+// Returns the notice, or else the plan's quota, and asks for the frame in which its reset time changes.
+label_t fact_quota(canvas_t *canvas);
+
 // Returns the verb for a session's turn, or its progress if it reports that, and asks for the frame in which the verb
 // or the elapsed time changes.
 phrase_t fact_verb(canvas_t *canvas, const dial_session_t *session);
 phrase_t fact_elapsed(uint32_t ms);
 
-// Returns the age of a session's row, and asks for the frame in which it changes.
+// Returns a row's state and age, such as "failed 4m", and asks for the frame in which it changes.
 phrase_t fact_row_age(canvas_t *canvas, const dial_session_t *session);
 span_t fact_row_text(const dial_session_t *session);
 

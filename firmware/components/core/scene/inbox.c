@@ -1,21 +1,14 @@
-#include "phrase.h"
 #include "screens.h"
-#include "text.h"
+#include "status.h"
 #include "widgets.h"
 
 #define SLIDE_MS 220
 #define SLIDE_FRAME_MS 20u
 #define SLIDE_ROWS_PX 40
-#define ROW_GAP 10
-#define ROW_PADDING 12
-#define ROW_INDENT 20
-#define ROW_HEAD 30
-#define ROW_LINES 3
-#define AGE_W 52
-
-static const text_style_t row_body_style = {
-    FONT_BODY, TEXT_PLAIN, COLOR_TEXT, COLUMN_X + ROW_INDENT, COLUMN_W - ROW_INDENT - 12, false,
-};
+#define ROW_H 70
+#define ROW_PITCH 77
+#define ROW_PADDING 9
+#define ROW_INDENT 18
 
 // Returns how much of a distance is still to slide, easing out.
 static int slide_left(canvas_t *canvas, int distance) {
@@ -28,47 +21,33 @@ static int slide_left(canvas_t *canvas, int distance) {
     return distance * left * left / (SLIDE_MS * SLIDE_MS);
 }
 
-static int row_height(const dial_session_t *session) {
-    return 2 * ROW_PADDING + ROW_HEAD + text_height(fact_row_text(session), &row_body_style, ROW_LINES);
-}
-
-static void draw_age(canvas_t *canvas, const dial_session_t *session, int y) {
-    if (draw_rows_shown(canvas, y, scene_faces[FONT_SMALL].height) > 0) {
-        phrase_t age = fact_row_age(canvas, session);
-        int x = COLUMN_X + COLUMN_W - ROW_INDENT - glyph_measure(span_of(age.text), FONT_SMALL);
-        draw_text(canvas, span_of(age.text), FONT_SMALL, x, y, COLOR_MUTED);
-    }
-}
-
 static void draw_row(canvas_t *canvas, uint8_t index, rect_t rect) {
     const dial_session_t *session = &canvas->dial->sessions[index];
-    scene_node_t *box = draw_box(canvas, rect, 26, COLOR_CARD);
+    scene_node_t *box = draw_box(canvas, rect, 22, COLOR_CARD);
     box->edge = COLOR_CARD_EDGE;
     char label[LIMIT_NAME_BYTES];
     widget_column_control(canvas, box, rect, (dial_control_t){DIAL_TAP_ROW, index},
                           glyph_spell(label, sizeof label, span_of(session->name), FONT_SMALL, TEXT_PLAIN));
 
     int y = rect.y + ROW_PADDING;
-    uint32_t color = session->row == DIAL_ROW_QUESTION ? COLOR_YELLOW : COLOR_SUCCESS;
-    text_style_t name = {FONT_SMALL, TEXT_PLAIN, color, rect.x + ROW_INDENT + 16, rect.w - 2 * ROW_INDENT - 16 - AGE_W,
-                         false};
+    uint32_t color = fact_color(dial_state_of(session));
+    phrase_t age = fact_row_age(canvas, session);
+    int age_x = rect.x + rect.w - ROW_INDENT - glyph_measure(span_of(age.text), FONT_SMALL);
+    text_style_t style = {FONT_SMALL, TEXT_PLAIN, color, rect.x + ROW_INDENT + 16, 0, false};
+    style.w = age_x - 8 - style.x;
     draw_box(canvas, (rect_t){rect.x + ROW_INDENT, y + 10, 8, 8}, ROUND, color);
-    text_draw_name(canvas, session->name, &name, y);
-    draw_age(canvas, session, y);
-    text_draw_cut(canvas, fact_row_text(session), &row_body_style, y + ROW_HEAD, ROW_LINES);
+    text_draw_name(canvas, session->name, &style, y);
+    draw_text(canvas, span_of(age.text), FONT_SMALL, age_x, y, COLOR_MUTED);
+    style = (text_style_t){FONT_SMALL, TEXT_PLAIN, COLOR_TEXT, rect.x + ROW_INDENT, rect.w - ROW_INDENT - 12, false};
+    status_text(canvas, session, fact_row_text(session), &style, y + scene_faces[FONT_SMALL].height, 1);
 }
 
 static void draw_rows(canvas_t *canvas, const uint8_t *rows, int count) {
-    const dial_session_t *sessions = canvas->dial->sessions;
-    int height = -ROW_GAP;
-    for (int i = 0; i < count; i++) {
-        height += row_height(&sessions[rows[i]]) + ROW_GAP;
-    }
-    int y = widget_column_begin(canvas, height) - slide_left(canvas, SLIDE_ROWS_PX);
-    for (int i = 0; i < count; i++) {
-        rect_t rect = {COLUMN_X, y, COLUMN_W, row_height(&sessions[rows[i]])};
-        draw_row(canvas, rows[i], rect);
-        y += rect.h + ROW_GAP;
+    int y = widget_column_begin(canvas, (count - 1) * ROW_PITCH + ROW_H) - slide_left(canvas, SLIDE_ROWS_PX);
+    for (int i = 0; i < count; i++, y += ROW_PITCH) {
+        if (draw_rows_shown(canvas, y, ROW_H) > 0) {
+            draw_row(canvas, rows[i], (rect_t){COLUMN_X, y, COLUMN_W, ROW_H});
+        }
     }
     widget_column_end(canvas);
 }
@@ -81,9 +60,9 @@ void screen_inbox(canvas_t *canvas) {
         draw_box(canvas, (rect_t){0, DIAL_HEIGHT - uncovered, DIAL_WIDTH, uncovered}, 0, COLOR_BLACK);
     }
     widget_close(canvas, true);
-    widget_heading(canvas, "Inbox");
     uint8_t rows[LIMIT_SESSIONS];
     int count = dial_rows(canvas->dial, rows);
+    widget_heading(canvas, count > 0 ? phrase_number("Inbox · ", (uint32_t)count, "").text : "Inbox");
     if (count > 0) {
         draw_rows(canvas, rows, count);
     } else {

@@ -1,6 +1,5 @@
-#include "phrase.h"
 #include "screens.h"
-#include "text.h"
+#include "status.h"
 #include "widgets.h"
 
 static void draw_battery(canvas_t *canvas, const dial_device_t *device) {
@@ -14,47 +13,32 @@ static void draw_battery(canvas_t *canvas, const dial_device_t *device) {
 }
 
 static void draw_advice(canvas_t *canvas, scene_icon_t icon, const char *title, const char *hint, const char *command) {
-    draw_icon(canvas, icon, MIDDLE_X, 114, COLOR_DISABLED);
+    draw_icon(canvas, icon, MIDDLE_X, 124, COLOR_DISABLED);
     draw_centred(canvas, title, FONT_TITLE, rect_centred(154, 0, 48), COLOR_TEXT);
     draw_centred(canvas, hint, FONT_SMALL, rect_centred(210, 0, 26), COLOR_MUTED);
+    if (command == NULL) {
+        return;
+    }
     rect_t chip = rect_centred(244, glyph_measure(span_of(command), FONT_MONO) + 32, 42);
     draw_box(canvas, chip, 14, COLOR_SHEET);
     draw_centred(canvas, command, FONT_MONO, chip, COLOR_ACCENT);
 }
 
-void screen_no_sessions(canvas_t *canvas) {
-    draw_advice(canvas, ICON_TERMINAL, "No sessions", "Start a coding agent. First time? Run", "agent-dial install");
-}
-
-static void draw_session_count(canvas_t *canvas, int count) {
-    phrase_t number = phrase_number("", (uint32_t)count, "");
+static void draw_session_count(canvas_t *canvas, uint32_t count, int y) {
+    phrase_t number = phrase_number("", count, "");
     span_t word = span_of(count == 1 ? "session" : "sessions");
     int width = glyph_measure(span_of(number.text), FONT_NUMERALS) + 12 + glyph_measure(word, FONT_TITLE);
-    int x = draw_text(canvas, span_of(number.text), FONT_NUMERALS, MIDDLE_X - width / 2, 118, COLOR_TEXT);
-    int y = 118 + scene_faces[FONT_NUMERALS].baseline - scene_faces[FONT_TITLE].baseline;
+    int x = draw_text(canvas, span_of(number.text), FONT_NUMERALS, MIDDLE_X - width / 2, y, COLOR_TEXT);
+    y += scene_faces[FONT_NUMERALS].baseline - scene_faces[FONT_TITLE].baseline;
     draw_text(canvas, word, FONT_TITLE, x + 12, y, COLOR_TEXT);
 }
 
 static void draw_sessions(canvas_t *canvas) {
-    const dial_t *dial = canvas->dial;
-    tally_t tally = fact_tally(dial);
     scene_node_t *area = draw_box(canvas, rect_centred(100, 352, 196), 40, COLOR_BLACK);
     draw_control(canvas, area, (dial_control_t){DIAL_TAP_TILE, 0}, span_of("Next"));
-    draw_session_count(canvas, dial->count);
-
-    rect_t line = rect_centred(198, 0, 34);
-    if (tally.working > 0 || tally.waiting == 0) {
-        phrase_t busy = phrase_number("", tally.working, " working");
-        draw_centred(canvas, tally.working > 0 ? busy.text : "All idle", FONT_BODY, line,
-                     tally.working > 0 ? COLOR_WORKING : COLOR_MUTED);
-        line.y += line.h;
-    }
-    if (tally.waiting > 0) {
-        phrase_t asking = phrase_number("", tally.waiting, " waiting for you");
-        draw_centred(canvas, asking.text, FONT_BODY, line, COLOR_YELLOW);
-        line.y += line.h;
-    }
-    widget_session_dots(canvas, MIDDLE_X, line.y + 14, 8, DIAL_NONE);
+    draw_session_count(canvas, dial_tally(canvas->dial).sessions, 102);
+    text_style_t style = text_centred(FONT_BODY, 420, COLOR_TEXT);
+    widget_session_dots(canvas, MIDDLE_X, status_tally(canvas, &style, 178) + 12, 8, DIAL_NONE);
 }
 
 static void draw_inbox_button(canvas_t *canvas) {
@@ -77,12 +61,18 @@ void screen_overview(canvas_t *canvas) {
     }
     if (dial->count > 0) {
         draw_sessions(canvas);
+    } else if (dial_is_connected(dial) && dial->had_session) {
+        draw_advice(canvas, ICON_TERMINAL, "No sessions", "Nothing needs you", NULL);
     } else if (dial_is_connected(dial)) {
-        screen_no_sessions(canvas);
+        draw_advice(canvas, ICON_TERMINAL, "No sessions", "Start a coding agent. First time? Run",
+                    "agent-dial install");
     } else {
         draw_advice(canvas, ICON_UNPLUGGED, "Not connected", "Plug in and start a coding agent, or run",
                     "agent-dial doctor");
     }
+    label_t quota = fact_quota(canvas);
+    text_style_t style = text_centred(FONT_SMALL, 300, quota.color);
+    text_draw_name(canvas, quota.words.text, &style, 68);
     draw_inbox_button(canvas);
     widget_voice_button(canvas, (rect_t){190, 346, 88, 88}, dial->count > 0);
     widget_icon_button(canvas, &settings, (rect_t){325, 308, 64, 64}, ICON_SETTINGS, true);

@@ -4,9 +4,15 @@
 
 #include "utf8.h"
 
-static void phrase_add(phrase_t *phrase, const char *words) {
+void phrase_add(phrase_t *phrase, const char *words) {
     size_t size = strlen(phrase->text);
     utf8_copy(phrase->text + size, sizeof phrase->text - size, span_of(words));
+}
+
+phrase_t phrase_of(const char *words) {
+    phrase_t phrase = {""};
+    phrase_add(&phrase, words);
+    return phrase;
 }
 
 phrase_t phrase_number(const char *before, uint32_t number, const char *after) {
@@ -16,8 +22,7 @@ phrase_t phrase_number(const char *before, uint32_t number, const char *after) {
         *--first = (char)('0' + number % 10);
         number /= 10;
     } while (number > 0);
-    phrase_t phrase = {""};
-    phrase_add(&phrase, before);
+    phrase_t phrase = phrase_of(before);
     phrase_add(&phrase, first);
     phrase_add(&phrase, after);
     return phrase;

@@ -7,6 +7,9 @@ typedef struct {
     char text[64];
 } phrase_t;
 
+phrase_t phrase_of(const char *words);
+void phrase_add(phrase_t *phrase, const char *words);
+
 // Returns the number between two words, or as much as fits.
 phrase_t phrase_number(const char *before, uint32_t number, const char *after);
 

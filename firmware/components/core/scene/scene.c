@@ -43,11 +43,14 @@ static canvas_t start_scene(scene_t *scene, const dial_t *dial) {
     return (canvas_t){.scene = scene, .dial = dial};
 }
 
-// A card shows a toast in its heading, where it covers nothing.
+// A card shows a toast in its heading, where it covers nothing. The screen after a card starts with no controls.
 static void finish_scene(canvas_t *canvas) {
     const dial_t *dial = canvas->dial;
     if (dial->toast[0] != '\0' && dial->screen != DIAL_QUESTION) {
         (dial->device.form == DIAL_FORM_ROUND ? screen_toast : compact_toast)(canvas);
+    }
+    for (size_t i = 0; i < canvas->scene->count && dial_is_guarded(dial); i++) {
+        canvas->scene->nodes[i].tap = DIAL_TAP_NONE;
     }
 }
 

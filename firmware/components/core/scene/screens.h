@@ -20,6 +20,3 @@ void screen_card(canvas_t *canvas);
 
 position_t screen_approval(canvas_t *canvas);
 position_t screen_question(canvas_t *canvas);
-
-// Draws what a tile and the Overview say when there is no session.
-void screen_no_sessions(canvas_t *canvas);

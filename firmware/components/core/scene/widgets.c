@@ -1,5 +1,6 @@
 #include "widgets.h"
 
+#include "facts.h"
 #include "text.h"
 
 #define DIMMED_PERCENT 55
@@ -46,16 +47,8 @@ void widget_heading(canvas_t *canvas, const char *text) {
 }
 
 static uint32_t dot_color(const dial_session_t *session, bool marked) {
-    if (dial_is_asking(session)) {
-        return COLOR_YELLOW;
-    }
-    if (session->working) {
-        return COLOR_WORKING;
-    }
-    if (session->row == DIAL_ROW_DONE) {
-        return COLOR_ACCENT;
-    }
-    return marked ? COLOR_TEXT : COLOR_INACTIVE;
+    dial_state_t state = dial_state_of(session);
+    return marked && state == DIAL_STATE_IDLE ? COLOR_TEXT : fact_color(state);
 }
 
 void widget_session_dots(canvas_t *canvas, int middle, int y, int size, int marked) {

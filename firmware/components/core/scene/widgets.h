@@ -52,6 +52,9 @@ void widget_voice_bars(canvas_t *canvas, int middle_x, int middle_y, int percent
 // Draws the sparkles of a recording that is on its way. The icons are the resting one and the lit one.
 void widget_sparkles(canvas_t *canvas, int middle_x, int y, scene_icon_t resting, scene_icon_t lit);
 
+// Draws how long is left before a recording's words are sent, and returns whether they may be sent sooner yet.
+bool widget_countdown(canvas_t *canvas, rect_t track);
+
 // Returns how many rows the inbox holds.
 uint32_t widget_inbox_count(const dial_t *dial);
 

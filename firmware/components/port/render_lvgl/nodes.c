@@ -1,5 +1,7 @@
 #include "nodes.h"
 
+#include <math.h>
+
 #include "atlas.h"
 #include "ink.h"
 #include "lvgl_private.h"
@@ -102,13 +104,38 @@ static void draw_surface(lv_layer_t *layer, const scene_node_t *node) {
     }
 }
 
+// LVGL's own arc would take masks of this size from its pool, so these pixels go straight into the strip too.
+static void draw_rim(lv_layer_t *layer, const scene_node_t *node) {
+    const float half_turn = 3.14159265F;
+    const lv_area_t area = layer->_clip_area;
+    const int outer = node->rect.w; // Distances are in half pixels, from the ring's centre to a pixel's.
+    const int inner = outer - 2 * SCENE_RIM_W;
+    const uint16_t colors[] = {lv_color_to_u16(panel_color(node->edge)), lv_color_to_u16(panel_color(node->color))};
+    while (layer->draw_task_head != NULL) {
+        lv_draw_dispatch();
+    }
+    for (int y = area.y1; y <= area.y2; y++) {
+        uint16_t *pixel = lv_draw_layer_go_to_xy(layer, area.x1 - layer->buf_area.x1, y - layer->buf_area.y1);
+        int dy = 2 * (y - node->rect.y) + 1 - outer;
+        for (int x = area.x1; x <= area.x2; x++, pixel++) {
+            int dx = 2 * (x - node->rect.x) + 1 - outer;
+            int square = dx * dx + dy * dy;
+            if (square <= (inner - 1) * (inner - 1) || square >= (outer + 1) * (outer + 1)) {
+                continue;
+            }
+            float distance = sqrtf((float)square);
+            float cover = fminf(fminf(distance - (float)inner + 1, (float)outer + 1 - distance) / 2, 1);
+            bool lit = half_turn - atan2f((float)dx, (float)dy) < half_turn * (float)node->style / 50;
+            *pixel = lv_color_16_16_mix(colors[lit], *pixel, (uint8_t)(cover * 255));
+        }
+    }
+}
+
 // Each node is drawn with the clip narrowed to its ink, which also keeps it inside the scene's own clip.
 static void draw_nodes(lv_event_t *event) {
-    static void (*const painters[])(lv_layer_t *, const scene_node_t *) = {[SCENE_BOX] = draw_box,
-                                                                           [SCENE_TEXT] = draw_glyphs,
-                                                                           [SCENE_ICON] = draw_glyphs,
-                                                                           [SCENE_GRID] = draw_surface,
-                                                                           [SCENE_BITMAP] = draw_surface};
+    static void (*const painters[])(lv_layer_t *, const scene_node_t *) = {
+        [SCENE_BOX] = draw_box,      [SCENE_TEXT] = draw_glyphs,    [SCENE_ICON] = draw_glyphs,
+        [SCENE_GRID] = draw_surface, [SCENE_BITMAP] = draw_surface, [SCENE_RIM] = draw_rim};
     lv_layer_t *layer = lv_event_get_layer(event);
     const lv_area_t strip = layer->_clip_area;
     for (size_t i = 0; i < shown.count; i++) {

@@ -52,10 +52,21 @@ func TestTheDialShowsTheWordsAndThenTheTile(t *testing.T) {
 	rig, dial := dialtest.Start(t)
 	prompts, send := listen(t, rig, dial)
 	dial.Say("Water the tomatoes")
-	require.Equal(t, "Water the tomatoes", next(t, prompts))
 	require.True(t, dial.WaitText("Water the tomatoes").Shows("garden"))
+	require.Equal(t, "Water the tomatoes", next(t, prompts))
 	send(protocol.TurnStarted{ID: "pi:a", Text: "Watering"})
 	require.Equal(t, "agent", dial.WaitText("Watering").Screen)
+}
+
+func TestBackDiscardsTheWords(t *testing.T) {
+	t.Parallel()
+	rig, dial := dialtest.Start(t)
+	prompts, _ := listen(t, rig, dial)
+	dial.Say("Drop the table")
+	dial.Tap("Discard")
+	dial.Say("Keep the table")
+	dial.Tap("Send")
+	require.Equal(t, "Keep the table", next(t, prompts))
 }
 
 func TestTheVariableReachesAHubThatAnAdapterStarted(t *testing.T) {
@@ -66,8 +77,8 @@ func TestTheVariableReachesAHubThatAnAdapterStarted(t *testing.T) {
 	rig.WaitStatus("the event's tile to go", func(s protocol.Status) bool { return len(s.Sessions) == 0 })
 	dial := rig.AttachDial()
 	prompts, _ := listen(t, rig, dial)
-	dial.BeginTake()
-	dial.EndTake()
+	dial.BeginRecording()
+	dial.EndRecording()
 	require.Regexp(t, `^en RIFF ; /.*x$`, next(t, prompts))
 }
 
@@ -77,8 +88,8 @@ func TestAKilledHubLeavesNoAudioAndNoTranscriber(t *testing.T) {
 	folder := rig.Client.Home
 	listen(t, rig, dial)
 	require.NoError(t, folder.SaveVoice([]string{"sh", "-c", `sleep 600 & echo $! >"$0"; wait`, folder.Path("child")}))
-	dial.BeginTake()
-	dial.EndTake()
+	dial.BeginRecording()
+	dial.EndRecording()
 	var child process.ID
 	require.Eventually(t, func() (running bool) {
 		text, _ := os.ReadFile(folder.Path("child"))
@@ -105,8 +116,8 @@ func TestAFaultIsSeenWhileTheTargetWorksOn(t *testing.T) {
 	gate := rig.Client.Home.Path("gate")
 	script := `until [ -e "$0" ]; do sleep 0.05; done; echo no model >&2; exit 1`
 	require.NoError(t, rig.Client.Home.SaveVoice([]string{"sh", "-c", script, gate}))
-	dial.BeginTake()
-	dial.EndTake()
+	dial.BeginRecording()
+	dial.EndRecording()
 	send(protocol.TurnStarted{ID: "pi:a", Text: "Digging"})
 	dial.WaitFor("the turn", func(scene.Scene) bool {
 		var dump struct{ Sessions []struct{ Working bool } }
@@ -129,7 +140,7 @@ func TestTheWordsForASessionThatEndedCanBeReadLater(t *testing.T) {
 		send(protocol.TurnDone{ID: "pi:a"})
 		return strings.Contains(monitor.Stdout.String(), "turn.done")
 	})
-	dial.BeginTake()
+	dial.BeginRecording()
 	dial.WaitFor("the take at the hub", func(scene.Scene) bool { return strings.Contains(monitor.Stdout.String(), "voice.begin") })
 	send(protocol.Bye{ID: "pi:a"})
 	require.True(t, dial.WaitText("No agent to send that to").Shows("Water the"))

@@ -46,9 +46,9 @@ func TestRealSpeechStartsATurn(t *testing.T) {
 	p = p.interact()
 	p.Script(sentence, bash("touch published"))
 
-	dial.BeginTake()
+	dial.BeginRecording()
 	time.Sleep(time.Duration(len(pcm)/2) * time.Second / limits.PCMRateHz) // The microphone plays by the clock.
-	dial.EndTake()
+	dial.EndRecording()
 	p.AwaitRecap(sentence)
 	require.FileExists(t, p.File("published"))
 	dial.WaitScreen("agent")

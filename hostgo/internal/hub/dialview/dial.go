@@ -123,8 +123,10 @@ func (v *View) FromDial(d *Dial, m protocol.Message) {
 		v.beginRecording(d, m)
 	case link.VoiceEnd:
 		v.endRecording(d)
+	case link.VoiceSend:
+		v.confirmRecording(d)
 	case link.VoiceAbort:
-		d.recording = nil
+		v.discardRecording(d)
 	default:
 		v.fromPerson(d, m)
 	}

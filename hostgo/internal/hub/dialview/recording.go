@@ -23,18 +23,19 @@ type Sound struct {
 	recording *recording
 }
 
-// recording follows what a person says, from voice.begin until its dial is back on a tile.
+// recording follows what a person says, from voice.begin until the words have started a turn or been dropped.
 type recording struct {
-	dial   *Dial
-	phase  recordingPhase
-	until  time.Time // when the phase is over
-	target string    // a session's id, or empty if a routed recording found none
-	routed bool
-	broken bool // Its tile went while it was being recorded, so the sentence may be unfinished.
+	dial      *Dial
+	phase     recordingPhase
+	until     time.Time // when the phase is over
+	target    string    // a session's id, or empty if a routed recording found none
+	routed    bool
+	confirms  bool // The dial says when to send the words. For firmware 0.1 the hub keeps the time.
+	discarded bool
+	broken    bool // Its tile went while it was being recorded, so the sentence may be unfinished.
 
-	sound   Sound
-	words   string
-	reacted bool // The target has reported on a turn since it was sent the words.
+	sound Sound
+	words string
 }
 
 type recordingPhase int
@@ -42,8 +43,8 @@ type recordingPhase int
 const (
 	listening recordingPhase = iota
 	transcribing
-	reading  // The dial shows the words.
-	awaiting // They have been read, and the target has not started on them.
+	previewing // The dial shows the words, or will when a card has gone.
+	awaiting   // They have been sent, and the target has not started on them.
 )
 
 func (v *View) enter(t *recording, phase recordingPhase, lasts time.Duration) {
@@ -52,11 +53,11 @@ func (v *View) enter(t *recording, phase recordingPhase, lasts time.Duration) {
 }
 
 func (v *View) beginRecording(d *Dial, m link.VoiceBegin) {
-	d.recording = nil
+	v.dropRecording(d, toastNotSent)
 	if m.ID != "" && !v.validIDs(m.ID) {
 		return
 	}
-	t := &recording{dial: d, target: m.ID, routed: m.ID == ""}
+	t := &recording{dial: d, target: m.ID, routed: m.ID == "", confirms: m.Confirm}
 	t.sound = Sound{Lang: language(m.Lang), recording: t}
 	if t.routed {
 		t.target = v.lastPromptable()
@@ -81,7 +82,7 @@ func (v *View) lastPromptable() string {
 	var last *tile
 	for _, s := range v.tiles {
 		switch {
-		case !s.Can(protocol.CapPrompt):
+		case !s.shown || !s.Can(protocol.CapPrompt):
 		case last == nil, last.Headless && !s.Headless, last.Headless == s.Headless && s.Active > last.Active:
 			last = s
 		}
@@ -92,7 +93,7 @@ func (v *View) lastPromptable() string {
 	return last.ID
 }
 
-// Audio adds PCM to the recording that a dial is recording, up to the length of the longest.
+// Audio adds PCM to a dial's recording, up to the length of the longest.
 func (v *View) Audio(d *Dial, pcm []byte) {
 	if t := d.recording; t != nil && t.phase == listening {
 		wholeSamples := len(pcm) &^ 1
@@ -105,6 +106,8 @@ func (v *View) endRecording(d *Dial) {
 	case t == nil:
 		v.send(d, link.VoiceError{Message: toastLostStart})
 	case t.phase != listening:
+	case isSilent(t.sound.PCM) && v.sampleFor(t) == "":
+		v.conclude(t, toastSilent) // A transcriber would make up words.
 	case v.transcribers == mostTranscribers:
 		v.conclude(t, toastBusy)
 	default:
@@ -119,15 +122,29 @@ func (v *View) endRecording(d *Dial) {
 // tileGone follows an agent.gone, with which a dial silently leaves a recording that is about that session.
 func (v *View) tileGone(d *Dial, id string) {
 	t := d.recording
-	if t == nil || t.target != id || t.routed && t.phase < reading {
+	if t == nil || t.target != id || t.routed && t.phase < previewing {
 		return
 	}
 	if t.phase == listening {
 		t.broken = true
 		v.endRecording(d)
 	}
-	d.recording = nil
-	if t.phase >= reading && !t.reacted {
+	if t.phase == awaiting {
 		v.keep(t, toastNotStarted)
+	}
+	v.dropRecording(d, toastNoAgent)
+}
+
+// dropRecording forgets a recording that its dial has left. Words that were neither sent nor discarded are kept.
+func (v *View) dropRecording(d *Dial, why string) {
+	t := d.recording
+	if d.recording = nil; t != nil && t.phase == previewing {
+		v.keep(t, why)
+	}
+}
+
+func (v *View) discardRecording(d *Dial) {
+	if t := d.recording; t != nil && t.phase != awaiting {
+		t.discarded, d.recording = true, nil
 	}
 }

@@ -144,7 +144,11 @@ func (v *View) show(s *tile) {
 	}
 	s.shown, v.roster.shown = true, slices.Insert(v.roster.shown, place, s)
 	v.recount(s)
-	v.broadcast(s.agent, v.state(s))
+	agent := s.agent
+	if place+1 < len(v.roster.shown) {
+		agent.Before = v.roster.shown[place+1].ID
+	}
+	v.broadcast(agent, v.state(s))
 	if !s.Unseen.IsZero() {
 		v.broadcast(v.rows())
 	}

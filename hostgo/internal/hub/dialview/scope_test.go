@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/link"
 )
 
 // remote connects a session from a host, and returns the id that dials know it by.
@@ -36,6 +37,7 @@ func TestARemoteAdapterHearsOnlyItsOwnIDs(t *testing.T) {
 	dial.say(protocol.TurnStop{ID: id})
 	dial.speak(id)
 	w.hear("go")
+	dial.say(link.VoiceSend{})
 	require.Equal(t, []protocol.Message{protocol.TurnStop{ID: a.id}, protocol.TurnSend{ID: a.id, Text: "go"}}, a.take())
 	a.ask("rm").say(protocol.Bye{ID: a.id}).wantHandedBack("rm", protocol.ReasonClosed)
 	a.ask("after").wantHandedBack("after", protocol.ReasonClosed)

@@ -29,7 +29,6 @@ func (v *View) send(d *Dial, messages ...protocol.Message) {
 		if d.behind {
 			return
 		}
-		m = v.spareRecording(d, m)
 		switch m := m.(type) {
 		case link.Header:
 			d.offered[m.ID] = m.RequestID

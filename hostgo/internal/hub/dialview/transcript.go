@@ -20,62 +20,97 @@ const (
 	toastLostStart  = "The start of that was lost. Say it again."
 	toastBusy       = "Still transcribing earlier recordings. Try again soon."
 	toastNotStarted = "Sent, but no turn has started"
+	toastSilent     = "Nothing was heard. Is the microphone on?"
+	toastNotSent    = "Not sent"
 	toastTooLong    = "Too long for this agent"
 )
 
-// startWait is how long a target has to start its turn, once the words have been read, before the person is told.
+// startWait is how long a target has to start its turn, before the person is told.
 const startWait = 15 * time.Second
 
 // Transcribed takes the result of Env.Transcribe: the words, which may be none, or else a line that names the fault.
 func (v *View) Transcribed(sound Sound, words, fault string) {
 	v.transcribers--
 	t := sound.recording
-	s := v.tiles[t.target]
-	if fault == NoTranscriber && s != nil && s.Sample != "" {
-		words, fault = s.Sample, ""
+	if fault == NoTranscriber && v.sampleFor(t) != "" {
+		words, fault = v.sampleFor(t), ""
 	}
 	t.words = words
 	switch {
+	case t.discarded:
 	case fault != "":
 		v.conclude(t, fault)
 	case words == "" && t.broken:
 		v.conclude(t, toastNoAgent)
 	case words == "":
 		v.conclude(t, toastNoWords)
-	case strings.HasPrefix(t.target, protocol.ClawPrefix):
-		v.returnToResident(t)
-	case t.broken || s == nil || !s.TakesPrompts():
+	case t.broken || !v.hasTarget(t):
 		v.keep(t, toastNoAgent)
+	case !t.awaited():
+		v.keep(t, toastNotSent) // Nobody has seen these words.
+	case t.forResident() && len(protocol.Encode(t.whole())) >= limits.DeviceJSONBytes:
+		v.keep(t, toastTooLong)
+	case t.forResident() && !t.confirms:
+		v.sendWords(t)
 	default:
-		v.prompt(t, s)
+		v.preview(t)
 	}
+}
+
+func (v *View) sampleFor(t *recording) string {
+	if s := v.tiles[t.target]; s != nil {
+		return s.Sample
+	}
+	return ""
+}
+
+func (v *View) hasTarget(t *recording) bool {
+	s := v.tiles[t.target]
+	return t.forResident() || s != nil && s.shown && s.TakesPrompts()
+}
+
+func (t *recording) forResident() bool { return strings.HasPrefix(t.target, protocol.ClawPrefix) }
+
+// whole returns the words uncut, as the dial's own agent needs them.
+func (t *recording) whole() link.VoiceTranscript {
+	return link.VoiceTranscript{ID: t.target, Text: t.words}
 }
 
 // awaited reports whether a recording's dial still waits for it.
-func (t *recording) awaited() bool { return t.dial.recording == t }
+func (t *recording) awaited() bool { return t.dial.recording == t && t.phase != awaiting }
 
-func (v *View) prompt(t *recording, s *tile) {
-	s.SendPrompt(t.words)
+func (v *View) preview(t *recording) {
 	shown := link.ToastText.Cut(t.words)
-	if !t.awaited() || !s.shown {
-		v.conclude(t, "Sent to "+s.agent.Name+": "+shown)
-		return
+	v.send(t.dial, link.VoiceTranscript{ID: t.target, Text: shown, Preview: true})
+	lasts := limits.Recording
+	if !t.confirms {
+		lasts = min(limits.Transcript+time.Duration(utf8.RuneCountInString(shown))*limits.TranscriptChar, limits.TranscriptMost)
 	}
-	v.send(t.dial, link.VoiceTranscript{ID: s.ID, Text: shown})
-	t.reacted = s.Working // It takes the words up when it can.
-	v.enter(t, reading, limits.Transcript+time.Duration(utf8.RuneCountInString(shown))*limits.TranscriptChar)
+	v.enter(t, previewing, lasts)
 }
 
-// returnToResident sends the words uncut, because on the dial they are the prompt itself.
-func (v *View) returnToResident(t *recording) {
-	switch transcript := (link.VoiceTranscript{ID: t.target, Text: t.words}); {
-	case !t.awaited():
-		v.keep(t, toastNoAgent)
-	case len(protocol.Encode(transcript)) >= limits.DeviceJSONBytes:
-		v.keep(t, toastTooLong)
-	default:
+// confirmRecording takes a voice.send, with which the dial has left the recording.
+func (v *View) confirmRecording(d *Dial) {
+	if t := d.recording; t != nil && t.phase == previewing {
+		d.recording = nil
+		v.sendWords(t)
+	}
+}
+
+func (v *View) sendWords(t *recording) {
+	switch s := v.tiles[t.target]; {
+	case t.forResident():
 		t.dial.recording = nil
-		v.send(t.dial, transcript)
+		v.send(t.dial, t.whole())
+	case !v.hasTarget(t):
+		v.keep(t, toastNoAgent)
+	default:
+		s.SendPrompt(t.words)
+		v.conclude(t, "Sent to "+s.agent.Name)
+		if !s.Working { // One that works takes the words up when it can.
+			t.dial.recording = t
+			v.enter(t, awaiting, startWait)
+		}
 	}
 }
 
@@ -97,22 +132,11 @@ func (v *View) conclude(t *recording, line string) {
 	v.send(t.dial, link.VoiceError{Message: link.ToastText.Cut(line)})
 }
 
-// spareRecording returns what to send a dial in place of a message. A target's turn.started would end the overlay before
-// the words or the error have been seen, so until then the same news goes as an agent.state.
-func (v *View) spareRecording(d *Dial, m protocol.Message) protocol.Message {
-	if started, ok := m.(protocol.TurnStarted); ok && d.recording != nil && d.recording.target == started.ID {
-		return v.state(v.tiles[started.ID])
-	}
-	return m
-}
-
 // reactToRecordings notes that a session has reported on a turn, which is what the words sent to it were waiting for.
 func (v *View) reactToRecordings(s *tile) {
 	for _, d := range v.dials {
-		if t := d.recording; t != nil && t.target == s.ID && t.phase >= reading {
-			if t.reacted = true; t.phase == awaiting {
-				v.enter(t, awaiting, 0)
-			}
+		if t := d.recording; t != nil && t.target == s.ID && t.phase == awaiting {
+			d.recording = nil
 		}
 	}
 }
@@ -120,16 +144,14 @@ func (v *View) reactToRecordings(s *tile) {
 func (v *View) tickRecording(d *Dial) {
 	switch t := d.recording; {
 	case t == nil || !v.hub.Due(t.until):
-	case t.phase < reading:
-		d.recording = nil
-	case t.reacted:
-		// Only a turn.started ends the overlay, even if the turn is already over.
-		s := v.tiles[t.target]
-		d.recording = nil
-		v.send(d, protocol.TurnStarted{ID: t.target, Text: s.activity}, v.state(s))
-	case t.phase == reading:
-		v.enter(t, awaiting, startWait)
-	default:
+	case t.phase == previewing && !t.confirms:
+		v.sendWords(t)
+	case t.phase == previewing:
+		v.keep(t, toastNotSent)
+	case t.phase == awaiting:
 		v.keep(t, toastNotStarted)
+		d.recording = nil
+	default:
+		d.recording = nil
 	}
 }

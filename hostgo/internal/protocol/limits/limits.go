@@ -47,7 +47,7 @@ const (
 	// Longest prompt or command for the resident agent.
 	ClawJobBytes = 4096
 	// A lone pusher clicks if it is released within this time.
-	Click = 500 * time.Millisecond
+	Click = 2000 * time.Millisecond
 	// Longest id of a paired computer.
 	ClientBytes = 16
 	// Longest detail that can be allowed from the dial.
@@ -124,6 +124,8 @@ const (
 	NoteBytes = 256
 	// Notes in a session's mailbox.
 	Notes = 64
+	// How long a dial confirms an answer.
+	Notice = 4000 * time.Millisecond
 	// Options in one question.
 	Options = 6
 	// Length of the mark by which a dial knows one hub on both of its links.
@@ -156,8 +158,6 @@ const (
 	RecapBytes = 340
 	// Recap, in characters.
 	RecapChars = 160
-	// How long a dial confirms an answer.
-	Receipt = 4000 * time.Millisecond
 	// Longest recording.
 	Recording = 600000 * time.Millisecond
 	// How long the release command frees the port.
@@ -185,7 +185,7 @@ const (
 	// Least travel of a swipe.
 	SwipePx = 55
 	// A tap lasts less than this.
-	Tap = 700 * time.Millisecond
+	Tap = 2000 * time.Millisecond
 	// Most travel of a tap.
 	TapPx = 30
 	// Toast or shown transcript, in bytes.

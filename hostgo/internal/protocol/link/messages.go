@@ -95,6 +95,8 @@ type Agent struct {
 	Name    string   `json:"name"`
 	Harness string   `json:"harness"`
 	Caps    []string `json:"caps,omitzero"`
+	// Before is the session in front of which a new one goes. Without it a new one goes last.
+	Before string `json:"before,omitempty"`
 	Details
 	// Rev stands for the Details in a Pong. A dial only repeats it, so it need not know every detail.
 	Rev uint32 `json:"rev,omitempty"`

@@ -67,8 +67,8 @@ func TestVoiceIsShownWithOrWithoutATranscriber(t *testing.T) {
 	dial := rig.AttachDial()
 	go player{rig.Client, time.Millisecond}.listen(t.Context())
 
-	dial.BeginTake()
-	dial.EndTake()
+	dial.BeginRecording()
+	dial.EndRecording()
 	dial.WaitText("To be heard you need a transcriber")
 	dial.Say("Hello")
 	dial.WaitText("would now work on: Hello")

@@ -46,9 +46,14 @@ type Signs struct {
 // Status is what a port may want to know besides the scene.
 type Status struct {
 	Connected bool
+	// The counts include the sessions for which the dial has no room.
 	Sessions  int
-	Asking    int  // sessions that wait for an answer
-	Done      int  // sessions whose recap waits in the inbox
+	Asking    int // sessions that wait for the person, on the dial or at their terminal
+	Requests  int // what those wait for
+	Failed    int
+	Questions int // sessions whose answer ended in one
+	Done      int // sessions whose recap waits in the inbox
+	Working   int
 	Typing    bool // Keys make text, or are paused because a card came while they did.
 
 	// View changes whenever input that has already begun must stop counting.

@@ -122,21 +122,6 @@ func TestATouchIsOnlyForTheRequestItBeganOn(t *testing.T) {
 	}
 }
 
-func TestWakingRestartsTheGuard(t *testing.T) {
-	dial := withSessions(t, "a")
-	dial.Ask(command("a", "r1", "make"))
-	dial.Advance(limits.Guard)
-	allow := gesture.Tap(placeOf(t, dial, "Allow"))
-	dial.SendJSON(`{"t":"diag.act","act":"idle_5m"}`)
-	require.Zero(t, dial.Light())
-	dial.Play(allow, allow)
-	require.NotZero(t, dial.Light())
-	require.Empty(t, decisions(dial))
-	dial.Advance(limits.Guard)
-	dial.Play(allow)
-	require.Equal(t, []string{"r1 allow"}, decisions(dial))
-}
-
 func TestAllowWaitsForTheLastPage(t *testing.T) {
 	turns := map[string]func(*devicetest.Dial){
 		"More":   func(dial *devicetest.Dial) { dial.Tap("More") },

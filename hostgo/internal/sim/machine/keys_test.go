@@ -150,6 +150,7 @@ func TestTwoButtons(t *testing.T) {
 	askToRun(dial, "unread", longCommand)
 	linger(dial, limits.Guard)
 	dial.Play(gesture.HoldB())
+	linger(dial, limits.Guard)
 	require.Equal(t, "Review", dial.Scene().Highlight())
 	dial.Play(gesture.A())
 	linger(dial, limits.Guard)
@@ -174,6 +175,14 @@ func TestAPromptIsTypedAndSent(t *testing.T) {
 	require.Empty(t, dial.Take("turn.send"), "an empty prompt")
 	dial.Play(gesture.Press(gesture.KeyUp, gesture.KeyEnter))
 	require.Equal(t, want, dial.Take("turn.send"), "the last one again")
+}
+
+func TestAPromptMayStartWithAnyCharacter(t *testing.T) {
+	for _, prompt := range []string{"/compact now", ".env is wrong", "`ls` fails", ", then", ";)"} {
+		dial := compactDial(t, scene.Cardputer)
+		dial.Play(gesture.Type(prompt + "\r"))
+		require.Equal(t, []devicetest.Message{{"t": "turn.send", "id": typedTo, "text": prompt}}, dial.Take("turn.send"))
+	}
 }
 
 func TestADraftHasALimitAndOutlastsItsSession(t *testing.T) {
@@ -210,6 +219,9 @@ func TestTypingOnNeverAnswersACard(t *testing.T) {
 		linger(dial, limits.Guard)
 		dial.Play(gesture.Press(gesture.KeyRight, gesture.KeyEnter), gesture.Type("x\r"))
 		require.Equal(t, []string{"r allow"}, decisions(dial))
+		require.Empty(t, dial.Take("turn.send"), "an Enter so soon may have been meant for the card")
+		linger(dial, limits.Guard)
+		dial.Play(gesture.Type("\r"))
 		require.Equal(t, "cd x", dial.Take("turn.send")[0]["text"])
 	}
 }
@@ -230,6 +242,7 @@ func TestALineThatLostKeysIsNotSentByTheRestOfThem(t *testing.T) {
 		askToRun(dial, "r", "ls")
 		dial.Play(gesture.Type(lost))
 		dial.Send(protocol.QuestionClose{ID: "pi:api", RequestID: "r"})
+		linger(dial, limits.Guard)
 		dial.Play(gesture.Type("delete it\r"))
 		assert.Len(t, dial.Take("turn.send"), sent, "%q", lost)
 	}

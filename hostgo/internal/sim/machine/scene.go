@@ -13,7 +13,7 @@ import (
 )
 
 var kinds = [...]scene.Kind{
-	C.SCENE_BOX: scene.Box, C.SCENE_TEXT: scene.Text, C.SCENE_ICON: scene.Icon, C.SCENE_GRID: scene.Grid, C.SCENE_BITMAP: scene.Bitmap,
+	C.SCENE_BOX: scene.Box, C.SCENE_TEXT: scene.Text, C.SCENE_ICON: scene.Icon, C.SCENE_GRID: scene.Grid, C.SCENE_BITMAP: scene.Bitmap, C.SCENE_RIM: scene.Rim,
 }
 
 var screens = [...]string{

@@ -13,21 +13,20 @@ import (
 func (d *Device) Status() frontend.Status {
 	defer runtime.KeepAlive(d)
 	dial := &d.port.machine.app.dial
-	status := frontend.Status{
+	tally := C.dial_tally(dial)
+	return frontend.Status{
 		Connected:  bool(C.dial_is_connected(dial)),
-		Sessions:   int(dial.count),
+		Sessions:   int(tally.sessions),
+		Asking:     int(tally.in[C.DIAL_STATE_WAITING]),
+		Requests:   int(tally.requests),
+		Failed:     int(tally.in[C.DIAL_STATE_FAILED]),
+		Questions:  int(tally.in[C.DIAL_STATE_QUESTION]),
+		Done:       int(tally.in[C.DIAL_STATE_FINISHED]),
+		Working:    int(tally.in[C.DIAL_STATE_WORKING]),
 		Typing:     dial.keys != C.DIAL_KEYS_FREE,
 		View:       uint32(dial.view),
 		GuardBegan: uint32(dial.card.appeared),
 	}
-	for i := range status.Sessions {
-		if session := &dial.sessions[i]; C.dial_is_asking(session) {
-			status.Asking++
-		} else if session.row == C.DIAL_ROW_DONE {
-			status.Done++
-		}
-	}
-	return status
 }
 
 // Landed returns the pixel at which the firmware takes the last touch to have begun, after calibration.

@@ -21,7 +21,7 @@ import (
 // bootWith starts a dial on this flash, with one session.
 func bootWith(t *testing.T, flash machine.Flash) *devicetest.Dial {
 	dial := devicetest.New(t, machine.Options{Flash: flash})
-	dial.Send(link.Welcome{Proto: limits.Proto, App: link.Product}, link.Agent{ID: "a"}, link.Agent{ID: "b"}, link.Agent{ID: "c"})
+	dial.Send(link.Welcome{Proto: limits.Proto, App: link.Product}, link.Agent{ID: "a", Caps: []string{protocol.CapPrompt}}, link.Agent{ID: "b"}, link.Agent{ID: "c"})
 	return dial
 }
 

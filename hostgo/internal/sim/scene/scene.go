@@ -31,7 +31,12 @@ const (
 	// Grid and Bitmap are a guest's, and a scene has at most one of them.
 	Grid   Kind = "grid"
 	Bitmap Kind = "bitmap"
+	// Rim is a meter: a ring of RimWidth just inside its rectangle, filled clockwise from the top for Style percent.
+	Rim Kind = "rim"
 )
+
+// RimWidth mirrors SCENE_RIM_W.
+const RimWidth = 6
 
 // Color is an opaque 0xRRGGBB.
 type Color uint32

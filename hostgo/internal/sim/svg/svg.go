@@ -82,6 +82,8 @@ func element(s scene.Scene, node scene.Node) string {
 		return icon(node)
 	case scene.Grid, scene.Bitmap:
 		return surface(node, s.Surface)
+	case scene.Rim:
+		return rim(node)
 	default:
 		return box(node)
 	}
@@ -108,6 +110,13 @@ func enlarge(from *image.RGBA, scale int) *image.RGBA {
 		}
 	}
 	return to
+}
+
+func rim(node scene.Node) string {
+	x, y := node.Center()
+	ring := fmt.Sprintf(`<circle cx="%d" cy="%d" r="%d" fill="none" stroke-width="%d"`, x, y, (node.W-scene.RimWidth)/2, scene.RimWidth)
+	return fmt.Sprintf(`%s stroke="%s"/>%[1]s stroke="%[3]s" pathLength="100" stroke-dasharray="%d 100" transform="rotate(-90 %d %d)"/>`,
+		ring, node.Edge, node.Color, node.Style, x, y)
 }
 
 func box(node scene.Node) string {

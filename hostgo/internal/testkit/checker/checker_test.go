@@ -91,7 +91,8 @@ func reachable(most int) int {
 				screens += 2 // the stop confirmation
 			}
 			if focused.row == "question" {
-				screens += 2
+				screens += 1 + 2 // its card, which never sleeps, and may cover a routed recording or one for any session
+				screens += len(sessions) - 1
 			}
 			total += ways * screens
 		}
@@ -127,7 +128,7 @@ func TestRandomFrames(t *testing.T) {
 	}
 	assert.ElementsMatch(t, []string{
 		"pong", "synced", "agents.list", "focus", "agent.open", "answer", "turn.stop",
-		"voice.begin", "voice.end", "voice.abort",
+		"voice.begin", "voice.end", "voice.send", "voice.abort",
 	}, slices.Collect(maps.Keys(coverage.Sent)))
 }
 

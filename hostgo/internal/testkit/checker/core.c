@@ -15,6 +15,7 @@ static void outline_sessions(const dial_t *dial, core_outline_t *outline) {
         outline->sessions[i].caps = session->caps;
         outline->sessions[i].working = session->working;
         outline->sessions[i].asking = dial_is_asking(session);
+        outline->sessions[i].targeted = session == dial_voice_target(dial);
         outline->sessions[i].focused = i == dial->focus;
         outline->sessions[i].question_row = session->row == DIAL_ROW_QUESTION;
     }
@@ -56,7 +57,7 @@ core_outline_t core_perform(app_t *app, const core_action_t *action) {
                               .voice = (uint8_t)dial->voice.phase,
                               .connected = dial_is_connected(dial),
                               .awake = dial->awake,
-                              .routed = dial->voice.routed,
+                              .routed = dial->voice.phase != DIAL_VOICE_OFF && dial_voice_target(dial) == NULL,
                               .sound = dial->effects.sound != SOUND_NONE,
                               .toast = dial->effects.toasted};
     outline_sessions(dial, &outline);

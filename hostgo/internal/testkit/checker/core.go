@@ -86,7 +86,7 @@ func (c *core) outline(raw *C.core_outline_t) reference.Outline {
 		}
 		o.Sessions[i] = reference.Sketch{
 			ID: byte(s.id), Caps: uint8(s.caps), Row: uint8(s.row), Working: bool(s.working), Asking: bool(s.asking),
-			Focused: bool(s.focused), Targeted: bool(s.focused) && o.Voice != 0 && !o.Routed,
+			Focused: bool(s.focused), Targeted: bool(s.targeted),
 		}
 	}
 	for i, m := range raw.sent[:raw.sent_count] {

@@ -18,7 +18,7 @@ typedef struct {
     uint8_t count, sent_count; // either may be past what the arrays hold
     struct {
         uint8_t id, caps, row;
-        bool working, asking, focused, question_row;
+        bool working, asking, focused, targeted, question_row;
     } sessions[CORE_SESSIONS];
     struct {
         uint8_t kind, id;

@@ -167,7 +167,7 @@ func bit(b bool) uint8 {
 var (
 	personActions = []string{
 		"left", "right", "enter", "back", "tap", "answer", "confirm_yes", "confirm_no",
-		"swipe_down_top", "swipe_up_bottom", "open_settings",
+		"swipe_down_top", "swipe_up_bottom", "open_settings", "next",
 	}
 	otherActions   = []string{"welcome", "silence_15s", "voice_error", "idle_5m", "advance_60s"}
 	sessionActions = []reference.Action{

@@ -87,6 +87,10 @@ func (g *generator) id() string {
 }
 
 func (g *generator) person() []Step {
+	if g.timed && g.dial.Voice == "routing" && g.oneIn(3) {
+		words := g.hub("voice.transcript", object{"id": g.id(), "text": g.text(), "preview": true})
+		return []Step{words, g.around(limits.Guard, limits.Transcript, limits.TranscriptMost), message("diag.state", nil)}
+	}
 	if g.dial.Screen == reference.Inbox && len(g.dial.Rows) > 0 && g.oneIn(2) {
 		return []Step{Act(reference.Action{Type: "open_row", ID: oneOf(g, g.dial.Rows...)})}
 	}

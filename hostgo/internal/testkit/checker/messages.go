@@ -37,7 +37,8 @@ func (g *generator) welcome() Step {
 
 func (g *generator) agent(id string) Step {
 	caps := slices.DeleteFunc([]string{"prompt", "answer", "fly", "stop", "approve"}, func(string) bool { return g.oneIn(4) })
-	return g.hub("agent", object{"id": id, "name": g.text(), "harness": oneOf(g, "claude", "pi", g.text()), "caps": caps, "branch": g.text(), "rev": g.Uint32()})
+	return g.hub("agent", object{"id": id, "name": g.text(), "harness": oneOf(g, "claude", "pi", g.text()), "caps": caps, "branch": g.text(), "rev": g.Uint32(),
+		"before": oneOf(g, "", g.id())})
 }
 
 // roster lists most of the sessions, in any order, and now and then loses a frame.
@@ -163,7 +164,7 @@ func (g *generator) sessionMessage() []Step {
 			"asking": g.oneIn(2), "outcome": outcome,
 		}
 	case "turn.started", "voice.transcript":
-		fields["text"] = g.text()
+		fields["text"], fields["preview"] = g.text(), !g.oneIn(4)
 	case "turn.error":
 		fields["message"] = g.text()
 	case "summary", "waiting":

@@ -17,6 +17,7 @@ func (d *Dial) Choose(label string) {
 		d.Tap(label)
 		return
 	}
+	d.passGuard()
 	require.Contains(d.t, d.Scene().Labels(), label)
 	onward, press := gesture.Press(gesture.KeyRight), gesture.Press(gesture.KeyEnter)
 	if d.Board == scene.StickS3 {

@@ -104,9 +104,17 @@ func (d *Dial) Play(gestures ...gesture.Gesture) {
 // only after Advance(limits.Guard).
 func (d *Dial) Tap(label string) {
 	d.t.Helper()
+	d.passGuard()
 	control, ok := d.Scene().Control(label)
 	require.True(d.t, ok, "no control %q in %v", label, d.Scene())
 	d.Play(gesture.Tap(control.Center()))
+}
+
+// passGuard waits until the screen after a card has its controls.
+func (d *Dial) passGuard() {
+	if shown := d.Scene(); shown.Screen != "question" && len(shown.Controls()) == 0 {
+		d.Advance(limits.Guard)
+	}
 }
 
 // Take returns the messages with this "t" that were sent since it was last taken.

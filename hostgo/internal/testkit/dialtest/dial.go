@@ -34,7 +34,7 @@ type Dial struct {
 // NewDial starts a dial that is plugged into nothing, with further flags for sim, such as --mic.
 func (r *Rig) NewDial(flags ...string) *Dial {
 	r.t.Helper()
-	d := &Dial{t: r.t, rig: r, folder: r.t.TempDir(), flags: flags, unplug: func() {}}
+	d := &Dial{t: r.t, rig: r, folder: r.t.TempDir(), flags: append([]string{"--mic", toneFile(r.t)}, flags...), unplug: func() {}}
 	d.cable.replies = make(chan []byte, 1)
 	d.play, d.reboot = d.inject, func() {
 		d.process.Kill()

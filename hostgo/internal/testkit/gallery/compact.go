@@ -3,7 +3,6 @@ package gallery
 import (
 	"slices"
 
-	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
 )
@@ -50,15 +49,19 @@ var (
 
 // compactSamples takes the moves in which the boards differ: down a page or a list, and along the buttons.
 func compactSamples(down, along Step) []Sample {
-	onTile := func(id string) Step { return all(opened, send(link.Focus{ID: id})) }
-	inbox := all(desk, command, leave, tap("Inbox"))
+	onTile := func(id string) Step { return all(opened, focus(id)) }
 	voice := all(opened, tap("Voice"))
 	return slices.Concat(Samples[:2], []Sample{
-		{"overview", "1 waiting for you", []Step{desk, command, leave, tap("Overview")}},
+		{"overview", "1 waiting for you", []Step{busy}},
 		{"tile-working", "checkout.ts", []Step{opened}},
 		{"tile-idle", "Idle", []Step{onTile(api)}},
 		{"tile-recap", "14 broken links", []Step{onTile(docs)}},
 		{"tile-waiting", "Waiting for you", []Step{desk, command, leave}},
+		{"tile-terminal", "Waiting at the terminal (2)", []Step{busy, tap("Open"), focus(api)}},
+		{"tile-failed", "status 2", []Step{busy, tap("Open"), focus(deploy)}},
+		{"tile-question", "keep it for a week?", []Step{busy, tap("Open"), focus(search)}},
+		{"tile-replies", "Continue", []Step{busy, tap("Open"), focus(search), tap("Others")}},
+		{"tile-answered", "Allowed", []Step{answered}},
 		{"tile-languages", "Đã sửa lỗi", []Step{languages, tap("Open")}},
 		{"approval", "npm run migrate", []Step{desk, command}},
 		{"approval-highlight", "npm run migrate", []Step{desk, command, along}},
@@ -73,8 +76,8 @@ func compactSamples(down, along Step) []Sample {
 		{"question-hints", "Shared between servers", []Step{desk, questions(cache, database)}},
 		{"question-multiple", "End to end", []Step{desk, questions(checks), tap("Unit tests"), down, down}},
 		{"question-at-terminal", "Answer this one at the terminal", []Step{desk, freeText}},
-		{"drawer", "setup guide", []Step{inbox}},
-		{"drawer-empty", "Nothing new", []Step{welcome, tap("Inbox")}},
+		{"inbox", "keep it for a week?", []Step{busy, tap("Inbox 4")}},
+		{"inbox-empty", "Nothing new", []Step{welcome, tap("Inbox")}},
 		{"confirm", "Cancel task?", []Step{opened, tap("Stop")}},
 		{"voice-recording", "Speaking to", []Step{voice}},
 		{"voice-transcript", "empty basket", []Step{voice, tap("Send"), transcript}},

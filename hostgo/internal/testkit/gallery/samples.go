@@ -10,10 +10,12 @@ import (
 )
 
 const (
-	shop  = "claude:shop"
-	api   = "claude:api"
-	docs  = "pi:docs"
-	infra = "codex:infra"
+	shop   = "claude:shop"
+	api    = "claude:api"
+	docs   = "pi:docs"
+	infra  = "codex:infra"
+	deploy = "run:deploy"
+	search = "claude:search"
 )
 
 var (
@@ -22,15 +24,34 @@ var (
 	welcome = send(link.Welcome{Proto: limits.Proto, App: link.Product})
 
 	desk = all(welcome, send(
-		link.Agent{ID: shop, Name: "storefront", Harness: "claude", Caps: everything},
-		link.Agent{ID: api, Name: "billing-api", Harness: "claude", Caps: everything},
+		link.Agent{ID: shop, Name: "storefront", Harness: "claude", Caps: everything, Details: link.Details{
+			Branch: "fix/checkout", Model: "opus-4-5", ContextPercent: new(62), Subagents: new(2), HasTerminal: true,
+		}},
+		link.Agent{ID: api, Name: "billing-api", Harness: "claude", Caps: everything, Details: link.Details{Branch: "main", HasTerminal: true}},
 		link.Agent{ID: docs, Name: "handbook", Harness: "pi", Caps: everything},
 		link.Agent{ID: infra, Name: "infra", Harness: "codex", Caps: everything},
 		link.AgentState{ID: shop, Working: true, Elapsed: 97_000, Text: "Editing src/cart/checkout.ts"},
 		link.AgentState{ID: infra, Working: true, Elapsed: 12_000, Text: "terraform plan"},
-		link.AgentState{ID: docs, Recap: "Rewrote the setup guide and fixed 14 broken links."},
+		link.AgentState{ID: docs, Recap: "Rewrote the setup guide and fixed 14 broken links.", Outcome: protocol.OutcomeDone},
 		link.NotifReplace{Rows: []link.Row{{ID: docs, Age: 240_000}}},
 	))
+
+	// busy has a session in each state.
+	busy = all(desk, send(
+		link.Agent{ID: deploy, Name: "deploy", Harness: "run"},
+		link.Agent{ID: search, Name: "search", Harness: "claude", Caps: everything, Details: link.Details{
+			Branch: "reindex", Model: "sonnet-4-5", Mode: "plan", ContextPercent: new(91),
+		}},
+		protocol.Summary{ID: deploy, Text: "make deploy exited with status 2", Outcome: protocol.OutcomeFailed},
+		protocol.Summary{ID: search, Outcome: protocol.OutcomeQuestion, Text: "The new index is built, and every query in " +
+			"the test set now returns the same rows as before. Shall I drop the old index, or keep it for a week?"},
+		link.Waiting{ID: api, Text: "npm run migrate", Age: 420_000, More: 1},
+		link.Overview{Replies: "Run the tests\nCommit", Quota: "5h", QuotaPercent: 71, QuotaResets: 7500, Time: 1},
+	), settle)
+	// answered has allowed one request, and another waits.
+	answered = all(desk, command, func(dial Dial) {
+		dial.Ask(protocol.Question{ID: infra, RequestID: "other", Questions: protocol.Approval("Run command"), Detail: "terraform apply"})
+	}, tap("Allow"))
 
 	languages = all(welcome, send(
 		link.Agent{ID: shop, Name: "платёжный-шлюз-для-магазина 2", Harness: "claude"},
@@ -64,7 +85,7 @@ var (
 	tooLong    = run(strings.Repeat("x", limits.DetailBytes+1))
 	freeText   = questions(protocol.Item{Q: "What should the new package be called?"})
 	transcript = send(
-		link.VoiceTranscript{ID: shop, Text: "Add a test for an empty basket, then open a pull request."},
+		link.VoiceTranscript{ID: shop, Text: "Add a test for an empty basket, then open a pull request.", Preview: true},
 	)
 	rateLimit = send(protocol.TurnError{ID: infra, Message: "Rate limit reached. Try again in a minute."})
 
@@ -78,6 +99,8 @@ var (
 	}
 )
 
+func focus(id string) Step { return all(send(link.Focus{ID: id}), settle) }
+
 func questions(items ...protocol.Item) Step { return ask(api, protocol.Question{Questions: items}) }
 
 func run(detail string) Step {
@@ -88,11 +111,15 @@ func run(detail string) Step {
 var Samples = []Sample{
 	{"not-connected", "Not connected", nil},
 	{"no-sessions", "No sessions", []Step{welcome}},
-	{"overview", "1 waiting for you", []Step{desk, command, leave, play(gesture.SwipeUpFromBottom())}},
+	{"overview", "1 waiting for you", []Step{busy}},
 	{"tile-working", "checkout.ts", []Step{desk, toTile}},
 	{"tile-idle", "Idle", []Step{desk, toTile, tap("Next")}},
-	{"tile-recap", "14 broken links", []Step{desk, toTile, tap("Next"), tap("Next")}},
+	{"tile-recap", "14 broken links", []Step{desk, toTile, focus(docs)}},
 	{"tile-waiting", "Waiting for you", []Step{desk, command, leave}},
+	{"tile-terminal", "Waiting at the terminal (2)", []Step{busy, toTile, focus(api)}},
+	{"tile-failed", "status 2", []Step{busy, toTile, focus(deploy)}},
+	{"tile-question", "keep it for a week?", []Step{busy, toTile, focus(search)}},
+	{"tile-answered", "Allowed", []Step{answered}},
 	{"tile-languages", "Đã sửa lỗi", []Step{languages, toTile}},
 	{"approval", "npm run migrate", []Step{desk, command}},
 	{"approval-always", "Always allow this?", []Step{desk, command, tap("Always")}},
@@ -107,12 +134,12 @@ var Samples = []Sample{
 	{"question-multiple", "End to end", []Step{desk, questions(checks), tap("Unit tests"), tap("End to end")}},
 	{"question-at-terminal", "Answer this one at the terminal", []Step{desk, freeText}},
 	{"question-toast", "Already answered", []Step{desk, questions(database), send(protocol.Toast{Text: "Already answered at the terminal"})}},
-	{"drawer", "setup guide", []Step{desk, command, leave, tap("Inbox")}},
-	{"drawer-empty", "Nothing new", []Step{welcome, tap("Inbox")}},
+	{"inbox", "setup guide", []Step{busy, tap("Inbox")}},
+	{"inbox-empty", "Nothing new", []Step{welcome, tap("Inbox")}},
 	{"confirm", "Cancel task?", []Step{desk, toTile, tap("Stop")}},
 	{"voice-recording", "Tap to send", []Step{speaking}},
-	{"voice-routing", "Sending to", []Step{speaking, play(gesture.Enter())}},
-	{"voice-transcript", "empty basket", []Step{speaking, play(gesture.Enter()), transcript}},
+	{"voice-routing", "Transcribing for", []Step{speaking, play(gesture.Enter())}},
+	{"voice-transcript", "empty basket", []Step{speaking, play(gesture.Enter()), transcript, settle}},
 	{"toast", "Rate limit", []Step{desk, toTile, rateLimit}},
 	{"settings", "Language", []Step{settings}},
 	{"brightness", "Back", []Step{settings, tap("Brightness")}},

@@ -10,11 +10,12 @@ import (
 
 // Action is a scenario's action, as contract/README.md lists them.
 type Action struct {
-	Type   string `json:"type"`
-	ID     string `json:"id,omitempty"`
-	Stop   bool   `json:"stop,omitempty"`
-	Prompt bool   `json:"prompt,omitempty"`
-	Quiet  bool   `json:"quiet,omitempty"`
+	Type    string `json:"type"`
+	ID      string `json:"id,omitempty"`
+	Stop    bool   `json:"stop,omitempty"`
+	Prompt  bool   `json:"prompt,omitempty"`
+	Outcome string `json:"outcome,omitempty"`
+	Quiet   bool   `json:"quiet,omitempty"`
 }
 
 // UnmarshalJSON also takes an action that is only its type.
@@ -48,7 +49,7 @@ func (d *Dial) diagnose(f *fields) {
 
 func (d *Dial) act(a Action) {
 	switch g := gesture(a.Type); g {
-	case left, right, enter, back, tap, answer, confirmYes, confirmNo, swipeDown, swipeUp, openRow, openSettings:
+	case left, right, enter, back, tap, answer, confirmYes, confirmNo, swipeDown, swipeUp, openRow, openSettings, next:
 		if !d.wake() {
 			d.onGesture(g, a.ID)
 		}
@@ -57,7 +58,7 @@ func (d *Dial) act(a Action) {
 	case "idle_5m":
 		d.asleep = d.asleep || !d.heldAwake()
 	case "advance_60s":
-		if d.voice.phase == routing {
+		if d.voice.phase == routing && d.voice.reading == 0 {
 			d.endVoice()
 		}
 	default:
@@ -70,7 +71,7 @@ const sampleCard = "T11:Run commandB9:make test"
 
 // message returns the hub's message that an action stands for.
 func (d *Dial) message(a Action) *fields {
-	f := &fields{ID: a.ID}
+	f := &fields{ID: a.ID, Outcome: a.Outcome}
 	switch a.Type {
 	case "welcome":
 		f.T, f.Proto, f.App = "welcome", limits.Proto, "agent-dial"
@@ -96,10 +97,12 @@ func (d *Dial) message(a Action) *fields {
 		d.minted++
 		f.T, f.RequestID, f.Kind = "question", "diag-"+strconv.Itoa(d.minted), "approve"
 		f.Size, f.CRC = int64(len(sampleCard)), crc32.ChecksumIEEE([]byte(sampleCard))
+	case "waiting":
+		f.T, f.Text, f.Quiet = "waiting", "$ make test", a.Quiet
 	case "question_close":
 		f.T = "question.close"
-	case "transcript":
-		f.T = "voice.transcript"
+	case "transcript", "preview":
+		f.T, f.Text, f.Preview = "voice.transcript", "Run the tests", a.Type == "preview"
 	case "voice_error":
 		f.T, f.Message = "voice.error", "voice error"
 	}

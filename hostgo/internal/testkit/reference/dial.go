@@ -52,6 +52,9 @@ type Dial struct {
 	confirmAt Time // when the stop confirmation came up
 	cardAt    Time // when the question screen last showed something new
 
+	onCard, guarded bool
+	cardLeftAt      Time
+
 	asleep   bool
 	activeAt Time
 
@@ -99,8 +102,9 @@ func (d *Dial) runTimers() {
 	}
 	switch age := d.now.since(d.voice.began); {
 	case d.voice.phase == recording && age >= limits.Recording:
-		d.finishRecording()
-	case d.voice.phase == routing && age >= limits.Routing:
+		d.discard("limit")
+		d.toast("The recording ran too long, and was not sent")
+	case d.voice.phase == routing && d.voice.reading == 0 && age >= limits.Routing:
 		d.endVoice()
 	}
 	if d.now.since(d.activeAt) >= limits.Sleep {
@@ -109,12 +113,26 @@ func (d *Dial) runTimers() {
 	if d.now.since(d.toastAt) >= limits.Toast {
 		d.effects.Toast = ""
 	}
+	d.noteScreen()
+	d.guarded = d.guarded && d.now.since(d.cardLeftAt) < limits.Guard
 	d.finishPush(d.pushers.hold(d.now))
+	if d.screen == Voice && d.voice.preview > 0 && d.now.since(d.voice.began) >= d.voice.preview {
+		d.sendWords()
+	}
+	d.noteScreen()
+}
+
+// noteScreen starts the guard on whatever follows a card.
+func (d *Dial) noteScreen() {
+	if d.onCard && d.screen != Question {
+		d.guarded, d.cardLeftAt = true, d.now
+	}
+	d.onCard = d.screen == Question
 }
 
 func (d *Dial) heldAwake() bool {
 	s := d.find(d.focus)
-	return d.screen == Voice || d.screen == Tile && s != nil && s.working
+	return d.screen == Voice || d.screen == Question || d.screen == Tile && s != nil && s.working
 }
 
 // wake restarts the idle clock and reports whether the panel was asleep.
@@ -139,7 +157,9 @@ func (d *Dial) loseHub() {
 // showTile shows the focused session's tile, or the Overview when there is none.
 func (d *Dial) showTile() {
 	d.screen = Tile
-	if d.focus == "" {
+	if d.voice.phase == routing {
+		d.showVoice()
+	} else if d.focus == "" {
 		d.screen = Overview
 	}
 }

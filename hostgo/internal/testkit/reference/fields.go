@@ -20,14 +20,13 @@ type fields struct {
 	N     uint32
 	Total int64
 
-	Name, Harness string
-	Caps          []string
-	Rev           uint32
+	Name, Harness, Before string
+	Caps                  []string
+	Rev                   uint32
 
 	Text, Message, Recap, Outcome string
 	Elapsed, Age                  uint32
 	NoVoice, Preview              bool
-	Hidden                        int64
 	Quota                         string
 	QuotaPercent                  int64
 	Working, Asking, Quiet        bool

@@ -73,7 +73,7 @@ func (d *Dial) aboutSession(s *session, f *fields) {
 		}
 	case "turn.started":
 		d.work(s, f.Text)
-		if d.voice.phase == routing && d.voice.target == s.id {
+		if d.voice.heard && d.voice.reading == 0 && d.voice.target == s.id {
 			d.endVoice()
 		}
 	case "turn.done":
@@ -97,9 +97,7 @@ func (d *Dial) aboutSession(s *session, f *fields) {
 	case "notif.seen":
 		d.dropDoneRow(s)
 	case "voice.transcript":
-		if d.voice.phase == routing {
-			d.voice.target, d.focus = s.id, s.id
-		}
+		d.hear(s, f)
 	}
 }
 
@@ -107,11 +105,10 @@ func (d *Dial) aboutSession(s *session, f *fields) {
 type overview struct {
 	rev     uint32
 	noVoice bool
-	hidden  bool // Some sessions found no room.
 }
 
 func (d *Dial) takeOverview(f *fields) {
-	d.overview = overview{f.Rev, f.NoVoice, f.Hidden > 0}
+	d.overview = overview{f.Rev, f.NoVoice}
 	if f.Quota == "" {
 		return
 	}
@@ -181,7 +178,8 @@ func (d *Dial) ask(s *session, r request, age uint32) {
 	d.wake()
 	d.beep()
 	d.emit(Message{T: "agent.open", ID: s.id, Reason: "question"})
-	if d.showsRequestOf(s) || d.screen != Question && d.screen != Voice {
+	speaking := d.screen == Voice && (d.voice.phase == recording || d.voice.heard)
+	if d.showsRequestOf(s) || d.screen != Question && !speaking {
 		d.openRequest(s)
 	}
 }

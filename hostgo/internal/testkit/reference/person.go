@@ -1,6 +1,13 @@
 package reference
 
-import "agentdial/hostgo/internal/protocol/limits"
+import (
+	"cmp"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"agentdial/hostgo/internal/protocol/limits"
+)
 
 // gesture is something that the person does, under its name in a scenario.
 type gesture string
@@ -18,6 +25,7 @@ const (
 	swipeDown    gesture = "swipe_down_top"
 	swipeUp      gesture = "swipe_up_bottom"
 	openRow      gesture = "open_row"
+	next         gesture = "next"
 	openSettings gesture = "open_settings"
 )
 
@@ -45,8 +53,10 @@ func (d *Dial) onOverview(g gesture, _ string) {
 	case enter:
 		if !d.connected {
 			d.toast("Not connected")
-		} else if d.focus != "" {
+		} else if slices.ContainsFunc(d.sessions, func(s session) bool { return s.can(canPrompt) }) {
 			d.record("")
+		} else if d.focus != "" {
+			d.toast("No session here takes prompts")
 		}
 	case swipeDown:
 		d.screen = Inbox
@@ -56,7 +66,14 @@ func (d *Dial) onOverview(g gesture, _ string) {
 }
 
 func (d *Dial) onTile(g gesture, _ string) {
-	switch s := d.find(d.focus); {
+	s := d.find(d.focus)
+	// The other gestures are controls that a tile does not have.
+	if s != nil && s.urgent() && slices.Contains([]gesture{left, right, enter, back, tap, swipeUp, swipeDown, next}, g) {
+		d.readDoneRow(s)
+	}
+	switch {
+	case g == next:
+		d.openNext()
 	case g == swipeUp:
 		d.screen = Overview
 	case g == swipeDown:
@@ -68,6 +85,8 @@ func (d *Dial) onTile(g gesture, _ string) {
 		d.visit(d.neighbour(+1))
 	case g == enter && !s.can(canPrompt):
 		d.toast("Can't send to this harness")
+	case g == enter && s.request.atTerminal:
+		d.toast("Answer it at the terminal first")
 	case g == enter && !s.asking():
 		d.record(s.id)
 	case g == back && s.working && s.can(canStop):
@@ -102,12 +121,25 @@ func (d *Dial) onInbox(g gesture, id string) {
 	case g == back:
 		d.showTile()
 	case g == openRow && d.rowOf(id) != "none":
-		d.emit(Message{T: "agent.open", ID: id, Reason: "row"})
-		if s := d.find(id); s.asking() {
-			d.openRequest(s)
-		} else {
-			d.focus, d.screen = id, Tile
-			d.readDoneRow(s)
+		d.openRow(d.find(id))
+	}
+}
+
+func (d *Dial) openRow(s *session) {
+	d.emit(Message{T: "agent.open", ID: s.id, Reason: "row"})
+	if s.asking() {
+		d.openRequest(s)
+	} else {
+		d.focus, d.screen = s.id, Tile
+		d.readDoneRow(s)
+	}
+}
+
+func (d *Dial) openNext() {
+	for _, id := range d.inbox() {
+		if s := d.find(id); s.asking() && id != d.focus {
+			d.openRow(s)
+			return
 		}
 	}
 }
@@ -140,33 +172,70 @@ const (
 type voice struct {
 	phase  phase
 	target string // empty for a routed recording until its transcript names one
-	began  Time   // of this phase
+	began  Time   // of this phase, or of the preview
+	heard  bool
+	// preview is how long the words are shown before they go. It is zero unless they wait for that.
+	preview time.Duration
+	reading time.Duration // what preview starts as
 }
 
 func (d *Dial) onVoice(g gesture, _ string) {
-	if d.voice.phase != recording {
-		return
-	}
-	switch g {
-	case enter, tap:
-		d.finishRecording()
-	case back:
-		d.emit(Message{T: "voice.abort", Why: "back"})
-		d.endVoice()
+	switch {
+	case g == back:
+		d.discard("back")
+	case d.voice.phase == recording && (g == enter || g == tap):
+		d.voice.phase, d.voice.began = routing, d.now
+		d.emit(Message{T: "voice.end"})
+	case g == enter && d.voice.preview > 0 && d.now.since(d.voice.began) >= limits.Guard:
+		d.sendWords()
 	}
 }
 
 func (d *Dial) record(target string) {
+	if d.overview.noVoice {
+		d.toast("Voice is not set up. Run agent-dial voice")
+		return
+	}
 	d.voice, d.screen = voice{phase: recording, target: target, began: d.now}, Voice
 	d.emit(Message{T: "voice.begin", ID: target, Lang: "en", Rate: limits.PCMRateHz})
 }
 
-func (d *Dial) finishRecording() {
-	d.voice.phase, d.voice.began = routing, d.now
-	d.emit(Message{T: "voice.end"})
+func (d *Dial) hear(s *session, f *fields) {
+	if d.voice.phase != routing || d.voice.reading > 0 {
+		return
+	}
+	d.voice.target, d.voice.heard = s.id, true
+	if f.Preview {
+		characters := time.Duration(utf8.RuneCountInString(clip(f.Text, limits.ToastBytes)))
+		d.voice.reading = min(limits.Transcript+characters*limits.TranscriptChar, limits.TranscriptMost)
+	}
+	if d.screen == Voice {
+		// A push that is under way still counts, though the focus may move.
+		d.pushers.void = d.pushers.void || d.pushers.sight != d.sight()
+		d.showVoice()
+		d.pushers.sight = d.sight()
+	}
+}
+
+func (d *Dial) showVoice() {
+	d.screen, d.focus = Voice, cmp.Or(d.voice.target, d.focus)
+	if d.voice.reading > 0 {
+		d.voice.began, d.voice.preview = d.now, d.voice.reading
+	}
+}
+
+func (d *Dial) sendWords() {
+	d.emit(Message{T: "voice.send"})
+	d.endVoice()
+}
+
+func (d *Dial) discard(why string) {
+	d.emit(Message{T: "voice.abort", Why: why})
+	d.endVoice()
 }
 
 func (d *Dial) endVoice() {
-	d.voice = voice{}
-	d.showTile()
+	if d.voice = (voice{}); d.screen == Voice {
+		d.showTile()
+	}
 }

@@ -12,8 +12,9 @@ type pushers struct {
 	joinedAt Time
 	pending  gesture // what a parting chord gives once both are up
 
-	void  bool  // the gesture will not count
-	sight sight // when it began
+	void    bool  // the gesture will not count
+	guarded bool  // It began just after a card, so it will not count as Enter.
+	sight   sight // when it began
 }
 
 type stage int
@@ -104,6 +105,10 @@ func (d *Dial) push(pusher gesture, down bool) {
 	if down && !d.pushers.anyDown() {
 		woke := d.wake()
 		d.pushers.void = woke || d.screen == Question && d.now.since(d.cardAt) < limits.Guard
+		d.pushers.guarded = d.screen != Question && d.guarded
+		if d.voice.preview > 0 {
+			d.voice.preview = max(d.voice.preview, d.now.since(d.voice.began)+2*limits.ChordBack)
+		}
 		d.pushers.sight = d.sight()
 	}
 	d.finishPush(d.pushers.change(pusher, down, d.now))
@@ -113,7 +118,7 @@ func (d *Dial) push(pusher gesture, down bool) {
 // change, mostly with nothing to perform.
 func (d *Dial) finishPush(g gesture) {
 	d.pushers.void = d.pushers.void || d.pushers.sight != d.sight()
-	if g != nothing && !d.pushers.void {
+	if g != nothing && !d.pushers.void && (g != enter || !d.pushers.guarded) {
 		d.onGesture(g, "")
 	}
 }

@@ -102,7 +102,13 @@ func (d *Dial) announce(f *fields) {
 			d.roster.overflowed = true
 			return
 		}
-		d.sessions = append(d.sessions, session{id: f.ID})
+		place := d.index(f.Before)
+		if place < 0 {
+			place = len(d.sessions)
+		} else if d.screen == Inbox {
+			d.pushers.void = true
+		}
+		d.sessions = slices.Insert(d.sessions, place, session{id: f.ID})
 	}
 	s := d.find(f.ID)
 	s.name, s.harness = clip(f.Name, limits.NameBytes), clip(f.Harness, limits.HarnessBytes)
@@ -125,11 +131,12 @@ func (d *Dial) remove(id string) {
 	if len(d.sessions) == 0 {
 		d.focus = ""
 	}
+	if d.voice.target == id {
+		d.endVoice()
+	}
 	switch {
 	case d.screen == Inbox:
 		d.pushers.void = true
-	case d.voice.target == id:
-		d.endVoice()
 	case hadFocus && (d.screen == Question || d.screen == Confirm):
 		d.showTile()
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine/claw"
 	"agentdial/hostgo/internal/testkit/clawtest"
 	"agentdial/hostgo/internal/testkit/modeltest"
@@ -226,6 +227,8 @@ func TestRepeatedFailedStartsLeadToSafeMode(t *testing.T) {
 			require.Contains(t, rig.Run("stats"), "safe mode: off")
 		}
 		rig.Reboot()
+		require.True(t, rig.Scene().Shows("1 failed"), rig.Scene())
+		rig.Play(gesture.Right())
 		require.True(t, rig.Scene().Shows("claw is in safe mode"), rig.Scene())
 		require.Contains(t, rig.Run("stats"), "safe mode: on")
 		require.Empty(t, rig.Ask("Are you there?").Failure)

@@ -150,36 +150,23 @@ func TestOtherSessionsTextIsHiddenUntilTheUserAllowsIt(t *testing.T) {
 	})
 }
 
-func TestSpokenWordsStartATurnAndStayUpToBeRead(t *testing.T) {
+func TestSpokenWordsStartATurnOnceTheyHaveBeenShown(t *testing.T) {
 	words := "What is waiting " + strings.Repeat("and so on ", 100) + "now"
 	withAgent(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
-		transcript := link.VoiceTranscript{ID: protocol.ClawSession, Text: words}
-		rig.Tell(transcript)
+		whole := link.VoiceTranscript{ID: protocol.ClawSession, Text: words}
+		rig.Tell(whole)
 		require.Empty(t, model.Requests(), "nobody spoke")
 
 		rig.Play(gesture.Right())
 		rig.Play(gesture.Enter())
 		rig.Play(gesture.Enter())
-		rig.Tell(transcript, transcript)
+		rig.Tell(link.VoiceTranscript{ID: protocol.ClawSession, Text: "What is waiting…", Preview: true}, whole)
+		requireShows(t, rig, "What is waiting")
+		require.Empty(t, model.Requests(), "the person may yet discard them")
+		time.Sleep(limits.TranscriptMost)
+		rig.Tell(whole, whole)
 		require.Len(t, model.Requests(), 1)
 		require.Equal(t, words, newest(model).Last().Text)
-		time.Sleep(time.Second)
-		requireShows(t, rig, "What is waiting")
-		time.Sleep(9 * time.Second)
-		requireShows(t, rig, "Nothing is.")
-	}, modeltest.Say("Nothing is."))
-}
-
-func TestSpokenWordsStayUpForATimeThatCountsCharacters(t *testing.T) {
-	const characters = 50
-	withAgent(t, func(t *testing.T, rig *clawtest.Rig, _ *modeltest.Model) {
-		rig.Play(gesture.Right())
-		rig.Play(gesture.Enter())
-		rig.Play(gesture.Enter())
-		rig.Tell(link.VoiceTranscript{ID: protocol.ClawSession, Text: strings.Repeat("ệ", characters)})
-		time.Sleep(limits.Transcript + (characters-2)*limits.TranscriptChar)
-		requireShows(t, rig, "Sending to")
-		time.Sleep(4 * limits.TranscriptChar)
 		requireShows(t, rig, "Nothing is.")
 	}, modeltest.Say("Nothing is."))
 }

@@ -134,9 +134,10 @@ func compactTour(t *testing.T, board scene.Board, text func(size int) string) {
 	}
 	for i := range limits.Sessions {
 		id := fmt.Sprint("pi:", i)
-		dial.Send(link.Agent{ID: id, Name: text(limits.NameBytes), Harness: text(limits.HarnessBytes), Caps: everything},
-			protocol.Summary{ID: id, Text: text(limits.RecapBytes)}, link.AgentState{ID: id, Working: i > 0, Recap: text(limits.RecapBytes)})
+		dial.Send(link.Agent{ID: id, Name: text(limits.NameBytes), Harness: text(limits.HarnessBytes), Caps: everything, Details: detailed(text)},
+			protocol.Summary{ID: id, Text: text(limits.RecapBytes), Outcome: protocol.Outcomes[i%len(protocol.Outcomes)]})
 	}
+	dial.Send(crowded(text))
 	check()
 	dial.Choose("Inbox 16")
 	check()
@@ -149,7 +150,7 @@ func compactTour(t *testing.T, board scene.Board, text func(size int) string) {
 		dial.Choose(label)
 		check()
 	}
-	dial.Send(link.VoiceTranscript{ID: "pi:1", Text: text(limits.ToastBytes)})
+	dial.Send(link.VoiceTranscript{ID: "pi:1", Text: text(limits.ToastBytes), Preview: true})
 	check()
 	dial.Send(link.VoiceError{Message: "no"})
 	long := protocol.Item{Q: strings.Repeat("x\n", 400), Options: []string{"a"}}
@@ -157,6 +158,7 @@ func compactTour(t *testing.T, board scene.Board, text func(size int) string) {
 	dial.Advance(limits.Toast)
 	check()
 	dial.Choose("Close")
+	wait(dial)
 	require.Equal(t, "Review", dial.Scene().Highlight())
 	check()
 }

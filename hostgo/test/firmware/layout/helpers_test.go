@@ -108,7 +108,7 @@ func look(t *testing.T, dial *devicetest.Dial) scene.Scene {
 			require.True(t, node.X >= screen.Clip.X && node.X+node.W <= screen.Clip.X+screen.Clip.W, "cut at the side: %+v", node)
 			node.Rect = node.Intersect(screen.Clip)
 		}
-		require.True(t, node.Kind == scene.Box && !screen.Compact || isSafe(screen, node.Rect, 0), "off the glass: %+v", node)
+		require.True(t, (node.Kind == scene.Box || node.Kind == scene.Rim) && !screen.Compact || isSafe(screen, node.Rect, 0), "off the glass: %+v", node)
 	}
 	controls := screen.Controls()
 	for i, control := range controls {

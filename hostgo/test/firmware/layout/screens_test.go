@@ -68,6 +68,22 @@ func TestTheNarrowestTextFitsEveryScreen(t *testing.T) {
 	})
 }
 
+func detailed(text func(size int) string) link.Details {
+	return link.Details{
+		Branch: text(limits.BranchBytes), Model: text(limits.ModelBytes), Mode: text(limits.ModeBytes),
+		ContextPercent: new(100), Subagents: new(12), HasTerminal: true,
+	}
+}
+
+func crowded(text func(size int) string) link.Overview {
+	const each = 200
+	return link.Overview{
+		Hidden: 5 * each, HiddenWaiting: each, HiddenFailed: each, HiddenQuestions: each, HiddenFinished: each, HiddenWorking: each,
+		Quota: text(limits.QuotaBytes), QuotaPercent: 89, QuotaResets: 1_000_000, Time: 1,
+		Replies: text(limits.ReplyBytes) + "\n" + text(limits.ReplyBytes),
+	}
+}
+
 // tour looks at each screen that shows text from outside a card, with 16 sessions and a toast.
 func tour(t *testing.T, random *rand.Rand, text func(size int) string) {
 	dial := devicetest.Connected(t)
@@ -78,9 +94,10 @@ func tour(t *testing.T, random *rand.Rand, text func(size int) string) {
 	name := text(limits.NameBytes)
 	for i := range limits.Sessions {
 		id := fmt.Sprint("pi:", i)
-		dial.Send(link.Agent{ID: id, Name: name, Harness: text(limits.HarnessBytes), Caps: everything},
-			protocol.Summary{ID: id, Text: text(1 + random.IntN(limits.RecapBytes))})
+		dial.Send(link.Agent{ID: id, Name: name, Harness: text(limits.HarnessBytes), Caps: everything, Details: detailed(text)},
+			protocol.Summary{ID: id, Text: text(1 + random.IntN(limits.RecapBytes)), Outcome: protocol.Outcomes[random.IntN(len(protocol.Outcomes))]})
 	}
+	dial.Send(crowded(text))
 	check()
 	dial.Tap("Inbox")
 	for range 20 {
@@ -98,18 +115,19 @@ func tour(t *testing.T, random *rand.Rand, text func(size int) string) {
 		check()
 	}
 	dial.Play(gesture.Enter())
-	dial.Send(link.VoiceTranscript{ID: "pi:1", Text: text(limits.ToastBytes)})
+	dial.Send(link.VoiceTranscript{ID: "pi:1", Text: text(limits.ToastBytes), Preview: true})
 	check()
 	dial.Send(link.VoiceError{Message: "no"})
 	dial.Ask(protocol.Question{ID: "pi:1", RequestID: "r", Questions: []protocol.Item{{Q: text(200)}}, Preview: text(limits.PreviewBytes)})
 	check()
 	wait(dial)
 	dial.Play(gesture.Back())
+	wait(dial)
 	require.Contains(t, dial.Scene().Labels(), "Review")
 	check()
 }
 
-func TestTheDrawerScrollsToEveryRow(t *testing.T) {
+func TestTheInboxScrollsToEveryRow(t *testing.T) {
 	dial := devicetest.Connected(t)
 	var names, reached []string
 	for i := range limits.Sessions {
@@ -151,6 +169,7 @@ func TestElapsedTimeReadsInTwoUnits(t *testing.T) {
 
 func TestARestingTileIsNeverRedrawn(t *testing.T) {
 	dial := onTile(t, "a", link.AgentState{Recap: "Done."})
+	wait(dial)
 	presented := dial.Presented()
 	dial.Advance(10 * time.Second)
 	assert.Equal(t, presented, dial.Presented())

@@ -13,8 +13,8 @@ void claw_tile_tell(app_t *app, const char *t, message_t *message) {
     dial_receive(&app->dial, DIAL_SOURCE_RESIDENT, message);
 }
 
-static void tell_text(app_t *app, const char *t, const char *text, bool quiet) {
-    claw_tile_tell(app, t, &(message_t){.text = span_of(text), .message = span_of(text), .quiet = quiet});
+static void tell_turn(app_t *app, const char *t, const char *text, const char *outcome, bool quiet) {
+    claw_tile_tell(app, t, &(message_t){.text = span_of(text), .outcome = span_of(outcome), .quiet = quiet});
 }
 
 static const dial_session_t *own_session(const dial_t *dial) {
@@ -48,36 +48,21 @@ static bool sync_presence(claw_t *claw, app_t *app) {
     return own_session(&app->dial) != NULL;
 }
 
-static bool is_routing_here(const dial_t *dial) {
-    return dial->voice.phase == DIAL_VOICE_ROUTING && !dial->voice.routed && dial_focused(dial) == own_session(dial);
-}
-
-// Returns the milliseconds for which turn messages must be held back, since they would close the voice screen.
-static uint32_t words_left(const claw_t *claw, const dial_t *dial) {
-    if (!is_routing_here(dial)) {
-        return 0;
-    }
-    uint32_t span = dial_transcript_ms(dial);
-    uint32_t shown = dial->voice.transcript[0] != '\0' ? dial->now - claw_state(claw)->tile.heard_at : 0;
-    return shown < span ? span - shown : 0;
-}
-
 static void sync_turn(claw_t *claw, app_t *app) {
     const claw_tile_view_t *view = &claw->shared.view;
     if (view->turn != claw_state(claw)->tile.turn) {
-        tell_text(app, "turn.done", "", false);
-        tell_text(app, "turn.started", "", false);
+        tell_turn(app, "turn.done", "", "", false);
+        tell_turn(app, "turn.started", "", "", false);
     }
     if (view->phase == CLAW_WORKING) {
-        tell_text(app, "turn.started", view->line, false);
+        tell_turn(app, "turn.started", view->line, "", false);
     } else if (view->phase == CLAW_CANCELLED) {
-        tell_text(app, "turn.done", "", false);
+        tell_turn(app, "turn.done", "", "stopped", false);
     } else {
-        // A failure is the recap too, since the toast is gone before someone who was away can read it.
-        tell_text(app, "summary", view->line, view->quiet);
-    }
-    if (view->phase == CLAW_TURN_FAILED) {
-        tell_text(app, "turn.error", view->line, false);
+        span_t line = span_of(view->line);
+        bool asks = line.size > 0 && line.bytes[line.size - 1] == '?' && !view->quiet;
+        const char *outcome = view->phase == CLAW_TURN_FAILED ? "failed" : asks ? "question" : "done";
+        tell_turn(app, "summary", view->line, outcome, view->quiet);
     }
     claw_state(claw)->tile.turn = view->turn;
     claw_state(claw)->tile.change = view->change;
@@ -94,16 +79,12 @@ static uint32_t tick_modules(claw_t *claw, app_t *app, uint32_t next) {
 static uint32_t poll_tile(void *context, app_t *app) {
     claw_t *claw = context;
     claw_tile_view_t *view = &claw->shared.view;
-    uint32_t next = 0;
     claw_lock(claw);
     if (sync_presence(claw, app)) {
-        next = words_left(claw, &app->dial);
-        if (next == 0 && view->change != claw_state(claw)->tile.change) {
+        if (view->change != claw_state(claw)->tile.change) {
             sync_turn(claw, app);
         }
-        if (next == 0) {
-            claw_tile_sync_question(claw, app);
-        }
+        claw_tile_sync_question(claw, app);
     }
     if (view->notice[0] != '\0') {
         app_wake(app);
@@ -120,7 +101,7 @@ static uint32_t poll_tile(void *context, app_t *app) {
         claw_queue_drop_partial(claw);
     }
     // The dial gives up on a source that is silent.
-    return tick_modules(claw, app, next > 0 ? next : claw_state(claw)->tile.linked ? LIMIT_PING_MS : UINT32_MAX);
+    return tick_modules(claw, app, claw_state(claw)->tile.linked ? LIMIT_PING_MS : UINT32_MAX);
 }
 
 // Only the turn that the person saw is stopped, and not one that has begun since.
@@ -134,6 +115,12 @@ static void stop_turn(claw_t *claw) {
     claw->port.wake(claw->port.context);
 }
 
+static void post_prompt(claw_t *claw, app_t *app, span_t text) {
+    if (claw_post(claw, &(claw_job_t){.channel = &voice_channel, .kind = CLAW_PROMPT, .text = text}) != CLAW_OK) {
+        app_toast(app, "claw is busy. Try again soon");
+    }
+}
+
 static void on_effect(void *context, app_t *app, const effect_t *effect) {
     if (effect->kind == EFFECT_CARD_GET) {
         claw_tile_serve_card(context, app, effect);
@@ -142,26 +129,8 @@ static void on_effect(void *context, app_t *app, const effect_t *effect) {
     } else if (effect->kind == EFFECT_STOP) {
         stop_turn(context);
     } else if (effect->kind == EFFECT_PROMPT) {
-        claw_job_t job = {.channel = &voice_channel, .kind = CLAW_PROMPT, .text = app_prompt(app)};
-        if (claw_post(context, &job) != CLAW_OK) {
-            app_toast(app, "claw is busy. Try again soon");
-        }
+        post_prompt(context, app, app_prompt(app, effect));
     }
-}
-
-static void hear_words(claw_t *claw, app_t *app, span_t words) {
-    const dial_t *dial = &app->dial;
-    bool awaited = dial->voice.phase == DIAL_VOICE_ROUTING && dial->voice.transcript[0] == '\0' &&
-                   own_session(dial) != NULL && (dial->voice.routed || is_routing_here(dial));
-    if (!awaited || words.size == 0) {
-        return;
-    }
-    if (claw_post(claw, &(claw_job_t){.channel = &voice_channel, .kind = CLAW_PROMPT, .text = words}) != CLAW_OK) {
-        tell_text(app, "voice.error", "claw is busy. Try again soon", false);
-        return;
-    }
-    claw_state(claw)->tile.heard_at = dial->now;
-    claw_tile_tell(app, "voice.transcript", &(message_t){.text = words});
 }
 
 static bool on_message(void *context, app_t *app, const message_t *message) {
@@ -175,8 +144,9 @@ static bool on_message(void *context, app_t *app, const message_t *message) {
         claw->port.wake(claw->port.context);
         claw_queue_drop_partial(claw);
         claw_state(claw)->tile.dismissed = false;
-    } else if (span_is(message->t, "voice.transcript") && span_is(message->id, CLAW_SESSION_ID)) {
-        hear_words(claw, app, message->text);
+    } else if (span_is(message->t, "voice.transcript") && span_is(message->id, CLAW_SESSION_ID) && !message->preview &&
+               dial_claim_recording(&app->dial)) {
+        post_prompt(claw, app, message->text);
     }
     CLAW_EACH_MODULE(claw, module) {
         if (module->on_message != NULL && module->on_message(claw, app, message)) {

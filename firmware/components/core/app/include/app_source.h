@@ -34,7 +34,7 @@ void app_toast(app_t *app, const char *text);
 void app_sound(app_t *app, uint16_t hz, bool beep);
 
 // Returns the text of an EFFECT_PROMPT, which lasts only as long as the callback that was given it.
-span_t app_prompt(const app_t *app);
+span_t app_prompt(const app_t *app, const effect_t *effect);
 
 // Writes a message's fields after its t. It runs twice, to measure and to send, so it must change nothing.
 typedef void (*compose_t)(json_writer_t *json, const app_t *app, const void *subject);

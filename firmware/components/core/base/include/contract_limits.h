@@ -63,7 +63,7 @@
 #define LIMIT_CLAW_JOB_BYTES 4096
 
 // A lone pusher clicks if it is released within this time.
-#define LIMIT_CLICK_MS 500
+#define LIMIT_CLICK_MS 2000
 
 // Longest id of a paired computer.
 #define LIMIT_CLIENT_BYTES 16
@@ -179,6 +179,9 @@
 // Notes in a session's mailbox.
 #define LIMIT_NOTES 64
 
+// How long a dial confirms an answer.
+#define LIMIT_NOTICE_MS 4000
+
 // Options in one question.
 #define LIMIT_OPTIONS 6
 
@@ -227,9 +230,6 @@
 // Recap, in characters.
 #define LIMIT_RECAP_CHARS 160
 
-// How long a dial confirms an answer.
-#define LIMIT_RECEIPT_MS 4000
-
 // Longest recording.
 #define LIMIT_RECORDING_MS 600000
 
@@ -270,7 +270,7 @@
 #define LIMIT_SWIPE_PX 55
 
 // A tap lasts less than this.
-#define LIMIT_TAP_MS 700
+#define LIMIT_TAP_MS 2000
 
 // Most travel of a tap.
 #define LIMIT_TAP_PX 30

@@ -68,6 +68,7 @@ typedef struct {
     optional_t progress; \
     optional_t subagents; \
     span_t app; \
+    span_t before; \
     span_t branch; \
     span_t client; \
     span_t harness; \
@@ -81,6 +82,7 @@ typedef struct {
     span_t owner; \
     span_t pass; \
     span_t quota; \
+    span_t reason; \
     span_t recap; \
     span_t replies; \
     span_t request_id; \
@@ -122,6 +124,7 @@ typedef struct {
     FIELD("progress", OPTIONAL, progress), \
     FIELD("subagents", OPTIONAL, subagents), \
     FIELD("app", TEXT, app), \
+    FIELD("before", TEXT, before), \
     FIELD("branch", TEXT, branch), \
     FIELD("client", TEXT, client), \
     FIELD("harness", TEXT, harness), \
@@ -135,6 +138,7 @@ typedef struct {
     FIELD("owner", TEXT, owner), \
     FIELD("pass", TEXT, pass), \
     FIELD("quota", TEXT, quota), \
+    FIELD("reason", TEXT, reason), \
     FIELD("recap", TEXT, recap), \
     FIELD("replies", TEXT, replies), \
     FIELD("requestId", TEXT, request_id), \

@@ -30,6 +30,9 @@ void dial_note_alive(dial_t *dial, uint8_t source);
 // Handles a message about the link, sessions, requests or voice. One that changes nothing is still accepted.
 dial_receipt_t dial_receive(dial_t *dial, uint8_t source, const message_t *message);
 
+// Returns true, once, after the person has sent a recording to the resident agent.
+bool dial_claim_recording(dial_t *dial);
+
 // Sums up a source's sessions, as docs/contributing/device-link.md defines.
 uint32_t dial_digest(const dial_t *dial, uint8_t source);
 uint32_t dial_revs(const dial_t *dial, uint8_t source);

@@ -57,32 +57,36 @@ typedef enum {
 // What a control on the screen does.
 typedef enum {
     DIAL_TAP_NONE,
-    DIAL_TAP_INBOX,      // Overview, tile: open the inbox
-    DIAL_TAP_VOICE,      // Overview, tile: as Enter
-    DIAL_TAP_SETTINGS,   // Overview
-    DIAL_TAP_TILE,       // Overview: go to the focused tile
-    DIAL_TAP_PREVIOUS,   // tile
-    DIAL_TAP_NEXT,       // tile
-    DIAL_TAP_REVIEW,     // tile that is asking: open its request
-    DIAL_TAP_STOP,       // working tile: as Back
-    DIAL_TAP_TYPE,       // tile: open the draft
-    DIAL_TAP_OVERVIEW,   // tile
-    DIAL_TAP_CLOSE,      // any screen's close pill, No or Back button: as Back
-    DIAL_TAP_YES,        // confirm
-    DIAL_TAP_ROW,        // inbox; the argument is the session's index
-    DIAL_TAP_MORE,       // card: the next page
-    DIAL_TAP_ALLOW,      // card; on the Always confirmation it confirms
-    DIAL_TAP_ALWAYS,     // card: open the confirmation
-    DIAL_TAP_DENY,       // card
-    DIAL_TAP_TERMINAL,   // card: hand it back
-    DIAL_TAP_OPTION,     // card; the argument is the option's index
-    DIAL_TAP_DONE,       // card: finish a multiple choice
-    DIAL_TAP_LANGUAGE,   // Settings: the next language
-    DIAL_TAP_SWIPE,      // Settings: reverse the swipe direction
-    DIAL_TAP_MUTE,       // Settings
-    DIAL_TAP_CALIBRATE,  // Settings
-    DIAL_TAP_BRIGHTNESS, // Settings: open the brightness page
-    DIAL_TAP_SLIDER,     // brightness page: follows the finger; the argument is then the percentage
+    DIAL_TAP_INBOX,         // Overview, tile: open the inbox
+    DIAL_TAP_VOICE,         // Overview, tile: as Enter
+    DIAL_TAP_SETTINGS,      // Overview
+    DIAL_TAP_TILE,          // Overview: go to the focused tile
+    DIAL_TAP_PREVIOUS,      // tile
+    DIAL_TAP_NEXT,          // tile
+    DIAL_TAP_REVIEW,        // tile that is asking: open its request
+    DIAL_TAP_STOP,          // working tile: as Back
+    DIAL_TAP_TYPE,          // tile: open the draft
+    DIAL_TAP_OVERVIEW,      // tile
+    DIAL_TAP_NEXT_REQUEST,  // tile, voice: open the oldest request of another session
+    DIAL_TAP_SHOW_TERMINAL, // tile
+    DIAL_TAP_REPLY,         // tile; the argument is for dial_reply
+    DIAL_TAP_OTHERS,        // tile: show the buttons that did not fit
+    DIAL_TAP_CLOSE,         // any screen's close pill, No or Back button: as Back
+    DIAL_TAP_YES,           // confirm; voice: send the words now
+    DIAL_TAP_ROW,           // inbox; the argument is the session's index
+    DIAL_TAP_MORE,          // card: the next page
+    DIAL_TAP_ALLOW,         // card; on the Always confirmation it confirms
+    DIAL_TAP_ALWAYS,        // card: open the confirmation
+    DIAL_TAP_DENY,          // card
+    DIAL_TAP_TERMINAL,      // card: hand it back
+    DIAL_TAP_OPTION,        // card; the argument is the option's index
+    DIAL_TAP_DONE,          // card: finish a multiple choice
+    DIAL_TAP_LANGUAGE,      // Settings: the next language
+    DIAL_TAP_SWIPE,         // Settings: reverse the swipe direction
+    DIAL_TAP_MUTE,          // Settings
+    DIAL_TAP_CALIBRATE,     // Settings
+    DIAL_TAP_BRIGHTNESS,    // Settings: open the brightness page
+    DIAL_TAP_SLIDER,        // brightness page: follows the finger; the argument is then the percentage
 } dial_tap_t;
 
 typedef struct {
@@ -154,13 +158,27 @@ typedef struct {
 
 typedef enum { DIAL_VOICE_OFF, DIAL_VOICE_RECORDING, DIAL_VOICE_ROUTING } dial_voice_phase_t;
 
+// A recording. While it is routing a card may cover it, and it comes back when that has gone.
 typedef struct {
     dial_voice_phase_t phase;
-    bool routed;   // the recording has no target yet; otherwise its target is the focused session
+    int target;    // a session's index, or DIAL_NONE until the hub has picked one
     uint8_t level; // of the microphone, 0 to 255
+    bool heard;    // the transcript has come
+    bool preview;  // and will be sent only when it has been on screen for preview_ms
     uint32_t since;
-    char transcript[LIMIT_TOAST_BYTES + 1]; // empty until the hub has heard the recording
+    uint32_t preview_ms;
+    char transcript[LIMIT_TOAST_BYTES + 1];
 } dial_voice_t;
+
+// What became of the last card. The first five are the values of decision_t.
+enum { DIAL_NOTICE_WITHDRAWN = DECISION_PICK + 1, DIAL_NOTICE_ELSEWHERE };
+
+typedef struct {
+    bool shown;
+    uint8_t kind;
+    char name[42]; // the start of its session's, which may have left since
+    uint32_t since;
+} dial_notice_t;
 
 #define DIAL_LANGUAGES 6
 
@@ -214,6 +232,7 @@ typedef struct {
 typedef struct {
     uint32_t view;
     bool counts;
+    bool guarded;  // a card had only just left, so it may move about but not press
     bool injected; // some of it came over the USB link
     bool at_boot;  // it was under way as the device started
 } dial_origin_t;
@@ -278,6 +297,13 @@ typedef struct {
     dial_control_t pressed; // the control under the finger
     dial_card_t card;
     dial_voice_t voice;
+    bool resident_spoken_to; // the person sent it a recording, whose words the hub has yet to deliver
+    dial_notice_t notice;
+    bool guarded; // a card left the screen at guarded_at, and nothing can be pressed yet
+    uint32_t guarded_at;
+    uint32_t buttons_since; // when the tile's buttons last moved
+    uint8_t button_page;    // counts on past the last, where it starts again
+    bool had_session;
     dial_cursor_t cursor;
     dial_keys_t keys;
     dial_draft_t draft;
@@ -305,6 +331,9 @@ bool dial_is_asking(const dial_session_t *session);
 // Reports whether it waits for the person, here or at its terminal.
 bool dial_is_waiting(const dial_session_t *session);
 
+// Reports whether its turn failed or ended on a question.
+bool dial_is_urgent(const dial_session_t *session);
+
 dial_state_t dial_state_of(const dial_session_t *session);
 dial_tally_t dial_tally(const dial_t *dial);
 
@@ -329,8 +358,20 @@ bool dial_may_be_covered(const dial_t *dial);
 // Returns the session that the draft is for, or NULL once it has left.
 const dial_session_t *dial_draft_target(const dial_t *dial);
 
-// Returns how many milliseconds the transcript on screen takes to read.
-uint32_t dial_transcript_ms(const dial_t *dial);
+// Reports whether a card has only just left the screen, so that a press meant for it would land on what follows.
+bool dial_is_guarded(const dial_t *dial);
+
+// Returns the session that the recording is for, or NULL.
+const dial_session_t *dial_voice_target(const dial_t *dial);
+
+// Counts the requests that other sessions have open on the dial.
+int dial_other_requests(const dial_t *dial);
+
+// Returns a one-tap reply: Yes, Continue, and then the person's own. Past the last it is empty.
+span_t dial_reply(const dial_t *dial, int index);
+
+// Reports whether a session's tile offers replies.
+bool dial_takes_replies(const dial_session_t *session);
 
 // Returns "en", "vi", "es", "fr", "ja" or "it".
 const char *dial_language_code(uint8_t language);

@@ -15,11 +15,13 @@ typedef enum {
     EFFECT_STOP,
     EFFECT_VOICE_BEGIN,
     EFFECT_VOICE_END,
-    EFFECT_VOICE_ABORT,
+    EFFECT_VOICE_SEND,
+    EFFECT_VOICE_ABORT, // its argument is 1 if the recording ran to its limit
     EFFECT_CARD_GET,
     EFFECT_CARD_TOUCH,
     EFFECT_LIST,
-    EFFECT_PROMPT, // its text is the first draft.sent bytes of the draft
+    EFFECT_SHOW_TERMINAL,
+    EFFECT_PROMPT, // its argument is 0 for the draft, or one more than a reply's index
 } effect_kind_t;
 
 typedef enum { DECISION_ALLOW, DECISION_ALWAYS, DECISION_DENY, DECISION_TERMINAL, DECISION_PICK } decision_t;
@@ -29,6 +31,7 @@ typedef enum { SOUND_NONE, SOUND_DONE, SOUND_QUESTION } sound_t;
 typedef struct {
     effect_kind_t kind;
     uint8_t source;
+    uint8_t argument;
     char id[LIMIT_ID_BYTES + 1]; // empty if it is about no session
     char request_id[LIMIT_ID_BYTES + 1];
     uint32_t crc;

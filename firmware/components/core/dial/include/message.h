@@ -5,8 +5,7 @@
 #include "utf8.h"
 
 typedef struct {
-    const char *id;
-    uint32_t id_size;
+    uint16_t id_at, id_size; // in the payload
     uint32_t age;
 } message_row_t;
 
@@ -14,6 +13,7 @@ typedef struct {
 typedef struct {
     span_t t;
     MESSAGE_MEMBERS
+    const char *payload;
     message_row_t rows[LIMIT_SESSIONS];
     uint8_t row_count;
     uint8_t caps;

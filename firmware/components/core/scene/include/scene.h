@@ -9,13 +9,16 @@
 #include "scene_assets.h"
 #include "scene_surface.h"
 
-#define SCENE_NODES 56
+#define SCENE_NODES 64
 #define SCENE_TEXT_BYTES 1792
+
+// A rim is a ring this wide, just inside its rectangle. It has its colour clockwise from the top, and then its edge's.
+#define SCENE_RIM_W 6
 
 // The value of next_frame_ms when nothing moves.
 #define SCENE_STILL UINT32_MAX
 
-typedef enum { SCENE_BOX, SCENE_TEXT, SCENE_ICON, SCENE_GRID, SCENE_BITMAP } scene_kind_t;
+typedef enum { SCENE_BOX, SCENE_TEXT, SCENE_ICON, SCENE_GRID, SCENE_BITMAP, SCENE_RIM } scene_kind_t;
 
 typedef struct {
     int16_t x, y, w, h;
@@ -28,8 +31,9 @@ typedef struct {
     uint32_t edge;     // of a box's 1 px edge; the same as color for none
     uint16_t text;     // for scene_text: a line's text, or a control's label
     uint8_t kind;      // scene_kind_t
-    uint8_t style;     // a box's corner radius, a line's scene_font_t, an icon's scene_icon_t or a surface's scale
-    uint8_t tap;       // dial_tap_t; DIAL_TAP_NONE unless this is an enabled control
+    uint8_t style; // a box's corner radius, a line's scene_font_t, an icon's scene_icon_t, a surface's scale or a rim's
+                   // percentage
+    uint8_t tap;   // dial_tap_t; DIAL_TAP_NONE unless this is an enabled control
     uint8_t argument;
     bool clipped; // drawn and touched only inside the scene's clip
 } scene_node_t;

@@ -9,7 +9,6 @@
 // What the dial was last told. Only the dial's task touches it.
 typedef struct {
     uint32_t turn, change, serial;
-    uint32_t heard_at; // when the transcript of a recording came back
     bool linked;
     bool dismissed; // diagnostics have reset the dial, and want it empty
 } claw_tile_state_t;

@@ -64,6 +64,8 @@ static void compose_dump(json_writer_t *json, const app_t *app, const void *subj
         json_put_string(json, "id", session->id);
         json_put_bool(json, "working", session->working);
         json_put_bool(json, "asking", dial_is_asking(session));
+        json_put_bool(json, "waiting", session->request.at_terminal);
+        json_put_string(json, "outcome", dial_outcome_name((dial_outcome_t)session->outcome));
         json_put_string(json, "row", row_names[session->row]);
         json_put_number(json, "caps", session->caps);
         json_put_string(json, "requestId", session->request.id);

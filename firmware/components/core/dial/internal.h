@@ -46,9 +46,6 @@ void turn_finish(dial_t *dial, int index, const message_t *message);
 void turn_summarize(dial_t *dial, int index, const message_t *message);
 void turn_restore(dial_t *dial, int index, const message_t *message);
 
-// Returns the outcome as the link spells it, or "" for none.
-const char *turn_outcome_name(dial_outcome_t outcome);
-
 // overview.c
 
 void overview_update(dial_t *dial, uint8_t source, const message_t *message);

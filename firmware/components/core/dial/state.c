@@ -155,7 +155,7 @@ uint32_t dial_digest(const dial_t *dial, uint8_t source) {
 }
 
 static uint32_t session_revs(const dial_session_t *session) {
-    const char *outcome = turn_outcome_name((dial_outcome_t)session->outcome);
+    const char *outcome = dial_outcome_name((dial_outcome_t)session->outcome);
     const char *waits_for = session->request.preview;
     uint32_t sum = session->rev + crc32_update(CRC32_START, outcome, strlen(outcome));
     return sum + (session->request.at_terminal ? crc32_update(CRC32_START, waits_for, strlen(waits_for) + 1) : 0);

@@ -6,7 +6,7 @@ static const char *const outcome_names[] = {
     [DIAL_OUTCOME_FAILED] = "failed", [DIAL_OUTCOME_STOPPED] = "stopped", [DIAL_OUTCOME_STOPPING] = "stopping",
 };
 
-const char *turn_outcome_name(dial_outcome_t outcome) {
+const char *dial_outcome_name(dial_outcome_t outcome) {
     return outcome_names[outcome];
 }
 

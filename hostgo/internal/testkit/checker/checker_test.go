@@ -182,7 +182,7 @@ func (g *garbled) Read(p []byte) (int, error) {
 func TestEveryPartOfAReplyIsCompared(t *testing.T) {
 	for _, field := range []string{
 		"connected", "voice_target", "awake", "badge", "emit", "sound", "toast", "digest", "rows", "working", "row",
-		"caps", "requestId", "a_state", "c_stop", "reason", "decision", "crc", "lang", "sr", "why", "n", "revs",
+		"caps", "requestId", "a_state", "c_stop", "reason", "decision", "crc", "lang", "sr", "why", "n", "revs", "waiting", "outcome",
 	} {
 		dial := &garbled{Firmware: checker.NewFirmware(), right: `"` + field + `":`, wrong: `"other":`}
 		_, err := checker.New(dial).Random(1, 50_000)

@@ -62,6 +62,8 @@ type Session struct {
 	ID        string `json:"id"`
 	Working   bool   `json:"working"`
 	Asking    bool   `json:"asking"`
+	Waiting   bool   `json:"waiting"` // at its terminal
+	Outcome   string `json:"outcome"`
 	Row       string `json:"row"`
 	Caps      int    `json:"caps"`
 	RequestID string `json:"requestId"`
@@ -97,6 +99,7 @@ func (d *Dial) Dump() Dump {
 	for i, s := range d.sessions {
 		dump.Sessions[i] = Session{
 			ID: s.id, Working: s.working, Asking: s.asking(), Row: d.rowOf(s.id), Caps: s.caps, RequestID: s.request.id,
+			Waiting: s.request.atTerminal, Outcome: s.outcome,
 		}
 	}
 	return dump

@@ -373,5 +373,8 @@ span_t dial_reply(const dial_t *dial, int index);
 // Reports whether a session's tile offers replies.
 bool dial_takes_replies(const dial_session_t *session);
 
+// Returns an outcome as the link spells it, or "" for none.
+const char *dial_outcome_name(dial_outcome_t outcome);
+
 // Returns "en", "vi", "es", "fr", "ja" or "it".
 const char *dial_language_code(uint8_t language);

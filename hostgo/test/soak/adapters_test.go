@@ -16,6 +16,9 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
+// dialog is the id of the request that only a terminal can answer.
+const dialog = "dialog"
+
 // agent is one place at the desk, which a run of sessions take in turn. One in eight has only hooks.
 type agent struct {
 	*desk
@@ -45,7 +48,7 @@ func (a *agent) begin() {
 	if a.keeper == nil {
 		a.hello.PID = os.Getpid()
 	}
-	a.ledger.SetSession(a.hello.ID, false)
+	a.ledger.SetSession(Tile{ID: a.hello.ID})
 	a.send(a.hello)
 }
 
@@ -84,9 +87,10 @@ func (a *agent) work(events int) {
 	}
 }
 
-// turn asks all of its jobs at once, amid their share of events. It may leave the session working, or end it.
+// turn asks all of its jobs at once, amid their share of events. It may leave the session working or blocked, or end it.
 func (a *agent) turn(jobs []*job) {
 	id, events := a.hello.ID, eventsPerJob*len(jobs)
+	a.send(protocol.QuestionClose{ID: id, RequestID: dialog})
 	a.work(events / 2)
 	var asking sync.WaitGroup
 	for _, j := range jobs {
@@ -96,15 +100,28 @@ func (a *agent) turn(jobs []*job) {
 	a.work(events/2 - 1)
 	asking.Wait()
 
-	ends := []protocol.Message{
-		protocol.TurnStarted{ID: id, Text: "thinking"}, protocol.Bye{ID: id}, protocol.TurnDone{ID: id},
-		protocol.TurnError{ID: id, Message: "It broke"}, protocol.Summary{ID: id, Text: fmt.Sprint("Did ", a.random.Int())},
+	a.endTurn()
+}
+
+func (a *agent) endTurn() {
+	id := a.hello.ID
+	ends := []struct {
+		message protocol.Message
+		leaves  Tile
+	}{
+		{protocol.TurnStarted{ID: id, Text: "thinking", Fresh: true}, Tile{Working: true}},
+		{protocol.Question{ID: id, RequestID: dialog, Title: "A form", AtTerminal: true}, Tile{Working: true, Waiting: true}},
+		{protocol.TurnDone{ID: id, Outcome: protocol.OutcomeStopped}, Tile{Outcome: "stopped"}},
+		{protocol.TurnError{ID: id, Message: "It broke"}, Tile{Outcome: "failed"}},
+		{protocol.Summary{ID: id, Text: fmt.Sprint("Did ", a.random.Int())}, Tile{Outcome: "done"}},
+		{protocol.Summary{ID: id, Text: "Go on?"}, Tile{Outcome: "question"}},
+		{protocol.Bye{ID: id}, Tile{}},
 	}
 	end := ends[a.random.IntN(len(ends))]
-	a.report(end)
-	_, working := end.(protocol.TurnStarted)
-	a.ledger.SetSession(id, working)
-	if _, ended := end.(protocol.Bye); ended {
+	a.report(end.message)
+	end.leaves.ID = id
+	a.ledger.SetSession(end.leaves)
+	if _, ended := end.message.(protocol.Bye); ended {
 		a.begin()
 	}
 }

@@ -20,8 +20,8 @@ import (
 
 const (
 	eventsPerJob = 100
-	// patience is for a loaded machine. How long healing takes is measured, and is tested with a clock in package hub.
-	patience = 2 * dialtest.Patience
+	// timeout is for a loaded machine. How long healing takes is measured, and is tested with a clock in package hub.
+	timeout = 2 * dialtest.Patience
 )
 
 // desk is one hub, one dial and their agents. The test's goroutine is the person, and causes the faults.
@@ -48,6 +48,7 @@ func newDesk(t *testing.T, rig *dialtest.Rig, dial *dialtest.Dial) *desk {
 		t: t, rig: rig, dial: dial, ledger: NewLedger(), ctx: t.Context(),
 		random: rand.New(rand.NewPCG(*seed, 1<<32)), jobs: map[int]*job{}, counts: map[string]int{},
 	}
+	require.NoError(t, rig.Client.Home.ChangeSettings(func(s *home.Settings) { s.RecordText = true })) // It names the jobs.
 	d.noise.random = rand.New(rand.NewPCG(*seed, 0))
 	dial.Rewire(d.noise.carry)
 	return d
@@ -76,7 +77,7 @@ func (d *desk) play(r round) {
 		d.noise.aims.Store(kind, true)
 	}
 	d.agents[0].renew() // It has only hooks, so a killed hub could bring it back.
-	finished := d.startTurns(r)
+	finished, kills := d.startTurns(r), d.counts[hubKill.name]
 	for checked, running := time.Now(), true; running; d.attend() {
 		select {
 		case <-finished:
@@ -90,10 +91,13 @@ func (d *desk) play(r round) {
 		}
 		if time.Since(checked) > time.Second {
 			checked = time.Now()
-			require.Empty(d.t, d.ledger.Faults(checked, patience), "seed %d; the dial shows %v", *seed, d.dial.Scene())
+			require.Empty(d.t, d.ledger.Faults(checked, timeout), "seed %d; the dial shows %v", *seed, d.dial.Scene())
 		}
 	}
 	require.Empty(d.t, r.faults, "the round was too short for these")
+	if d.counts[hubKill.name] > kills {
+		d.ledger.ForgetOutcomes()
+	}
 	d.noise.left.Store(0)
 	d.noise.aims.Clear()
 	d.audit()
@@ -139,13 +143,16 @@ func (d *desk) audit() {
 	for {
 		var listed []Tile
 		for _, s := range d.status().Sessions {
-			listed = append(listed, Tile{ID: s.ID, Working: s.State == "working", Asking: s.State == "asking"})
+			listed = append(listed, Tile{
+				ID: s.ID, Working: s.State != "idle", Asking: s.State == "asking" && s.Waiting == "", Waiting: s.Waiting != "",
+				Outcome: string(s.Outcome),
+			})
 		}
 		faults := d.ledger.Audit(d.tiles(), listed)
 		if len(faults) == 0 {
 			break
 		}
-		require.Less(d.t, time.Since(began), patience, "seed %d: %q", *seed, faults)
+		require.Less(d.t, time.Since(began), timeout, "seed %d: %q", *seed, faults)
 		time.Sleep(20 * time.Millisecond)
 	}
 	d.longestAudit = max(d.longestAudit, time.Since(began))

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,7 +15,7 @@ import (
 type Ledger struct {
 	mu       sync.Mutex
 	jobs     map[int]*entry
-	sessions map[string]bool // the living, and whether each works
+	sessions map[string]Tile // the living
 	faults   []string
 	totals   Totals
 }
@@ -34,7 +35,7 @@ type Totals struct {
 }
 
 // NewLedger returns an empty account.
-func NewLedger() *Ledger { return &Ledger{jobs: map[int]*entry{}, sessions: map[string]bool{}} }
+func NewLedger() *Ledger { return &Ledger{jobs: map[int]*entry{}, sessions: map[string]Tile{}} }
 
 func (l *Ledger) fault(format string, args ...any) {
 	l.faults = append(l.faults, fmt.Sprintf(format, args...))
@@ -93,11 +94,21 @@ func (l *Ledger) Left(job int) {
 	})
 }
 
-// SetSession notes that a session lives, and whether it works.
-func (l *Ledger) SetSession(id string, working bool) {
+// SetSession notes that a session lives, and its state. An empty Outcome stands for any.
+func (l *Ledger) SetSession(tile Tile) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.sessions[id] = working
+	l.sessions[tile.ID] = tile
+}
+
+// ForgetOutcomes follows the death of a hub, since the next does not know how earlier turns ended.
+func (l *Ledger) ForgetOutcomes() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for id, tile := range l.sessions {
+		tile.Outcome = ""
+		l.sessions[id] = tile
+	}
 }
 
 // EndSession notes that a session has ended.
@@ -107,13 +118,13 @@ func (l *Ledger) EndSession(id string) {
 	delete(l.sessions, id)
 }
 
-// Faults returns what has gone wrong, which includes any living asker that has waited past the patience.
-func (l *Ledger) Faults(now time.Time, patience time.Duration) []string {
+// Faults returns what has gone wrong, which includes any living asker that has waited past the timeout.
+func (l *Ledger) Faults(now time.Time, timeout time.Duration) []string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	faults := slices.Clone(l.faults)
 	for job, e := range l.jobs {
-		if !e.ended && now.Sub(e.asked) > patience {
+		if !e.ended && now.Sub(e.asked) > timeout {
 			faults = append(faults, fmt.Sprintf("job %d still waits; seen %t, given %q", job, e.seen, e.given))
 		}
 	}
@@ -131,6 +142,8 @@ func (l *Ledger) Totals() Totals {
 type Tile struct {
 	ID              string
 	Working, Asking bool
+	Waiting         bool // at its terminal
+	Outcome         string
 }
 
 // Audit returns how the tiles of a dial and of its hub differ from the living sessions, at a time when nobody asks.
@@ -143,12 +156,19 @@ func (l *Ledger) Audit(dial, hub []Tile) []string {
 func (l *Ledger) audit(where string, tiles []Tile, room int) (faults []string) {
 	unlisted := maps.Clone(l.sessions)
 	for _, tile := range tiles {
-		if working, lives := unlisted[tile.ID]; !lives {
+		want, lives := unlisted[tile.ID]
+		if want.Outcome = cmp.Or(want.Outcome, tile.Outcome); !lives {
 			faults = append(faults, fmt.Sprintf("%s is a ghost on the %s", tile.ID, where))
-		} else if tile.Asking || tile.Working != working {
+		} else if tile != want {
 			faults = append(faults, fmt.Sprintf("the %s has %+v, which is out of date", where, tile))
 		}
 		delete(unlisted, tile.ID)
+	}
+	unblocked := slices.ContainsFunc(tiles, func(tile Tile) bool { return !tile.Waiting })
+	for id, tile := range unlisted {
+		if tile.Waiting && unblocked {
+			faults = append(faults, fmt.Sprintf("%s is blocked, but the %s shows another in its place", id, where))
+		}
 	}
 	if len(tiles) < room && len(unlisted) > 0 {
 		faults = append(faults, fmt.Sprintf("the %s has room, but lacks %q", where, slices.Sorted(maps.Keys(unlisted))))

@@ -30,17 +30,20 @@ func TestTheLedgerNoticesEachWrongAnswer(t *testing.T) {
 
 func TestTheLedgerNoticesEachWrongTile(t *testing.T) {
 	l := NewLedger()
-	l.SetSession("a", true)
-	l.SetSession("b", false)
-	l.SetSession("gone", false)
+	a, b := Tile{ID: "a", Working: true, Waiting: true}, Tile{ID: "b", Outcome: "failed"}
+	l.SetSession(a)
+	l.SetSession(b)
+	l.SetSession(Tile{ID: "gone"})
 	l.EndSession("gone")
-	a, b := Tile{ID: "a", Working: true}, Tile{ID: "b"}
 	for want, tiles := range map[string][]Tile{
 		"":                          {a, b},
 		"gone is a ghost":           {a, b, {ID: "gone"}},
 		"b is a ghost":              {a, b, b},
 		`lacks ["b"]`:               {a},
 		"ID:a Working:false":        {{ID: "a"}, b},
+		"a is blocked, but":         {b},
+		"Waiting:false":             {{ID: "a", Working: true}, b},
+		"Outcome:done":              {a, {ID: "b", Outcome: "done"}},
 		"Working:false Asking:true": {a, {ID: "b", Asking: true}},
 	} {
 		requireFault(t, want, l.Audit(tiles, []Tile{a, b}))

@@ -34,6 +34,7 @@ var clawCommands = []struct{ use, short string }{
 	{"memory list | show NAME | rm NAME", "Manage long-term memory"},
 	{"cron list | rm ID | every PERIOD ACTION | DAYS HH:MM ACTION | in DELAY ACTION | at HH:MM ACTION", "Manage schedules; DAYS is daily, weekdays or a list such as mon,thu"},
 	{"text status | dump | show NAME | set NAME TEXT | reset NAME", "Replace the prompt and other texts; - reads stdin"},
+	{"away [MINUTES]", "Say how the sessions stand, and what has happened to them"},
 	{"stats", "Show memory, storage and usage"},
 }
 

@@ -26,12 +26,16 @@ static void offer_stop(dial_t *dial) {
     }
 }
 
-static void stop_turn(dial_t *dial) {
-    dial_session_t *session = &dial->sessions[dial->focus];
+void dial_stop_turn(dial_t *dial, int index) {
+    dial_session_t *session = &dial->sessions[index];
     effect_send(dial, EFFECT_STOP, session);
-    turn_end(dial, dial->focus, DIAL_OUTCOME_STOPPING);
+    turn_end(dial, index, DIAL_OUTCOME_STOPPING);
     session->stopping = true;
     session->stopped_at = dial->now;
+}
+
+void dial_send_prompt(dial_t *dial, int index) {
+    effect_send(dial, EFFECT_PROMPT, &dial->sessions[index]);
 }
 
 static void set_brightness(dial_t *dial, int percent) {
@@ -215,7 +219,7 @@ void dial_handle_control(dial_t *dial, dial_control_t control) {
     } else if (dial->screen == DIAL_INBOX && control.tap == DIAL_TAP_ROW) {
         row_open(dial, control.argument);
     } else if (dial->screen == DIAL_CONFIRM && control.tap == DIAL_TAP_YES) {
-        stop_turn(dial);
+        dial_stop_turn(dial, dial->focus);
     } else if (dial->screen == DIAL_VOICE && control.tap == DIAL_TAP_YES) {
         voice_send(dial);
     } else {

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -130,29 +131,84 @@ static claw_status_t make_folder(void *context, const char *path) {
     return is_folder(path) ? CLAW_OK : outcome(mkdir(native(path).text, 0700) == 0);
 }
 
-static claw_status_t next_entry(void *context, const char *folder, claw_entry_t *entry) {
+// The next names of the folder that is being stepped through, so that it is not read again for each.
+#define WINDOW_NAMES 64
+
+typedef struct {
+    char folder[CLAW_PATH_BYTES];
+    char names[WINDOW_NAMES][CLAW_NAME_BYTES]; // in order
+    size_t count, given;
+    claw_status_t end; // CLAW_OK if more names may follow these
+} window_t;
+
+static void add_to_window(window_t *window, const char *name) {
+    size_t at = window->count;
+    while (at > 0 && strcmp(name, window->names[at - 1]) < 0) {
+        at--;
+    }
+    if (at < WINDOW_NAMES) {
+        window->count += window->count < WINDOW_NAMES;
+        memmove(window->names + at + 1, window->names + at, (window->count - 1 - at) * CLAW_NAME_BYTES);
+        memcpy(window->names[at], name, strlen(name) + 1);
+    }
+}
+
+static claw_status_t fill_window(window_t *window, const char *folder, const char *after) {
+    window->count = window->given = 0;
+    window->end = CLAW_ABSENT;
+    (void)snprintf(window->folder, sizeof window->folder, "%s", folder);
     DIR *listing = opendir(native(folder).text);
     if (listing == NULL) {
         return outcome(false);
     }
-    char next[CLAW_NAME_BYTES] = "";
-    claw_status_t end = CLAW_ABSENT;
     for (const struct dirent *found = readdir(listing); found != NULL; found = readdir(listing)) {
         const char *name = found->d_name;
         size_t size = strlen(name);
         if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) {
             continue;
         }
-        if (size >= sizeof next || strlen(folder) + 1 + size >= CLAW_PATH_BYTES) {
-            end = CLAW_TOO_BIG;
-        } else if (strcmp(name, entry->name) > 0 && (next[0] == '\0' || strcmp(name, next) < 0)) {
-            memcpy(next, name, size + 1);
+        if (size >= CLAW_NAME_BYTES || strlen(folder) + 1 + size >= CLAW_PATH_BYTES) {
+            window->end = CLAW_TOO_BIG;
+        } else if (strcmp(name, after) > 0) {
+            add_to_window(window, name);
         }
     }
     (void)closedir(listing);
-    char path[CLAW_PATH_BYTES + CLAW_NAME_BYTES];
-    (void)snprintf(path, sizeof path, "%s/%s", folder, next);
-    return next[0] == '\0' ? end : stat_path(context, path, entry);
+    window->end = window->count == WINDOW_NAMES ? CLAW_OK : window->end;
+    return CLAW_OK;
+}
+
+static claw_status_t step_window(window_t *window, const char *folder, claw_entry_t *entry) {
+    bool goes_on = window->given > 0 && strcmp(window->folder, folder) == 0 &&
+                   strcmp(window->names[window->given - 1], entry->name) == 0;
+    claw_status_t status = goes_on ? CLAW_OK : fill_window(window, folder, entry->name);
+    while (status == CLAW_OK) {
+        if (window->given == window->count) {
+            status = window->end == CLAW_OK ? fill_window(window, folder, entry->name) : window->end;
+            continue;
+        }
+        char path[CLAW_PATH_BYTES + CLAW_NAME_BYTES];
+        memcpy(entry->name, window->names[window->given++], sizeof entry->name);
+        (void)snprintf(path, sizeof path, "%s/%s", folder, entry->name);
+        claw_status_t found = stat_path(NULL, path, entry);
+        if (found != CLAW_ABSENT) { // or else it has gone since the window was filled
+            return found;
+        }
+    }
+    return status;
+}
+
+// The window is on the heap from the start of a listing until the end of one.
+static claw_status_t next_entry(void *context, const char *folder, claw_entry_t *entry) {
+    (void)context;
+    static window_t *window;
+    window = window != NULL ? window : calloc(1, sizeof *window);
+    claw_status_t status = window != NULL ? step_window(window, folder, entry) : CLAW_FAILED;
+    if (status != CLAW_OK) {
+        free(window);
+        window = NULL;
+    }
+    return status;
 }
 
 void agent_files_fill(claw_port_t *port) {

@@ -51,9 +51,21 @@ static void start(claw_t *claw) {
     }
 }
 
+// Closing marks, as in "**Shall I?**", do not count.
+static void note_ending(claw_agent_t *agent, span_t piece) {
+    for (size_t at = 0; at < piece.size;) {
+        uint32_t code = 0;
+        at += utf8_decode((span_t){piece.bytes + at, piece.size - at}, &code);
+        if (code > ' ' && (code >= 0x80 || strchr("*_`)\"'", (int)code) == NULL)) {
+            agent->ends_in_question = code == '?' || code == 0xFF1F;
+        }
+    }
+}
+
 static void write_to_channel(void *context, const void *bytes, size_t size) {
     claw_t *claw = context;
     const claw_job_t *job = &claw->job;
+    note_ending(&claw_state(claw)->agent, (span_t){bytes, size});
     if (job->channel->text != NULL) {
         job->channel->text(claw, job, (span_t){bytes, size});
     }
@@ -64,6 +76,7 @@ static const char *perform_job(claw_t *claw, const claw_job_t *job, sink_t out) 
     text_buffer_t failure = text_buffer(claw_state(claw)->agent.failure, sizeof claw_state(claw)->agent.failure);
     sink_t why = text_buffer_sink(&failure);
     bool turn = job->kind == CLAW_PROMPT;
+    claw_state(claw)->agent.ends_in_question = false;
     if (turn) {
         claw_tile_begin(claw, job->channel->cable);
     }
@@ -74,7 +87,9 @@ static const char *perform_job(claw_t *claw, const claw_job_t *job, sink_t out) 
         claw_say(claw, why, &claw_agent_texts[SAY_STOPPED]);
     }
     if (turn && done) {
-        claw_tile_show(claw, CLAW_ANSWERED,
+        // Someone at a terminal sees a question there, and needs no call to the dial.
+        bool asks = claw_state(claw)->agent.ends_in_question && !job->channel->cable;
+        claw_tile_show(claw, asks ? CLAW_ASKED_BACK : CLAW_ANSWERED,
                        claw_state(claw)->agent.recap[0] != '\0' ? claw_state(claw)->agent.recap : "Done");
     } else if (turn) {
         claw_tile_show(claw, stopped ? CLAW_CANCELLED : CLAW_TURN_FAILED, failure.bytes);

@@ -116,7 +116,25 @@ __attribute__((noinline)) static void remind_without_model(claw_t *claw, const c
     end_in_chat(claw, job, text);
 }
 
+// A command has no turn on the tile, so its failure would go unseen. Only the first in a row is shown.
+__attribute__((noinline)) static void show_command_outcome(claw_t *claw, const claw_job_t *job, const char *failure) {
+    claw_schedule_state_t *state = &claw_state(claw)->schedule;
+    uint32_t bit = 1u << (job->address % 32);
+    bool failed = failure != NULL && !claw_stopped(claw);
+    if (failed && (state->failing & bit) == 0) {
+        char text[LIMIT_RECAP_BYTES + 1];
+        text_format(text, sizeof text, "Schedule %d failed. %s", (int)job->address, failure);
+        claw_tile_set_visible(claw, true);
+        claw_tile_begin(claw, false);
+        claw_tile_show(claw, CLAW_TURN_FAILED, text);
+    }
+    state->failing = failed ? state->failing | bit : state->failing & ~bit;
+}
+
 static void firing_ends(claw_t *claw, const claw_job_t *job, const char *failure) {
+    if (job->kind == CLAW_SCRIPT) {
+        show_command_outcome(claw, job, failure);
+    }
     claw_state(claw)->schedule.queued = false;
     if (failure != NULL && claw_state(claw)->schedule.spent) {
         remind_without_model(claw, job, failure);

@@ -17,11 +17,6 @@ void claw_tile_sync_question(claw_t *claw, app_t *app);
 void claw_tile_serve_card(claw_t *claw, app_t *app, const effect_t *get);
 void claw_tile_answer(claw_t *claw, const effect_t *answer);
 
-// roster.c
-
-// Writes the list of sessions if it is wanted, and reports whether it was. The lock is held.
-bool claw_tile_write_roster(claw_t *claw, const dial_t *dial);
-
 // console.c
 
 // Takes claw.request and claw.stop, and returns false for any other message.

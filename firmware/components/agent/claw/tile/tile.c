@@ -59,8 +59,7 @@ static void sync_turn(claw_t *claw, app_t *app) {
     } else if (view->phase == CLAW_CANCELLED) {
         tell_turn(app, "turn.done", "", "stopped", false);
     } else {
-        span_t line = span_of(view->line);
-        bool asks = line.size > 0 && line.bytes[line.size - 1] == '?' && !view->quiet;
+        bool asks = view->phase == CLAW_ASKED_BACK;
         const char *outcome = view->phase == CLAW_TURN_FAILED ? "failed" : asks ? "question" : "done";
         tell_turn(app, "summary", view->line, outcome, view->quiet);
     }
@@ -91,11 +90,7 @@ static uint32_t poll_tile(void *context, app_t *app) {
         app_toast(app, view->notice);
         view->notice[0] = '\0';
     }
-    bool awaited = claw_tile_write_roster(claw, &app->dial);
     claw_unlock(claw);
-    if (awaited) {
-        claw->port.wake(claw->port.context);
-    }
     claw_console_flush(claw, app);
     if (!app_is_linked(app)) {
         claw_queue_drop_partial(claw);

@@ -65,15 +65,6 @@ static bool dial_ask(claw_call_t *call) {
     return claw_done(call, "The user chose: %.*s", (int)chosen.size, chosen.bytes);
 }
 
-static bool list_sessions(claw_call_t *call) {
-    bool texts = claw_config_switch(call->claw, "read_sessions");
-    if (!claw_tile_roster(call->claw, texts ? CLAW_ROSTER_TEXTS : CLAW_ROSTER_NAMES, call->result)) {
-        return claw_fail(call, "The dial did not answer. Try again.");
-    }
-    return texts || claw_done(call, "What they say is hidden until the user runs: "
-                                    "agent-dial claw config set read_sessions true");
-}
-
 static const claw_param_t delay_params[] = {{.name = "milliseconds", .type = CLAW_INTEGER, .most = 60000}, {0}};
 
 static const claw_param_t notice_params[] = {{.name = "text", .type = CLAW_STRING, .most = LIMIT_TOAST_BYTES}, {0}};
@@ -93,17 +84,7 @@ static const claw_tool_t device_tools[] = {
     {"delay", "Waits, for up to a minute.", delay_params, delay, NULL},
     {"dial_notice", "Shows a short line on the dial for a moment.", notice_params, dial_notice, NULL},
     {"dial_ask", "Asks the user a question on the dial, and waits for the choice.", ask_params, dial_ask, NULL},
-    {"list_sessions", "Lists the coding agents on the dial, and which wait for the user. You cannot answer them.", NULL,
-     list_sessions, NULL},
     {0},
 };
 
-static const claw_setting_t device_settings[] = {
-    {.name = "read_sessions",
-     .default_value = "false",
-     .help = "let the model see other sessions' activity, recaps and requests",
-     .kind = CLAW_SETTING_SWITCH},
-    {0},
-};
-
-const claw_module_t claw_device_module = {.tools = device_tools, .settings = device_settings};
+const claw_module_t claw_device_module = {.tools = device_tools};

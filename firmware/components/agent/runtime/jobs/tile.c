@@ -5,8 +5,6 @@
 #include "internal.h"
 #include "runtime/queue.h"
 
-#define ROSTER_WAIT_MS 5000
-
 static void unlock_and_show(claw_t *claw) {
     claw_unlock(claw);
     claw->port.wake_dial(claw->port.context);
@@ -66,29 +64,4 @@ void claw_tile_notice(claw_t *claw, const char *text) {
     claw_lock(claw);
     utf8_copy(claw->shared.view.notice, sizeof claw->shared.view.notice, span_of(line));
     unlock_and_show(claw);
-}
-
-static claw_roster_t exchange_roster(claw_t *claw, claw_roster_t next) {
-    claw_lock(claw);
-    claw_roster_t last = claw->shared.roster;
-    claw->shared.roster = next;
-    unlock_and_show(claw);
-    return last;
-}
-
-static bool has_roster(claw_t *claw) {
-    claw_lock(claw);
-    bool written = claw->shared.roster == CLAW_ROSTER_NONE;
-    claw_unlock(claw);
-    return written || claw_stopped(claw);
-}
-
-bool claw_tile_roster(claw_t *claw, claw_roster_t detail, sink_t sink) {
-    exchange_roster(claw, detail);
-    claw_wait(claw, ROSTER_WAIT_MS, has_roster);
-    if (exchange_roster(claw, CLAW_ROSTER_NONE) != CLAW_ROSTER_NONE) {
-        return false;
-    }
-    sink_put(sink, span_of(claw->card));
-    return true;
 }

@@ -48,5 +48,9 @@ void compose_pong(json_writer_t *json, const app_t *app, const void *subject);
 void compose_effect(json_writer_t *json, const app_t *app, const void *subject);
 const char *effect_name(effect_kind_t kind);
 
+// These act on any source's session, by its index, once the person has agreed. Only a poll callback may call them.
+void app_stop_turn(app_t *app, int index);
+void app_send_prompt(app_t *app, int index, span_t text);
+
 // Passes a message to the dial and carries out its effects at once. An on_effect callback must not call it.
 dial_receipt_t app_deliver(app_t *app, uint8_t source, const message_t *message);

@@ -38,7 +38,7 @@ struct app {
     scene_t scene;
     frame_decoder_t decoder;
     uint8_t frame[LIMIT_DEVICE_JSON_BYTES + FRAME_OVERHEAD_BYTES]; // the decoder's buffer
-    message_t message; // being handled; too large for a stack frame
+    message_t message;                                             // being handled; too large for a stack frame
     app_pairing_t pairings[LIMIT_PAIRINGS];
     app_report_t report;
 
@@ -67,6 +67,7 @@ struct app {
     bool covered; // by the guest
     bool drawn;   // the last scene reached the panel
     bool listening;
+    span_t prompt;     // during app_send_prompt
     uint16_t tone;     // in Hz, which a source may set as it is polled; mute and a recording silence it
     uint16_t sounding; // the tone that the port has
 };

@@ -51,6 +51,10 @@ bool dial_is_id(span_t id);
 // Returns the index of a source's session, or DIAL_NONE.
 int dial_find(const dial_t *dial, uint8_t source, span_t id);
 
+// These act on a session with no check, for a caller that has had the person's consent.
+void dial_stop_turn(dial_t *dial, int index);
+void dial_send_prompt(dial_t *dial, int index);
+
 // Input.
 
 typedef struct {

@@ -13,6 +13,7 @@ typedef struct {
     uint16_t action_at, action_size; // in the text of the schedule that waits or runs
     bool spent;                      // the running one was a prompt for one time, and is no longer stored
     bool queued;                     // one schedule at a time waits or runs, so that they cannot fill the queue
+    uint32_t failing;                // a bit for each command whose last run failed, by its id modulo 32
     bool damaged;                    // at the last look, and the person was told
     bool stuck;                      // a firing could not be stored
 } claw_schedule_state_t;

@@ -3,6 +3,7 @@
 
 #include "claw/model_state.h"
 #include "claw/schedule_state.h"
+#include "claw/sessions.h"
 #include "claw/telegram_state.h"
 #include "runtime/state.h"
 
@@ -32,8 +33,9 @@ typedef struct {
     char result[CLAW_RESULT_BYTES + 1];
     char failure[CLAW_FAILURE_BYTES];
     char recap[LIMIT_RECAP_BYTES + 1];
-    uint32_t pieces; // of output that the running job has sent to the computer
-    bool start_good; // this start no longer counts as a failed one
+    uint32_t pieces;       // of output that the running job has sent to the computer
+    bool ends_in_question; // the running job's output so far
+    bool start_good;       // this start no longer counts as a failed one
     bool started;
     bool safe_mode;
     bool restarting; // once the running job has ended
@@ -42,6 +44,8 @@ typedef struct {
 typedef struct {
     claw_t runtime; // first, so that claw_state can find the rest
     claw_tile_state_t tile;
+    claw_history_t history;
+    claw_query_t query;
     claw_agent_t agent;
     claw_schedule_state_t schedule;
     claw_telegram_state_t telegram;

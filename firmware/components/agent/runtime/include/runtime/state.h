@@ -26,7 +26,7 @@ typedef struct {
     bool closing;
 } claw_queue_t;
 
-typedef enum { CLAW_IDLE, CLAW_WORKING, CLAW_ANSWERED, CLAW_TURN_FAILED, CLAW_CANCELLED } claw_phase_t;
+typedef enum { CLAW_IDLE, CLAW_WORKING, CLAW_ANSWERED, CLAW_ASKED_BACK, CLAW_TURN_FAILED, CLAW_CANCELLED } claw_phase_t;
 
 // What the tile should show.
 typedef struct {
@@ -48,9 +48,6 @@ typedef struct {
     bool answered;
     int choice;
 } claw_asking_t;
-
-// The agent's request for a list of the other sessions, which the dial's task writes to the card buffer.
-typedef enum { CLAW_ROSTER_NONE, CLAW_ROSTER_NAMES, CLAW_ROSTER_TEXTS } claw_roster_t;
 
 typedef enum {
     CLAW_OUT_NONE,
@@ -75,7 +72,6 @@ typedef struct {
     claw_queue_t queue;
     claw_tile_view_t view;
     claw_asking_t asking;
-    claw_roster_t roster;
     claw_out_t out;
     bool hub_attached;
     char computer_zone[64]; // empty until a hub has said it
@@ -98,7 +94,7 @@ struct claw {
     const claw_module_t *const *modules;      // the program's own; the list ends with NULL
     const claw_module_t *const *more_modules; // those that the port adds, or NULL
     void *more;                               // their state
-    char *card;                               // LIMIT_CARD_BYTES in which a card or the list of sessions is written
+    char *card; // LIMIT_CARD_BYTES in which a card or a reply about the sessions is written
     // Runs a turn with the model inside the running job. The turn's tools ask for approval even if that job need not.
     // Returns NULL, or what went wrong.
     const char *(*converse)(claw_t *claw, span_t text, sink_t out);

@@ -1,4 +1,4 @@
-// The agent's task showing things on the dial, and looking at it. The dial's task does the work at its next tick.
+// The agent's task showing things on the dial. The dial's task does the work at its next tick.
 #pragma once
 
 #include "runtime/state.h"
@@ -15,6 +15,3 @@ void claw_tile_begin(claw_t *claw, bool quiet);
 void claw_tile_show(claw_t *claw, claw_phase_t phase, const char *text);
 
 void claw_tile_notice(claw_t *claw, const char *text);
-
-// Writes a line for each of the dial's other sessions. Returns false if the dial does not answer.
-bool claw_tile_roster(claw_t *claw, claw_roster_t detail, sink_t sink);

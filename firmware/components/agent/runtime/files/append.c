@@ -13,17 +13,28 @@ __attribute__((noinline)) static claw_status_t write_undo(const claw_writer_t *a
     return claw_commit(&note);
 }
 
+static claw_status_t copy_addition(claw_writer_t *added, sink_t out) {
+    claw_file_t draft;
+    if (added->unopened) {
+        sink_put(out, (span_t){added->buffer, added->held});
+        return CLAW_OK;
+    }
+    claw_status_t status = claw_seal(added, &draft);
+    if (status == CLAW_OK) {
+        status = claw_copy(draft, CLAW_WHOLE, out);
+        claw_close(draft);
+    }
+    return status;
+}
+
 claw_status_t claw_commit_addition(claw_writer_t *writer, uint32_t old_size) {
     claw_t *claw = writer->claw;
-    claw_file_t draft;
-    claw_status_t status = claw_seal(writer, NULL);
+    claw_status_t status = writer->unopened ? writer->status : claw_seal(writer, NULL);
     status = status == CLAW_OK ? write_undo(writer, old_size) : status;
-    status = status == CLAW_OK ? claw_seal(writer, &draft) : status;
     if (status == CLAW_OK) {
         claw_writer_t file;
         claw_append(claw, &file, writer->replaces);
-        status = claw_copy(draft, CLAW_WHOLE, claw_writer_sink(&file));
-        claw_close(draft);
+        status = copy_addition(writer, claw_writer_sink(&file));
         status = claw_commit(&file) == CLAW_OK ? status : file.status;
         if (status != CLAW_OK) {
             claw->port.truncate(claw->port.context, writer->replaces, old_size);

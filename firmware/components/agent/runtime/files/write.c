@@ -19,14 +19,19 @@ claw_status_t claw_make_parents(claw_t *claw, const char *path) {
     return status;
 }
 
-static void open_writer(claw_t *claw, claw_writer_t *writer, const char *path, claw_mode_t mode) {
-    int file = -1;
-    claw_status_t status = claw->port.open(claw->port.context, path, mode, &file);
+static claw_status_t open_making_parents(claw_t *claw, const char *path, claw_mode_t mode, int *file) {
+    claw_status_t status = claw->port.open(claw->port.context, path, mode, file);
     if (status == CLAW_ABSENT) {
         status = claw_make_parents(claw, path);
-        status = status == CLAW_OK ? claw->port.open(claw->port.context, path, mode, &file) : status;
+        status = status == CLAW_OK ? claw->port.open(claw->port.context, path, mode, file) : status;
     }
-    *writer = (claw_writer_t){.claw = claw, .file = status == CLAW_OK ? file : -1, .status = status};
+    *file = status == CLAW_OK ? *file : -1;
+    return status;
+}
+
+static void open_writer(claw_t *claw, claw_writer_t *writer, const char *path, claw_mode_t mode) {
+    *writer = (claw_writer_t){.claw = claw};
+    writer->status = open_making_parents(claw, path, mode, &writer->file);
 }
 
 void claw_create(claw_t *claw, claw_writer_t *writer, const char *path) {
@@ -46,16 +51,23 @@ void claw_replace(claw_t *claw, claw_writer_t *writer, const char *path) {
         *writer = (claw_writer_t){.claw = claw, .file = -1, .status = CLAW_FAILED};
         return;
     }
-    char name[CLAW_NAME_BYTES];
-    draft_path(name, path, draft);
-    open_writer(claw, writer, name, CLAW_CREATE);
-    writer->replaces = path;
-    writer->draft = draft;
+    *writer = (claw_writer_t){.claw = claw, .replaces = path, .file = -1, .draft = draft, .unopened = true};
     claw->drafts |= (uint8_t)(1u << draft);
+}
+
+// A draft is made only when it is needed, so that a short addition or an abandoned change costs no file.
+static void open_draft(claw_writer_t *writer) {
+    if (writer->unopened && writer->status == CLAW_OK) {
+        char name[CLAW_NAME_BYTES];
+        draft_path(name, writer->replaces, writer->draft);
+        writer->unopened = false;
+        writer->status = open_making_parents(writer->claw, name, CLAW_CREATE, &writer->file);
+    }
 }
 
 static void write_through(claw_writer_t *writer, const void *bytes, size_t size) {
     const claw_port_t *port = &writer->claw->port;
+    open_draft(writer);
     if (writer->status == CLAW_OK && size > 0) {
         writer->status = port->write(port->context, writer->file, bytes, size);
     }
@@ -96,6 +108,7 @@ claw_status_t claw_rename(claw_t *claw, const char *from, const char *to) {
 
 claw_status_t claw_seal(claw_writer_t *writer, claw_file_t *draft) {
     const claw_port_t *port = &writer->claw->port;
+    open_draft(writer);
     if (writer->file >= 0) {
         flush_writer(writer);
         claw_status_t closed = port->close(port->context, writer->file);
@@ -117,7 +130,7 @@ claw_status_t claw_commit(claw_writer_t *writer) {
         char name[CLAW_NAME_BYTES];
         draft_path(name, writer->replaces, writer->draft);
         writer->status = writer->status == CLAW_OK ? claw_rename(claw, name, writer->replaces) : writer->status;
-        if (writer->status != CLAW_OK) {
+        if (writer->status != CLAW_OK && !writer->unopened) {
             claw_remove(claw, name);
         }
         claw->drafts &= (uint8_t) ~(1u << writer->draft);

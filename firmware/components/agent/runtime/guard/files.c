@@ -175,7 +175,7 @@ claw_status_t claw_user_commit(claw_change_t *change, sink_t why) {
     claw_entry_t old = {0};
     bool by_model = claw->job.kind == CLAW_PROMPT || claw->has_model_text;
     claw_status_t status = claw_stat(claw, change->path, &old);
-    status = status == CLAW_OK || status == CLAW_ABSENT ? claw_seal(writer, NULL) : status;
+    status = status == CLAW_OK || status == CLAW_ABSENT ? writer->status : status;
     status = explain_file(status, "write", change->path, why);
     if (status == CLAW_OK && needs_approval(change, old.size, by_model)) {
         status = claw_approve_change(change, old.size, why);

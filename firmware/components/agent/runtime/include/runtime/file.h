@@ -20,6 +20,7 @@ typedef struct {
     uint32_t size; // bytes taken so far
     uint16_t held;
     uint8_t draft;
+    bool unopened; // a replacement that is all in the buffer, and has no draft yet
     char buffer[128];
 } claw_writer_t;
 

@@ -95,7 +95,25 @@ func TestAScriptTooLongToShowRunsWithAModelsRights(t *testing.T) {
 		rig.Tap("Allow")
 		assert.Equal(t, []string{runCard, "Remove file"}, job.Wait().Asked)
 		assert.Contains(t, filesIn(rig, "/root"), "keep")
+
+		// The rights do not come back when the command that lost them ends.
+		job = rig.Send(protocol.ClawCommand, `shell claw tool run_shell '{"command":"sh main.sh"}'; rm keep`)
+		rig.Tap("Allow")
+		assert.Equal(t, []string{runCard, "Remove file", "Remove file"}, job.Wait().Asked)
 	})
+}
+
+func TestAPowerCutNeverLeavesAModelsLineUnmarked(t *testing.T) {
+	for changes, cut := 0, true; cut; changes++ {
+		withModelsLine(t, func(t *testing.T, rig *clawtest.Rig, _ *modeltest.Model) {
+			rig.Files.CutAfter(changes, clawtest.Tear)
+			rig.TryShell("mv d e; cat e/lib >> main.sh", "")
+			cut = rig.Files.Off()
+			rig.Reboot()
+			byPerson(rig, "sh main.sh; sh d/lib; sh e/lib")
+			assert.Contains(t, filesIn(rig, "/root"), "keep", changes)
+		})
+	}
 }
 
 func TestAnOverwriteShowsAllThatChanges(t *testing.T) {

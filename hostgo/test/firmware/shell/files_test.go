@@ -133,6 +133,28 @@ func TestAPowerCutLeavesTheOldFileOrTheNew(t *testing.T) {
 	})
 }
 
+func TestAPowerCutOrFullStorageLeavesNoHalfOfAnAddition(t *testing.T) {
+	withDial(t, claw.Options{}, func(t *testing.T, rig *clawtest.Rig) {
+		for _, added := range []string{noise(20), noise(700)} {
+			rig.Files.Put("/root/new", added)
+			for changes, cut := 0, true; cut; changes++ {
+				rig.Files.Put("/root/a file", "old")
+				rig.Files.CutAfter(changes, clawtest.Tear)
+				rig.TryShell("cat new >> 'a file'", "")
+				cut = rig.Files.Off()
+				rig.Reboot()
+				require.Contains(t, []string{"old", "old" + added}, filesIn(rig, "/root")["a file"], changes)
+			}
+			require.Equal(t, "old"+added, filesIn(rig, "/root")["a file"])
+		}
+		rig.Files.Put("/root/a file", "old")
+		used, _ := rig.Files.Usage()
+		rig.Files.Resize(used + 1000)
+		requireRefused(t, rig, "cat new >> 'a file'", "storage is full")
+		require.Equal(t, "old", filesIn(rig, "/root")["a file"])
+	})
+}
+
 func TestPushAndPullAreExactAndChecked(t *testing.T) {
 	withDial(t, claw.Options{}, func(t *testing.T, rig *clawtest.Rig) {
 		for _, size := range []int{0, 1, 383, 384, 385, 50_000} {

@@ -122,7 +122,7 @@ func TestASessionThatWaitsIsLeftToThePerson(t *testing.T) {
 
 func TestClawsOwnTurnsEndInTheirTrueStates(t *testing.T) {
 	for want, reply := range map[string]modeltest.Reply{
-		"1 failed": modeltest.Fail(400, "no"), "1 question": modeltest.Say(strings.Repeat("Well. ", 100) + "**Shall I?**\n"), "1 finished": modeltest.Say("Why? So."),
+		"1 failed": modeltest.Fail(400, "no"), "1 with a question": modeltest.Say(strings.Repeat("Well. ", 100) + "**Shall I?**\n"), "1 finished": modeltest.Say("Why? So."),
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			rig := clawtest.Configured(t, claw.Options{HTTP: modeltest.New(t, reply)})

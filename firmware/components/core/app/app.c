@@ -59,12 +59,13 @@ void app_release(app_t *app) {
 
 void app_audio(app_t *app, const int16_t *samples, size_t count) {
     dial_voice_t *voice = &app->dial.voice;
-    if (voice->phase != DIAL_VOICE_RECORDING) {
+    bool recording = voice->phase == DIAL_VOICE_RECORDING;
+    if (!recording && !dial_is_testing(&app->dial, SELFTEST_MICROPHONE)) {
         return;
     }
     // Every supported processor is little-endian, as the link is.
     const size_t per_frame = LIMIT_PCM_FRAME_BYTES / sizeof *samples;
-    for (size_t at = 0; at < count; at += per_frame) {
+    for (size_t at = 0; recording && at < count; at += per_frame) {
         send_frame(app, FRAME_PCM, samples + at, (count - at < per_frame ? count - at : per_frame) * sizeof *samples);
     }
     // The level jumps to each peak and sinks from there. Speech at a desk peaks near a quarter of full scale.
@@ -76,9 +77,9 @@ void app_audio(app_t *app, const int16_t *samples, size_t count) {
     voice->level = (uint8_t)(level < UINT8_MAX ? level : UINT8_MAX);
 }
 
-void app_battery(app_t *app, int percent, bool charging) {
-    app->dial.device.battery = (int8_t)percent;
-    app->dial.device.charging = charging;
+void app_battery(app_t *app, int percent, bool charging, bool plugged) {
+    dial_battery(&app->dial, percent, charging, plugged);
+    effects_run(app);
 }
 
 static uint32_t sooner(uint32_t a, uint32_t b) {
@@ -100,6 +101,7 @@ uint32_t app_tick(app_t *app, uint32_t now) {
     advance(app, now);
     uint32_t next = link_poll(app);
     next = sooner(next, keys_poll(app));
+    next = sooner(next, selftest_poll(app));
     effects_run(app);
     next = sooner(next, poll_sources(app));
     panel_refresh(app);

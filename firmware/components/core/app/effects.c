@@ -132,9 +132,10 @@ void effects_run(app_t *app) {
         app->sounding = tone;
         app->port.tone(app->port.context, tone);
     }
-    if (recording != app->listening) {
-        app->listening = recording;
-        app->port.listen(app->port.context, recording);
+    bool listening = recording || dial_is_testing(&app->dial, SELFTEST_MICROPHONE);
+    if (listening != app->listening) {
+        app->listening = listening;
+        app->port.listen(app->port.context, listening);
     }
 }
 

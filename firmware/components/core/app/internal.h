@@ -68,6 +68,14 @@ void link_on_frame(void *context, uint8_t type, uint8_t *payload, size_t size);
 // Greets and abandons partial frames when due. Returns the milliseconds until it next has to.
 uint32_t link_poll(app_t *app);
 
+// selftest.c
+
+// Beeps and saves the results when due. Returns the milliseconds until it next has to.
+uint32_t selftest_poll(app_t *app);
+
+// Logs the last stored results.
+void selftest_report(app_t *app);
+
 // storage.c
 
 void storage_load(app_t *app);

@@ -132,6 +132,7 @@ static dial_receipt_t dispatch_message(app_t *app, const message_t *message) {
         if (receipt == DIAL_ACCEPTED && span_is(t, "welcome")) {
             greet(app);
             storage_report_touch_map(app);
+            selftest_report(app);
             if (app->port.welcomed != NULL) {
                 app->port.welcomed(app->port.context);
             }

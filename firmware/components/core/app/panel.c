@@ -50,7 +50,7 @@ static void present_scene(app_t *app) {
 void panel_refresh(app_t *app) {
     const dial_t *dial = &app->dial;
     present_scene(app);
-    uint8_t light = dial->awake ? dial->settings.brightness : 0;
+    uint8_t light = dial_light(dial);
     if (light != app->light) {
         app->light = light;
         app->port.light(app->port.context, light);

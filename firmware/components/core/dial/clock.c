@@ -17,7 +17,7 @@ static uint32_t time_left(const dial_t *dial, bool running, uint32_t since, uint
 static bool is_held_awake(const dial_t *dial) {
     const dial_session_t *session = dial_focused(dial);
     return dial->screen == DIAL_VOICE || dial->screen == DIAL_QUESTION ||
-           (dial->screen == DIAL_AGENT && session != NULL && session->working);
+           (dial->screen == DIAL_AGENT && session != NULL && session->working && !battery_is_in_use(dial));
 }
 
 static uint32_t until_silence(const dial_t *dial, uint8_t source) {
@@ -47,7 +47,13 @@ static uint32_t until_unguarded(const dial_t *dial) {
 }
 
 static uint32_t until_sleep(const dial_t *dial) {
-    return time_left(dial, dial->awake, dial->active_at, LIMIT_SLEEP_MS);
+    return time_left(dial, dial->awake, dial->active_at,
+                     battery_is_in_use(dial) ? LIMIT_BATTERY_SLEEP_MS : LIMIT_SLEEP_MS);
+}
+
+static uint32_t until_dim(const dial_t *dial) {
+    uint32_t left = time_left(dial, dial->awake && battery_is_in_use(dial), dial->active_at, LIMIT_BATTERY_DIM_MS);
+    return left > 0 ? left : NEVER;
 }
 
 static uint32_t until_toast_goes(const dial_t *dial) {
@@ -141,8 +147,9 @@ void dial_advance(dial_t *dial, uint32_t now) {
 
 uint32_t dial_next_timer(const dial_t *dial) {
     const uint32_t timers[] = {
-        until_recording_ends(dial), until_routing_ends(dial), until_sleep(dial),     until_toast_goes(dial),
-        until_armed(dial),          until_pull(dial),         until_back(dial),      until_sample(dial),
+        until_recording_ends(dial), until_routing_ends(dial), until_sleep(dial),
+        until_toast_goes(dial),     until_armed(dial),        until_pull(dial),
+        until_back(dial),           until_sample(dial),       until_dim(dial),
         until_words_go(dial),       until_notice_goes(dial),  until_unguarded(dial),
     };
     uint32_t next = NEVER;

@@ -106,6 +106,16 @@ void voice_close(dial_t *dial);
 void typing_begin(dial_t *dial);
 void typing_reply(dial_t *dial, uint8_t index);
 
+// battery.c
+
+bool battery_is_in_use(const dial_t *dial);
+
+// selftest.c
+
+void selftest_begin(dial_t *dial);
+void selftest_handle_control(dial_t *dial, dial_control_t control);
+void selftest_handle_gesture(dial_t *dial, dial_gesture_t gesture);
+
 // calibrating.c
 
 void calibrating_begin(dial_t *dial);

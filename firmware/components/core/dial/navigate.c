@@ -102,6 +102,8 @@ void dial_handle_gesture(dial_t *dial, dial_gesture_t gesture) {
     bool recording = dial->voice.phase == DIAL_VOICE_RECORDING;
     if (dial->calibration.stage != CALIBRATION_OFF) {
         calibrating_handle(dial, gesture);
+    } else if (dial->selftest.running) {
+        selftest_handle_gesture(dial, gesture);
     } else if (gesture == DIAL_LEFT || gesture == DIAL_RIGHT) {
         step_sideways(dial, gesture == DIAL_LEFT ? -1 : 1);
     } else if (gesture == DIAL_BACK) {
@@ -193,6 +195,9 @@ static void handle_in_settings(dial_t *dial, dial_control_t control) {
     case DIAL_TAP_CALIBRATE:
         calibrating_begin(dial);
         break;
+    case DIAL_TAP_SELFTEST:
+        selftest_begin(dial);
+        break;
     case DIAL_TAP_BRIGHTNESS:
         show_brightness_page(dial, true);
         break;
@@ -215,7 +220,7 @@ void dial_handle_control(dial_t *dial, dial_control_t control) {
     } else if (dial->screen == DIAL_QUESTION) {
         approval_handle(dial, control);
     } else if (dial->screen == DIAL_SETTINGS) {
-        handle_in_settings(dial, control);
+        (dial->selftest.running ? selftest_handle_control : handle_in_settings)(dial, control);
     } else if (dial->screen == DIAL_INBOX && control.tap == DIAL_TAP_ROW) {
         row_open(dial, control.argument);
     } else if (dial->screen == DIAL_CONFIRM && control.tap == DIAL_TAP_YES) {

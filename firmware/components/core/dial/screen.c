@@ -18,6 +18,7 @@ void screen_show(dial_t *dial, dial_screen_t screen) {
     dial->screen_since = dial->now;
     dial->brightness_page = false;
     calibrating_cancel(dial);
+    dial->selftest.running = false;
     dial->scroll = 0;
     dial->extent = (dial_extent_t){0};
     if (screen != DIAL_QUESTION && screen != DIAL_VOICE) {

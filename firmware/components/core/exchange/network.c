@@ -3,9 +3,23 @@
 
 #include "internal.h"
 
+static dial_network_t summarize(exchange_network_t network) {
+    switch (network) {
+    case EXCHANGE_UNSET:
+        return DIAL_NETWORK_UNSET;
+    case EXCHANGE_JOINED:
+        return DIAL_NETWORK_JOINED;
+    case EXCHANGE_FAILED:
+        return DIAL_NETWORK_FAILED;
+    default:
+        return DIAL_NETWORK_AWAY;
+    }
+}
+
 void exchange_network(exchange_t *exchange, exchange_network_t network, const char *ssid, const char *ip) {
     exchange->network = network;
     exchange->changed = true;
+    exchange->app->dial.device.network = (uint8_t)summarize(network);
     utf8_copy(exchange->ssid, sizeof exchange->ssid, span_of(ssid));
     utf8_copy(exchange->app->ip, sizeof exchange->app->ip, span_of(ip));
 }

@@ -1,5 +1,7 @@
 #include "compact.h"
 
+#include "screens.h"
+
 #define RING 2
 #define BAR_GAP 5
 #define DISABLED_PERCENT 55
@@ -18,6 +20,8 @@ void compact_screen(canvas_t *canvas) {
     canvas->first_leads = canvas->cursor.tap == DIAL_TAP_NONE && dial->screen != DIAL_QUESTION;
     if (dial->draft.open && dial_may_be_covered(dial)) {
         compact_draft(canvas);
+    } else if (dial->selftest.running) {
+        screen_selftest(canvas);
     } else {
         (dial->brightness_page ? compact_brightness : screens[dial->screen])(canvas);
     }

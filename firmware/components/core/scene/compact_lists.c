@@ -6,6 +6,8 @@
 #define LIST_ROWS 3
 #define LIST_ROW_H 35
 #define LIST_PITCH 38
+#define SETTING_ROWS 4
+#define SETTING_ROW_H 25
 #define LEVEL_STEP 20
 
 // It comes last, so that the highlight starts on the first row.
@@ -62,18 +64,19 @@ void compact_settings(canvas_t *canvas) {
     const dial_t *dial = canvas->dial;
     bool muted = dial->settings.muted;
     phrase_t brightness = phrase_number("", dial->settings.brightness, "%");
-    const setting_t settings[LIST_ROWS] = {
+    const setting_t settings[SETTING_ROWS] = {
         {"Brightness", brightness.text, ICON_MINI_BRIGHTNESS, DIAL_TAP_BRIGHTNESS},
         {"Mute", muted ? "On" : "Off", muted ? ICON_MINI_MUTED : ICON_MINI_SOUND, DIAL_TAP_MUTE},
         {"Language", fact_language(dial), ICON_MINI_LANGUAGE, DIAL_TAP_LANGUAGE},
+        {"Self-test", "", ICON_MINI_TICK, DIAL_TAP_SELFTEST},
     };
-    for (int i = 0; i < LIST_ROWS; i++) {
-        rect_t rect = list_row(i);
+    for (int i = 0; i < SETTING_ROWS; i++) {
+        rect_t rect = {4, LIST_Y + i * (SETTING_ROW_H + 3), DIAL_COMPACT_WIDTH - 8, SETTING_ROW_H};
         span_t name = span_of(settings[i].name);
         compact_control(canvas, rect, 8, COLOR_CARD, (dial_control_t){settings[i].tap, 0}, name);
         draw_icon(canvas, settings[i].icon, rect.x + 18, rect.y + rect.h / 2, COLOR_ACCENT);
-        draw_text(canvas, name, FONT_TEXT, rect.x + 35, rect.y + 9, COLOR_TEXT);
-        compact_note(canvas, settings[i].value, rect.x + rect.w - 10, rect.y + 11, COLOR_MUTED);
+        draw_text(canvas, name, FONT_TEXT, rect.x + 35, rect.y + 4, COLOR_TEXT);
+        compact_note(canvas, settings[i].value, rect.x + rect.w - 10, rect.y + 6, COLOR_MUTED);
     }
     draw_list_heading(canvas, "Settings", dial->device.version);
 }

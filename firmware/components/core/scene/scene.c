@@ -29,6 +29,8 @@ static void draw_screen(canvas_t *canvas) {
     case DIAL_SETTINGS:
         if (dial->calibration.stage != CALIBRATION_OFF) {
             screen_calibration(canvas);
+        } else if (dial->selftest.running) {
+            screen_selftest(canvas);
         } else {
             (dial->brightness_page ? screen_brightness : screen_settings)(canvas);
         }

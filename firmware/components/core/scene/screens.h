@@ -12,6 +12,7 @@ void screen_voice(canvas_t *canvas);
 void screen_settings(canvas_t *canvas);
 void screen_brightness(canvas_t *canvas);
 void screen_calibration(canvas_t *canvas);
+void screen_selftest(canvas_t *canvas); // for either panel
 void screen_toast(canvas_t *canvas);
 void screen_surface(canvas_t *canvas, const scene_surface_t *surface);
 

@@ -28,6 +28,7 @@ void screen_settings(canvas_t *canvas) {
         {"Language", fact_language(canvas->dial), ICON_LANGUAGE, DIAL_TAP_LANGUAGE},
         {"Swipe", now->swipe_reversed ? "Reversed" : "Natural", ICON_SWIPE, DIAL_TAP_SWIPE},
         {"Calibrate touch", "", ICON_CALIBRATE, DIAL_TAP_CALIBRATE},
+        {"Self-test", "", ICON_OVERVIEW, DIAL_TAP_SELFTEST},
     };
     int count = (int)(sizeof settings / sizeof settings[0]);
     widget_close(canvas, true);

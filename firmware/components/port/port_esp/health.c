@@ -46,6 +46,7 @@ void log_load(const app_port_t *port) {
     app_display_t display = port->measure(port->context);
     uint32_t now = platform_now_ms();
 
+    input_report_battery();
     tasks_report_stacks();
     platform_report_memory();
     logs_printf("AD_HEAP lvgl size=%" PRIu32 " peak=%" PRIu32, display.pool, display.pool_peak);

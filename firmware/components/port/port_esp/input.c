@@ -18,6 +18,8 @@ typedef struct {
 static QueueHandle_t changes;
 static QueueHandle_t battery; // holds only the latest reading
 
+static board_battery_t last_reading = {.percent = -1};
+
 static bool post(change_t change) {
     bool queued = xQueueSend(changes, &((timed_change_t){change, platform_now_ms()}), 0) == pdTRUE;
     task_wake(TASK_DIAL, 0);
@@ -69,6 +71,14 @@ void input_deliver(app_t *app, uint32_t not_before) {
     }
     board_battery_t reading;
     if (xQueueReceive(battery, &reading, 0) == pdTRUE) {
-        app_battery(app, reading.percent, reading.charging);
+        last_reading = reading;
+        app_battery(app, reading.percent, reading.charging, reading.plugged);
+    }
+}
+
+void input_report_battery(void) {
+    if (last_reading.percent >= 0) {
+        logs_printf("AD_BATTERY percent=%d charging=%d plugged=%d", last_reading.percent, last_reading.charging,
+                    last_reading.plugged);
     }
 }

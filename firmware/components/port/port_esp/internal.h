@@ -29,6 +29,7 @@ void usb_send(void *context, const void *bytes, size_t size);
 
 void input_start(void);
 void input_deliver(app_t *app, uint32_t not_before);
+void input_report_battery(void);
 
 // audio.c
 

@@ -14,6 +14,14 @@ const (
 	AdapterLineBytes = 10485760
 	// Most that the hub keeps of a prompt, an agent's answer or a person's reply.
 	AnswerBytes = 262144
+	// Idle time on the battery after which the panel dims to a quarter.
+	BatteryDim = 15000 * time.Millisecond
+	// Charge at which it warns again.
+	BatteryEmptyPercent = 5
+	// Charge at which the dial first warns.
+	BatteryLowPercent = 15
+	// Idle time on the battery after which the panel sleeps.
+	BatterySleep = 60000 * time.Millisecond
 	// Least time between two cues.
 	BeepGap = 1000 * time.Millisecond
 	// Pitch of the cue's square tones.

@@ -9,6 +9,7 @@
 #include "app/keys.c"
 #include "app/link.c"
 #include "app/panel.c"
+#include "app/selftest.c"
 #include "app/send.c"
 #include "app/source.c"
 #include "app/storage.c"

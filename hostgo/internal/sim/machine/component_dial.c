@@ -1,5 +1,6 @@
 // Compiles the dial component as one unit. `go test ./firmware -update` writes this file.
 #include "dial/approval.c"
+#include "dial/battery.c"
 #include "dial/calibrating.c"
 #include "dial/calibration.c"
 #include "dial/calibration_fit.c"
@@ -16,6 +17,7 @@
 #include "dial/request.c"
 #include "dial/rows.c"
 #include "dial/screen.c"
+#include "dial/selftest.c"
 #include "dial/sessions.c"
 #include "dial/state.c"
 #include "dial/touch_map.c"

@@ -20,6 +20,7 @@
 #include "scene/phrase.c"
 #include "scene/question.c"
 #include "scene/scene.c"
+#include "scene/selftest_page.c"
 #include "scene/settings.c"
 #include "scene/status.c"
 #include "scene/surface.c"

@@ -166,7 +166,7 @@ func (d *Device) Audio(samples []int16) {
 // Battery gives the firmware the battery's charge.
 func (d *Device) Battery(percent int, charging bool) {
 	defer runtime.KeepAlive(d)
-	C.app_battery(d.app(), C.int(percent), C.bool(charging))
+	C.app_battery(d.app(), C.int(percent), C.bool(charging), C.bool(charging))
 }
 
 // Tick runs the timers and presents the scene if it changed. It returns the milliseconds within which to call again.

@@ -84,5 +84,6 @@ func compactSamples(down, along Step) []Sample {
 		{"toast", "Rate limit", []Step{opened, rateLimit}},
 		{"settings", "Language", []Step{settings}},
 		{"brightness", "100", []Step{settings, tap("Brightness")}},
+		{"selftest", "Do you see red", []Step{settings, tap("Self-test")}},
 	})
 }

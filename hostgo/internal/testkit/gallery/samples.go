@@ -143,6 +143,7 @@ var Samples = []Sample{
 	{"toast", "Rate limit", []Step{desk, toTile, rateLimit}},
 	{"settings", "Language", []Step{settings}},
 	{"brightness", "Back", []Step{settings, tap("Brightness")}},
+	{"selftest", "Do you see red", []Step{settings, play(gesture.Right()), tap("Self-test")}},
 	{"calibration-drag", "Drag up", []Step{calibrating}},
 	{"calibration-ring", "Trace the ring", []Step{dragged, play(traceRing(0.6))}},
 	{"calibration-start", "Tap to start", []Step{dragged, play(traceRing(1), traceRing(1))}},

@@ -73,7 +73,7 @@ func TestJSONComesBackAsItWent(t *testing.T) {
 		d.fails(`breezy.json.decode(("["):rep(33))`, "nested more than 32")
 		for value, message := range map[string]string{
 			`{1, a = 2}`: "keys 1 to n", `{1, nil, 3}`: "keys 1 to n", `0/0`: "NaN", `{print}`: "no function",
-			`"\255"`: "UTF-8", `_G`: "no function|holds itself",
+			`"\255"`: "UTF-8", `_G`: "no function|holds itself|has the keys",
 		} {
 			d.fails(`breezy.json.encode(`+value+`)`, message)
 		}

@@ -28,8 +28,8 @@ void app_release(app_t *app);
 // Takes microphone samples, which are dropped unless a recording is being recorded.
 void app_audio(app_t *app, const int16_t *samples, size_t count);
 
-// Takes the battery's charge in percent.
-void app_battery(app_t *app, int percent, bool charging);
+// Takes the battery's charge in percent, or -1 with no reading. Plugged is false on a board that cannot tell.
+void app_battery(app_t *app, int percent, bool charging, bool plugged);
 
 // Says whether a hub has welcomed the dial over USB, and is still heard from.
 bool app_is_linked(const app_t *app);

@@ -57,6 +57,7 @@ struct app {
     bool greeted;
     bool calibrated; // the touch map was loaded or measured
     bool cued;
+    bool selftest_saved;
 
     // What the port was last told.
     uint32_t scene_crc;

@@ -14,6 +14,18 @@
 // Most that the hub keeps of a prompt, an agent's answer or a person's reply.
 #define LIMIT_ANSWER_BYTES 262144
 
+// Idle time on the battery after which the panel dims to a quarter.
+#define LIMIT_BATTERY_DIM_MS 15000
+
+// Charge at which it warns again.
+#define LIMIT_BATTERY_EMPTY_PERCENT 5
+
+// Charge at which the dial first warns.
+#define LIMIT_BATTERY_LOW_PERCENT 15
+
+// Idle time on the battery after which the panel sleeps.
+#define LIMIT_BATTERY_SLEEP_MS 60000
+
 // Least time between two cues.
 #define LIMIT_BEEP_GAP_MS 1000
 

@@ -133,3 +133,6 @@ void dial_presented(dial_t *dial, bool whole);
 
 // Lengthens a guard that has just begun by the time that its card took to reach the panel.
 void dial_drawing_took(dial_t *dial, uint32_t ms);
+
+// Takes the battery's charge in percent, or -1 with no reading.
+void dial_battery(dial_t *dial, int percent, bool charging, bool plugged);

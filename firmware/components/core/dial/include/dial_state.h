@@ -11,6 +11,7 @@
 #include "effect.h"
 #include "finger.h"
 #include "pushers.h"
+#include "selftest.h"
 
 #define DIAL_WIDTH 468
 #define DIAL_HEIGHT 466
@@ -85,6 +86,9 @@ typedef enum {
     DIAL_TAP_SWIPE,         // Settings: reverse the swipe direction
     DIAL_TAP_MUTE,          // Settings
     DIAL_TAP_CALIBRATE,     // Settings
+    DIAL_TAP_SELFTEST,      // Settings
+    DIAL_TAP_NO,            // self-test: the part does not work
+    DIAL_TAP_TARGET,        // self-test; the argument counts the targets
     DIAL_TAP_BRIGHTNESS,    // Settings: open the brightness page
     DIAL_TAP_SLIDER,        // brightness page: follows the finger; the argument is then the percentage
 } dial_tap_t;
@@ -269,6 +273,8 @@ typedef struct {
     bool open;
 } dial_draft_t;
 
+typedef enum { DIAL_NETWORK_UNSET, DIAL_NETWORK_JOINED, DIAL_NETWORK_AWAY, DIAL_NETWORK_FAILED } dial_network_t;
+
 // What the port says about the device.
 typedef struct {
     dial_form_t form;
@@ -276,6 +282,9 @@ typedef struct {
     char version[32];
     int8_t battery; // percent, or -1 with no battery
     bool charging;
+    bool plugged;
+    uint8_t battery_warnings; // given since the last charge
+    uint8_t network;          // dial_network_t
     uint32_t booted_at;
 } dial_device_t;
 
@@ -308,6 +317,7 @@ typedef struct {
     dial_keys_t keys;
     dial_draft_t draft;
     calibration_t calibration; // a page of Settings, unless it is off
+    selftest_t selftest;       // another
 
     char toast[LIMIT_TOAST_BYTES + 1]; // empty when there is none
     uint32_t toast_since;
@@ -375,6 +385,12 @@ bool dial_takes_replies(const dial_session_t *session);
 
 // Returns an outcome as the link spells it, or "" for none.
 const char *dial_outcome_name(dial_outcome_t outcome);
+
+// Returns the panel's brightness in percent, which is 0 while it sleeps.
+uint8_t dial_light(const dial_t *dial);
+
+// Reports whether the self-test shows this step.
+bool dial_is_testing(const dial_t *dial, selftest_step_t step);
 
 // Returns "en", "vi", "es", "fr", "ja" or "it".
 const char *dial_language_code(uint8_t language);

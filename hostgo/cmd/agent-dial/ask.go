@@ -135,7 +135,7 @@ func (f *askFlags) question(text string, options []string) (protocol.Question, e
 	case len(options) == 0:
 		options = []string{yes, "No"}
 	}
-	q.Preview = harness.Glance(text, "Question")
+	q.Preview, q.NoTerminal = harness.Glance(text, "Question"), true
 	if f.approve {
 		q.Kind, q.Title, q.Detail, q.Folder = protocol.RequestCommand, "Approve", text, harness.ShortPath(workingFolder())
 		q.TakesText = true

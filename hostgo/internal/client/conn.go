@@ -109,6 +109,9 @@ func (c *Conn) Ask(ctx context.Context, q protocol.Question) (Outcome, error) {
 	defer cancel()
 	q.ID, q.Wait = c.hello.ID, new(int64(0))
 	q.RequestID = cmp.Or(q.RequestID, fmt.Sprintf("%x", time.Now().UnixNano()))
+	if q.AtTerminal {
+		return Outcome{Reason: protocol.ReasonTerminal}, c.Send(ctx, q)
+	}
 
 	var outcome *Outcome
 	k := &Keeper{client: c.client, conn: c, handle: func(m protocol.Message) {

@@ -51,7 +51,8 @@ func (c Client) Keep(handle func(protocol.Message)) *Keeper {
 // A Hello replaces the one that is kept for its session, so it should be whole. A Question needs a RequestID that is
 // never used again. It ends with one Answer or one QuestionClose to the handler, unless a QuestionClose with that id
 // withdraws it first; if an answer then still arrives, the dials are told that it came late. A Question with no Wait
-// stays until a dial comes, and one with a Wait is handed back when no hub can be reached.
+// stays until a dial comes, and one with a Wait is handed back when no hub can be reached. One that waits
+// at the terminal is told to each new hub until it is withdrawn or its turn ends.
 func (k *Keeper) Send(messages ...protocol.Message) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -159,7 +160,7 @@ func (k *Keeper) receive(m protocol.Message) {
 		k.refusal = m
 		k.receive(protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID, Reason: protocol.ReasonClosed})
 	case protocol.Answer:
-		if k.snapshot.forget(m.ID, m.RequestID) {
+		if k.snapshot.forget(m.ID, m.RequestID, protocol.ReasonClosed) {
 			k.Send(protocol.Receipt{ID: m.ID, RequestID: m.RequestID})
 			k.handle(m)
 		} else {
@@ -169,7 +170,7 @@ func (k *Keeper) receive(m protocol.Message) {
 		if m.Reason == protocol.ReasonTerminal {
 			k.Send(protocol.Receipt{ID: m.ID, RequestID: m.RequestID})
 		}
-		if k.snapshot.forget(m.ID, m.RequestID) {
+		if k.snapshot.forget(m.ID, m.RequestID, m.Reason) {
 			k.handle(m)
 		}
 	case protocol.TurnStop:

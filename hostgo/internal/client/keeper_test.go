@@ -91,3 +91,23 @@ func TestAWedgedHubDoesNotHoldUpClose(t *testing.T) {
 	keeper, _ := keep(t, c)
 	keeper.Close()
 }
+
+func TestARequestAtTheTerminalWaitsInEachNewHub(t *testing.T) {
+	t.Parallel()
+	rig := dialtest.New(t)
+	keeper, next := keep(t, rig.Client)
+	unheard := approval("unheard")
+	unheard.Wait, unheard.Tag = new(int64(0)), "unheard"
+	keeper.Send(unheard, protocol.TurnStarted{ID: "x:1", Text: "Other work"})
+	require.Equal(t, handedBack("unheard", protocol.ReasonNoDial), next())
+	state := func(want string) func(protocol.Status) bool {
+		return func(s protocol.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].State == want }
+	}
+	rig.StartHub()
+	rig.WaitStatus("the wait", state("asking"))
+	keeper.Send(protocol.QuestionClose{ID: "x:1", RequestID: "unheard"})
+	rig.WaitStatus("its end", state("working"))
+	rig.KillHub()
+	rig.StartHub()
+	rig.WaitStatus("no wait", state("working"))
+}

@@ -52,6 +52,7 @@ func (p *snapshot) apply(batch []protocol.Message) (ended []protocol.Message) {
 			p.setHello(m)
 		case protocol.TurnStarted:
 			p.setTurn(m.ID, &m)
+			p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == m.ID && r.AtTerminal && (m.Fresh || r.Tag == "") })
 		case protocol.TurnDone:
 			endTurn(m.ID)
 		case protocol.TurnError:
@@ -59,11 +60,14 @@ func (p *snapshot) apply(batch []protocol.Message) (ended []protocol.Message) {
 		case protocol.Summary:
 			endTurn(m.ID)
 		case protocol.QuestionClose:
-			p.forget(m.ID, m.RequestID)
+			p.forget(m.ID, m.RequestID, protocol.ReasonClosed)
 		case protocol.Bye:
 			p.sessions = slices.DeleteFunc(p.sessions, func(s keptSession) bool { return s.hello.ID == m.ID })
 			ended = append(ended, p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == m.ID })...)
 		case protocol.Question:
+			if m.AtTerminal {
+				p.forget(m.ID, m.RequestID, protocol.ReasonClosed)
+			}
 			p.requests = append(p.requests, keptRequest{Question: m})
 		}
 	}
@@ -89,8 +93,8 @@ func (p *snapshot) setTurn(id string, turn *protocol.TurnStarted) {
 }
 
 // forget reports whether the request was open.
-func (p *snapshot) forget(id, requestID string) bool {
-	return len(p.end("", func(r keptRequest) bool { return r.ID == id && r.RequestID == requestID })) > 0
+func (p *snapshot) forget(id, requestID string, why protocol.Reason) bool {
+	return len(p.end(why, func(r keptRequest) bool { return r.ID == id && r.RequestID == requestID })) > 0
 }
 
 func (p *snapshot) waitUntil(deadline time.Time) {
@@ -104,13 +108,23 @@ func (p *snapshot) giveUp() []protocol.Message {
 	return p.end(protocol.ReasonNoDial, func(r keptRequest) bool { return r.Wait != nil && time.Now().After(r.deadline) })
 }
 
+// end returns a QuestionClose for each open request that matches. It keeps those that now wait at the terminal.
 func (p *snapshot) end(why protocol.Reason, match func(keptRequest) bool) (ended []protocol.Message) {
+	var waits []keptRequest
 	p.requests = slices.DeleteFunc(p.requests, func(r keptRequest) bool {
 		if !match(r) {
 			return false
 		}
-		ended = append(ended, protocol.QuestionClose{ID: r.ID, RequestID: r.RequestID, Reason: why})
+		if !r.AtTerminal {
+			ended = append(ended, protocol.QuestionClose{ID: r.ID, RequestID: r.RequestID, Reason: why})
+		}
+		if (why == protocol.ReasonTerminal || why == protocol.ReasonTimeout || why == protocol.ReasonNoDial) && !r.NoTerminal {
+			r.Question = r.WithoutText()
+			r.AtTerminal, r.Wait = true, nil
+			waits = append(waits, r)
+		}
 		return true
 	})
+	p.requests = append(p.requests, waits...)
 	return ended
 }

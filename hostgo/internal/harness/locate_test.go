@@ -66,3 +66,11 @@ func TestADiscreetSessionTellsNothingOfTheWork(t *testing.T) {
 	t.Setenv("AGENT_DIAL_DETAIL", "0")
 	assert.NotContains(t, told(), "cart")
 }
+
+func TestAHeadlessRequestGoesBackAfterFiveMinutesAndThenWaitsNowhere(t *testing.T) {
+	s := NewSession("pi", "1", "")
+	assert.Zero(t, s.Asking("r", protocol.Question{}).Timeout)
+	s.Hello.Headless = true
+	q := s.Asking("r", protocol.Question{})
+	assert.Equal(t, []any{int64(5 * 60 * 1000), true}, []any{q.Timeout, q.NoTerminal})
+}

@@ -37,6 +37,9 @@ func readPayload(ctx context.Context, stdin io.Reader, payload any) error {
 	decoded := make(chan error, 1)
 	go func() {
 		data, err := readObject(stdin, timeout)
+		if len(data) > largePayload {
+			debug.FreeOSMemory() // The pieces go before decoding makes its copy.
+		}
 		if err == nil {
 			err = json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), payload)
 		}

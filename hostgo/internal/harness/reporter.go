@@ -2,24 +2,16 @@ package harness
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
+	"path/filepath"
+	"strconv"
 	"time"
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/protocol"
-)
-
-// WaitingEvent is the dial's own hook event. SayWaiting runs it, and a Hook passes it to HoldWaiting.
-const WaitingEvent = "Waiting"
-
-const (
-	waitingRequest = "waiting"
-	// waitingTitleBytes keeps a companion's payload within a pipe.
-	waitingTitleBytes = 1024
+	"agentdial/hostgo/internal/sys/process"
 )
 
 // unwatchedTTL is how long a silent session stays when its process is not known.
@@ -34,6 +26,9 @@ type Reporter struct {
 	// Report sets these two.
 	Conn    *client.Conn
 	Mailbox protocol.Mailbox
+
+	// secondMark is an empty file by which Start tells the later hooks of its process to Separate.
+	secondMark string
 }
 
 // NewReporter returns the Reporter of an event that begins now. The pid is the harness's, or 0 if that is not known.
@@ -47,7 +42,30 @@ func NewReporter(harness, session, folder string, pid int, caps ...string) (*Rep
 		s.Hello.TTL = unwatchedTTL.Seconds()
 	}
 	hub, err := HookClient()
-	return &Reporter{Session: s, Hub: hub}, err
+	r := &Reporter{Session: s, Hub: hub, secondMark: hub.Home.Path("second", Fingerprint([]byte(s.Hello.ID), []byte(strconv.Itoa(pid))))}
+	if _, missing := os.Lstat(r.secondMark); missing == nil {
+		r.Separate(pid)
+	}
+	return r, err
+}
+
+// Start reports the start of a session. If another process still has it open, as when a script resumes it, this one
+// gets a tile of its own, so that neither ends the other's turn, requests or tile.
+func (r *Reporter) Start(ctx context.Context) error {
+	status, err := r.Hub.Status(ctx)
+	if errors.Is(err, context.DeadlineExceeded) && r.Tell == nil {
+		return err // A wedged hub has used up the hook's time.
+	}
+	for _, other := range status.Sessions {
+		if other.ID != r.Hello.ID || other.PID == r.Hello.PID || r.Hello.PID == 0 {
+			continue
+		}
+		if _, running := process.Find(other.PID); running && os.MkdirAll(filepath.Dir(r.secondMark), 0o700) == nil &&
+			os.WriteFile(r.secondMark, nil, 0o600) == nil {
+			r.Separate(r.Hello.PID)
+		}
+	}
+	return r.Report(ctx)
 }
 
 // Report announces the session, delivers events and fetches the mailbox, in one round trip.
@@ -82,82 +100,8 @@ func (r *Reporter) Finish(err error) error {
 // Leave ends the session, and starts no hub for that.
 func (r *Reporter) Leave(ctx context.Context) error {
 	r.Hub.Spawn = ""
+	_ = os.Remove(r.secondMark) // Most sessions have none.
 	return r.Report(ctx, protocol.Bye{ID: r.Hello.ID, At: r.Hello.At})
-}
-
-// AtTerminal returns a card that only says that something waits at the terminal. With no options, it offers no more.
-func AtTerminal(title string) protocol.Question {
-	return protocol.Question{Questions: []protocol.Item{{Key: "terminal", Q: title}}}
-}
-
-type waiting struct {
-	Hello protocol.Hello
-	Title string
-}
-
-// SayWaiting puts up an AtTerminal card after Report. A card lasts only as long as its asker, and the terminal shows
-// its dialog only once the hook has returned, so a companion does the asking.
-func (r *Reporter) SayWaiting(title string) error {
-	if r.Mailbox.Dials == 0 {
-		return nil
-	}
-	_, err := r.StartCompanion(WaitingEvent, waiting{r.Hello, protocol.Prefix(title, waitingTitleBytes)})
-	return err
-}
-
-// DoneWaiting returns the event that closes the card of SayWaiting, if there is one.
-func (r *Reporter) DoneWaiting() protocol.QuestionClose {
-	return protocol.QuestionClose{ID: r.Hello.ID, RequestID: waitingRequest}
-}
-
-// HoldWaiting is the companion of SayWaiting. It returns when the card goes.
-func HoldWaiting(ctx context.Context, read func(any) error) error {
-	var w waiting
-	if err := read(&w); err != nil {
-		return err
-	}
-	hub, err := client.FromEnv()
-	if err != nil {
-		return err
-	}
-	ctx = UntilSignal(ctx)
-	conn, _, err := hub.Open(ctx, w.Hello)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	card := AtTerminal(w.Title)
-	card.RequestID, card.At = waitingRequest, w.Hello.At
-	_, err = conn.Ask(ctx, card)
-	return err
-}
-
-// StartCompanion runs this program again, detached, as the hook for an event of the dial's own with a small payload.
-// It outlives this hook, and sees none of the harness's keys.
-func (r *Reporter) StartCompanion(event string, payload any) (*exec.Cmd, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	data, err := json.Marshal(payload)
-	if err != nil || len(data) >= pipeBytes {
-		return nil, errors.Join(err, errors.New("the session's id or folder is too long"))
-	}
-	input, feed, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer input.Close()
-	defer feed.Close()
-	if _, err := feed.Write(data); err != nil {
-		return nil, err
-	}
-	cmd := r.Hub.Detached(self, r.Hello.Harness, event)
-	cmd.Stdin = input
-	for _, name := range []string{"AGENT_DIAL_SOCKET", "AGENT_DIAL_NO_SPAWN", "AGENT_DIAL_DETAIL"} {
-		cmd.Env = append(cmd.Env, name+"="+os.Getenv(name))
-	}
-	return cmd, cmd.Start()
 }
 
 // UnknownEvent returns the error for an event that a hook does not handle.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,9 @@ import (
 	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/protocol"
 )
+
+// asks reports whether the hook of an event waits for a person.
+func asks(event string) bool { return event == "PermissionRequest" || event == "Elicitation" }
 
 // ask puts a PermissionRequest on the dial. The terminal shows its own dialog meanwhile, and the first answer wins.
 func (h *hook) ask(ctx context.Context) (*output, error) {
@@ -23,11 +27,11 @@ func (h *hook) ask(ctx context.Context) (*output, error) {
 	if h.isStopped() {
 		return h.refuseAndStop(ctx)
 	}
-	request, tag := h.call().Request(), h.Mailbox.Notes[h.callNote()]
+	request := h.Asking(cmp.Or(h.CallID, h.Mailbox.Notes[h.callNote()]), h.call().Request())
 	if request.Kind == protocol.RequestEdit {
 		h.Input = nil // It may be megabytes, and no answer needs it.
 	}
-	request.Tag, request.Hold, request.At = tag, h.AgentID != "", h.Hello.At
+	request.Hold = h.AgentID != "" && !h.Hello.Headless
 
 	waiting, cancel := h.untilAnsweredAtTerminal(ctx)
 	defer cancel()
@@ -43,6 +47,21 @@ func (h *hook) ask(ctx context.Context) (*output, error) {
 		return nil, h.Send(ctx, protocol.AnswerLate{ID: h.Hello.ID})
 	}
 	return h.decide(ctx, request, outcome.Reply)
+}
+
+// askForm puts an MCP server's form on the dial. The terminal shows none meanwhile, so the card is held only briefly.
+func (h *hook) askForm(ctx context.Context) (*output, error) {
+	if err := h.Report(ctx); err != nil {
+		return nil, err
+	}
+	form := toolcall.NewForm(h.Server, h.Message, h.Schema)
+	request := h.Asking(harness.DialogRequest, form.Request())
+	request.Hold = !h.Hello.Headless
+	outcome, err := h.Conn.Ask(ctx, request)
+	if content := form.Content(outcome.Reply); content != nil {
+		return &output{Specific: eventOutput{Event: "Elicitation", Action: "accept", Content: content}}, nil
+	}
+	return nil, err
 }
 
 func (h *hook) refuseAndStop(ctx context.Context) (*output, error) {
@@ -61,8 +80,10 @@ func (h *hook) decide(ctx context.Context, request protocol.Question, reply prot
 		}
 		allow.Input = maps.Clone(h.Input)
 		allow.Input["answers"], _ = json.Marshal(byQuestion)
+	case reply.Decision == protocol.DecideDeny && reply.Stop:
+		return decision{Behavior: "deny", Message: harness.Denial(reply), Interrupt: true}.output(), h.markStopped(ctx)
 	case reply.Decision == protocol.DecideDeny:
-		return decision{Behavior: "deny", Message: harness.DeniedMessage}.output(), h.Send(ctx, h.note(noteDenied+request.Tag))
+		return decision{Behavior: "deny", Message: harness.Denial(reply)}.output(), h.Send(ctx, h.note(noteDenied+request.Tag))
 	case reply.Decision == protocol.DecideAlways && request.Always != "":
 		allow.Permissions = allowRules(h.Suggestions)
 	case reply.Decision != protocol.DecideAllow || !request.IsApproval():

@@ -5,13 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"strings"
+	"time"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
 )
 
 // While its bridge runs, module.ts sends the hooks' events there, and says so by keeping the session's id in
-// AGENT_DIAL_MODULE. The command hooks then do nothing, except the one that asks. They take over if it ever stops.
+// AGENT_DIAL_MODULE. The command hooks then do nothing, except those that ask. They take over if it ever stops.
 const unlessModule = `[ "${AGENT_DIAL_MODULE:-none}" = "$CLAUDE_CODE_SESSION_ID" ] || `
 
 // noToolHooks names the variable that tells a hook that none runs before a tool.
@@ -36,39 +38,92 @@ func (h *hook) hasModule() bool {
 
 // coveredByPlugin reports whether the plugin already covers an event, which hooks in a settings file would then double.
 func (h *hook) coveredByPlugin(event string) bool {
-	return h.hasModule() && (event != "PermissionRequest" || os.Getenv("CLAUDE_PLUGIN_ROOT") == "")
+	return h.hasModule() && (!asks(event) || os.Getenv("CLAUDE_PLUGIN_ROOT") == "")
 }
 
 // A bridge serves the module of one process, whose session changes with /clear.
 type bridge struct {
 	harness.Bridge
-	titles map[string]string // by session, as only some events have one
+	// hello is the latest. Most events have only a part of it, and a new hub needs the whole.
+	hello protocol.Hello
+	ended string // the session that has just ended, which a late event must not bring back
+}
+
+// measures is what the module adds to a payload, in its event Measured.
+type measures struct {
+	Context    struct{ Tokens, Window float64 }
+	Subagents  *int
+	RateLimits []struct {
+		Kind        string
+		PercentUsed float64
+		ResetsAt    time.Time
+	}
 }
 
 // Translator implements harness.Bridged.
-func (adapter) Translator(to harness.Bridge) harness.Translator {
-	return bridge{to, map[string]string{}}
-}
+func (adapter) Translator(to harness.Bridge) harness.Translator { return &bridge{Bridge: to} }
 
-func (b bridge) FromScript(event []byte) error {
-	var h hook
-	if err := json.Unmarshal(event, &h.payload); err != nil {
+func (b *bridge) FromScript(event []byte) error {
+	var e struct {
+		payload
+		measures
+	}
+	if err := json.Unmarshal(event, &e); err != nil {
 		return err
 	}
-	h.Title = cmp.Or(h.Title, b.titles[h.SessionID])
-	b.titles[h.SessionID] = h.Title
-	if err := h.start(b.Tell); err != nil {
+	h := hook{payload: e.payload}
+	if h.SessionID == b.ended && h.Event != "SessionStart" {
+		return nil
+	} else if b.ended = ""; h.Event == "SessionEnd" {
+		b.ended = h.SessionID
+	}
+	if err := h.start(b.tell); err != nil {
 		return err
 	}
 	h.Hello.At = 0 // A bridge's events are in order.
-	if h.Event == "SessionEnd" {
-		delete(b.titles, h.SessionID)
+	ctx := context.Background()
+	switch h.Event {
+	case "Measured":
+		h.SetContext(e.Context.Tokens, e.Context.Window)
+		h.Hello.Usage.Subagents = e.Subagents
+		for _, limit := range e.RateLimits {
+			name := cmp.Or(map[string]string{"five_hour": "5 hours", "seven_day": "7 days"}[limit.Kind], strings.ReplaceAll(limit.Kind, "_", " "))
+			h.Hello.Usage.Quotas = append(h.Hello.Usage.Quotas, protocol.Quota{Name: name, Percent: limit.PercentUsed, ResetsAt: limit.ResetsAt})
+		}
+		return h.Report(ctx)
+	case "Waiting":
+		return h.Report(ctx, h.wait())
+	case "PostToolUse": // The keeper knows a wait by its id, and the hub a hook's card by its tag.
+		return h.Report(ctx, protocol.QuestionClose{ID: h.Hello.ID, RequestID: h.CallID, Tag: h.CallID})
 	}
-	_, err := h.handle(context.Background(), h.Event)
+	_, err := h.handle(ctx, h.Event)
 	return err
 }
 
-func (b bridge) FromHub(m protocol.Message) {
+// wait returns what the module saw waiting at the terminal: a request whose hook has returned, or any other dialog.
+func (h *hook) wait() protocol.Question {
+	if h.Tool == "" {
+		return h.Asking(harness.DialogRequest, harness.AtTerminal("Waits for you: "+h.Message))
+	}
+	wait := h.Asking(h.CallID, harness.AtTerminal(h.call().Activity()))
+	wait.Hold = h.AgentID != ""
+	return wait
+}
+
+// tell lays each Hello over the one before it.
+func (b *bridge) tell(messages ...protocol.Message) {
+	for _, m := range messages {
+		if hello, isHello := m.(protocol.Hello); isHello {
+			if hello.ID == b.hello.ID && hello.Forget == nil {
+				hello.Name, hello.Details = cmp.Or(hello.Name, b.hello.Name), b.hello.With(hello.Details)
+			}
+			b.hello, m = hello, hello
+		}
+		b.Tell(m)
+	}
+}
+
+func (b *bridge) FromHub(m protocol.Message) {
 	switch m := m.(type) {
 	case protocol.TurnStop:
 		b.Order(map[string]string{"do": "stop"})
@@ -77,10 +132,10 @@ func (b bridge) FromHub(m protocol.Message) {
 	}
 }
 
-// Close ends the sessions of a killed harness, whose process a hub on another computer cannot watch.
-func (b bridge) Close() error {
-	for session := range b.titles {
-		b.Tell(protocol.Bye{ID: harness.SessionID(name, session)})
+// Close ends the session of a killed harness, whose process a hub on another computer cannot watch.
+func (b *bridge) Close() error {
+	if b.hello.ID != "" {
+		b.Tell(protocol.Bye{ID: b.hello.ID})
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ const (
 	noteStopped = "stopped"
 	// notePrompt holds the id of the latest prompt that the hub has heard of.
 	notePrompt = "prompt"
-	// noteCall, with a call's fingerprint, holds its id, which a PermissionRequest lacks.
+	// noteCall, with a call's fingerprint, holds its id, which a PermissionRequest lacks unless the module adds one.
 	noteCall = "call "
 	// noteDenied, with a call's id, says that the dial denied it.
 	noteDenied = "denied "
@@ -35,7 +35,7 @@ type hook struct {
 // Hook implements harness.Hooked.
 func (adapter) Hook(ctx context.Context, event string, read func(any) error) (any, error) {
 	began := time.Now().UnixMilli()
-	if event == "PermissionRequest" {
+	if asks(event) {
 		ctx = harness.UntilSignal(ctx)
 	}
 	var h hook
@@ -80,13 +80,22 @@ func (h *hook) start(tell func(...protocol.Message)) (err error) {
 func (h *hook) handle(ctx context.Context, event string) (*output, error) {
 	switch event {
 	case "SessionStart":
-		return nil, h.Report(ctx)
+		if h.Source == "compact" {
+			h.Hello.Forget = []string{"usage.contextPercent"}
+		}
+		return nil, h.Start(ctx)
 	case "UserPromptSubmit":
 		return nil, h.prompted(ctx)
 	case "PreToolUse":
 		return h.beforeTool(ctx)
 	case "PermissionRequest":
 		return h.ask(ctx)
+	case "Elicitation":
+		return h.askForm(ctx)
+	case "ElicitationResult":
+		return nil, h.Report(ctx, h.DoneWaiting())
+	case "Notification":
+		return nil, h.notified(ctx)
 	case "PostToolUse", "PostToolUseFailure":
 		return nil, h.afterTool(ctx)
 	case "PostToolBatch":
@@ -117,7 +126,9 @@ func (h *hook) prompted(ctx context.Context) error {
 }
 
 func (h *hook) beforeTool(ctx context.Context) (*output, error) {
-	h.Hello.Notes[h.callNote()] = h.CallID
+	if h.CallID != "" {
+		h.Hello.Notes[h.callNote()] = h.CallID
+	}
 	if err := h.Report(ctx, h.Working(h.call().Activity())); err != nil {
 		return nil, err
 	}
@@ -176,15 +187,20 @@ func (h *hook) closing(callID string) []protocol.Message {
 	return []protocol.Message{protocol.QuestionClose{ID: h.Hello.ID, Tag: callID}}
 }
 
+// finished leaves the turn open while subagents work. Their reports start another, whose end is the real one.
 func (h *hook) finished(ctx context.Context) error {
-	err := h.Report(ctx, h.Finished(h.LastMessage))
-	switch {
-	case err != nil || !h.subagentsAtWork():
-		return err
-	case h.isStopped():
-		return h.markStopped(ctx)
+	if h.Hello.Usage.Subagents = new(h.subagentsAtWork()); *h.Hello.Usage.Subagents > 0 {
+		return h.Report(ctx, h.Working("Waiting for subagents"))
 	}
-	return h.Send(ctx, protocol.TurnStarted{ID: h.Hello.ID, Text: "Waiting for subagents"})
+	return h.Report(ctx, h.Finished(h.LastMessage))
+}
+
+// notified reports the dialogs that raise neither a PermissionRequest nor an Elicitation.
+func (h *hook) notified(ctx context.Context) error {
+	if h.Notification != "agent_needs_input" && h.Notification != "worker_permission_prompt" {
+		return nil
+	}
+	return h.Report(ctx, h.Waiting(harness.Glance(h.Message, "Needs your input")))
 }
 
 // failed ignores a subagent's error, /compact's included, since the session's own turn goes on.

@@ -14,6 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/harness/claude"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
@@ -42,8 +44,7 @@ func TestATurnOnItsTile(t *testing.T) {
 
 	s.tell("UserPromptSubmit.typed")
 	s.tell("StopFailure.billing")
-	s.Dial.WaitText("Credit balance is too low")
-	s.AwaitTile("idle")
+	s.AwaitFailure("Credit balance is too low")
 }
 
 func TestDetailCanBeWithheld(t *testing.T) {
@@ -97,7 +98,8 @@ func TestAStopHoldsUntilTheNextPrompt(t *testing.T) {
 	s := newSession(harnesstest.NewDesk(t), "a")
 	s.tell("Stop.background-agent-running")
 	s.AwaitTile("working")
-	s.Stop()
+	s.PressStop()
+	s.AwaitStopping()
 
 	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.subagent-bash")))
 	s.tell("UserPromptSubmit.typed", fields{"prompt": "<task-notification>stopped</task-notification>"})
@@ -113,7 +115,8 @@ func TestAStopEndsWithTheNextPromptEvenIfItsHookIsLost(t *testing.T) {
 	s := newSession(harnesstest.NewDesk(t), "a")
 	s.tell("UserPromptSubmit.typed")
 	s.AwaitTile("working")
-	s.Stop()
+	s.PressStop()
+	s.AwaitStopping()
 	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.subagent-bash")))
 	assert.JSONEq(t, stopped, printed(t, s.start("PreToolUse.bash")))
 	s.tell("UserPromptSubmit.typed", fields{"prompt": "<task-notification>", "prompt_id": "report"})
@@ -149,12 +152,12 @@ func TestBadInputDecidesNothing(t *testing.T) {
 func TestTheHookStartsTheHubWithStdinLeftOpen(t *testing.T) {
 	t.Parallel()
 	s := newSession(harnesstest.Desk{Rig: dialtest.New(t), T: t}, "a")
-	stdin, harness, err := os.Pipe()
+	stdin, feed, err := os.Pipe()
 	require.NoError(t, err)
 	defer stdin.Close()
-	defer harness.Close()
+	defer feed.Close()
 	event, data := s.payload("SessionStart.startup")
-	_, err = harness.Write(data)
+	_, err = feed.Write(data)
 	require.NoError(t, err)
 
 	hook := s.Command("claude", event)
@@ -193,4 +196,29 @@ func TestTheBridgeSkipsBadEventsAndEndsItsSession(t *testing.T) {
 	assert.Empty(t, printed(t, run))
 	assert.Contains(t, run.Stderr.String(), "invalid character")
 	s.AwaitSessions(0)
+}
+
+func TestADialogThatIsNoRequestWaitsUntilTheNextActivity(t *testing.T) {
+	s := newSession(harnesstest.NewDesk(t), "a")
+	s.tell("UserPromptSubmit.typed")
+	s.tell("Notification.agent-needs-input", fields{"notification_type": "idle_prompt"})
+	s.AwaitTile("working")
+	s.tell("Notification.agent-needs-input")
+	s.AwaitWaiting("needs your choice")
+	s.tell("PreToolUse.bash")
+	s.AwaitTile("working")
+}
+
+func TestTheBridgeReportsQuotas(t *testing.T) {
+	var told []protocol.Message
+	bridge := claude.Harness.Translator(harness.Bridge{Tell: func(m ...protocol.Message) { told = append(told, m...) }})
+	for _, measures := range []string{
+		`"rateLimits": [{"kind": "five_hour", "percentUsed": 23.5, "resetsAt": "2027-01-02T10:00:00Z"}, {"kind": "spend_limit", "percentUsed": 7}]`,
+		`"context": {"tokens": 50000, "window": 200000}`,
+	} {
+		require.NoError(t, bridge.FromScript([]byte(`{"session_id": "a", "hook_event_name": "Measured", `+measures+`}`)))
+	}
+	assert.Equal(t, protocol.Usage{ContextPercent: new(25.0), Quotas: []protocol.Quota{
+		{Name: "5 hours", Percent: 23.5, ResetsAt: time.Date(2027, 1, 2, 10, 0, 0, 0, time.UTC)}, {Name: "spend limit", Percent: 7},
+	}}, told[1].(protocol.Hello).Usage)
 }

@@ -145,7 +145,7 @@ func TestOnlyKnownEventsAreRegistered(t *testing.T) {
 	} {
 		c.setVersion(version)
 		hooks := hooksIn(t, printed(t, c.Spawn("install-claude")))
-		assert.Len(t, hooks, 11-len(unknown), version)
+		assert.Len(t, hooks, 14-len(unknown), version)
 		for _, event := range unknown {
 			assert.NotContains(t, hooks, event, version)
 		}

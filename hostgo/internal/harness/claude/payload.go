@@ -1,7 +1,7 @@
 package claude
 
 import (
-	"slices"
+	"encoding/json"
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
@@ -13,6 +13,7 @@ type payload struct {
 	Event     string `json:"hook_event_name"`
 	SessionID string `json:"session_id"`
 	Title     string `json:"session_title"`
+	Source    string `json:"source"` // of a SessionStart
 	Cwd       string `json:"cwd"`
 	AgentID   string `json:"agent_id"` // set inside a subagent
 	Model     string `json:"model"`
@@ -22,6 +23,12 @@ type payload struct {
 	PromptID    string           `json:"prompt_id"`
 	LastMessage string           `json:"last_assistant_message"`
 	Background  []backgroundTask `json:"background_tasks"`
+
+	// A form, or a notification.
+	Message      string          `json:"message"`
+	Server       string          `json:"mcp_server_name"`
+	Schema       json.RawMessage `json:"requested_schema"`
+	Notification string          `json:"notification_type"`
 
 	Tool        string             `json:"tool_name"`
 	Input       toolcall.Arguments `json:"tool_input"`
@@ -37,8 +44,14 @@ type backgroundTask struct {
 	Status string `json:"status"`
 }
 
-func (p *payload) subagentsAtWork() bool {
-	return slices.Contains(p.Background, backgroundTask{Type: "subagent", Status: "running"})
+// subagentsAtWork counts what will report back and so start another turn. A command in the background may never end.
+func (p *payload) subagentsAtWork() (count int) {
+	for _, task := range p.Background {
+		if task.Status == "running" && (task.Type == "subagent" || task.Type == "workflow") {
+			count++
+		}
+	}
+	return count
 }
 
 // isTaskReport tells the result of background work, which also arrives as a prompt, from what a person sent.
@@ -58,6 +71,9 @@ type eventOutput struct {
 	ToolReason   string `json:"permissionDecisionReason,omitempty"`
 	// PermissionRequest reads this one.
 	Decision decision `json:"decision,omitzero"`
+	// Elicitation reads these two.
+	Action  string         `json:"action,omitempty"`
+	Content map[string]any `json:"content,omitzero"`
 }
 
 type decision struct {

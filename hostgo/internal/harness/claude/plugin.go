@@ -37,14 +37,14 @@ func plugin(dir home.Dir, release install.Version) install.Plugin {
 	}
 }
 
-// besideModule keeps the hook that asks, and as a fallback those that run once a turn.
+// besideModule keeps the hooks that ask, and as a fallback those that run once a turn.
 // Those that would run for each tool go, because starting even an idle shell is most of a hook's cost.
 func besideModule(hooks []settings.Hook) (kept []settings.Hook) {
 	for _, hook := range hooks {
 		if strings.Contains(hook.Event, "Tool") {
 			continue
 		}
-		if hook.Command = noToolHooks + "=1 " + hook.Command; hook.Event != "PermissionRequest" {
+		if hook.Command = noToolHooks + "=1 " + hook.Command; !asks(hook.Event) {
 			hook.Command = unlessModule + hook.Command
 		}
 		kept = append(kept, hook)

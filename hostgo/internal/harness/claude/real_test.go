@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -211,9 +210,11 @@ func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 	reply, release := held()
 	c.Prompt("think-first", reply, bash("touch unwanted"))
 	assert.ElementsMatch(t, []string{"answer", "approve", "stop"}, c.AwaitTile("working").Caps)
-	c.Stop()
+	c.PressStop()
+	c.AwaitStopping()
 	release()
 	c.Await("Stopped from the dial")
+	c.AwaitOutcome(protocol.OutcomeStopped)
 
 	c.Prompt("carry-on", bash("touch wanted"))
 	c.Allow("touch wanted")
@@ -223,9 +224,10 @@ func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 	c.Model.On("sub-task", reply, bash("touch unwanted"))
 	c.Prompt("hand-over", delegate("sub-task"))
 	c.AwaitOne("has ended its own turn", func(s protocol.SessionStatus) bool { return s.Activity == "Waiting for subagents" })
-	c.Stop()
+	c.PressStop()
+	c.AwaitStopping()
 	release()
-	require.Eventually(t, func() bool { return strings.Contains(c.Model.Heard(), "</task-id>") }, dialtest.Patience, 20*time.Millisecond)
+	c.AwaitHeard("</task-id>")
 	c.AwaitTile("idle")
 	assert.NoFileExists(t, c.File("unwanted"))
 }
@@ -293,8 +295,7 @@ func TestRealLifecycle(t *testing.T) {
 	})
 
 	c.Prompt("go-wrong", modeltest.Fail(400, "out of order"))
-	c.Dial.WaitText("out of order")
-	c.AwaitTile("idle")
+	c.AwaitFailure("out of order")
 
 	c.Prompt("last-words", bash("touch never"))
 	c.AwaitRequests(1)

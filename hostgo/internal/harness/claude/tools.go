@@ -25,5 +25,6 @@ var commandWarnings = []toolcall.Warning{
 func (p *payload) call() toolcall.Call {
 	call := tools.Call(p.Tool, p.Input, p.Cwd)
 	call.Subagent, call.Always = p.AgentID != "", describeAlways(p.Suggestions)
+	call.TakesText, call.TakesStop = true, !call.Subagent // An interrupt would end only the subagent.
 	return call
 }

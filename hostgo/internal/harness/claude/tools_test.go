@@ -63,6 +63,7 @@ func TestCardsOfCapturedRequests(t *testing.T) {
 		if got.Kind == command {
 			want.Reason = decode(t, data).Input.Text("description")
 		}
+		want.TakesText, want.TakesStop = true, name != "subagent-bash"
 		assert.Equal(t, want, got, name)
 	}
 }

@@ -36,7 +36,7 @@ func captured(t *testing.T, file string, changes object) request {
 
 func assertOnlyTerminal(t *testing.T, r request, why any) {
 	t.Helper()
-	assert.Equal(t, protocol.KindTerminal, link.NewCard(r.card()).Kind, why)
+	assert.True(t, r.card().AtTerminal, why)
 	assert.Nil(t, r.response(protocol.Reply{Decision: protocol.DecideAllow}), why)
 }
 

@@ -60,7 +60,7 @@ func follow(ctx context.Context, read func(any) error) error {
 	// Its terminal stays unknown: hooks have the environment of the server, which any terminal may have started.
 	f.Session = harness.NewSession(name, f.Thread, own.Cwd, protocol.Capabilities[:]...)
 	f.SetTitle(own.Name)
-	f.Hello.Usage, f.locks = f.Usage, locksOf(hub.Home, f.Thread)
+	f.locks = locksOf(hub.Home, f.Thread)
 	release, err := f.locks.following.take(ctx)
 	if err != nil {
 		return err
@@ -108,10 +108,16 @@ func (f *follower) run(ctx context.Context, orders <-chan protocol.Message) (err
 
 // readThread fails for a thread that the server knows only from disk, as it does those of a Codex that runs without it.
 func (f *follower) readThread(ctx context.Context, method string, params object) (thread, error) {
-	var result struct{ Thread thread }
+	var result struct {
+		Thread thread
+		threadSettings
+	}
 	err := f.server.call(ctx, method, params, &result)
 	if err == nil && result.Thread.Status.Type == "notLoaded" {
 		return thread{}, errNotInServer
+	}
+	if err == nil && method == "thread/resume" && params["threadId"] == f.Thread {
+		f.noteSettings(result.threadSettings)
 	}
 	return result.Thread, err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sys/home"
 )
 
@@ -23,10 +22,7 @@ const (
 )
 
 // An assignment tells a follower which session is its own.
-type assignment struct {
-	Socket, Thread string
-	Usage          protocol.Usage
-}
+type assignment struct{ Socket, Thread string }
 
 // handOver starts a follower if there is none, and waits until it listens or gives up. The turn must not go on
 // before that, because the server tells what a file edit changes only once, ahead of its approval.
@@ -39,7 +35,7 @@ func (h hook) handOver(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		follower, err := h.StartCompanion(followEvent, assignment{socket, h.SessionID, h.Hello.Usage})
+		follower, err := h.StartCompanion(followEvent, assignment{socket, h.SessionID})
 		if err != nil {
 			return
 		}

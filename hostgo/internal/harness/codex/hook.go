@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
@@ -17,11 +18,12 @@ const questionTool = "request_user_input"
 
 // A payload holds the fields that the dial reads from any of the hook events.
 type payload struct {
-	SessionID string `json:"session_id"`
-	Cwd       string `json:"cwd"`
-	AgentID   string `json:"agent_id"` // set inside a subagent
-	Model     string `json:"model"`
-	Mode      string `json:"permission_mode"`
+	SessionID  string `json:"session_id"`
+	Cwd        string `json:"cwd"`
+	Transcript string `json:"transcript_path"`
+	AgentID    string `json:"agent_id"` // set inside a subagent
+	Model      string `json:"model"`
+	Mode       string `json:"permission_mode"`
 
 	Prompt      string             `json:"prompt"`
 	LastMessage string             `json:"last_assistant_message"`
@@ -38,15 +40,15 @@ type hook struct {
 
 // Hook implements harness.Hooked. It says nothing of a session that has a follower, so no tile or card is doubled.
 func (adapter) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
-	switch event {
-	case followEvent:
+	if event == followEvent {
 		return nil, follow(harness.UntilSignal(ctx), read)
-	case harness.WaitingEvent:
-		return nil, harness.HoldWaiting(ctx, read)
 	}
 	var h hook
 	if err := read(&h.payload); err != nil {
 		return nil, err
+	}
+	if h.inBackground() {
+		return nil, nil
 	}
 	if h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, process.Grandparent(), protocol.CapApprove); err != nil {
 		return nil, err
@@ -69,9 +71,9 @@ func (h hook) tell(ctx context.Context, event string) error {
 	switch {
 	case event == "PreToolUse":
 		return h.beforeTool(ctx)
-	case event == "PostToolUse" && h.Tool == questionTool:
-		return h.Report(ctx, h.DoneWaiting())
-	case event == "PostToolUse" || h.AgentID != "":
+	case event == "PostToolUse":
+		return h.Report(ctx, h.Settled(h.requestID()))
+	case h.AgentID != "":
 		return nil
 	case event == "UserPromptSubmit":
 		return h.Report(ctx, h.Prompted(h.Prompt))
@@ -96,10 +98,26 @@ func (h hook) beforeTool(ctx context.Context) error {
 	if h.AgentID != "" {
 		return h.Report(ctx)
 	}
-	if err := h.Report(ctx, h.Working(h.call().Activity())); err != nil || h.Tool != questionTool {
-		return err
+	if h.Tool == questionTool {
+		return h.Report(ctx, h.Working(hasAQuestion), h.Waiting(hasAQuestion))
 	}
-	return h.SayWaiting(hasAQuestion)
+	return h.Report(ctx, h.Working(h.call().Activity()))
+}
+
+// inBackground reports a thread that Codex runs for itself, as for suggestions or memories. It is not saved, and
+// cannot ask.
+func (p payload) inBackground() bool {
+	return p.Transcript == "" && p.Mode == "bypassPermissions" || p.Cwd == filepath.Join(configFolder(), "memories")
+}
+
+// requestID is the same in a call's PermissionRequest and its PostToolUse.
+func (p payload) requestID() string {
+	if p.Tool == questionTool {
+		return harness.DialogRequest
+	}
+	input := maps.Clone(p.Input)
+	delete(input, "description")
+	return harness.Fingerprint([]byte(p.AgentID), []byte(p.Tool), []byte(input.Fingerprint()))
 }
 
 // folderNote is the mailbox's key for the folder in which a patch applies. Only PreToolUse is told that: a
@@ -113,22 +131,27 @@ func (h hook) ask(ctx context.Context) (any, error) {
 	if h.Tool == "" {
 		return nil, errors.New("expected a tool_name")
 	}
+	if reviewsItself(h.Transcript) {
+		return nil, nil
+	}
 	if err := h.Report(ctx); err != nil {
 		return nil, err
 	}
 	if h.Tool == patchTool {
 		if h.Cwd = h.Mailbox.Notes[h.folderNote()]; h.Cwd == "" {
-			return nil, nil // A card might name the wrong files.
+			return nil, h.Send(ctx, h.Waiting(wantsToEdit)) // A card might name the wrong files.
 		}
 	}
-	card := h.call().Request()
-	card.Hold, card.At = true, h.Hello.At
+	card := h.Asking(h.requestID(), h.call().Request())
+	if card.Hold = true; h.AgentID == "" {
+		card.Tag = "" // No hook follows a No at the terminal, so the next activity must end the wait.
+	}
 	outcome, err := h.Conn.Ask(ctx, card)
 	switch outcome.Decision {
 	case protocol.DecideAllow:
 		return permission(object{"behavior": "allow"}), nil
 	case protocol.DecideDeny:
-		return permission(object{"behavior": "deny", "message": harness.DeniedMessage}), nil
+		return permission(object{"behavior": "deny", "message": harness.Denial(outcome.Reply)}), nil
 	}
 	return nil, err
 }
@@ -152,6 +175,7 @@ func (p payload) call() toolcall.Call {
 			call = editCall(changes)
 		}
 	}
-	call.Rest, call.Subagent = rest, p.AgentID != ""
+	call.Rest, call.Subagent, call.TakesText = rest, p.AgentID != "", true
+	call.Args = p.Input
 	return call
 }

@@ -57,13 +57,11 @@ func startCodex(t *testing.T, args ...string) realCodex {
 	platform := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	releases, err := filepath.Glob(harnesstest.NeedPinned(t, "@openai/codex-"+platform+"/vendor") + "/*")
 	require.NoError(t, err)
-	tools, err := filepath.Abs("testdata/mail-server.sh")
-	require.NoError(t, err)
 
 	c := realCodex{Agent: harnesstest.NewAgent(t), program: filepath.Join(releases[0], "bin", "codex")}
 	c.folder = filepath.Join(c.Home, ".codex")
 	c.Env = append(c.Env, "MOCK_KEY=made-up-key")
-	harnesstest.WriteFile(t, filepath.Join(c.folder, "config.toml"), fmt.Sprintf(config, c.Model.URL, c.Project, tools), 0o600)
+	harnesstest.WriteFile(t, filepath.Join(c.folder, "config.toml"), fmt.Sprintf(config, c.Model.URL, c.Project, harnesstest.MailServer()), 0o600)
 	// Without this link, Codex first copies its 400 MB to run the server from.
 	packages := filepath.Join(c.folder, "packages", "app-server-daemon")
 	require.NoError(t, os.MkdirAll(packages, 0o700))
@@ -233,8 +231,7 @@ func TestRealTurnsThroughTheServer(t *testing.T) {
 	c.Dial.WaitScreen("agent")
 
 	c.Prompt("go-wrong", modeltest.Fail(400, "out of order"))
-	c.Dial.WaitText("out of order")
-	c.AwaitTile("idle")
+	c.AwaitFailure("out of order")
 	assert.NoFileExists(t, c.File("unwanted"))
 
 	first := c.Terminal
@@ -268,7 +265,7 @@ func TestRealHooksWithoutTheServer(t *testing.T) {
 	c.editFiles()
 
 	c.Prompt("ask-me", question, escalated("touch unwanted"))
-	c.Dial.WaitText(hasAQuestion)
+	c.AwaitWaiting(hasAQuestion)
 	c.Await("enter to submit answer")
 	c.PressUntil(harnesstest.Enter, func() bool { return !c.Shows("enter to submit answer") })
 	c.Dial.WaitText("touch unwanted")
@@ -284,6 +281,7 @@ func TestRealUntouchedHookHandsOverToTheTerminal(t *testing.T) {
 	began := time.Now()
 	c.Prompt("wait-for-me", escalated("touch late"))
 	c.AwaitRequests(1)
+	c.AwaitWaiting("touch late")
 	c.AllowAtTerminal(dialog, "late")
 	assert.GreaterOrEqual(t, time.Since(began), limits.Hold)
 	c.AwaitRecap("wait-for-me")

@@ -10,11 +10,16 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
-const hasAQuestion = "Codex has a question"
+const (
+	hasAQuestion = "Codex has a question"
+	wantsToEdit  = "Codex wants to edit files"
+)
 
 // A request is one of the server's.
 type request struct {
-	call toolcall.Call
+	call   toolcall.Call
+	thread string
+	form   toolcall.Form // if it is one
 	// waits, if set, takes the place of the call: it says what waits at the terminal.
 	waits string
 	// An approval has the response for each decision that it offers, and a question the id of each of its items.
@@ -31,6 +36,9 @@ func (r request) card() protocol.Question {
 
 // response returns what to tell the server, or nil for an answer that the card did not offer.
 func (r request) response(reply protocol.Reply) object {
+	if content := r.form.Content(reply); content != nil {
+		return object{"action": "accept", "content": content}
+	}
 	answers := toolcall.Answers(r.call.Questions, reply)
 	if len(answers) == 0 {
 		return r.responses[reply.Decision]
@@ -107,7 +115,7 @@ func commandRequest(params toolcall.Arguments) request {
 
 func changeRequest(params toolcall.Arguments, changes []change) request {
 	if len(changes) == 0 {
-		return atTerminal("Codex wants to edit files")
+		return atTerminal(wantsToEdit)
 	}
 	r := request{call: editCall(changes), responses: decisions()}
 	r.call.Reason, r.call.Rest = params.TakeText("reason"), params
@@ -120,17 +128,21 @@ func changeRequest(params toolcall.Arguments, changes []change) request {
 	return r
 }
 
-// toolRequest reads the approval of an MCP tool, which comes as a form with no fields. A real form stays at the terminal.
+// toolRequest reads an MCP server's form, or the approval of its tool, which comes as a form with no fields.
 func toolRequest(params toolcall.Arguments, folder string) request {
 	var meta struct {
 		Kind  string             `json:"codex_approval_kind"`
 		Tool  string             `json:"tool_name"`
 		Input toolcall.Arguments `json:"tool_params"`
 	}
-	var form struct{ Properties object }
+	var schema struct{ Properties object }
 	server := params.Text("serverName")
-	if json.Unmarshal(params["_meta"], &meta) != nil || json.Unmarshal(params["requestedSchema"], &form) != nil ||
-		meta.Kind != "mcp_tool_call" || meta.Tool == "" || len(form.Properties) > 0 {
+	_ = json.Unmarshal(params["_meta"], &meta)
+	if meta.Kind == "" && params.Text("mode") == "form" {
+		form := toolcall.NewForm(server, params.Text("message"), params["requestedSchema"])
+		return request{call: form.Call, form: form}
+	}
+	if json.Unmarshal(params["requestedSchema"], &schema) != nil || meta.Kind != "mcp_tool_call" || meta.Tool == "" || len(schema.Properties) > 0 {
 		return atTerminal(server + " has a question")
 	}
 	call := toolcall.Call{Tool: "mcp__" + server + "__" + meta.Tool, Args: meta.Input, Folder: folder}

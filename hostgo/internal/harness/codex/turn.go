@@ -45,7 +45,7 @@ type outcome struct {
 func (f *follower) handle(ctx context.Context, m message) error {
 	var e event
 	_ = json.Unmarshal(m.Params, &e) // A field of another shape is left empty, and the others are still read.
-	if e.ThreadID == "" {
+	if f.measure(m, e.ThreadID) || e.ThreadID == "" {
 		return nil
 	}
 	_, known := f.ours[e.ThreadID]
@@ -77,7 +77,7 @@ func (f *follower) handle(ctx context.Context, m message) error {
 		return f.completed(ctx, e)
 	case "serverRequest/resolved":
 		delete(f.requests, string(e.RequestID))
-		f.tell(protocol.QuestionClose{ID: f.Hello.ID, RequestID: string(e.RequestID)})
+		f.tell(f.Settled(string(e.RequestID)))
 	default:
 		f.asked(m, e)
 	}
@@ -90,7 +90,7 @@ func (f *follower) turnOf(thread, id string) *turn {
 		return running
 	}
 	f.turns[thread] = &turn{id, map[string]item{}}
-	f.tell(protocol.TurnStarted{ID: f.Hello.ID, Text: "Working", Fresh: thread == f.Thread})
+	f.tell(f.countSubagents(), protocol.TurnStarted{ID: f.Hello.ID, Text: "Working", Fresh: thread == f.Thread})
 	return f.turns[thread]
 }
 
@@ -114,9 +114,9 @@ func (f *follower) dropTurn(thread string) {
 
 // endIfIdle ends the turn on the dial once no thread of the session works. Sooner, it would close a subagent's cards.
 func (f *follower) endIfIdle() {
-	switch {
+	switch f.tell(f.countSubagents()); {
 	case len(f.turns) == 0:
-		f.tell(f.Refresh(), cmp.Or[protocol.Message](f.ending, protocol.TurnDone{ID: f.Hello.ID}))
+		f.tell(cmp.Or[protocol.Message](f.ending, protocol.TurnDone{ID: f.Hello.ID}))
 		f.ending = nil
 	case f.turns[f.Thread] == nil:
 		f.tell(f.Working("Waiting for subagents"))
@@ -137,11 +137,10 @@ func (f *follower) asked(m message, e event) {
 	if !forAPerson {
 		return
 	}
+	r.thread, r.call.Subagent = e.ThreadID, e.ThreadID != f.Thread
+	r.call.TakesText, r.call.TakesStop = f.turns[e.ThreadID] != nil, true
 	f.requests[id] = r
-	r.call.Subagent = e.ThreadID != f.Thread
-	card := r.card()
-	card.ID, card.RequestID = f.Hello.ID, id
-	f.tell(card)
+	f.tell(f.Asking(id, r.card()))
 }
 
 func (i item) prompt() (text string) {
@@ -173,13 +172,17 @@ func (i item) activity() string {
 func (o outcome) ending(s harness.Session) protocol.Message {
 	switch o.Status {
 	case "completed":
-		last := ""
+		var last item
 		for _, item := range o.Items {
 			if item.Type == "agentMessage" || item.Type == "plan" {
-				last = item.Text
+				last = item
 			}
 		}
-		return s.Finished(last)
+		summary := s.Finished(last.Text)
+		if last.Type == "plan" { // The terminal now asks whether to carry it out.
+			summary.Outcome = protocol.OutcomeQuestion
+		}
+		return summary
 	case "failed":
 		// The message may be the provider's whole response.
 		var response struct{ Error struct{ Message string } }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
 	"agentdial/hostgo/internal/testkit/modeltest"
@@ -79,44 +77,42 @@ func TestRealTurns(t *testing.T) {
 	a := startGemini(t)
 
 	prompt(a, "make-a-file", shell("TOKEN=made-up touch made"))
-	shown := a.Dial.WaitControl("At terminal")
-	assert.True(t, shown.Shows("$ TOKEN=*** touch made"), shown)
-	assert.False(t, slices.Contains(shown.Labels(), "Allow") || slices.Contains(shown.Labels(), "Deny"))
+	a.AwaitWaiting("$ TOKEN=*** touch made")
+	a.AwaitRequests(0)
 	a.AllowAtTerminal(dialog, "made")
 	a.AwaitRecap("make-a-file")
 	a.AwaitRequests(0)
 
 	prompt(a, "change-my-mind", shell("touch unwanted"))
-	a.AwaitRequests(1)
+	a.AwaitWaiting("touch unwanted")
 	a.Await(dialog)
 	a.PressUntil(harnesstest.Escape, func() bool { return a.Shows("Request cancelled") })
-	a.AwaitTile("idle")
+	a.AwaitOutcome(protocol.OutcomeStopped)
 
 	gate := make(chan struct{})
 	held := modeltest.Use("write_file", fields{"file_path": "unwanted", "content": ""})
 	held.Gate = gate
 	prompt(a, "think-first", held)
 	awaitActivity(a, "think-first")
-	a.Stop()
+	a.PressStop()
+	a.AwaitStopping()
 	close(gate)
 	a.Await("stopped by hook: Stopped from the dial")
+	a.AwaitOutcome(protocol.OutcomeStopped)
 
 	prompt(a, "run-slowly", shell("touch started; until test -e go; do sleep 0.1; done; echo over-$((1+1))"))
-	a.Dial.WaitText("touch started")
-	a.Dial.Tap("At terminal")
+	a.AwaitWaiting("touch started")
 	a.AllowAtTerminal(dialog, "started")
-	awaitActivity(a, "$ touch started; until test -e go; do sleep 0.1; done; echo…")
-	a.Dial.Play(gesture.Back())
-	a.Dial.Tap("Yes")
-	a.AwaitTile("idle")
+	a.PressStop()
+	a.AwaitStopping()
 	harnesstest.WriteFile(t, a.File("go"), "", 0o600)
 	a.Await("execution stopped: Stopped from the dial")
 	assert.NotContains(t, a.Model.Heard(), "over-2")
-	assert.Equal(t, "Did make-a-file", a.AwaitTile("idle").Recap)
+	assert.Equal(t, "gemini-2.5-flash", a.AwaitOutcome(protocol.OutcomeStopped).Usage.Model)
 	assert.NoFileExists(t, a.File("unwanted"))
 
 	prompt(a, "go-wrong", modeltest.Fail(400, "out of order"))
-	a.Dial.WaitText("no answer")
+	a.AwaitFailure("no answer")
 
 	first := a.AwaitTile("idle").ID
 	a.Press("/clear")

@@ -13,6 +13,9 @@ import (
 // noResponse is what AfterAgent gives for a turn in which the model said nothing, as after an API error.
 const noResponse = "[no response text]"
 
+// noteStopped stays in the mailbox until the next prompt, for the hooks of tools that start side by side.
+const noteStopped = "stopped"
+
 // A payload holds the fields that the dial reads from any of the hook events.
 type payload struct {
 	SessionID  string `json:"session_id"`
@@ -44,9 +47,6 @@ type hook struct {
 
 // Hook implements harness.Hooked.
 func (adapter) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
-	if event == harness.WaitingEvent {
-		return nil, harness.HoldWaiting(ctx, read)
-	}
 	var h hook
 	if err := read(&h.payload); err != nil {
 		return nil, err
@@ -61,52 +61,45 @@ func (adapter) Hook(ctx context.Context, event string, read func(any) error) (de
 func (h hook) handle(ctx context.Context, event string) (decision any, err error) {
 	switch event {
 	case "SessionStart":
-		return nil, h.Report(ctx)
+		return nil, h.Start(ctx)
 	case "BeforeAgent":
-		h.Hello.Watch = cancelWatch(h.Transcript)
-		return nil, h.Report(ctx, h.DoneWaiting(), h.Prompted(h.Prompt))
+		h.Hello.Watch, h.Hello.Notes[noteStopped] = cancelWatch(h.Transcript), ""
+		return nil, h.Report(ctx, h.Prompted(h.Prompt))
 	case "BeforeModel":
 		h.Hello.Usage.Model = h.Request.Model
-		err := h.Report(ctx, h.DoneWaiting())
-		return h.haltIfStopped(), err
+		return h.step(ctx, h.DoneWaiting())
 	case "BeforeTool":
-		err := h.reportUnlessStopped(ctx, h.Working(tools.Call(strings.TrimPrefix(h.Tool, "mcp_"), h.Input, h.Cwd).Activity()))
-		return h.haltIfStopped(), err
+		return h.step(ctx, h.Working(tools.Call(strings.TrimPrefix(h.Tool, "mcp_"), h.Input, h.Cwd).Activity()))
 	case "Notification":
 		return nil, h.notified(ctx)
 	case "AfterTool":
 		return nil, h.Report(ctx, h.DoneWaiting())
 	case "AfterAgent":
-		return nil, h.reportUnlessStopped(ctx, h.ending())
+		_, err = h.step(ctx, h.ending())
+		return nil, err
 	case "SessionEnd":
 		return nil, h.Leave(ctx)
 	}
 	return nil, harness.UnknownEvent(event)
 }
 
-// reportUnlessStopped leaves a stopped tile idle, and its stop pending for the tools that run side by side.
-func (h hook) reportUnlessStopped(ctx context.Context, event protocol.Message) error {
-	if err := h.Report(ctx); err != nil || h.Mailbox.Stop {
-		return err
+// step reports an event, or else ends a turn that the person has stopped. No hook follows that, so it says so itself.
+func (h hook) step(ctx context.Context, event protocol.Message) (any, error) {
+	if err := h.Report(ctx); err != nil {
+		return nil, err
 	}
-	return h.Conn.Send(ctx, event)
-}
-
-func (h hook) haltIfStopped() any {
-	if !h.Mailbox.Stop {
-		return nil
+	if !h.Mailbox.Stop && h.Mailbox.Notes[noteStopped] == "" {
+		return nil, h.Send(ctx, event)
 	}
-	return halt{Reason: harness.StoppedMessage}
+	h.Hello.Notes[noteStopped] = "yes"
+	return halt{Reason: harness.StoppedMessage}, h.Send(ctx, h.Hello, h.Stopped())
 }
 
 func (h hook) notified(ctx context.Context) error {
 	if h.Notification != "ToolPermission" {
 		return nil
 	}
-	if err := h.Report(ctx, h.DoneWaiting()); err != nil {
-		return err
-	}
-	return h.SayWaiting(h.Details.title())
+	return h.Report(ctx, h.DoneWaiting(), h.Waiting(h.Details.title()))
 }
 
 func (h hook) ending() protocol.Message {

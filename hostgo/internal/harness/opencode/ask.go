@@ -10,7 +10,7 @@ import (
 )
 
 type openRequest struct {
-	root  *session
+	asker *session
 	items []protocol.Item // nil for a permission
 }
 
@@ -20,17 +20,15 @@ func (in *instance) ask(s *session, r request) {
 		return // `opencode run` settles it at once.
 	}
 	c := r.translate(s.calls[r.Tool.CallID], in.folder)
-	c.Subagent = s.parent != nil
-	card, open := c.Request(), openRequest{s.root(), c.Questions}
-	card.ID, card.RequestID = open.root.Hello.ID, r.ID
-	in.show(open.root)
-	in.requests[r.ID] = open
-	in.Tell(card)
+	c.Subagent, c.TakesText, c.TakesStop = s.parent != nil, true, true
+	in.show(s.root())
+	in.requests[r.ID] = openRequest{s, c.Questions}
+	in.Tell(s.root().Asking(r.ID, c.Request()))
 }
 
 func (in *instance) isAsking(s *session) bool {
 	for _, open := range in.requests {
-		if open.root == s {
+		if open.asker.root() == s {
 			return true
 		}
 	}
@@ -40,7 +38,16 @@ func (in *instance) isAsking(s *session) bool {
 func (in *instance) withdraw(id string) {
 	if open, found := in.requests[id]; found {
 		delete(in.requests, id)
-		in.Tell(protocol.QuestionClose{ID: open.root.Hello.ID, RequestID: id})
+		in.Tell(open.asker.root().Settled(id))
+	}
+}
+
+// withdrawAll is for the end of a turn, at which OpenCode drops its requests without a word.
+func (in *instance) withdrawAll(s *session) {
+	for id, open := range in.requests {
+		if open.asker == s {
+			in.withdraw(id)
+		}
 	}
 }
 
@@ -52,15 +59,20 @@ func (in *instance) answer(m protocol.Answer) {
 	}
 	delete(in.requests, m.RequestID)
 	// A rejection with a message lets the turn go on.
-	kind, body := "permission", map[string]any{"reply": "reject", "message": harness.DeniedMessage}
+	kind, body := "permission", map[string]any{"reply": "reject", "message": harness.Denial(m.Reply)}
 	switch {
 	case open.items != nil:
 		kind, body = "question", map[string]any{"answers": toolcall.Answers(open.items, m.Reply)}
+	case m.Stop && m.Text == "":
+		delete(body, "message")
 	case m.Decision == protocol.DecideAllow:
 		body = map[string]any{"reply": "once"}
 	case m.Decision == protocol.DecideAlways:
 		body = map[string]any{"reply": "always"}
 	}
 	path := strings.Join([]string{"", kind, url.PathEscape(m.RequestID), "reply"}, "/")
-	in.Order(order{URL: path, Body: body, Late: map[string]string{"sessionID": open.root.id, "requestID": m.RequestID}})
+	in.Order(order{URL: path, Body: body, Late: map[string]string{"sessionID": open.asker.id, "requestID": m.RequestID}})
+	if m.Stop {
+		in.stop(m.ID)
+	}
 }

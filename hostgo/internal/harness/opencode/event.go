@@ -21,9 +21,14 @@ type properties struct {
 
 	Message choices
 	Variant string
+	Agent   string
+	Window  float64 // of the model's context, in tokens
 	Parts   []part
-	Part    part
-	Call    call
+	Part    struct {
+		part
+		Tokens struct{ Total float64 } // at the end of a step
+	}
+	Call call
 
 	request
 	RequestID string // of a request that was settled

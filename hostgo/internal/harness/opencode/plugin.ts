@@ -2,7 +2,9 @@ import { connect } from "../install/connect.ts";
 
 /** An order is a request to OpenCode's own server. */
 type Order = { url: string; body?: object; late?: object };
-type Event = { type: string; properties: { part?: { type: string; time?: { end?: number } } } };
+type Event = { type: string; properties: { part?: Part } };
+type Part = { type: string; time?: { end?: number } };
+type Params = { sessionID: string; agent: string; model?: { limit?: { context?: number } } };
 /** The client has no method for questions or a reply's message, hence its private transport. */
 type Client = { _client: { post(request: { url: string; body?: object }): Promise<{ error?: unknown }> } };
 
@@ -19,9 +21,11 @@ export const AgentDial = async ({ client, directory }: { client: Client; directo
   return {
     async event({ event: { type, properties } }: { event: Event }) {
       const isWholeText = properties?.part?.type === "text" && properties.part.time?.end;
-      if (isWholeText || wanted.test(type)) tell(type, properties);
+      if (isWholeText || properties?.part?.type === "step-finish" || wanted.test(type)) tell(type, properties);
     },
     "chat.message": async (input: object, output: object) => tell("prompt", { ...input, ...output }),
+    "chat.params": async ({ sessionID, agent, model }: Params) =>
+      tell("params", { sessionID, agent, window: model?.limit?.context }),
     "tool.execute.before": async (input: object, output: object) => tell("tool", { call: { ...input, ...output } }),
     dispose: async () => bridge.close(),
   };

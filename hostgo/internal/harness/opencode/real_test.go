@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
 	"agentdial/hostgo/internal/testkit/modeltest"
@@ -35,7 +36,7 @@ func newRealOpenCode(t *testing.T) realOpenCode {
 		"npm_config_offline=true")
 	harnesstest.WriteFile(t, filepath.Join(a.Home, ".config", "opencode", "opencode.json"), `{
 		"model": "mock/mock-1", "permission": {"bash": {"*": "ask", "mkdir *": "allow"}, "edit": "ask"},
-		"provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "models": {"mock-1": {}},
+		"provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "models": {"mock-1": {"limit": {"context": 100000, "output": 1000}}},
 			"options": {"baseURL": "`+a.Model.URL+`/v1", "apiKey": "made-up"}}}}`, 0o600)
 	a.Install("opencode")
 	return realOpenCode{a, program}
@@ -63,8 +64,8 @@ func TestRealSession(t *testing.T) {
 	o.Submit("/new")
 	o.Await("Ask anything")
 	o.Prompt("go-wrong", modeltest.Fail(400, "out of order"))
-	o.Dial.WaitText("out of order")
-	assert.NotEqual(t, first, o.AwaitTile("idle").ID)
+	o.AwaitFailure("out of order")
+	assert.NotEqual(t, first, o.AwaitOutcome(protocol.OutcomeFailed).ID)
 	o.Kill()
 	o.AwaitSessions(0)
 }
@@ -113,6 +114,9 @@ func (o realOpenCode) answerAtTheTerminalAndStop() {
 	o.Model.On("sub-task", bash(harnesstest.LongCommand), bash("mkdir unwanted"))
 	o.Prompt("hand-over", modeltest.Use("task", fields{"description": "Work", "prompt": "sub-task", "subagent_type": "general"}))
 	o.Dial.WaitText("(subagent)")
+	o.Dial.Tap("At terminal")
+	o.AwaitWaiting("echo")
+	assert.Equal(o.T, 1, *o.AwaitTile("asking").Usage.Subagents)
 	o.Dismiss("Allow once", harnesstest.Enter)
 	o.StopLongCommand()
 	o.Await("interrupted")

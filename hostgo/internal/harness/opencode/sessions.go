@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -30,6 +31,7 @@ type session struct {
 
 	choices choices
 	variant string
+	window  float64
 	prompt  string
 	calls   map[string]call // of this turn
 	text    string          // the model's last words
@@ -50,6 +52,9 @@ func newInstance(to harness.Bridge) harness.Translator {
 func (in *instance) session(id string) *session {
 	if in.sessions[id] == nil {
 		in.sessions[id] = &session{Session: harness.NewSession(name, id, in.folder), id: id, calls: map[string]call{}}
+		if in.headless {
+			in.sessions[id].Separate(os.Getppid()) // It may continue a session that a terminal has open.
+		}
 	}
 	return in.sessions[id]
 }
@@ -85,7 +90,11 @@ func (in *instance) FromScript(line []byte) error {
 		s.calls[p.Call.CallID], s.text = p.Call, ""
 		in.showActivity(s.root(), tools.Call(p.Call.Tool, p.Call.Args, in.folder).Activity())
 	case "message.part.updated":
-		s.text, s.ending = p.Part.Text, nil // It has recovered from any error.
+		in.notePart(s, p)
+	case "params":
+		if p.Agent == s.choices.Agent { // The title may come from another model.
+			s.window = p.Window
+		}
 	case "session.error":
 		s.noteError(p)
 	case "permission.asked", "question.asked":
@@ -108,6 +117,14 @@ func (s *session) notePrompt(p properties) {
 	}
 }
 
+func (in *instance) notePart(s *session, p properties) {
+	if p.Part.Type == "text" {
+		s.text, s.ending = p.Part.Text, nil // It has recovered from any error.
+	} else if s.SetContext(p.Part.Tokens.Total, s.window); s.shown {
+		in.Tell(s.Hello)
+	}
+}
+
 func (s *session) noteError(p properties) {
 	s.ending = s.Failed(p.Error.Data.Message)
 	if p.Error.Name == "MessageAbortedError" {
@@ -121,20 +138,34 @@ func (in *instance) setWorking(s *session, working bool) {
 		return
 	}
 	s.working = working
+	root := s.root()
+	root.Hello.Usage.Subagents = new(0)
+	for _, other := range in.sessions {
+		if other != root && other.root() == root && other.working {
+			*root.Hello.Usage.Subagents++
+		}
+	}
+	if !working {
+		in.withdrawAll(s)
+		clear(s.calls)
+	}
 	switch {
-	case s.parent != nil:
-	case working:
+	case s == root && working:
 		in.show(s)
 		in.Tell(s.Prompted(s.prompt))
-	case s.ending != nil:
-		in.Tell(s.ending)
-	case s.text == "": // A rejection at the terminal ends the turn with no last words.
-		in.Tell(s.Stopped())
+		s.prompt, s.text, s.ending = "", "", nil
+	case !root.shown:
+	case root.working:
+		in.Tell(root.Hello)
+	case *root.Hello.Usage.Subagents > 0:
+		in.Tell(root.Hello, root.Working("Waiting for subagents"))
+	case root.ending != nil:
+		in.Tell(root.Refresh(), root.ending)
+	case root.text == "": // A rejection at the terminal ends the turn with no last words.
+		in.Tell(root.Refresh(), root.Stopped())
 	default:
-		in.Tell(s.Refresh(), s.Finished(s.text))
+		in.Tell(root.Refresh(), root.Finished(root.text))
 	}
-	s.prompt, s.text, s.ending = "", "", nil
-	clear(s.calls)
 }
 
 func (in *instance) showActivity(s *session, activity string) {
@@ -168,9 +199,7 @@ func (in *instance) hide(s *session) {
 func (in *instance) FromHub(m protocol.Message) {
 	switch m := m.(type) {
 	case protocol.TurnStop:
-		if s := in.onTile(m.ID); s != nil {
-			in.Order(order{URL: s.url("abort")})
-		}
+		in.stop(m.ID)
 	case protocol.TurnSend:
 		if s := in.onTile(m.ID); s != nil {
 			in.Order(order{URL: s.url("prompt_async"), Body: struct {
@@ -181,8 +210,15 @@ func (in *instance) FromHub(m protocol.Message) {
 		}
 	case protocol.Answer:
 		in.answer(m)
-	case protocol.QuestionClose:
-		delete(in.requests, m.RequestID)
+	}
+}
+
+func (in *instance) stop(tile string) {
+	for _, s := range in.sessions {
+		if s.working && s.root().Hello.ID == tile {
+			s.ending = s.Stopped()
+			in.Order(order{URL: s.url("abort")})
+		}
 	}
 }
 

@@ -77,7 +77,8 @@ func TestACardShowsWhatWillHappen(t *testing.T) {
 		r.event("tool", `{"call": {"sessionID": "a", "callID": "1", "tool": "`+c.tool+`", "args": `+c.args+`}}`)
 		got := r.event("permission.asked", `{"id": "p", "sessionID": "a", "tool": {"callID": "1"}, `+c.request+`}`)[1].(protocol.Question)
 		assert.True(t, got.IsApproval())
-		got.ID, got.RequestID, got.Kind, got.Title, got.Preview = "", "", "", "", ""
+		got.ID, got.RequestID, got.Tag, got.Kind, got.Title, got.Preview = "", "", "", "", "", ""
+		c.want.TakesText, c.want.TakesStop = true, true
 		assert.Equal(t, c.want, got)
 	}
 }

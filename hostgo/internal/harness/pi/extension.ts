@@ -5,7 +5,7 @@ import { connect } from "../install/connect.ts";
 type Order =
   | { do: "stop" }
   | { do: "prompt"; text: string }
-  | { do: "settle"; request: string; refusal?: string }
+  | { do: "settle"; request: string; refusal?: string; stop?: boolean }
   | { do: "undecided"; request: string };
 
 const readOnly = ["read", "grep", "find", "ls"];
@@ -24,8 +24,10 @@ export default function (pi: ExtensionAPI) {
     if (order.do === "stop") ctx.abort();
     else if (order.do === "prompt") pi.sendUserMessage(order.text, { deliverAs: "followUp" });
     else if (order.do === "settle" && order.request !== asking?.request) tell({ ...order, type: "late" });
-    else if (order.do === "settle") asking?.settle(order.refusal);
-    else if (order.request === asking?.request && !ctx.hasUI) asking.settle(nobodyToAsk);
+    else if (order.do === "settle") {
+      asking?.settle(order.refusal);
+      if (order.stop) ctx.abort();
+    } else if (order.request === asking?.request && !ctx.hasUI) asking.settle(nobodyToAsk);
   }
 
   /** Races the dial against pi's dialog, and resolves to the reason for a refusal, if there is one. */
@@ -52,6 +54,10 @@ export default function (pi: ExtensionAPI) {
     return refusal;
   }
 
+  function measure(_: unknown, ctx: ExtensionContext) {
+    tell({ type: "usage", model: ctx.model?.id, usage: ctx.getContextUsage() });
+  }
+
   pi.on("session_start", (_, ctx) => {
     const gone = () => {
       alive = false;
@@ -61,6 +67,7 @@ export default function (pi: ExtensionAPI) {
     alive = true;
     bridge = connect("pi", (order: Order) => obey(order, ctx), gone);
     tell({ type: "session", id: ctx.sessionManager.getSessionId(), name: pi.getSessionName(), cwd, hasUI, gated });
+    measure(_, ctx);
   });
   pi.on("session_shutdown", () => bridge?.close());
   pi.on("session_info_changed", tell);
@@ -70,6 +77,12 @@ export default function (pi: ExtensionAPI) {
   });
   pi.on("agent_end", ({ type, messages }) => tell({ type, message: messages.findLast((m) => m.role === "assistant") }));
   pi.on("agent_settled", tell);
+  pi.on("turn_end", measure);
+  pi.on("model_select", measure);
+  pi.on("session_compact", measure);
+  // A dialog outside a turn is one that the person opened.
+  pi.on("ui_prompt_start", (event, ctx) => void (asking || ctx.isIdle() || tell(event)));
+  pi.on("ui_prompt_end", tell);
   pi.on("tool_call", async (call, ctx) => {
     tell(call);
     if (!gated || readOnly.includes(call.toolName)) return;

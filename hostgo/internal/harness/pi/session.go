@@ -2,6 +2,7 @@ package pi
 
 import (
 	"encoding/json"
+	"os"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/toolcall"
@@ -19,6 +20,9 @@ type event struct {
 	Message message
 	Aborted bool
 
+	Usage        struct{ Tokens, ContextWindow float64 }
+	Model, Title string
+
 	Request  string
 	ToolName string
 	Input    toolcall.Arguments
@@ -26,7 +30,6 @@ type event struct {
 
 type message struct {
 	Content      json.RawMessage
-	Model        string
 	StopReason   string
 	ErrorMessage string
 }
@@ -48,6 +51,7 @@ type order struct {
 	Text    string `json:"text,omitempty"`
 	Request string `json:"request,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
+	Stop    bool   `json:"stop,omitempty"`
 }
 
 // A session is one of pi's. Each has a bridge of its own, and lasts as long as that.
@@ -76,13 +80,26 @@ func (s *session) FromScript(line []byte) error {
 	case "tool_call":
 		s.Tell(s.Working(translate(e.ToolName, e.Input, s.Hello.Cwd).Activity()))
 	case "ask":
-		s.Tell(s.request(e))
+		request := s.request(e)
+		if s.Tell(request); request.AtTerminal {
+			s.Order(order{Do: "undecided", Request: e.Request})
+		}
 	case "settled":
-		s.Tell(protocol.QuestionClose{ID: id, RequestID: e.Request})
+		s.Tell(s.Settled(e.Request))
+	case "ui_prompt_start":
+		s.Tell(s.Asking(harness.DialogRequest, harness.AtTerminal(harness.Glance(e.Title, "Has a question"))))
+	case "ui_prompt_end":
+		s.Tell(s.DoneWaiting())
+	case "usage":
+		s.Hello.Usage, s.Hello.Forget = protocol.Usage{Model: e.Model}, nil
+		if s.SetContext(e.Usage.Tokens, e.Usage.ContextWindow); s.Hello.Usage.ContextPercent == nil {
+			s.Hello.Forget = []string{"usage.contextPercent"} // It is unknown after a compaction.
+		}
+		s.Tell(s.Hello)
 	case "late":
 		s.Tell(protocol.AnswerLate{ID: id, RequestID: e.Request})
 	case "agent_end":
-		s.last, s.Hello.Usage.Model = e.Message, e.Message.Model // pi may still retry.
+		s.last = e.Message // pi may still retry.
 	case "agent_settled":
 		s.Tell(s.Refresh(), s.ending(e.Aborted))
 	}
@@ -93,6 +110,8 @@ func newSession(e event) harness.Session {
 	s := harness.NewSession(name, e.ID, e.Cwd, protocol.CapStop)
 	if s.Hello.Headless = !e.HasUI; e.HasUI {
 		s.Hello.Caps = append(s.Hello.Caps, protocol.CapPrompt)
+	} else {
+		s.Separate(os.Getppid()) // It may continue a session that a terminal has open.
 	}
 	if e.Gated {
 		s.Hello.Caps = append(s.Hello.Caps, protocol.CapApprove)
@@ -101,8 +120,9 @@ func newSession(e event) harness.Session {
 }
 
 func (s *session) request(e event) protocol.Question {
-	request := translate(e.ToolName, e.Input, s.Hello.Cwd).Request()
-	request.ID, request.RequestID = s.Hello.ID, e.Request
+	call := translate(e.ToolName, e.Input, s.Hello.Cwd)
+	call.TakesText, call.TakesStop = true, true
+	request := s.Asking(e.Request, call.Request())
 	if s.Hello.Headless {
 		request.Wait = new(int64(0)) // There is no dialog to answer meanwhile.
 	}
@@ -130,7 +150,7 @@ func (s *session) FromHub(m protocol.Message) {
 	case protocol.Answer:
 		settle := order{Do: "settle", Request: m.RequestID}
 		if m.Decision != protocol.DecideAllow {
-			settle.Refusal = harness.DeniedMessage
+			settle.Refusal, settle.Stop = harness.Denial(m.Reply), m.Stop
 		}
 		s.Order(settle)
 	}

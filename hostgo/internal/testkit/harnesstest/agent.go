@@ -71,6 +71,13 @@ func (a *Agent) AwaitRecap(cue string) {
 	a.AwaitOne("has the recap of "+cue, func(s protocol.SessionStatus) bool { return s.Recap == "Did "+cue && s.State == "idle" })
 }
 
+// AwaitHeard waits until the model has been sent this text.
+func (a *Agent) AwaitHeard(text string) {
+	a.T.Helper()
+	require.Eventually(a.T, func() bool { return strings.Contains(a.Model.Heard(), text) }, dialtest.Patience, 20*time.Millisecond,
+		"the model never heard %q", text)
+}
+
 // StopLongCommand waits until LongCommand runs, stops the turn on the dial, and waits until the command has ended.
 func (a *Agent) StopLongCommand() {
 	a.T.Helper()

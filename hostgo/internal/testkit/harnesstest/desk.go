@@ -46,6 +46,24 @@ func (d Desk) AwaitOne(what string, wanted func(protocol.SessionStatus) bool) pr
 	}).Sessions[0]
 }
 
+// AwaitOutcome waits until there is one session, whose turn has ended so.
+func (d Desk) AwaitOutcome(outcome protocol.Outcome) protocol.SessionStatus {
+	d.T.Helper()
+	return d.AwaitOne("has ended as "+string(outcome), func(s protocol.SessionStatus) bool { return s.State == "idle" && s.Outcome == outcome })
+}
+
+// AwaitFailure waits until there is one session, whose turn has failed for a cause with this text.
+func (d Desk) AwaitFailure(text string) {
+	d.T.Helper()
+	assert.Contains(d.T, d.AwaitOutcome(protocol.OutcomeFailed).Recap, text)
+}
+
+// AwaitWaiting waits until there is one session, which waits at its terminal for something with this text.
+func (d Desk) AwaitWaiting(text string) {
+	d.T.Helper()
+	d.AwaitOne("waits for "+text, func(s protocol.SessionStatus) bool { return s.State == "asking" && strings.Contains(s.Waiting, text) })
+}
+
 // AwaitSessions waits until there are that many.
 func (d Desk) AwaitSessions(count int) []protocol.SessionStatus {
 	d.T.Helper()
@@ -58,8 +76,15 @@ func (d Desk) AwaitRequests(count int) []protocol.QuestionStatus {
 	return d.WaitStatus(fmt.Sprint(count, " requests"), func(s protocol.Status) bool { return len(s.Questions) == count }).Questions
 }
 
-// Stop goes from the Overview or a card to the working tile, and stops its turn.
+// Stop is PressStop, and then waits until the turn has ended.
 func (d Desk) Stop() {
+	d.T.Helper()
+	d.PressStop()
+	d.AwaitOutcome(protocol.OutcomeStopped)
+}
+
+// PressStop goes from the Overview or a card to the working tile, and asks it to stop.
+func (d Desk) PressStop() {
 	d.T.Helper()
 	if status, _ := d.Client.Status(d.T.Context()); len(status.Questions) > 0 {
 		d.Dial.WaitControl("Deny")
@@ -70,7 +95,12 @@ func (d Desk) Stop() {
 	d.Dial.WaitScreen("agent")
 	d.Dial.Play(gesture.Back())
 	d.Dial.Tap("Yes")
-	d.AwaitTile("idle")
+}
+
+// AwaitStopping waits until there is one session, which was asked to stop and has not yet.
+func (d Desk) AwaitStopping() {
+	d.T.Helper()
+	d.AwaitOne("is stopping", func(s protocol.SessionStatus) bool { return s.State != "idle" && s.Activity == "Stopping…" })
 }
 
 // ReadToAllow turns a card's pages until it offers Allow, and returns all that they showed.

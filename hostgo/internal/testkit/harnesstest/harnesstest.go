@@ -29,3 +29,8 @@ func NeedNode(t testing.TB) string {
 	}
 	return node
 }
+
+// MailServer returns the path of a small MCP server, which sh runs.
+func MailServer() string {
+	return testenv.Path("hostgo", "internal", "testkit", "harnesstest", "mail-server.sh")
+}

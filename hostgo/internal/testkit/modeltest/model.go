@@ -6,6 +6,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -203,9 +204,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // The client gave up.
 	}
 	reply := m.accept(service, r, body)
+	maps.Copy(w.Header(), reply.Header)
 	if reply.Status != 0 {
-		w.Header().Set("Content-Type", "application/json")
-		maps.Copy(w.Header(), reply.Header)
+		w.Header().Set("Content-Type", cmp.Or(reply.Header.Get("Content-Type"), "application/json"))
 		w.WriteHeader(reply.Status)
 		fmt.Fprint(w, reply.Body)
 		return

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/port.h"
+#include "sink.h"
 #include "utf8.h"
 
 typedef struct {

@@ -18,7 +18,7 @@ import (
 const (
 	randomRuns, randomFrames = 4, 500
 
-	tickPercent = 6 // of the panel, when only the elapsed time changes
+	tickPercent = 3 // of the panel, when only the elapsed time changes
 	poolBytes   = 12 << 10
 	peakPercent = 85 // of the pool, since running out restarts the dial
 )

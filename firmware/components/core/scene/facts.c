@@ -6,6 +6,7 @@
 
 #define LOW_PERCENT 20
 #define HALF_PERCENT 60
+#define SHORT_NAME_BYTES 6 // of a quota; after a longer one there is no room for "resets in"
 #define SECOND_MS 1000u
 #define MINUTE_MS 60000u
 #define HOUR_MS 3600000u
@@ -163,7 +164,7 @@ label_t fact_quota(canvas_t *canvas) {
     phrase_add(&label.words, phrase_number(" ", overview->quota_percent, "%").text);
     if (timed) {
         uint32_t left = overview->quota_resets_ms - since - 1;
-        phrase_list(&label.words, "resets in ");
+        phrase_list(&label.words, strlen(overview->quota) <= SHORT_NAME_BYTES ? "resets in " : "for ");
         phrase_add(&label.words, time_to_go(left + MINUTE_MS).text);
         draw_again(canvas, left % MINUTE_MS + 1);
     }

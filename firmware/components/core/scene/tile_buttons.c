@@ -72,7 +72,7 @@ static tile_button_t tile_button(const canvas_t *canvas, const dial_session_t *s
 
 // Returns a button's least width with the gap after it, or zero if it has no label.
 static int pitch_of(const canvas_t *canvas, const char *label, int most) {
-    int pitch = glyph_measure(span_of(label), button_font(canvas)) + (is_round(canvas) ? 40 : 12);
+    int pitch = glyph_measure(span_of(label), button_font(canvas)) + (is_round(canvas) ? 30 : 12);
     return label[0] == '\0' ? 0 : pitch < most ? pitch : most;
 }
 
@@ -103,14 +103,15 @@ static page_t current_page(const canvas_t *canvas, const dial_session_t *session
     return page;
 }
 
-// A reply starts a turn, so it works only once the buttons have been still for a moment.
+// A reply starts a turn, so it works only once the buttons have been still for a moment, and not while
+// the tile confirms an answer.
 static bool is_ready(canvas_t *canvas, dial_tap_t tap) {
     uint32_t still = canvas->dial->now - canvas->dial->buttons_since;
     if (tap == DIAL_TAP_REPLY && still < LIMIT_GUARD_MS) {
         draw_again(canvas, LIMIT_GUARD_MS - still);
         return false;
     }
-    return true;
+    return tap != DIAL_TAP_REPLY || !canvas->dial->notice.shown;
 }
 
 static void draw_tile_button(canvas_t *canvas, const tile_button_t *button, const char *name, rect_t rect) {
@@ -130,7 +131,7 @@ static void draw_tile_button(canvas_t *canvas, const tile_button_t *button, cons
 // The buttons share the spare room, up to a point, and the row is centred. Others keeps its place on every page.
 void status_buttons(canvas_t *canvas, const dial_session_t *session, rect_t row) {
     const int gap = is_round(canvas) ? 8 : 4;
-    const int most_padding = 28;
+    const int most_padding = 36;
     int width = row.w + gap;
     page_t page = current_page(canvas, session, width);
     int others = page.has_others ? pitch_of(canvas, "…", width) : 0;

@@ -161,6 +161,17 @@ func TestATickChangesOnlyTheTime(t *testing.T) {
 	}
 }
 
+func TestATickCostsASmallBoardLittleToo(t *testing.T) {
+	dial := devicetest.ConnectedAs(t, scene.StickS3)
+	dial.Send(link.Agent{ID: session}, link.AgentState{ID: session, Working: true, Elapsed: (48 * time.Minute).Milliseconds()})
+	dial.Choose("Open")
+	before := dial.Scene().Nodes
+	dial.Advance(time.Second)
+	changed := slices.DeleteFunc(dial.Scene().Nodes, func(n scene.Node) bool { return slices.Contains(before, n) })
+	require.Len(t, changed, 1)
+	assert.Less(t, changed[0].W*changed[0].H, scene.CompactWidth*scene.CompactHeight*3/100)
+}
+
 func TestElapsedTimeReadsInTwoUnits(t *testing.T) {
 	for elapsed, want := range map[int64]string{34_000: "34s", 65_000: "1m 05s", 3_599_000: "59m 59s", 7_500_000: "2h 05m"} {
 		line(t, look(t, onTile(t, "a", link.AgentState{Working: true, Elapsed: elapsed})), want)

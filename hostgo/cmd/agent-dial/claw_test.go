@@ -211,3 +211,30 @@ func TestClawWithNoDialSaysSo(t *testing.T) {
 	require.Equal(t, exitNoDial, ask.Wait())
 	require.Contains(t, ask.Stderr.String(), "agent-dial sim")
 }
+
+func TestAJobBehindAnotherSaysThatItWaits(t *testing.T) {
+	t.Parallel()
+	rig, _ := dialtest.Start(t)
+	desk := newClawDesk(t, rig)
+	desk.model.Script(modeltest.Hang("So far"))
+	ask := desk.start("", "ask", "Go")
+	awaitOutput(t, &ask.Stdout, "So far")
+	behind := desk.start("", "stats")
+	awaitOutput(t, &behind.Stderr, "Waiting for a turn (console) to end")
+	ask.Interrupt()
+	require.Zero(t, behind.Wait())
+}
+
+func TestACardThatWasAnsweredWithNoComputerReachesTheLogOnce(t *testing.T) {
+	t.Parallel()
+	rig, dial := dialtest.Start(t)
+	desk := newClawDesk(t, rig)
+	for range 2 {
+		note := filepath.Join(dial.Folder(), "flash", "files", "claw", "decisions.txt")
+		require.NoError(t, os.WriteFile(note, []byte("\n7 1800000000 allow Remove file: /root/note\n"), 0o600))
+		desk.must("", "stats")
+	}
+	log := rig.Spawn("log")
+	require.Zero(t, log.Wait())
+	require.Equal(t, 1, strings.Count(log.Stdout.String(), "Remove file: /root/note"), log.Stdout.String())
+}

@@ -104,6 +104,9 @@ func (d *Dial) Hold(while func()) {
 // PID returns the firmware's process.
 func (d *Dial) PID() int { return d.process.command.Process.Pid }
 
+// Folder returns the home folder that holds the dial's flash.
+func (d *Dial) Folder() string { return d.folder }
+
 // plug runs a connection until Unplug or the test's end.
 func (d *Dial) plug(connection func(plugged context.Context)) {
 	d.unplug()

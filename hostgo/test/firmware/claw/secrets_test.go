@@ -36,6 +36,8 @@ func TestTheTileMasksCredentials(t *testing.T) {
 			"Your API key: hunter2 (new)":             "Your API key: *** (new)",
 			"X-Master-Key: hunter2":                   "X-Master-Key: ***",
 			"Authorization: Bearer hunter2":           "Authorization: Bearer ***",
+			"PGPASSWORD_2=a\\ hunter2 psql":           "PGPASSWORD_2=*** psql",
+			"curl -u me:hunter2 x/?key=hunter2&a":     "curl -u me:*** x/?key=***&a",
 			"run --token hunter2 now":                 "run --token *** now",
 			"redis://me:hunter2@host:1/x":             "redis://me:***@host:1/x",
 			"-----BEGIN RSA PRIVATE KEY-----\nMIIEow": "***",

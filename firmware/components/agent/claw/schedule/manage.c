@@ -23,6 +23,7 @@ int64_t schedule_due(claw_t *claw, const schedule_t *schedule) {
     return schedule->since + (schedule->kind == SCHEDULE_PERIODIC ? (int64_t)schedule->minutes * 60 : 0);
 }
 
+// One that has no id yet is on its way to a card, and gets no line break.
 static void print_schedule(claw_t *claw, sink_t out, const schedule_t *schedule) {
     int minutes = (int)schedule->minutes;
     if (schedule->id != 0) {
@@ -37,7 +38,7 @@ static void print_schedule(claw_t *claw, sink_t out, const schedule_t *schedule)
         sink_print(out, "once, ");
     }
     claw_clock_print(claw, out, schedule_due(claw, schedule));
-    sink_print(out, ": %s%s\n", schedule->script ? "/" : "", schedule->action);
+    sink_print(out, ": %s%s%s", schedule->script ? "/" : "", schedule->action, schedule->id != 0 ? "\n" : "");
 }
 
 // Returns how many schedules there are, and raises *last to the highest id.

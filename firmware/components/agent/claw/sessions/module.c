@@ -7,7 +7,7 @@
 
 #define QUERY_WAIT_MS 5000
 #define AWAY_MINUTES 720
-#define LONGEST_HISTORY_MINUTES (7 * 24 * 60)
+#define LONGEST_HISTORY_MINUTES 10080 // a week
 
 static bool is_answered(claw_t *claw) {
     claw_lock(claw);

@@ -72,7 +72,7 @@ void script_make_room(lua_State *L, size_t size) {
 void script_watch(lua_State *L, lua_Debug *event) {
     script_vm_t *vm = script_vm(L);
     script_check_nesting(L);
-    // Lua's own pace would let garbage fill the arena, and scatter what lives all over it.
+    // At Lua's default collection rate, garbage would fill and fragment the arena.
     if (vm->heap.used > vm->collect_at) {
         script_collect(L);
     }

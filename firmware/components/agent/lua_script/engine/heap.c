@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-// Every size is a multiple of this one's, so whatever is left over can be a gap.
+// Every block's size is a multiple of this one, so any remainder can hold a free block.
 struct script_gap {
     script_gap_t *next;
     size_t size;

@@ -11,9 +11,9 @@
     "sk-, sk_live_, sk_test_, rk_live_, rk_test_, ghp_, gho_, ghu_, ghs_, ghr_, github_pat_, glpat-, xox, AKIA, " \
     "ASIA, AIza, npm_, hf_, gsk_, xai-, pypi-, eyJ"
 #define SHORTEST_TOKEN 19
-#define SECRET_NAMES                                                                                                 \
-    "token, secret, password, passwd, passphrase, pass, pwd, credential, credentials, auth, authorization, cookie, " \
-    "apikey"
+// A name announces a secret if it holds one of the first, or ends in one of the second.
+#define SECRET_PARTS "token, secret, password, passwd, passphrase, credential, authorization, cookie, signature"
+#define SECRET_ENDS "_key, -key, apikey, accesskey, masterkey, privatekey, _pass, -pass, pwd, auth, _pat, -otp"
 #define SHORTEST_STORED_KEY 8
 
 // Replaces a run of a text, and returns what follows the mask. A run that is shorter than the mask keeps its size.
@@ -46,36 +46,69 @@ static bool is_token(span_t word) {
     return false;
 }
 
-// Reports whether a name such as DB_PASSWORD, X-Api-Key or clientSecret ends in a telling word. "key" alone is prose.
-static bool names_a_secret(span_t name, bool after_api) {
-    char last[16];
-    size_t start = name.size;
-    while (start > 0 && isalpha((unsigned char)name.bytes[start - 1]) &&
-           !(start < name.size && isupper((unsigned char)name.bytes[start]) &&
-             islower((unsigned char)name.bytes[start - 1]))) {
-        start--;
+// Copies a text in lower case, as far as it fits.
+static span_t lower_case(text_buffer_t buffer, span_t text) {
+    for (size_t i = 0; i < text.size; i++) {
+        sink_put(text_buffer_sink(&buffer), (span_t){&(char){(char)tolower((unsigned char)text.bytes[i])}, 1});
     }
-    span_t word = {last, name.size - start < sizeof last ? name.size - start : 0};
-    for (size_t i = 0; i < word.size; i++) {
-        last[i] = (char)tolower((unsigned char)name.bytes[start + i]);
+    return (span_t){buffer.bytes, buffer.size};
+}
+
+// "key" alone is prose, unless it follows "API" or is in a URL's query.
+static bool names_a_secret(const char *text, span_t name) {
+    char lower[48];
+    char part[16];
+    const char *at = name.bytes;
+    bool after_api = at - text >= 4 && span_is(lower_case(TEXT_BUFFER(part), (span_t){at - 4, 3}), "api");
+    span_t plain = lower_case(TEXT_BUFFER(lower), name);
+    bool found = span_is_among(plain, "key, sig") && (after_api || (at > text && strchr("?&", at[-1]) != NULL));
+    span_t word;
+    for (span_t rest = span_of(SECRET_PARTS); (word = span_word(&rest)).size > 0;) {
+        found = found || strstr(lower, lower_case(TEXT_BUFFER(part), word).bytes) != NULL;
     }
-    return span_is_among(word, SECRET_NAMES) || (span_is(word, "key") && (start > 0 || after_api));
+    for (span_t rest = span_of(SECRET_ENDS); (word = span_word(&rest)).size > 0;) {
+        found =
+            found || (plain.size >= word.size && memcmp(lower + plain.size - word.size, word.bytes, word.size) == 0);
+    }
+    return found;
 }
 
 // Hides the value that follows a name, past any quote or scheme.
 static char *hide_value(char *at) {
-    at += strspn(at, " :=*`");
-    char quote = *at == '"' || *at == '\'' ? *at++ : '\0';
-    at += strncmp(at, "Bearer ", 7) == 0 || strncmp(at, "Basic ", 6) == 0 ? strcspn(at, " ") + 1 : 0;
-    return hide(at, strcspn(at, quote != '\0' ? (char[]){quote, '\0'} : " \"'`"));
+    char scheme[8];
+    at += strspn(at, " :=*`\\");
+    char ends[] = " \"'`&";
+    if (*at == '"' || *at == '\'') {
+        memcpy(ends, (char[]){*at++, '\0'}, 2);
+    }
+    size_t size = strcspn(at, " ");
+    if (at[size] == ' ' && span_is_among(lower_case(TEXT_BUFFER(scheme), (span_t){at, size}), "bearer, basic, token")) {
+        at += size + 1;
+    }
+    for (size = 0; at[size] != '\0' && strchr(ends, at[size]) == NULL; size++) {
+        size += at[size] == '\\' && at[size + 1] != '\0';
+    }
+    return hide(at, size);
+}
+
+// Hides the password in "user:password", which with a host must come before an @.
+static char *hide_login(char *at, bool with_host) {
+    char *colon = at + strcspn(at, ":/@ ");
+    if (*colon != ':' || colon[1 + strspn(colon + 1, "0123456789")] == '/') { // or that is a port
+        return at;
+    }
+    size_t size = strcspn(colon + 1, " ");
+    while (with_host && size > 0 && colon[1 + size] != '@') {
+        size--;
+    }
+    return hide(colon + 1, size);
 }
 
 // Hides the secret that the word at the start of a text is or announces, if any, and returns where to go on.
 static char *mask_word(const char *text, char *at, size_t size) {
     span_t word = {at, size};
     char *after = at + size;
-    char *sign = after + strspn(after, "\"'*` ");
-    bool after_api = at - text >= 4 && span_is_among((span_t){at - 4, 3}, "API, api, Api");
+    char *sign = after + strspn(after, "\"'*`]\\ ");
     bool bot_token = size >= 8 && strspn(at, "0123456789") == size && strncmp(after, ":AA", 3) == 0;
     if (is_token(word) || bot_token) {
         size += bot_token ? 1 + strspn(after + 1, TOKEN_LETTERS) : 0;
@@ -85,14 +118,14 @@ static char *mask_word(const char *text, char *at, size_t size) {
         return hide(at, strlen(at));
     }
     if (strncmp(after, "://", 3) == 0) {
-        char *colon = after + 3 + strcspn(after + 3, ":/@ ");
-        bool has_password = *colon == ':' && colon[1 + strspn(colon + 1, "0123456789")] != '/'; // or else a port
-        size_t password = has_password ? strcspn(colon + 1, "@ ") : 0;
-        return password > 0 && colon[1 + password] == '@' ? hide(colon + 1, password) : after;
+        return hide_login(after + 3, true);
+    }
+    if (span_is_among(word, "-u, --user") && *after == ' ') {
+        return hide_login(after + 1, false);
     }
     bool flag = at[0] == '-' && *after == ' ' && after[1] != '-';
     bool bearer = span_is(word, "Bearer") && *after == ' ' && strcspn(after + 1, " ") > strlen("authentication,");
-    if (bearer || ((*sign == ':' || *sign == '=' || flag) && names_a_secret(word, after_api))) {
+    if (bearer || ((*sign == ':' || *sign == '=' || flag) && names_a_secret(text, word))) {
         return hide_value(bearer || flag ? after : sign);
     }
     return after;

@@ -26,7 +26,7 @@ bool shell_set_take(shell_set_t *set, span_t word) {
     }
     set->on = word.bytes[0] == '-';
     for (size_t i = 1; i < word.size; i++) {
-        const char *letter = memchr(option_letters, word.bytes[i], strlen(option_letters));
+        const char *letter = memchr(option_letters, word.bytes[i], sizeof option_letters - 1);
         if (letter != NULL) {
             switch_option(set, (size_t)(letter - option_letters));
         } else if (word.bytes[i] == 'o' && !set->wants_name) {

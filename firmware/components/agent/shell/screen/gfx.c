@@ -43,7 +43,7 @@ size_t gfx_bytes(int width, int height) {
     return fits ? sizeof(gfx_t) + (size_t)(width * height) : 0;
 }
 
-// Returns why the glass cannot be had, or takes it and returns NULL.
+// Takes the screen and returns NULL, or returns why it is not available.
 static const char *claim_glass(screen_t *screen, const shell_call_t *call) {
     uint32_t now = gfx_clock(call->claw);
     const char *why = NULL;

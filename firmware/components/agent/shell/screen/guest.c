@@ -45,7 +45,7 @@ static bool open_console(screen_t *screen) {
     return shell_terminal_open(screen->shell, &console->terminal, (shell_size_t){VT_COLUMNS, VT_ROWS});
 }
 
-// The console's own picture comes and goes with it. Anyone else's is sent away.
+// A picture that the console started hides and returns with the console. Any other picture is dismissed.
 static void toggle_screen(void *context) {
     screen_t *screen = context;
     if (shows_picture(screen) && !screen->picture_is_typed_for) {

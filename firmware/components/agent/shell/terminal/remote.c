@@ -198,7 +198,7 @@ static void send_output(app_t *app, shell_remote_t *remote) {
     }
 }
 
-// Even an idle session is heard from, so that either end notices when the other has lost it.
+// An idle session still sends messages, so that either end notices when the other has lost it.
 static uint32_t tend_remote(app_t *app, shell_remote_t *remote) {
     send_output(app, remote);
     glance_t glance = glance_at(remote, app_now(app));

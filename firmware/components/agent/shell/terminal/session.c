@@ -4,7 +4,7 @@
 #include "card.h"
 #include "internal.h"
 
-// How long the last words of an interrupted command wait for a terminal that has stopped reading.
+// How long an interrupted command's remaining output waits for a terminal that has stopped reading.
 #define STALL_MS 1000
 
 static shell_terminal_t *terminal_of(const claw_job_t *job) {
@@ -15,7 +15,7 @@ static void wake_owner(claw_t *claw) {
     claw->port.wake_dial(claw->port.context);
 }
 
-// Returns how much found room, which is all of it once nobody reads.
+// Returns how many bytes were queued. A closed terminal discards them all.
 static size_t offer_output(shell_terminal_t *terminal, span_t bytes, bool error) {
     claw_t *claw = terminal->shell->claw;
     claw_lock(claw);

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
 	"time"
@@ -20,13 +22,17 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-const token = "7000000001:made-up_TOKEN"
+const (
+	bot   = 7000000001
+	token = "7000000001:made-up_TOKEN"
+)
 
 // call is a request's body, with the members of every method that the dial uses.
 type call struct {
 	Offset, Limit, Timeout int64
 	AllowedUpdates         []string `json:"allowed_updates"`
 	Chat                   int64    `json:"chat_id"`
+	Topic                  int      `json:"message_thread_id"`
 	Message                int      `json:"message_id"`
 	Press                  string   `json:"callback_query_id"`
 	Text, Action           string
@@ -55,8 +61,9 @@ type refusal struct {
 // server is the Bot API, in front of a model. It fails the test on a request that Telegram would refuse, and on a
 // second connection while one is open.
 type server struct {
-	t     *testing.T
-	model http.RoundTripper
+	t       *testing.T
+	model   http.RoundTripper
+	offline atomic.Bool
 
 	mu       sync.Mutex
 	arrived  chan struct{}
@@ -67,6 +74,9 @@ type server struct {
 	sent     []call
 	pressed  []string
 	refusals map[string][]refusal
+	members  int             // of any group
+	upgraded map[int64]int64 // groups' new ids
+	offset   int64           // of the last poll
 }
 
 // deliver queues an update, given its members after update_id.
@@ -104,6 +114,9 @@ func (s *server) connect(change int) {
 }
 
 func (s *server) RoundTrip(r *http.Request) (response *http.Response, err error) {
+	if s.offline.Load() {
+		return nil, &net.OpError{Op: "dial", Err: errors.New("network is unreachable")}
+	}
 	s.connect(1)
 	if r.URL.Host == "api.telegram.org" {
 		response, err = s.serve(r)
@@ -154,12 +167,21 @@ func (s *server) serve(r *http.Request) (*http.Response, error) {
 	if method == "getUpdates" {
 		return s.poll(r, c)
 	}
+	if to, upgraded := s.upgraded[c.Chat]; upgraded {
+		return respond(400, fmt.Sprintf(`{"ok":false,"error_code":400,"description":"Bad Request: group chat was upgraded to a supergroup chat",`+
+			`"parameters":{"migrate_to_chat_id":%d}}`, to))
+	}
 	return respond(200, `{"ok":true,"result":`+s.perform(method, c)+`}`)
 }
 
 func (s *server) poll(r *http.Request, c call) (*http.Response, error) {
 	assert.Equal(s.t, []string{"message", "callback_query"}, c.AllowedUpdates)
 	assert.LessOrEqual(s.t, c.Timeout, int64(50))
+	// The server slows a client that asks the same again.
+	if last := len(s.polls) - 2; last >= 0 && c.Offset == s.offset && time.Since(s.polls[last]) < 3*time.Second {
+		c.Timeout = max(c.Timeout, 3)
+	}
+	s.offset = c.Offset
 	s.updates = slices.DeleteFunc(s.updates, func(u update) bool { return u.id < c.Offset })
 	if arrived := s.arrived; len(s.updates) == 0 {
 		s.mu.Unlock()
@@ -186,6 +208,10 @@ func (s *server) perform(method string, c call) string {
 		assert.LessOrEqual(s.t, len(utf16.Encode([]rune(c.Text))), 4096)
 		s.sent = append(s.sent, c)
 		return fmt.Sprintf(`{"message_id":%d,"chat":{"id":%d},"text":%s}`, len(s.sent), c.Chat, quote(c.Text))
+	case "getMe":
+		return fmt.Sprintf(`{"id":%d,"is_bot":true,"first_name":"Dial","username":"Dial_bot"}`, bot)
+	case "getChatMemberCount":
+		return fmt.Sprint(s.members)
 	case "editMessageReplyMarkup":
 		s.sent[c.Message-1].Markup.Rows = nil
 	case "answerCallbackQuery":

@@ -36,7 +36,7 @@ type chat struct {
 func inChat(t *testing.T, test func(t *testing.T, c chat)) {
 	synctest.Test(t, func(t *testing.T) {
 		c := chat{model: modeltest.New(t)}
-		c.server = &server{t: t, model: c.model, arrived: make(chan struct{}), refusals: map[string][]refusal{}}
+		c.server = &server{t: t, model: c.model, arrived: make(chan struct{}), refusals: map[string][]refusal{}, members: 3}
 		c.Rig = clawtest.Configured(t, claw.Options{HTTP: c.server})
 		c.Set("telegram.allow", fmt.Sprint(owner, ", ", group))
 		c.Set("telegram.token", token)
@@ -75,7 +75,7 @@ func (c chat) last() call { return c.messages()[len(c.messages())-1] }
 func TestAMessageRunsATurnAndGetsItsAnswer(t *testing.T) {
 	inChat(t, func(t *testing.T, c chat) {
 		c.model.Script(modeltest.Say("Привет *you* 🚀"))
-		c.writeAs(owner, group, "Xin chào 🚀")
+		c.writeAs(owner, group, "@dial_bot Xin chào 🚀")
 		require.Equal(t, "Xin chào 🚀", c.model.Requests()[0].Last().Text)
 		require.Len(t, c.messages(), 1)
 		require.Equal(t, "Привет *you* 🚀", c.last().Text)

@@ -19,6 +19,7 @@ typedef struct {
     int32_t minutes; // the period, or the time of day
     int64_t since;   // when it last fired or was made; for one that fires once, when it is due
     int64_t chat;    // that made it, or zero
+    int32_t topic;   // of that chat, or zero
     bool script;
     char action[CLAW_ACTION_BYTES + 1];
 } schedule_t;

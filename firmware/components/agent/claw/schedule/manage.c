@@ -99,6 +99,7 @@ bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
     const claw_job_t *job = &claw->job;
     bool at_time_of_day = schedule->kind == SCHEDULE_ONCE && schedule->since == 0;
     schedule->chat = job->channel == &claw_telegram_channel ? job->address : 0;
+    schedule->topic = job->topic;
     schedule->since = at_time_of_day ? next_time_of_day(claw, now, schedule->minutes,
                                                         schedule->days != 0 ? schedule->days : SCHEDULE_EVERY_DAY)
                                      : now + schedule->since;

@@ -49,6 +49,7 @@ static void firing_begins(claw_t *claw, const claw_job_t *job) {
     }
     state->spent = schedule.kind == SCHEDULE_ONCE && !schedule.script;
     state->chat = claw_telegram_recipient(claw, schedule.chat);
+    state->topic = schedule.topic;
 }
 
 // The rest of the channel passes everything on to Telegram, if there is a chat to tell.
@@ -56,6 +57,7 @@ static void firing_begins(claw_t *claw, const claw_job_t *job) {
 static claw_job_t in_chat(const claw_t *claw, const claw_job_t *job) {
     claw_job_t passed = *job;
     passed.address = claw_state(claw)->schedule.chat;
+    passed.topic = claw_state(claw)->schedule.topic;
     return passed;
 }
 

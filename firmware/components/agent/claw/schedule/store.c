@@ -1,4 +1,6 @@
-// Schedules in storage: a table from an id of six digits to "KIND MINUTES SINCE CHAT prompt|script ACTION".
+// Schedules in storage: a table from an id of six digits to "KIND MINUTES SINCE CHAT[/TOPIC] prompt|script ACTION".
+#include <string.h>
+
 #include "internal.h"
 #include "runtime/file.h"
 #include "runtime/table.h"
@@ -8,6 +10,15 @@
 static const char *key_of(char key[CLAW_KEY_BYTES], int32_t id) {
     text_format(key, CLAW_KEY_BYTES, "%06d", (int)id);
     return key;
+}
+
+static bool parse_chat(span_t word, schedule_t *schedule) {
+    const char *slash = memchr(word.bytes, '/', word.size);
+    size_t size = slash != NULL ? (size_t)(slash - word.bytes) : word.size;
+    int64_t topic = 0;
+    bool valid = slash == NULL || span_to_number((span_t){slash + 1, word.size - size - 1}, &topic);
+    schedule->topic = (int32_t)topic;
+    return valid && span_to_number((span_t){word.bytes, size}, &schedule->chat);
 }
 
 static bool parse_row(span_t row, schedule_t *schedule) {
@@ -20,7 +31,7 @@ static bool parse_row(span_t row, schedule_t *schedule) {
     if ((kind == SCHEDULE_PERIODIC && !span_is(name, "periodic")) || !span_to_number(span_word(&row), &minutes) ||
         minutes < (kind == SCHEDULE_PERIODIC) || minutes > INT32_MAX / 60 ||
         !span_to_number(span_word(&row), &schedule->since) || schedule->since < DAY_SECONDS ||
-        schedule->since > (int64_t)UINT32_MAX * 8 || !span_to_number(span_word(&row), &schedule->chat)) {
+        schedule->since > (int64_t)UINT32_MAX * 8 || !parse_chat(span_word(&row), schedule)) {
         return false;
     }
     schedule->kind = kind;
@@ -84,8 +95,12 @@ claw_status_t schedule_store_save(claw_t *claw, const schedule_t *schedule) {
     } else {
         sink_put(text_buffer_sink(&buffer), span_of(schedule->kind == SCHEDULE_ONCE ? "once" : "periodic"));
     }
-    sink_print(text_buffer_sink(&buffer), " %d %lld %lld %s %s", (int)schedule->minutes, (long long)schedule->since,
-               (long long)schedule->chat, schedule->script ? "script" : "prompt", schedule->action);
+    sink_print(text_buffer_sink(&buffer), " %d %lld %lld", (int)schedule->minutes, (long long)schedule->since,
+               (long long)schedule->chat);
+    if (schedule->topic != 0) {
+        sink_print(text_buffer_sink(&buffer), "/%d", (int)schedule->topic);
+    }
+    sink_print(text_buffer_sink(&buffer), " %s %s", schedule->script ? "script" : "prompt", schedule->action);
     claw_state(claw)->schedule.looked_at = 0;
     return claw_table_set(claw, SCHEDULES_PATH, key_of(key, schedule->id), row);
 }

@@ -77,3 +77,11 @@ void bot_complain(claw_t *claw, bot_result_t result) {
     text_buffer_t problem = text_buffer(claw_state(claw)->telegram.problem, sizeof claw_state(claw)->telegram.problem);
     explain_failure(claw, result, text_buffer_sink(&problem));
 }
+
+void bot_begin_body(claw_t *claw, json_writer_t *json, bot_place_t place) {
+    json_begin_object(json, NULL);
+    json_put_number(json, "chat_id", group_current(claw, place.chat));
+    if (place.topic != 0) {
+        json_put_number(json, "message_thread_id", place.topic);
+    }
+}

@@ -1,12 +1,21 @@
 // The way back to a chat.
 #include "bot.h"
 
+static bot_place_t place_of(const claw_job_t *job) {
+    return (bot_place_t){job->address, job->topic};
+}
+
 static void show_typing(claw_t *claw, const claw_job_t *job) {
-    char body[64];
-    if (job->kind == CLAW_PROMPT) {
-        text_format(body, sizeof body, "{\"chat_id\":%lld,\"action\":\"typing\"}", (long long)job->address);
-        bot_call(claw, &(bot_call_t){.method = "sendChatAction", .body = span_of(body), .cancel = claw_stopped});
+    if (job->kind != CLAW_PROMPT) {
+        return;
     }
+    char bytes[96];
+    text_buffer_t body = TEXT_BUFFER(bytes);
+    json_writer_t json = {.sink = text_buffer_sink(&body)};
+    bot_begin_body(claw, &json, place_of(job));
+    json_put_string(&json, "action", "typing");
+    json_end_object(&json);
+    bot_call(claw, &(bot_call_t){.method = "sendChatAction", .body = span_of(bytes), .cancel = claw_stopped});
 }
 
 static void chat_takes_text(claw_t *claw, const claw_job_t *job, span_t piece) {
@@ -17,7 +26,7 @@ static void chat_takes_text(claw_t *claw, const claw_job_t *job, span_t piece) {
 // The one connection is free between model calls, so this is when a /stop can be heard.
 static void chat_sees_tool(claw_t *claw, const claw_job_t *job, const char *name) {
     (void)name;
-    send_flush(claw, job->address, NULL);
+    send_flush(claw, place_of(job), NULL);
     updates_poll(claw, 0, claw_stopped);
 }
 
@@ -26,16 +35,16 @@ static void chat_ends(claw_t *claw, const claw_job_t *job, const char *failure) 
         const char *gap = claw_state(claw)->telegram.spooling ? "\n\n" : "";
         sink_print(send_spool(claw), "%s%s", gap, failure);
     }
-    send_flush(claw, job->address, NULL);
+    send_flush(claw, place_of(job), NULL);
 }
 
 static void chat_is_asked(claw_t *claw, const claw_job_t *job, const claw_question_t *question) {
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
-    send_flush(claw, job->address, NULL);
+    send_flush(claw, place_of(job), NULL);
     question_spell(send_spool(claw), question);
     // Only the last piece has the buttons, and it is sent only if all before it were.
-    if (send_flush(claw, job->address, question)) {
-        state->asked = job->address;
+    if (send_flush(claw, place_of(job), question)) {
+        state->asked = group_current(claw, job->address);
         state->question = state->reply.sent;
     }
 }

@@ -23,11 +23,19 @@ static int64_t find_listed(claw_t *claw, int64_t wanted) {
     span_t rest = span_of(list);
     int64_t id = 0;
     while (span_to_number(span_word(&rest), &id)) {
-        if (wanted == 0 || id == wanted) {
+        if (wanted == 0 || group_current(claw, id) == group_current(claw, wanted)) {
             return id;
         }
     }
     return 0;
+}
+
+int64_t bot_id(claw_t *claw) {
+    char token[CLAW_VALUE_BYTES];
+    int64_t id = -1;
+    claw_config(claw, "telegram.token", token, sizeof token);
+    span_to_number((span_t){token, strcspn(token, ":")}, &id);
+    return id;
 }
 
 bool bot_allows(claw_t *claw, int64_t id) {
@@ -74,6 +82,8 @@ static bool check_server(claw_t *claw, const char *value, sink_t why) {
 static const claw_setting_t bot_settings[] = {
     {.name = "telegram.token", .help = "the bot's token", .kind = CLAW_SETTING_SECRET, .check = check_token},
     {.name = "telegram.allow", .help = "the ids of the people and groups that it obeys", .check = check_allow},
+    {"telegram.notify_minutes", "0", "name a session that has waited or failed this long; 0 is never",
+     CLAW_SETTING_NUMBER, 0, 1440, NULL},
     {.name = "telegram.url",
      .default_value = "https://api.telegram.org",
      .help = "the Bot API server",
@@ -85,6 +95,8 @@ static void configure_bot(claw_t *claw) {
     char token[CLAW_VALUE_BYTES];
     claw_state(claw)->telegram.enabled = claw_config(claw, "telegram.token", token, sizeof token);
     claw_state(claw)->telegram.rest_ms = 0;
+    claw_state(claw)->telegram.name[0] = '\0';
+    notices_configure(claw);
 }
 
 static void report_bot(claw_t *claw, sink_t out) {
@@ -102,12 +114,17 @@ static void report_bot(claw_t *claw, sink_t out) {
 }
 
 static uint32_t poll_bot(claw_t *claw) {
+    notices_send(claw);
     uint32_t rest = updates_rest(claw);
     return rest > 0 ? rest : UINT32_MAX;
 }
 
+static bool has_work(claw_t *claw) {
+    return claw_has_job(claw) || notices_wait(claw);
+}
+
 static bool idle_bot(claw_t *claw, uint32_t ms) {
-    return updates_poll(claw, ms, claw_has_job);
+    return updates_poll(claw, ms, has_work);
 }
 
 const claw_module_t claw_telegram_module = {
@@ -117,4 +134,5 @@ const claw_module_t claw_telegram_module = {
     .report = report_bot,
     .poll = poll_bot,
     .idle = idle_bot,
+    .tick = notices_tick,
 };

@@ -18,13 +18,14 @@ sink_t send_spool(claw_t *claw) {
     return claw_writer_sink(&state->spool);
 }
 
-// A message is a piece of the spool, or else a text.
+// A message is a piece of the spool, a text or some words.
 typedef struct {
     claw_t *claw;
-    int64_t chat;
+    bot_place_t place;
     claw_file_t file;
     claw_extent_t piece;
     const claw_text_t *text;
+    const char *words;
     const claw_question_t *question; // whose buttons it has, or NULL
 } outgoing_t;
 
@@ -32,14 +33,15 @@ static claw_status_t write_message(void *context, sink_t sink) {
     const outgoing_t *message = context;
     json_writer_t json = {.sink = sink};
     claw_status_t status = CLAW_OK;
-    json_begin_object(&json, NULL);
-    json_put_number(&json, "chat_id", message->chat);
+    bot_begin_body(message->claw, &json, message->place);
     // For a preview Telegram would fetch any address that the model wrote, and so could be made to carry data out.
     json_begin_object(&json, "link_preview_options");
     json_put_bool(&json, "is_disabled", true);
     json_end_object(&json);
     if (message->text != NULL) {
         claw_say(message->claw, json_begin_string(&json, "text"), message->text);
+    } else if (message->words != NULL) {
+        sink_put(json_begin_string(&json, "text"), span_trim(span_of(message->words)));
     } else {
         status = claw_copy(message->file, message->piece, json_begin_string(&json, "text"));
     }
@@ -52,10 +54,15 @@ static claw_status_t write_message(void *context, sink_t sink) {
 }
 
 // Tries again only when nothing can have been delivered, so no message arrives twice.
-static bool deliver(claw_t *claw, outgoing_t message) {
+static claw_status_t deliver(claw_t *claw, outgoing_t message) {
     const bot_call_t *call = &(bot_call_t){
         .method = "sendMessage", .write_body = write_message, .context = &message, .cancel = claw_closing};
     bot_result_t result = bot_call(claw, call);
+    // The group may have a new id, or the topic may have been closed or deleted.
+    if (result.code == 400 && (group_follow(claw, message.place.chat) || message.place.topic != 0)) {
+        message.place.topic = 0;
+        result = bot_call(claw, call);
+    }
     for (int attempt = 1; attempt < SEND_ATTEMPTS && (result.code == 429 || result.status == CLAW_UNREACHABLE);
          attempt++) {
         int64_t seconds =
@@ -68,7 +75,7 @@ static bool deliver(claw_t *claw, outgoing_t message) {
     if (result.status != CLAW_OK) {
         bot_complain(claw, result);
     }
-    return result.status == CLAW_OK;
+    return result.status;
 }
 
 // Returns where a full message should end: after a late line break or else a space, and never inside a character.
@@ -97,16 +104,18 @@ static void note_ink(void *context, const void *bytes, size_t size) {
     *(bool *)context = *(bool *)context || span_trim((span_t){bytes, size}).size > 0;
 }
 
-static bool send_piece(claw_t *claw, claw_file_t file, claw_extent_t piece, int64_t chat,
+static bool send_piece(claw_t *claw, claw_file_t file, claw_extent_t piece, bot_place_t place,
                        const claw_question_t *question) {
     bool inked = false;
     if (claw_copy(file, piece, (sink_t){note_ink, &inked}) == CLAW_OK && !inked) {
         return question == NULL; // Telegram refuses a blank message
     }
-    return deliver(claw, (outgoing_t){claw, chat, file, piece, NULL, question});
+    return deliver(claw,
+                   (outgoing_t){.claw = claw, .place = place, .file = file, .piece = piece, .question = question}) ==
+           CLAW_OK;
 }
 
-bool send_flush(claw_t *claw, int64_t chat, const claw_question_t *question) {
+bool send_flush(claw_t *claw, bot_place_t place, const claw_question_t *question) {
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
     if (!state->spooling) {
         return true;
@@ -115,19 +124,23 @@ bool send_flush(claw_t *claw, int64_t chat, const claw_question_t *question) {
     uint32_t size = state->spool.size;
     claw_file_t file;
     if (claw_commit(&state->spool) != CLAW_OK || claw_open(claw, &file, SPOOL_PATH) != CLAW_OK) {
-        send_notice(claw, chat, &bot_texts[SAY_NO_STORAGE]);
+        send_notice(claw, place, &bot_texts[SAY_NO_STORAGE]);
         return false;
     }
     bool sent = true;
     for (claw_extent_t piece = {0}; sent && piece.offset < size; piece.offset += piece.size) {
         bool last = size - piece.offset <= MESSAGE_BYTES;
         piece.size = last ? size - piece.offset : full_message_size(file, piece.offset);
-        sent = send_piece(claw, file, piece, chat, last ? question : NULL);
+        sent = send_piece(claw, file, piece, place, last ? question : NULL);
     }
     claw_close(file);
     return sent;
 }
 
-void send_notice(claw_t *claw, int64_t chat, const claw_text_t *text) {
-    deliver(claw, (outgoing_t){.claw = claw, .chat = chat, .text = text});
+void send_notice(claw_t *claw, bot_place_t place, const claw_text_t *text) {
+    deliver(claw, (outgoing_t){.claw = claw, .place = place, .text = text});
+}
+
+claw_status_t send_words(claw_t *claw, bot_place_t place, const char *words) {
+    return deliver(claw, (outgoing_t){.claw = claw, .place = place, .words = words});
 }

@@ -9,6 +9,8 @@
 #define SHORTEST_POLL_MS 1000
 #define LONGEST_POLL_S 50
 #define LONGEST_REST_S 300
+// The server holds a poll for this long, whatever its timeout, if one with the same offset came less than this before.
+#define REPEAT_MS 3000
 
 // An offset belongs to one bot, whose id is the public first part of its token.
 static void offset_key(claw_t *claw, char key[CLAW_KEY_BYTES]) {
@@ -17,57 +19,65 @@ static void offset_key(claw_t *claw, char key[CLAW_KEY_BYTES]) {
     text_format(key, CLAW_KEY_BYTES, "telegram.offset.%.*s", (int)strspn(token, "0123456789"), token);
 }
 
-static void post_job(claw_t *claw, int64_t chat, claw_job_kind_t kind, span_t text) {
-    claw_job_t job = {.channel = &claw_telegram_channel, .address = chat, .kind = kind, .text = text};
+static void post_job(claw_t *claw, bot_place_t place, claw_job_kind_t kind, span_t text) {
+    claw_job_t job = {
+        .channel = &claw_telegram_channel, .address = place.chat, .topic = place.topic, .kind = kind, .text = text};
     claw_status_t status = claw_post(claw, &job);
     if (status != CLAW_OK) {
-        send_notice(claw, chat, &bot_texts[status == CLAW_FULL ? SAY_BUSY : SAY_TOO_LONG]);
+        send_notice(claw, place, &bot_texts[status == CLAW_FULL ? SAY_BUSY : SAY_TOO_LONG]);
     }
 }
 
-static void set_paused(claw_t *claw, int64_t chat, bool paused) {
+static void set_paused(claw_t *claw, bot_place_t place, bool paused) {
     bool stored = claw_table_set(claw, CLAW_STATE, PAUSED_KEY, paused ? "1" : NULL) == CLAW_OK;
     int said = paused ? SAY_STOPPED : SAY_RESUMED;
-    send_notice(claw, chat, &bot_texts[stored ? said : SAY_NO_STORAGE]);
+    send_notice(claw, place, &bot_texts[stored ? said : SAY_NO_STORAGE]);
 }
 
 // Takes a command line without its slash.
-static void obey_command(claw_t *claw, int64_t chat, char *line) {
+static void obey_command(claw_t *claw, bot_place_t place, char *line) {
     // In a group, the bot's name follows the command's.
     size_t name_size = strcspn(line, "@ \n");
     memset(line + name_size, ' ', strcspn(line + name_size, " \n"));
     span_t name = {line, name_size};
     if (span_is(name, "stop")) {
         claw_stop(claw);
-        set_paused(claw, chat, true);
+        set_paused(claw, place, true);
     } else if (span_is(name, "resume")) {
-        set_paused(claw, chat, false);
+        set_paused(claw, place, false);
     } else if (span_is(name, "start")) {
-        send_notice(claw, chat, &bot_texts[SAY_HELLO]);
+        send_notice(claw, place, &bot_texts[SAY_HELLO]);
     } else {
-        post_job(claw, chat, CLAW_COMMAND, span_of(span_is(name, "settings") ? "stats" : line));
+        post_job(claw, place, CLAW_COMMAND, span_of(span_is(name, "settings") ? "stats" : line));
     }
+}
+
+// Finds whether to act on the update, which may take more calls.
+static bot_result_t screen_update(claw_t *claw, bool *wanted) {
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
+    const claw_telegram_reply_t *reply = &state->reply;
+    group_follow(claw, reply->chat);
+    // Both must be listed, or anyone who joins an allowed group could approve things.
+    *wanted = bot_allows(claw, reply->sender) && bot_allows(claw, reply->chat);
+    if (!*wanted && reply->chat != 0) {
+        state->stranger = bot_allows(claw, reply->sender) ? reply->chat : reply->sender;
+    }
+    return *wanted && reply->press[0] == '\0' ? group_addresses_bot(claw, wanted) : (bot_result_t){CLAW_OK, 0};
 }
 
 static void act_on_update(claw_t *claw) {
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
-    int64_t chat = state->reply.chat;
-    if (chat == 0) {
-        return; // of a kind that was not asked for
-    }
-    // Both must be listed, or anyone who joins an allowed group could approve things.
-    if (!bot_allows(claw, state->reply.sender) || !bot_allows(claw, chat)) {
-        state->stranger = bot_allows(claw, state->reply.sender) ? chat : state->reply.sender;
-    } else if (state->reply.press[0] != '\0') {
+    bot_place_t place = {state->reply.chat, state->reply.in_topic ? (int32_t)state->reply.thread : 0};
+    if (state->reply.press[0] != '\0') {
         question_pressed(claw);
-    } else if (state->reply.too_long || state->text[0] == '\0') {
-        send_notice(claw, chat, &bot_texts[state->reply.too_long ? SAY_TOO_LONG : SAY_TEXT_ONLY]);
+    } else if (state->reply.media || state->reply.too_long) {
+        send_notice(claw, place, &bot_texts[state->reply.media ? SAY_TEXT_ONLY : SAY_TOO_LONG]);
     } else if (state->text[0] == '/') {
-        obey_command(claw, chat, state->text + 1);
+        obey_command(claw, place, state->text + 1);
     } else if (claw_table_number(claw, CLAW_STATE, PAUSED_KEY, 0) != 0) {
-        send_notice(claw, chat, &bot_texts[SAY_PAUSED]);
+        send_notice(claw, place, &bot_texts[SAY_PAUSED]);
     } else {
-        post_job(claw, chat, CLAW_PROMPT, span_of(state->text));
+        post_job(claw, place, CLAW_PROMPT, span_of(state->text));
     }
 }
 
@@ -97,12 +107,23 @@ bool updates_poll(claw_t *claw, uint32_t ms, bool (*cancel)(claw_t *claw)) {
     char body[128];
     uint32_t seconds = ms < LONGEST_POLL_S * 1000 ? (ms + 999) / 1000 : LONGEST_POLL_S;
     offset_key(claw, key);
+    int64_t offset = claw_table_number(claw, CLAW_STATE, key, 0);
+    uint32_t began = claw->port.millis(claw->port.context);
+    if (ms < REPEAT_MS && offset == state->polled_offset && began - state->polled_at < REPEAT_MS) {
+        return false;
+    }
     text_format(body, sizeof body,
                 "{\"offset\":%lld,\"limit\":1,\"timeout\":%d,\"allowed_updates\":[\"message\",\"callback_query\"]}",
-                (long long)claw_table_number(claw, CLAW_STATE, key, 0), (int)seconds);
-    uint32_t began = claw->port.millis(claw->port.context);
+                (long long)offset, (int)seconds);
+    state->text[0] = '\0';
     bot_result_t result = bot_call(
         claw, &(bot_call_t){.method = "getUpdates", .body = span_of(body), .wait_s = seconds, .cancel = cancel});
+    state->polled_offset = offset;
+    state->polled_at = claw->port.millis(claw->port.context);
+    bool wanted = false;
+    if (result.status == CLAW_OK && state->reply.updated) {
+        result = screen_update(claw, &wanted);
+    }
     // The offset is stored first, or an update that restarts the device would come again for ever.
     if (result.status == CLAW_OK && state->reply.updated) {
         result.status = claw_table_set_number(claw, CLAW_STATE, key, state->reply.update + 1);
@@ -112,9 +133,9 @@ bool updates_poll(claw_t *claw, uint32_t ms, bool (*cancel)(claw_t *claw)) {
             state->failures = 0;
             state->problem[0] = '\0';
         }
-        if (state->reply.updated) {
+        if (wanted) {
             act_on_update(claw);
-        } else if (seconds > 0) {
+        } else if (!state->reply.updated && seconds > 0) {
             // A server that does not hold the call must not be asked in a tight loop.
             state->rested_from = began;
             state->rest_ms = SHORTEST_POLL_MS;

@@ -49,7 +49,7 @@ static void announce_wait(shell_terminal_t *terminal) {
 
 static void post_job(shell_terminal_t *terminal) {
     claw_t *claw = terminal->shell->claw;
-    claw_job_t job = {&shell_terminal_channel, (intptr_t)terminal, CLAW_COMMAND, span_of("shell")};
+    claw_job_t job = {&shell_terminal_channel, (intptr_t)terminal, CLAW_COMMAND, span_of("shell"), 0};
     if (claw_queue_is_busy(claw)) {
         announce_wait(terminal);
     }

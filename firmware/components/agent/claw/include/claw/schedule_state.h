@@ -7,9 +7,10 @@
 #define CLAW_ACTION_BYTES 256
 
 typedef struct {
-    int64_t next_due;                // UTC; the schedules need no look before then
-    int64_t looked_at;               // UTC; zero when they have changed since
-    int64_t chat;                    // that the running schedule reports to, or zero
+    int64_t next_due;  // UTC; the schedules need no look before then
+    int64_t looked_at; // UTC; zero when they have changed since
+    int64_t chat;      // that the running schedule reports to, or zero
+    int32_t topic;
     uint16_t action_at, action_size; // in the text of the schedule that waits or runs
     bool spent;                      // the running one was a prompt for one time, and is no longer stored
     bool queued;                     // one schedule at a time waits or runs, so that they cannot fill the queue

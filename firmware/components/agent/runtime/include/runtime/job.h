@@ -21,7 +21,8 @@ typedef struct {
     const claw_channel_t *channel;
     int64_t address; // the channel's own: a chat, a schedule, a request of the console
     claw_job_kind_t kind;
-    span_t text; // terminated, while the job runs
+    span_t text;   // terminated, while the job runs
+    int32_t topic; // of a chat that has them, or zero
 } claw_job_t;
 
 // What the person is asked, as a card of docs/contributing/device-link.md: read it with card.h.

@@ -45,6 +45,7 @@ static void responses_record(claw_staging_t *staging, const claw_record_t *recor
         json_put_string(json, "role", "user");
         claw_stage_said(staging, "content", record);
     } else if (record->type == CLAW_RECORD_TEXT) {
+        json_put_string(json, "type", "message"); // llama.cpp needs it
         json_put_string(json, "role", "assistant");
         claw_stage_string(staging, "content", record->text);
         if (record->format.size > 0 && claw_stage_owns(staging, record)) {

@@ -21,10 +21,11 @@ func parseWhole(b *testing.B, probe *replytest.Probe, dialect, body string) repl
 	return cost
 }
 
-func oneEvent(size int) string {
+// oneEvent is a call with a script, whose arguments OpenAI's API escapes a second time.
+func oneEvent(dialect string, size int) string {
 	line := `    print(\"a line of the script\")\n`
 	arguments := `{"content":"` + strings.Repeat(line, size/len(line)) + `"}`
-	return modeltest.Stream("gemini", modeltest.Use("write_file", arguments))
+	return modeltest.Stream(dialect, modeltest.Use("write_file", arguments))
 }
 
 func BenchmarkReplyParser(b *testing.B) {
@@ -38,7 +39,10 @@ func BenchmarkReplyParser(b *testing.B) {
 		{"Anthropic, token by token", "anthropic", modeltest.Stream("anthropic", talk)},
 		{"OpenAI, token by token", "openai", modeltest.Stream("openai", talk)},
 		{"Gemini, token by token", "gemini", modeltest.Stream("gemini", talk)},
-		{"a script in one 1 MB event", "gemini", oneEvent(1 << 20)},
+		{"Responses, token by token", "responses", modeltest.Stream("responses", talk)},
+		{"Ollama, token by token", "ollama", modeltest.Stream("ollama", talk)},
+		{"a script in one 1 MB event", "gemini", oneEvent("gemini", 1<<20)},
+		{"the same, escaped twice", "openai", oneEvent("openai", 1<<20)},
 	} {
 		var rates []float64
 		for range 31 {
@@ -46,13 +50,16 @@ func BenchmarkReplyParser(b *testing.B) {
 		}
 		slices.Sort(rates)
 		note("reply parser: "+stream.what, rates[len(rates)/2], "MB/s")
+		if rates[len(rates)/2] < 100 {
+			b.Errorf("the parser is under 100 MB/s on %s", stream.what)
+		}
 	}
 
 	probe = replytest.Start(b, program, "stack")
-	parseWhole(b, probe, "gemini", oneEvent(1<<20)) // The first call of each library function takes the loader's stack.
+	parseWhole(b, probe, "gemini", oneEvent("gemini", 1<<20)) // The first call of each library function takes the loader's stack.
 	var peaks []float64
 	for _, size := range []int{1 << 10, 1 << 20} {
-		cost := parseWhole(b, probe, "gemini", oneEvent(size))
+		cost := parseWhole(b, probe, "gemini", oneEvent("gemini", size))
 		peaks = append(peaks, float64(cost.StateBytes+cost.StackBytes)/1024)
 		within(b, fmt.Sprintf("reply parser: state and stack, %d KB event", size>>10), peaks[len(peaks)-1], 12, "KB")
 	}

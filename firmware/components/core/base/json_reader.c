@@ -1,6 +1,7 @@
 #include "json_reader.h"
 
 #include "contract_limits.h"
+#include "json_plain.h"
 
 _Static_assert(LIMIT_JSON_DEPTH <= 32, "json_reader_t.objects has one bit a level");
 
@@ -36,7 +37,7 @@ static span_t consume(json_reader_t *reader, size_t size) {
 }
 
 static json_token_t piece(const json_reader_t *reader, span_t text, bool partial) {
-    return (json_token_t){(json_kind_t)reader->kind, text, partial};
+    return (json_token_t){.kind = (json_kind_t)reader->kind, .text = text, .partial = partial};
 }
 
 // Strings.
@@ -46,25 +47,27 @@ static json_token_t piece_of_code(json_reader_t *reader, size_t offset, uint32_t
     return piece(reader, (span_t){reader->scratch, offset + utf8_encode(code, reader->scratch + offset)}, true);
 }
 
-// Returns the size of the run of whole characters, needing no decoding, that starts the input.
-static size_t plain_run(span_t input) {
+static bool is_common_escape(char name) {
+    return name == '"' || name == '\\' || name == 'n' || name == 'r' || name == 't';
+}
+
+// Returns the size of the run of whole characters, needing no decoding, that starts the input. With keeps_escapes it is
+// the run that json_writer.h would write just so.
+static size_t plain_run(span_t input, bool keeps_escapes) {
     size_t size = 0;
-    while (size < input.size) {
-        uint8_t byte = (uint8_t)input.bytes[size];
-        if ((byte > '"' && byte < 0x80 && byte != '\\') || byte == ' ' || byte == '!') {
-            size++;
-        } else if (byte >= 0x80) {
-            uint32_t code = 0;
-            size_t next = utf8_decode((span_t){input.bytes + size, input.size - size}, &code);
-            if (next == 1) {
-                break;
-            }
+    for (;;) {
+        size += json_plain_size((span_t){input.bytes + size, input.size - size});
+        span_t rest = {input.bytes + size, input.size - size};
+        uint32_t code = 0;
+        size_t next = rest.size > 0 && (uint8_t)rest.bytes[0] >= 0x80 ? utf8_decode(rest, &code) : 1;
+        if (next > 1 && !(keeps_escapes && code == UTF8_REPLACEMENT)) {
             size += next;
+        } else if (keeps_escapes && rest.size > 1 && rest.bytes[0] == '\\' && is_common_escape(rest.bytes[1])) {
+            size += 2;
         } else {
-            break;
+            return size;
         }
     }
-    return size;
 }
 
 static json_token_t step_string(json_reader_t *reader) {
@@ -72,25 +75,35 @@ static json_token_t step_string(json_reader_t *reader) {
         reader->high = 0;
         return piece_of_code(reader, 0, UTF8_REPLACEMENT);
     }
-    span_t run = consume(reader, plain_run(reader->input));
+    const char *start = reader->input.bytes;
+    bool escape = reader->input.size > 1 && start[0] == '\\';
+    bool keeps = reader->keeps_escapes;
+    // An escaped quote or backslash is itself once the backslash before it is gone, so it starts the run.
+    size_t first = escape && !keeps && (start[1] == '"' || start[1] == '\\');
+    if (start[0] == '\\' && (reader->high != 0 || !(first || (escape && keeps && is_common_escape(start[1]))))) {
+        consume(reader, 1);
+        reader->state = IN_ESCAPE;
+        return no_token;
+    }
+    consume(reader, 2 * first);
+    size_t size = first + consume(reader, plain_run(reader->input, keeps)).size;
+    json_token_t run = piece(reader, (span_t){start + first, size}, true);
+    run.escaped = keeps;
     if (reader->input.size > 0 && reader->input.bytes[0] == '"') {
         consume(reader, 1);
         reader->state = reader->kind == JSON_KEY ? WANT_COLON : WANT_COMMA;
-        return piece(reader, run, false);
+        run.partial = false;
     }
-    if (run.size > 0) {
-        return piece(reader, run, true);
+    if (run.text.size > 0 || !run.partial) {
+        return run;
     }
     char byte = consume(reader, 1).bytes[0];
-    if (byte == '\\') {
-        reader->state = IN_ESCAPE;
-    } else if (utf8_size(byte) > 1) {
-        reader->state = IN_SPLIT_CHARACTER;
-        reader->scratch[0] = byte;
-        reader->count = 1;
-    } else {
+    if (utf8_size(byte) == 1) {
         return refuse(reader);
     }
+    reader->state = IN_SPLIT_CHARACTER;
+    reader->scratch[0] = byte;
+    reader->count = 1;
     return no_token;
 }
 
@@ -144,16 +157,19 @@ static json_token_t finish_unit(json_reader_t *reader) {
 }
 
 static json_token_t step_hex(json_reader_t *reader) {
-    int byte = (uint8_t)consume(reader, 1).bytes[0];
-    int letter = byte | 0x20;
-    if (byte >= '0' && byte <= '9') {
-        reader->unit = (uint16_t)(reader->unit << 4 | (byte - '0'));
-    } else if (letter >= 'a' && letter <= 'f') {
-        reader->unit = (uint16_t)(reader->unit << 4 | (letter - 'a' + 10));
-    } else {
-        return refuse(reader);
+    while (reader->count < 4 && reader->input.size > 0) {
+        int byte = (uint8_t)consume(reader, 1).bytes[0];
+        int letter = byte | 0x20;
+        if (byte >= '0' && byte <= '9') {
+            reader->unit = (uint16_t)(reader->unit << 4 | (byte - '0'));
+        } else if (letter >= 'a' && letter <= 'f') {
+            reader->unit = (uint16_t)(reader->unit << 4 | (letter - 'a' + 10));
+        } else {
+            return refuse(reader);
+        }
+        reader->count++;
     }
-    return ++reader->count == 4 ? finish_unit(reader) : no_token;
+    return reader->count == 4 ? finish_unit(reader) : no_token;
 }
 
 // Numbers and literals.

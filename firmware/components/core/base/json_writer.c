@@ -1,5 +1,8 @@
 #include "json_writer.h"
 
+#include <string.h>
+
+#include "json_plain.h"
 #include "print.h"
 
 static void put_raw(json_writer_t *writer, span_t text) {
@@ -9,30 +12,46 @@ static void put_raw(json_writer_t *writer, span_t text) {
     }
 }
 
-static void put_escape(json_writer_t *writer, uint32_t code) {
-    static const char hex[] = "0123456789abcdef";
+#define ESCAPE_BYTES 6
+
+// Returns the size of the escape.
+static size_t write_escape(uint32_t code, char out[ESCAPE_BYTES]) {
     static const char names[] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+    out[0] = '\\';
     if (code < sizeof names && names[code] != '\0') {
-        const char pair[] = {'\\', names[code]};
-        put_raw(writer, (span_t){pair, sizeof pair});
-    } else {
-        const char unit[] = {'\\', 'u', hex[code >> 12], hex[code >> 8 & 15], hex[code >> 4 & 15], hex[code & 15]};
-        put_raw(writer, (span_t){unit, sizeof unit});
+        out[1] = names[code];
+        return 2;
     }
+    out[1] = 'u';
+    for (size_t i = ESCAPE_BYTES; i-- > 2; code >>= 4) {
+        out[i] = "0123456789abcdef"[code & 15];
+    }
+    return ESCAPE_BYTES;
 }
 
+// Escapes and the short runs between them are gathered, since a sink costs more by the call than by the byte.
 static void put_escaped(json_writer_t *writer, span_t text) {
+    char gathered[64];
+    size_t held = 0;
     size_t written = 0;
-    for (size_t at = 0; at < text.size;) {
+    for (size_t at = 0; (at += json_plain_size((span_t){text.bytes + at, text.size - at})) < text.size;) {
         uint32_t code = (uint8_t)text.bytes[at];
         size_t size = code < 0x80 ? 1 : utf8_decode((span_t){text.bytes + at, text.size - at}, &code);
-        if (code < ' ' || code == '"' || code == '\\' || code == UTF8_REPLACEMENT) {
-            put_raw(writer, (span_t){text.bytes + written, at - written});
-            put_escape(writer, code);
+        if (code < 0x80 || code == UTF8_REPLACEMENT) {
+            span_t run = {text.bytes + written, at - written};
+            if (held + run.size + ESCAPE_BYTES > sizeof gathered) {
+                put_raw(writer, (span_t){gathered, held});
+                put_raw(writer, run);
+                held = run.size = 0;
+            }
+            memcpy(gathered + held, run.bytes, run.size);
+            held += run.size;
+            held += write_escape(code, gathered + held);
             written = at + size;
         }
         at += size;
     }
+    put_raw(writer, (span_t){gathered, held});
     put_raw(writer, (span_t){text.bytes + written, text.size - written});
 }
 
@@ -93,6 +112,10 @@ sink_t json_begin_string(json_writer_t *writer, const char *key) {
     put_key(writer, key);
     put_raw(writer, span_of("\""));
     return (sink_t){write_escaped, writer};
+}
+
+void json_put_escaped(json_writer_t *writer, span_t text) {
+    put_raw(writer, text);
 }
 
 void json_end_string(json_writer_t *writer) {

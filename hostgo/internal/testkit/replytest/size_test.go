@@ -3,6 +3,7 @@ package replytest
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -45,6 +46,31 @@ func callPiece(index int, arguments string) string {
 }
 
 const callsEnd = `data: {"choices":[{"finish_reason":"tool_calls"}]}` + "\n\ndata: [DONE]\n\n"
+
+// Arguments are copied with most escapes left as they are, and must mean the same however they were spelled and split.
+func TestArgumentsKeepTheirMeaningWhateverTheirEscapes(t *testing.T) {
+	spellings := []string{
+		`a`, ` `, `n`, `u`, `/`, `\"`, `\\`, `\/`, `\n`, `\r`, `\t`, `\b`, `\f`, `\u0000`, `\u0022`, `\u005c`, `\u00e9`, `é`, `😀`,
+		`\ud83d`, `\ude00`, "\uFFFD", "\x7f", strings.Repeat("long ", 14),
+	}
+	probe, random := start(t), rand.New(rand.NewPCG(1, 1))
+	for range 200 {
+		text := ""
+		for range random.IntN(30) {
+			text += spellings[random.IntN(len(spellings))]
+		}
+		arguments := fmt.Sprintf(`{"%s": ["%[1]s", {"k": 1}]}`, text)
+		for dialect, body := range map[string]string{
+			"openai": callPiece(0, arguments) + callsEnd,
+			"ollama": `{"message":{"tool_calls":[{"function":{"arguments":` + arguments + `,"name":"\u0066"}}],"content":"a\nb"},"done":true}`,
+		} {
+			_, records := parseAnyhow(t, probe, dialect, body, 1, 3, -1)
+			require.JSONEq(t, arguments, records[0].Arguments)
+			require.NotRegexp(t, `(^|[^\\])(\\\\)*\\ud[89a-f]`, records[0].Arguments, "half of a surrogate pair")
+			require.True(t, dialect == "openai" || records[1].Text == "a\nb")
+		}
+	}
+}
 
 func TestLongCallsMayAlternatePieceByPiece(t *testing.T) {
 	body := callPiece(0, `{"a":"`) + callPiece(1, `{"b":"`)

@@ -37,7 +37,11 @@ void claw_echo(claw_echo_t *echo, json_token_t token) {
     if (echo->token.write == NULL) {
         echo->token = (quoted ? json_begin_string : json_begin_raw)(writer, NULL);
     }
-    sink_put(echo->token, token.kind >= JSON_TRUE ? span_of(literals[token.kind]) : token.text);
+    if (token.escaped) {
+        json_put_escaped(writer, token.text);
+    } else {
+        sink_put(echo->token, token.kind >= JSON_TRUE ? span_of(literals[token.kind]) : token.text);
+    }
     if (token.partial) {
         return;
     }
@@ -71,6 +75,8 @@ static void take_nested(claw_reply_t *reply, const json_match_t *match) {
         reply->held[CLAW_SLOT_ARGUMENTS].offset = claw_spool_size(&reply->bytes);
         *echo = (claw_echo_t){.writer.sink = {claw_spool_write, &reply->bytes}};
     }
+    json_path_t *path = &reply->document.path;
+    path->reader.keeps_escapes = path->reader.depth > path->depth;
     claw_echo(echo, match->token);
     reply->held[CLAW_SLOT_ARGUMENTS].size = (uint32_t)echo->writer.size;
 }

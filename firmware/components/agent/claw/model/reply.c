@@ -47,14 +47,14 @@ static void echo_arguments(arguments_t *arguments) {
 
 static void take_arguments(void *context, const void *bytes, size_t size) {
     arguments_t *arguments = context;
-    arguments->blank &= span_trim((span_t){bytes, size}).size == 0;
+    arguments->blank = arguments->blank && span_trim((span_t){bytes, size}).size == 0;
     json_feed(&arguments->reader, (span_t){bytes, size});
     echo_arguments(arguments);
 }
 
 // Returns false unless they are an object. None at all, or null, is an empty one.
 static bool copy_arguments(claw_reply_t *reply, const claw_reply_part_t *part, sink_t sink) {
-    arguments_t arguments = {.echo.writer.sink = sink, .blank = true};
+    arguments_t arguments = {.reader.keeps_escapes = true, .echo.writer.sink = sink, .blank = true};
     claw_parts_gather(reply, part, CLAW_SLOT_ARGUMENTS, (sink_t){take_arguments, &arguments});
     json_finish(&arguments.reader);
     echo_arguments(&arguments);

@@ -28,6 +28,7 @@ typedef struct {
     json_kind_t kind;
     span_t text;
     bool partial; // another piece of the same token follows
+    bool escaped; // the text is as JSON has it, with no escape but \", \\, \n, \r and \t; see keeps_escapes
 } json_token_t;
 
 // All zeroes is a reader at the start of a document.
@@ -42,6 +43,7 @@ typedef struct {
     uint8_t kind;  // of the token being read
     uint8_t count; // hex digits or UTF-8 bytes read, or the place in a number
     bool finished;
+    bool keeps_escapes; // The caller sets this to copy strings, which then come in far fewer pieces.
     char scratch[2 * UTF8_MAX_BYTES];
 } json_reader_t;
 

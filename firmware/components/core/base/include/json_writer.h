@@ -28,5 +28,8 @@ void json_put_bool(json_writer_t *writer, const char *key, bool value);
 sink_t json_begin_string(json_writer_t *writer, const char *key);
 void json_end_string(json_writer_t *writer);
 
+// Adds text that is escaped already to the open string.
+void json_put_escaped(json_writer_t *writer, span_t text);
+
 // Returns a sink for one value that is JSON already.
 sink_t json_begin_raw(json_writer_t *writer, const char *key);

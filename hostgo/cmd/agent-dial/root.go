@@ -28,6 +28,7 @@ func addCommands(root *cobra.Command) {
 	)
 	group("Setting up",
 		newInstallCommand(),
+		newACPCommand(),
 		newDoctorCommand(),
 		newVoiceCommand(),
 		newUninstallCommand(),

@@ -48,7 +48,7 @@ func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io
 	})
 	defer keeper.Close()
 	// A script that no longer reads has gone, and its events end too.
-	translator = h.Translator(Bridge{keeper.Send, func(order any) { _ = json.NewEncoder(orders).Encode(order) }})
+	translator = h.Translator(Bridge{unlessProxied(keeper.Send), func(order any) { _ = json.NewEncoder(orders).Encode(order) }})
 
 	for lines := bufio.NewReader(events); ; {
 		event, err := lines.ReadBytes('\n')

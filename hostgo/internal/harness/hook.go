@@ -38,7 +38,7 @@ func RunHook(h Hooked, args []string) {
 	if dir, err := home.FromEnv(); err == nil {
 		noteFired(dir, h.Name())
 	}
-	if err := runHook(context.Background(), h, args, os.Stdin, os.Stdout); err != nil {
+	if err := runHook(context.Background(), h, args, os.Stdin, os.Stdout); err != nil && !errors.Is(err, errProxied) {
 		fmt.Fprintf(os.Stderr, "agent-dial %s: %v\n", h.Name(), err)
 	}
 }

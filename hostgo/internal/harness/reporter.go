@@ -35,6 +35,8 @@ type Reporter struct {
 func NewReporter(harness, session, folder string, pid int, caps ...string) (*Reporter, error) {
 	if session == "" {
 		return nil, errors.New("expected a payload with a session_id")
+	} else if isProxied(session) {
+		return nil, errProxied
 	}
 	s := NewSession(harness, session, folder, caps...)
 	s.Hello.At, s.Hello.Notes = time.Now().UnixMilli(), map[string]string{}

@@ -171,7 +171,7 @@ func checkDials(status protocol.Status) []finding {
 	if time.Now().Before(status.PausedUntil) {
 		findings = append(findings, finding{notice, "Port", "paused; `agent-dial resume` takes it back"})
 	}
-	if len(status.Dials) == 0 {
+	if len(status.Dials)+len(status.Desks) == 0 {
 		findings = append(findings, finding{notice, "Dial", "none attached; plug one in, or run `agent-dial sim`"})
 	}
 	return findings

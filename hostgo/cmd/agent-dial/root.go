@@ -22,6 +22,7 @@ func addCommands(root *cobra.Command) {
 		}
 	}
 	group("Every day",
+		newOpenCommand(),
 		newSimCommand(),
 		newStatusCommand(),
 		newLogCommand(), newRepliesCommand(),
@@ -29,6 +30,8 @@ func addCommands(root *cobra.Command) {
 	group("Setting up",
 		newInstallCommand(),
 		newACPCommand(),
+		newAutostartCommand(),
+		newPhoneCommand(),
 		newDoctorCommand(),
 		newVoiceCommand(),
 		newUninstallCommand(),
@@ -70,7 +73,7 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "agent-dial",
 		Short: "Watch, approve and stop your coding agents from a desk dial",
-		Example: `  agent-dial sim                       open the virtual dial in a browser
+		Example: `  agent-dial open                      see every session in a browser
   agent-dial install                   connect your coding agents
   agent-dial ask "Ship it?" && ./ship  ask from a script`,
 		Version:       version.Release,

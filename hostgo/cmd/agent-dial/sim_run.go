@@ -18,6 +18,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sim"
 	"agentdial/hostgo/internal/sim/demo"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/sim/machine/claw"
 	"agentdial/hostgo/internal/sim/machine/lua"
@@ -32,18 +33,15 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	if err != nil {
 		return err
 	}
-	// Two agents in one folder would fire each schedule twice and spoil each other's files.
-	agentLock := flock.New(hub.Home.Path("claw.lock"))
-	defer agentLock.Close()
 	radio, err := openRadio(hub.Home, flags.wifi)
 	if err != nil {
 		return err
 	}
-	dial, err := startDial(cmd, hub.Home, flags, agentLock, radio)
+	dial, stopDial, err := startDial(cmd, hub.Home, flags, radio)
 	if err != nil {
 		return err
 	}
-	defer dial.Close()
+	defer stopDial()
 	if radio != nil {
 		stopServing, err := serveRadio(dial, radio, hub.Home)
 		if err != nil {
@@ -75,7 +73,7 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	}
 
 	if !flags.headless {
-		server, err := servePage(cmd, dial, hub.Home, flags)
+		server, err := servePage(cmd, dial, hub, flags)
 		if err != nil {
 			return err
 		}
@@ -89,10 +87,10 @@ func runSim(cmd *cobra.Command, flags simFlags) error {
 	return nil
 }
 
-func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, agentLock *flock.Flock, radio *sim.Radio) (*sim.Dial, error) {
+func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, radio *sim.Radio) (dial *sim.Dial, stop func(), err error) {
 	board, err := scene.ParseBoard(flags.board)
 	if err != nil {
-		return nil, usageErrorf("--board: %w", err)
+		return nil, nil, usageErrorf("--board: %w", err)
 	}
 	options := sim.Options{Port: machine.Options{Board: board, Version: version.Release, Flash: machine.FolderFlash(folder.Path("flash"))}}
 	if radio != nil {
@@ -101,21 +99,40 @@ func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, agentLock *f
 	options.LiveMic = flags.mic == "" && !flags.headless && !flags.stdio
 	if flags.mic != "" {
 		if options.Mic, err = sim.ReadWAV(flags.mic); err != nil {
-			return nil, usageErrorf("--mic: %w", err)
+			return nil, nil, usageErrorf("--mic: %w", err)
 		}
 	}
-	if err := folder.Create(); err != nil {
-		return nil, err
+	number, lock, err := claimDialNumber(folder)
+	if err != nil {
+		return nil, nil, err
 	}
-	switch held, err := agentLock.TryLock(); {
-	case err != nil:
-		return nil, err
-	case held:
+	// Two dials in one folder would overwrite each other's settings, and two agents would fire each schedule twice.
+	if number == 1 {
 		options.Claw = &claw.Options{Version: version.Release, Extension: lua.Extension(), Files: claw.FolderFiles(filepath.Join(folder.Path("flash"), "files"))}
-	case !flags.stdio:
-		cmd.PrintErrln("Another virtual dial is running claw, so this one goes without.")
+	} else {
+		options.Port.Flash = machine.LayeredFlash{Own: machine.FolderFlash(folder.Path(fmt.Sprint("flash-", number))), Shared: options.Port.Flash}
+		if !flags.stdio {
+			cmd.PrintErrln("Another virtual dial is running claw, so this one goes without.")
+		}
 	}
-	return sim.New(options), nil
+	dial = sim.New(options)
+	return dial, func() {
+		dial.Close()
+		_ = lock.Close() // The process is ending.
+	}, nil
+}
+
+// claimDialNumber returns the lowest number that no running virtual dial has.
+func claimDialNumber(folder home.Dir) (int, *flock.Flock, error) {
+	if err := folder.Create(); err != nil {
+		return 0, nil, err
+	}
+	for number, name := 1, "claw.lock"; ; number, name = number+1, fmt.Sprintf("flash-%d.lock", number+1) {
+		lock := flock.New(folder.Path(name))
+		if held, err := lock.TryLock(); held || err != nil {
+			return number, lock, err
+		}
+	}
 }
 
 // serveStdio ends with its input, or at Ctrl-C, which does not interrupt a read.
@@ -130,13 +147,15 @@ func serveStdio(cmd *cobra.Command, dial *sim.Dial) error {
 	}
 }
 
-func servePage(cmd *cobra.Command, dial *sim.Dial, folder home.Dir, flags simFlags) (*web.Server, error) {
+func servePage(cmd *cobra.Command, dial *sim.Dial, hub client.Client, flags simFlags) (*web.Server, error) {
 	executable, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	command := web.Command(executable, string(folder))
-	server, err := web.Start(dial, web.Options{Port: int(flags.port), Command: command, Demo: flags.demo, Board: scene.Board(flags.board)})
+	server, err := web.Start(&web.Page{
+		Hub: hub, Command: web.Command(executable, string(hub.Home)), Demo: flags.demo, Board: scene.Board(flags.board),
+		Dial: func() (frontend.Dial, func()) { return dial, func() {} },
+	}, int(flags.port))
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,10 @@ func printStatus(out io.Writer, status protocol.Status) error {
 }
 
 func printDials(table io.Writer, status protocol.Status) {
-	heading(table, "Dials", len(status.Dials), "none; plug one in, or run 'agent-dial sim'")
+	heading(table, "Dials", len(status.Dials)+len(status.Desks), "none; plug one in, or run 'agent-dial sim'")
+	for _, desk := range status.Desks {
+		fmt.Fprintf(table, "  desk\t%s\n", desk)
+	}
 	for _, d := range status.Dials {
 		pairing := ""
 		if d.Paired {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -8,23 +10,29 @@ import (
 
 	"agentdial/hostgo/internal/harness/all"
 	"agentdial/hostgo/internal/harness/install"
+	"agentdial/hostgo/internal/web/service"
 )
 
 func newUninstallCommand() *cobra.Command {
 	return harnessCommand(installer.uninstall, &cobra.Command{
 		Use:   "uninstall [HARNESS...]",
 		Short: "Disconnect your coding agents from the dial",
-		Long:  "Take the dial's plugin or hooks out of the coding agents that you name, or of all.",
+		Long: `Take the dial's plugin or hooks out of the coding agents that you name, or of all.
+With no name, also end the desk page's server and turn autostart off.`,
 		Example: `  agent-dial uninstall
   agent-dial uninstall claude --dry-run`,
 	})
 }
 
 func (in installer) uninstall(harnesses []install.Harness) error {
+	var deskErr error
 	if len(harnesses) == 0 {
 		harnesses = all.Harnesses
+		if deskErr = in.disableAutostart(); deskErr == nil && !in.dryRun {
+			deskErr = service.Stop(context.Background(), in.home)
+		}
 	}
-	if err := forEach(harnesses, in.disconnect); err != nil || in.dryRun {
+	if err := errors.Join(deskErr, forEach(harnesses, in.disconnect)); err != nil || in.dryRun || loginServer(in.home).Enabled() {
 		return err
 	}
 	return install.RemoveUnusedBinary(in.home)

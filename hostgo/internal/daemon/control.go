@@ -40,6 +40,8 @@ func (d *daemon) serveControl(conn net.Conn) {
 		d.attach(usb.New(readThrough{conn, reader}), dialview.Socket{Trusted: true, Listen: limits.PortSilence}).run()
 	case protocol.Monitor:
 		d.monitor(conn)
+	case protocol.DeskAttach:
+		d.serveDesk(conn, reader, request)
 	case protocol.ClawJob:
 		d.serveClaw(conn, reader, request)
 	case protocol.ShellAttach:
@@ -68,6 +70,8 @@ func (d *daemon) carryOut(request protocol.Message) (err error) {
 		d.do(func(*hub.Hub) { err = d.dials.Pair() })
 	case protocol.BoardForget:
 		d.do(func(*hub.Hub) { err = d.dials.Forget() })
+	case protocol.DeskDo:
+		err = errors.New("desk.do comes after desk, on the same connection")
 	case protocol.Toast:
 		d.do(func(*hub.Hub) { d.dials.Toast(request.Text) })
 	}
@@ -83,7 +87,10 @@ func result(err error) protocol.Message {
 
 func (d *daemon) status() protocol.Status {
 	var status protocol.Status
-	d.do(func(*hub.Hub) { status = d.dials.Status() })
+	d.do(func(*hub.Hub) {
+		status = d.dials.Status()
+		status.Desks = d.desks.Names()
+	})
 	status.PID, status.Ports = os.Getpid(), append(d.ports.problems(), d.radio.problems(status.Dials)...)
 	status.Transcriber = speech.Overridden()
 	if until := d.Home.PausedUntil(); time.Now().Before(until) {

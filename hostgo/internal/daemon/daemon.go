@@ -15,6 +15,7 @@ import (
 	"agentdial/hostgo/internal/daemon/speech"
 	"agentdial/hostgo/internal/daemon/usb"
 	"agentdial/hostgo/internal/hub"
+	"agentdial/hostgo/internal/hub/deskview"
 	"agentdial/hostgo/internal/hub/dialview"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
@@ -51,6 +52,7 @@ type daemon struct {
 	mu       sync.Mutex
 	hub      *hub.Hub
 	dials    *dialview.View
+	desks    *deskview.View
 	timer    *time.Timer
 	armedFor time.Time
 	monitors map[*outbox]bool
@@ -71,7 +73,8 @@ func Run(ctx context.Context, config Config) error {
 		Record: d.record, Keep: d.keep,
 		RecordsText: d.recordsText,
 	})
-	d.dials = dialview.New(d.hub, dialview.Env{Host: host, Random: random, Transcribe: d.transcribe, Store: config.Home})
+	d.dials = dialview.New(d.hub, dialview.Env{Host: host, Random: random, Transcribe: d.transcribe, Store: config.Home, ShowTerminal: d.showTerminal})
+	d.desks = deskview.New(d.hub, d.dials.Recap)
 	d.do(func(h *hub.Hub) { h.Restore(d.Home.Sessions()) })
 	d.Log.Info("hub started", "version", config.Build.Release, "pid", os.Getpid(), "home", config.Home)
 
@@ -172,7 +175,7 @@ func (d *daemon) patrol() {
 		d.scopes.scan()
 		mayExit, watched := d.ExitWhenIdle && !d.scopes.inUse(), 0
 		d.do(func(h *hub.Hub) {
-			if mayExit && h.Idle() && len(d.monitors) == 0 {
+			if mayExit && h.Idle() && len(d.monitors) == 0 && !d.desks.Attached() {
 				d.stop()
 			}
 			watched, _ = d.dials.Screens()

@@ -43,7 +43,7 @@ func shape(t reflect.Type) any {
 		return "boolean"
 	case reflect.Float64:
 		return "number"
-	case reflect.Int, reflect.Int64, reflect.Uint32:
+	case reflect.Int, reflect.Int64, reflect.Uint32, reflect.Uint64:
 		return "integer"
 	}
 	if t.Kind() == reflect.String || t == reflect.TypeFor[time.Time]() {

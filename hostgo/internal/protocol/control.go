@@ -8,9 +8,9 @@ import (
 var (
 	FromControl = Vocabulary{
 		StatusGet{}, Attach{}, Monitor{}, Toast{}, BoardPair{}, BoardForget{}, PortsRescan{}, Quit{},
-		Share{}, Tunnel{}, ClawJob{}, ShellAttach{}, ShellIn{}, WiFi{},
+		Share{}, Tunnel{}, ClawJob{}, ShellAttach{}, ShellIn{}, WiFi{}, DeskAttach{}, DeskDo{},
 	}
-	ToControl = Vocabulary{OK{}, Status{}, Traffic{}, Error{}, ClawOut{}, ShellOut{}}
+	ToControl = Vocabulary{OK{}, Status{}, Traffic{}, Error{}, ClawOut{}, ShellOut{}, DeskUpdate{}, DeskTurn{}, DeskRequest{}, DeskDone{}}
 )
 
 // StatusGet asks for a Status.
@@ -63,6 +63,8 @@ type Status struct {
 	Dials     []DialStatus     `json:"dials"`
 	Sessions  []SessionStatus  `json:"sessions"`
 	Questions []QuestionStatus `json:"questions"`
+	// Desks names the open desk pages, and "notifications" while a phone is subscribed. Each counts as a dial.
+	Desks []string `json:"desks,omitempty"`
 	// Ports lists the serial ports that carry no dial, and why.
 	Ports       []PortStatus `json:"ports,omitempty"`
 	PausedUntil time.Time    `json:"pausedUntil,omitzero"`

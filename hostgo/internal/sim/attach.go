@@ -5,30 +5,24 @@ package sim
 import (
 	"context"
 	"io"
-	"time"
-)
 
-// The wait before attaching again doubles while attempts fail.
-const (
-	firstRetry = 50 * time.Millisecond
-	lastRetry  = 2 * time.Second
+	"agentdial/hostgo/internal/client"
 )
 
 // StayAttached serves a link to a hub until the context ends. Whenever the hub goes, as it does when it is killed or
 // a newer one replaces it, attach is called until it gives another link. The first link may be nil.
 func (d *Dial) StayAttached(ctx context.Context, hub io.ReadWriteCloser, attach func(context.Context) (io.ReadWriteCloser, error)) {
-	for wait := firstRetry; ; wait = min(2*wait, lastRetry) {
-		if hub != nil {
-			d.serveHub(ctx, hub)
-			wait = firstRetry
+	client.Reattach(ctx, func() bool {
+		if hub == nil {
+			hub, _ = attach(ctx) // The panel says Not connected if this goes on failing.
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
+		if hub == nil {
+			return false
 		}
-		hub, _ = attach(ctx) // The panel says Not connected if this goes on failing.
-	}
+		d.serveHub(ctx, hub)
+		hub = nil
+		return true
+	})
 }
 
 func (d *Dial) serveHub(ctx context.Context, hub io.ReadWriteCloser) {

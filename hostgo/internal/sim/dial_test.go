@@ -245,7 +245,7 @@ func TestAttachingAgainBacksOff(t *testing.T) {
 		_, err := hub.Read(greeting)
 		require.NoError(t, err)
 		require.Contains(t, string(greeting), `"t":"hello"`)
-		require.LessOrEqual(t, time.Since(began), time.Minute+lastRetry)
+		require.LessOrEqual(t, time.Since(began), time.Minute+(2*time.Second))
 		require.Less(t, attempts, 40)
 	})
 }

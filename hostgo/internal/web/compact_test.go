@@ -62,6 +62,7 @@ func cardputer(p *tab) {
 	require.Equal(p.t, "Deny", decision())
 
 	p.waitText("wc -c")
+	p.sitOutGuard()
 	p.do(chromedp.KeyEvent("\r"))
 	p.waitText("wc -c 3")
 	requireQuiet()

@@ -38,7 +38,10 @@ func (p *tab) listener() {
 	p.t.Cleanup(func() { _ = conn.Close() })
 }
 
-func TestATakeHearsTheBrowsersMicrophone(t *testing.T) {
+// awaitTranscriber lets the hub notice a new one, which it looks for with each scan of the ports.
+func (p *tab) awaitTranscriber() { time.Sleep(2 * limits.PortScan) }
+
+func TestARecordingHearsTheBrowsersMicrophone(t *testing.T) {
 	const toneHz = 500
 	var pcm []byte
 	for i := range limits.PCMRateHz {
@@ -52,6 +55,7 @@ func TestATakeHearsTheBrowsersMicrophone(t *testing.T) {
 	require.NoError(t, p.rig.Client.Home.SaveVoice([]string{"sh", "-c", `cp "$0" "$1.new" && mv "$1.new" "$1"`, "{wav}", heard}))
 	p.run(spy)
 	p.listener()
+	p.awaitTranscriber()
 
 	p.locate("Voice")
 	require.Zero(t, eval[int](p, "streams.length"))
@@ -77,9 +81,11 @@ func TestATakeHearsTheBrowsersMicrophone(t *testing.T) {
 	require.Greater(t, waves[period], 50+waves[period-1]+waves[period+1], "%v", waves)
 }
 
-func TestARefusedMicrophoneEndsTheTakeAndSaysWhy(t *testing.T) {
+func TestARefusedMicrophoneEndsTheRecordingAndSaysWhy(t *testing.T) {
 	p := openTab(startChromium(t, chromedp.Flag("use-fake-device-for-media-stream", true), chromedp.Flag("deny-permission-prompts", true)), t)
+	require.NoError(t, p.rig.Client.Home.SaveVoice([]string{"cat", "{wav}"}))
 	p.listener()
+	p.awaitTranscriber()
 	p.click("Voice")
 	p.waitFor(`document.querySelector("#microphone").innerText.startsWith("The microphone is blocked. Allow it")`)
 	p.waitFor(control("Voice"))

@@ -52,7 +52,7 @@ func firstRun(p *tab) {
 	shell := exec.Command("sh", "-c", "exec env "+eval[string](p, `document.querySelectorAll("#connect code")[1].textContent`))
 	shell.Env = []string{"HOME=" + p.t.TempDir(), "AGENT_DIAL_PORT=none"}
 	ask := dialtest.StartProcess(p.t, shell)
-	p.waitFor(`document.title == "(1) Waiting for you · Agent Dial"`)
+	p.waitFor(`document.title.startsWith("(1) Waiting for you: ")`)
 	require.Contains(p.t, eval[string](p, `document.querySelector("#icon").href`), "waiting")
 	require.Equal(p.t, []int{limits.BeepHz, limits.BeepHz, limits.BeepHz}, eval[[]int](p, "tones"))
 	p.click("Yes")
@@ -149,7 +149,7 @@ func laggingPage(p *tab) {
 	x, y := p.locate("Allow")
 
 	// The page stops drawing, while the dial moves on to a card with its Allow in the same place.
-	p.run(`window.realFrame = requestAnimationFrame; requestAnimationFrame = draw => { window.missed = draw }`)
+	p.run(`window.realFrame = requestAnimationFrame; window.missed = []; requestAnimationFrame = draw => { missed.push(draw) }`)
 	withdraw()
 	p.waitFor(`document.title == "Agent Dial"`)
 	decision, _ := p.ask("make mischief")
@@ -160,7 +160,7 @@ func laggingPage(p *tab) {
 	p.do(chromedp.MouseClickXY(x, y))
 
 	// It catches up, and a click lands in that same instant.
-	p.run(`requestAnimationFrame = realFrame; missed(); ` + control("Allow") + `?.click()`)
+	p.run(`requestAnimationFrame = realFrame; missed.forEach(draw => draw()); ` + control("Allow") + `?.click()`)
 	p.waitText("make mischief")
 
 	// So does one as the tab comes back into view.

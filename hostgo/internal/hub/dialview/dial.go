@@ -152,6 +152,8 @@ func (v *View) fromPerson(d *Dial, m protocol.Message) {
 		if s := v.tiles[m.ID]; s != nil {
 			v.stop(d, s)
 		}
+	case link.TerminalShow:
+		onShown(m.ID, func(s *hub.Session) { v.showTerminal(d, s) })
 	case link.CardTouch:
 		if r := v.offeredTo(d, m.ID, m.RequestID); r != nil {
 			v.hub.ExtendHold(r)

@@ -86,3 +86,11 @@ func (s *tile) waiting() string {
 	}
 	return cmp.Or(glance(link.Preview, s.Waits[0].Line()), "A request")
 }
+
+// Recap returns the line that a session's tile has for its last answer, so that a desk says the same.
+func (v *View) Recap(id string) string {
+	if s := v.tiles[id]; s != nil {
+		return s.recap
+	}
+	return ""
+}

@@ -20,7 +20,9 @@ type Env struct {
 	Random func(bytes int) string
 	// Transcribe must not block, and must lead to one call of Transcribed.
 	Transcribe func(Sound)
-	Store      Store
+	// ShowTerminal must not block. It calls done later, on the hub's goroutine, with a line for the person.
+	ShowTerminal func(s *hub.Session, done func(line string))
+	Store        Store
 }
 
 // Store keeps what outlasts the hub.

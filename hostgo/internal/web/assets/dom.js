@@ -10,3 +10,84 @@ export function find(selector, within = document) {
   }
   return element;
 }
+
+/** @typedef {Node | string | false | undefined} Child */
+
+/**
+ * Makes an element. A string among its children is always text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Record<string, string>} [attributes] A string is the class.
+ * @param {Child[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(typeof attributes === "string" ? { class: attributes } : attributes)) {
+    element.setAttribute(name, value);
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Fills an element only if what it is drawn from has changed, since a screen reader repeats what is redrawn.
+ * @param {Element} element
+ * @param {unknown} source
+ * @param {() => Child[]} draw
+ */
+export function redraw(element, source, draw) {
+  const key = JSON.stringify(source);
+  if (drawnFrom.get(element) !== key) {
+    drawnFrom.set(element, key);
+    fill(element, ...draw());
+  }
+}
+
+/**
+ * Makes a button, with the key that presses it.
+ * @param {string} label
+ * @param {(event: Event) => void} press
+ * @param {{key?: string, look?: string}} [options]
+ */
+export function button(label, press, { key, look = "" } = {}) {
+  const element = make("button", { type: "button", class: look }, make("span", {}, label));
+  if (key) {
+    element.setAttribute("aria-keyshortcuts", key);
+    element.append(make("kbd", { "aria-hidden": "true" }, key === "Enter" ? "↵" : key));
+  }
+  element.addEventListener("click", press);
+  return element;
+}
+
+/**
+ * Reports whether keys that go to a target make text.
+ * @param {EventTarget | null} target
+ */
+export function takesText(target) {
+  return target instanceof Element && target.matches("textarea, input:not([type=radio], [type=checkbox])");
+}
+
+let toastTimer = 0;
+
+/**
+ * Says something in the top bar, where it covers no request.
+ * @param {string} text
+ * @param {"good" | "bad"} [tone]
+ */
+export function toast(text, tone = "good") {
+  const element = find("#toast");
+  fill(element, make("span", tone, text));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(element), tone === "bad" ? 7000 : 3000);
+}

@@ -1,49 +1,96 @@
-// The virtual dial's page. It draws what the firmware presents and reports what the person does; it decides nothing.
+// The desk page. It shows what the hub says and reports what the person does; the hub decides.
 
-/** @import { Setup } from "./socket.js" */
-import { blank, show } from "./glass.js";
-import { listen, release } from "./input.js";
-import { listenToKeyboard } from "./keyboard.js";
-import { record } from "./microphone.js";
-import { describe, describeStopped, fillCommands } from "./panel.js";
-import { connect } from "./socket.js";
-import { enableSound, holdTone, playBeep } from "./sound.js";
+import { isSim, offerTicket } from "./connection.js";
+import { reconsider, select, showDetail } from "./desk/detail.js";
+import { listenToDialogs, showSettings } from "./desk/dialogs.js";
+import { listenToKeys } from "./desk/keys.js";
+import { connect, server } from "./desk/link.js";
+import { showList } from "./desk/list.js";
+import { describe, fillCommands } from "./desk/panel.js";
+import { clearSettled, listenToWorker } from "./desk/push.js";
+import { apply, forget } from "./desk/sessions.js";
+import { find } from "./dom.js";
 
-/** @type {Setup} */
-let setup;
+const dialToggle = find("#toggle-dial");
+const wide = matchMedia("(min-width: 900px)");
 
-/** Beeps from before this page connected are not played. */
-let beeps = Number.POSITIVE_INFINITY;
+/** @type {typeof import("./dial/dial.js") | undefined} */
+let dial;
 
-enableSound();
-connect({
-  setup(message) {
-    if (!document.body.dataset.board) {
-      document.body.dataset.board = message.board || "stopwatch";
-      listen(document.body.dataset.board);
-      if (message.board === "cardputer") {
-        listenToKeyboard();
-      }
-    }
-    setup = message;
-    fillCommands(setup);
+/** The round dial runs only while it is in view. `sim` is for the dial, so there it shows at any size. */
+async function placeDial() {
+  const possible = Boolean(server.welcome?.dial);
+  const shown = possible && (isSim || (wide.matches && localStorage.getItem("dial") !== "off"));
+  dialToggle.hidden = !possible || isSim || !wide.matches;
+  dialToggle.ariaPressed = String(shown);
+  document.body.classList.toggle("with-dial", shown);
+  dial ??= shown ? await import("./dial/dial.js") : undefined;
+  dial?.run(document.body.classList.contains("with-dial") && server.state !== "unpaired");
+}
+
+function show() {
+  describe();
+  reconsider();
+  showList();
+  showDetail();
+}
+
+/**
+ * Acts on a pairing link or a notification's link, and takes either out of the address bar.
+ * @param {string} address
+ */
+function follow(address) {
+  const fragment = new URLSearchParams(address.slice(address.indexOf("#") + 1));
+  const [ticket, session] = [fragment.get("pair"), fragment.get("session")];
+  history.replaceState(null, "", location.pathname);
+  if (session) {
+    select(session);
+  }
+  offerTicket(ticket?.trim() ?? "");
+  return Boolean(ticket);
+}
+
+follow(location.hash);
+const reconnect = connect({
+  welcome() {
+    fillCommands();
+    placeDial();
   },
-  picture(picture) {
-    // A hidden tab draws nothing, but it still beeps and changes its title.
-    show(picture);
-    describe(picture, setup);
-    record(picture.record);
-    if (picture.beeps > beeps) {
-      playBeep(setup.beep);
-    }
-    beeps = picture.beeps;
-    holdTone(picture.tone);
+  update(update) {
+    apply(update);
+    show();
+    clearSettled();
   },
-  closed() {
-    holdTone(0);
-    release();
-    record(false);
-    blank();
-    describeStopped();
+  settings() {
+    showSettings();
+    show();
+  },
+  lost() {
+    forget();
+    show();
+    placeDial();
   },
 });
+
+addEventListener("hashchange", () => follow(location.hash) && reconnect());
+find("#pair form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const field = /** @type {HTMLInputElement} */ (find("#pair input"));
+  follow(field.value.includes("#") ? field.value : `#pair=${field.value}`);
+  field.value = "";
+  reconnect();
+});
+wide.addEventListener("change", placeDial);
+dialToggle.addEventListener("click", () => {
+  localStorage.setItem("dial", dialToggle.ariaPressed === "true" ? "off" : "on");
+  placeDial();
+});
+document.body.classList.toggle("sim", isSim);
+fillCommands();
+listenToKeys();
+listenToDialogs();
+listenToWorker(select);
+// In `sim` the keys start on the dial, and otherwise on the desk.
+if (!isSim) {
+  find("#detail").focus();
+}

@@ -1,7 +1,7 @@
 // The Cardputer's keyboard: the computer's own keys, and drawn ones for a pointer.
 
-import { find } from "./dom.js";
-import { seenAt, typing } from "./glass.js";
+import { find } from "../dom.js";
+import { isForDial, seenAt, typing } from "./glass.js";
 import { send } from "./socket.js";
 
 // These numbers are those of gesture.Key.
@@ -98,7 +98,7 @@ function isForBrowser({ key, metaKey, altKey, ctrlKey, shiftKey, target }) {
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
   const key = keyOf(event.key);
-  if (key === undefined || isForBrowser(event)) {
+  if (key === undefined || !isForDial(event) || isForBrowser(event)) {
     return;
   }
   event.preventDefault();

@@ -18,6 +18,7 @@ import (
 
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/frontend"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/testkit/dialtest"
 )
@@ -25,7 +26,7 @@ import (
 func start(t *testing.T) *Server {
 	dial := sim.New(sim.Options{})
 	t.Cleanup(dial.Close)
-	server, err := Start(dial, Options{})
+	server, err := Start(&Page{Dial: func() (frontend.Dial, func()) { return dial, func() {} }}, 0)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = server.Close() })
 	return server
@@ -76,7 +77,7 @@ func requireClosed(t *testing.T, socket *websocket.Conn) {
 	require.NoError(t, ctx.Err(), "the socket stayed open")
 }
 
-func (s *Server) origin() string { return "http://127.0.0.1:" + s.port }
+func (s *Server) origin() string { return "http://127.0.0.1:" + port(s) }
 
 func TestOnlyTheSecretPathOpensAnything(t *testing.T) {
 	s := start(t)
@@ -97,11 +98,11 @@ func TestOnlyTheSecretPathOpensAnything(t *testing.T) {
 
 func TestOtherSitesAreRefusedEvenWithTheSecret(t *testing.T) {
 	s := start(t)
-	require.Equal(t, http.StatusOK, get(t, s.URL(), "Host", "localhost:"+s.port).status)
-	for _, host := range []string{"example.com:" + s.port, "localhost.example.com:" + s.port, "127.0.0.1"} {
+	require.Equal(t, http.StatusOK, get(t, s.URL(), "Host", "localhost:"+port(s)).status)
+	for _, host := range []string{"example.com:" + port(s), "localhost.example.com:" + port(s), "127.0.0.1"} {
 		require.Equal(t, http.StatusForbidden, get(t, s.URL(), "Host", host, "Origin", "http://"+host).status, host)
 	}
-	for _, origin := range []string{"", "null", "http://example.com", "http://127.0.0.1:1", "https://127.0.0.1:" + s.port} {
+	for _, origin := range []string{"", "null", "http://example.com", "http://127.0.0.1:1", "https://127.0.0.1:" + port(s)} {
 		_, err := openSocket(t, s.URL(), origin)
 		require.ErrorContains(t, err, "403", origin)
 	}
@@ -156,14 +157,14 @@ func TestBadInputEndsItsSocketAndLetsGo(t *testing.T) {
 	s := start(t)
 	waitLeft := func(down bool) {
 		require.Eventually(t, func() bool {
-			state, _ := s.dial.Watch()
+			state, _ := dialOf(s).Watch()
 			return state.Left == down
 		}, dialtest.Patience, time.Millisecond)
 	}
 	for _, bad := range []string{"{", `{"act":"move","x":1e9}`, `{"act":"` + strings.Repeat("x", limits.PCMFrameBytes) + `"}`} {
 		socket, err := openSocket(t, s.URL(), s.origin())
 		require.NoError(t, err)
-		state, _ := s.dial.Watch()
+		state, _ := dialOf(s).Watch()
 		require.NoError(t, wsjson.Write(t.Context(), socket, input{Act: "press", Part: gesture.LeftPusher, Look: state.Look}))
 		waitLeft(true)
 		require.NoError(t, socket.Write(t.Context(), websocket.MessageText, []byte(bad)))
@@ -174,8 +175,15 @@ func TestBadInputEndsItsSocketAndLetsGo(t *testing.T) {
 
 func TestATakenPortSaysWhatToDo(t *testing.T) {
 	s := start(t)
-	port, err := strconv.Atoi(s.port)
+	port, err := strconv.Atoi(port(s))
 	require.NoError(t, err)
-	_, err = Start(s.dial, Options{Port: port})
+	_, err = Start(&Page{}, port)
 	require.ErrorContains(t, err, "--port")
+}
+
+func port(s *Server) string { return strings.TrimPrefix(s.page.Origins[0], "http://127.0.0.1:") }
+
+func dialOf(s *Server) frontend.Dial {
+	dial, _ := s.page.Dial()
+	return dial
 }

@@ -1,12 +1,15 @@
 // Turns mouse, touch, wheel and keys into what a hand does to the dial. The firmware decides what that means.
 
 /** @import { Gesture, Part, Point } from "./socket.js" */
-import { find } from "./dom.js";
-import { glass, panelPoint, screen, seenAt } from "./glass.js";
+import { find } from "../dom.js";
+import { glass, isForDial, moveFocus, panelPoint, screen, seenAt } from "./glass.js";
 import { send } from "./socket.js";
 
 /** How long the wheel must rest between two swipes. */
 const WHEEL_REST_MS = 150;
+
+/** On a card, how often a wheel that never rests turns the page. */
+const WHEEL_PAGE_MS = 600;
 
 /** @typedef {{pushers: Record<string, Part>, gestures(): Record<string, Gesture>}} Keymap */
 
@@ -33,7 +36,8 @@ let keymap;
  */
 const held = new Map();
 
-let wheelRestsUntil = 0;
+/** When the wheel last moved and last swiped, and its largest step since it rested. */
+const wheel = { movedAt: Number.NEGATIVE_INFINITY, swipedAt: Number.NEGATIVE_INFINITY, peak: 0 };
 
 /**
  * Starts passing input to the dial. A board with a keyboard has no keymap, since its keys are its own.
@@ -51,7 +55,7 @@ export function listen(board) {
   }
   if (KEYMAPS[board]) {
     keymap = KEYMAPS[board];
-    addEventListener("keydown", onKeyDown);
+    addEventListener("keydown", onKeyDown, true);
     addEventListener("keyup", onKeyUp);
   }
   addEventListener("click", onClick);
@@ -146,12 +150,13 @@ function onWheel(event) {
     return;
   }
   event.preventDefault();
-  const rested = event.timeStamp >= wheelRestsUntil;
-  // On a card the wheel must really stop, or a trackpad's momentum would turn pages unread.
-  if (rested || screen() === "question") {
-    wheelRestsUntil = event.timeStamp + WHEEL_REST_MS;
-  }
-  if (rested) {
+  const [now, step] = [event.timeStamp, Math.abs(event.deltaY)];
+  const rested = now - wheel.movedAt >= WHEEL_REST_MS;
+  Object.assign(wheel, { movedAt: now, peak: rested ? step : Math.max(wheel.peak, step) });
+  // A trackpad's momentum must not turn a card's pages unread. It fades, and a turned wheel does not.
+  const steady = step >= 0.9 * wheel.peak && now - wheel.swipedAt >= WHEEL_PAGE_MS;
+  if (screen() === "question" ? rested || steady : now - wheel.swipedAt >= WHEEL_REST_MS) {
+    wheel.swipedAt = now;
     play(event, event.deltaY > 0 ? "scroll-down" : "scroll-up");
   }
 }
@@ -163,6 +168,9 @@ function onWheel(event) {
  */
 function actionOf(event) {
   const { key, target } = event;
+  if (!isForDial(event)) {
+    return undefined;
+  }
   if ((key === "Enter" || key === " ") && target instanceof HTMLButtonElement) {
     return target.closest(".dial") ? () => activate(event, target) : undefined;
   }
@@ -171,7 +179,8 @@ function actionOf(event) {
     return () => press(event, pusher, key);
   }
   const gesture = keymap.gestures()[key];
-  return gesture && (() => play(event, gesture));
+  const step = { "scroll-down": 1, "scroll-up": -1 }[String(gesture)];
+  return gesture && (() => (step && moveFocus(step)) || play(event, gesture));
 }
 
 /** @param {KeyboardEvent} event */

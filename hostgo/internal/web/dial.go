@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
-	"net/http"
 	"time"
 
 	"github.com/coder/websocket"
@@ -17,14 +16,12 @@ import (
 	"agentdial/hostgo/internal/sim/svg"
 )
 
-// The socket's messages. assets/socket.js describes the same shapes to the page.
+// The dial socket's messages. assets/dial/socket.js describes the same shapes to the page.
 type (
 	// setup is the first message to a page.
 	setup struct {
-		Command string      `json:"command"`
-		Demo    bool        `json:"demo"`
-		Board   scene.Board `json:"board"`
-		Beep    beep        `json:"beep"`
+		Board scene.Board `json:"board"`
+		Beep  beep        `json:"beep"`
 	}
 
 	beep struct {
@@ -36,22 +33,18 @@ type (
 
 	// picture is every later one.
 	picture struct {
-		Look      uint64       `json:"look"`
-		Guard     uint32       `json:"guard"`
-		Screen    string       `json:"screen"`
-		Face      string       `json:"face"`
-		Controls  []scene.Node `json:"controls"`
-		Light     int          `json:"light"`
-		Beeps     int          `json:"beeps"`
-		Tone      int          `json:"tone"`
-		Left      bool         `json:"left"`
-		Right     bool         `json:"right"`
-		Connected bool         `json:"connected"`
-		Sessions  int          `json:"sessions"`
-		Asking    int          `json:"asking"`
-		Done      int          `json:"done"`
-		Typing    bool         `json:"typing"`
-		Record    bool         `json:"record"`
+		Look     uint64       `json:"look"`
+		Guard    uint32       `json:"guard"`
+		Screen   string       `json:"screen"`
+		Face     string       `json:"face"`
+		Controls []scene.Node `json:"controls"`
+		Light    int          `json:"light"`
+		Beeps    int          `json:"beeps"`
+		Tone     int          `json:"tone"`
+		Left     bool         `json:"left"`
+		Right    bool         `json:"right"`
+		Typing   bool         `json:"typing"`
+		Record   bool         `json:"record"`
 	}
 
 	// input is what a page sends as text. Its binary messages are PCM.
@@ -69,60 +62,66 @@ type (
 // scrollPx is how far one key or notch of the wheel drags.
 const scrollPx = 120
 
-func (s *Server) serveSocket(valid context.Context, w http.ResponseWriter, r *http.Request) {
-	socket, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return // Accept has replied.
-	}
-	defer socket.CloseNow()                   //nolint:errcheck // The page has gone either way.
-	socket.SetReadLimit(limits.PCMFrameBytes) // That is also far more than any input needs.
+// dialSocket is one page that shows the dial.
+type dialSocket struct {
+	*Page
+	dial frontend.Dial
+	hand frontend.Hand
+}
 
-	hand := s.dial.Hand()
-	defer hand.Release()
-	defer s.discardRecording(hand)
-	open, leave := context.WithCancel(valid)
+func (p *Page) serveDial(open context.Context, socket *websocket.Conn, _ Visitor) {
+	socket.SetReadLimit(limits.PCMFrameBytes) // That is also far more than any input needs.
+	dial, leaveDial := p.Dial()
+	if dial == nil {
+		return
+	}
+	defer leaveDial()
+	s := dialSocket{p, dial, dial.Hand()}
+	defer s.hand.Release()
+	defer s.discardRecording()
+	open, leave := context.WithCancel(open)
 	defer leave()
 	go func() {
 		defer leave()
-		s.sendStates(open, socket, hand)
+		s.sendStates(open, socket)
 	}()
 
 	for {
 		var in input
 		switch kind, data, err := socket.Read(open); {
 		case err == nil && kind == websocket.MessageBinary:
-			s.record(hand, data)
+			s.record(data)
 		case err == nil && json.Unmarshal(data, &in) == nil:
-			s.handleInput(hand, in)
+			s.handleInput(in)
 		default:
 			return
 		}
 	}
 }
 
-func (s *Server) record(hand frontend.Hand, pcm []byte) {
+func (s dialSocket) record(pcm []byte) {
 	samples := make([]int16, len(pcm)/2)
-	if _, err := binary.Decode(pcm, binary.LittleEndian, samples); err == nil && s.speaker.Load() == hand {
+	if _, err := binary.Decode(pcm, binary.LittleEndian, samples); err == nil && s.speaker.Load() == s.hand {
 		s.dial.Hear(samples)
 	}
 }
 
-func (s *Server) discardRecording(hand frontend.Hand) {
-	if s.speaker.Load() == hand {
+func (s dialSocket) discardRecording() {
+	if s.speaker.Load() == s.hand {
 		s.dial.Deafen()
 	}
 }
 
 // sendStates sends the newest state whenever the page can take one, so a slow page skips states and slows nobody else.
-func (s *Server) sendStates(open context.Context, socket *websocket.Conn, hand frontend.Hand) {
+func (s dialSocket) sendStates(open context.Context, socket *websocket.Conn) {
 	tones := beep{limits.BeepHz, limits.BeepTones, limits.BeepTone.Seconds(), limits.BeepRest.Seconds()}
-	if wsjson.Write(open, socket, setup{s.options.Command, s.options.Demo, s.options.Board, tones}) != nil {
+	if wsjson.Write(open, socket, setup{s.Board, tones}) != nil {
 		return
 	}
 	for {
 		state, changed := s.dial.Watch()
 		shown := pictureOf(state)
-		shown.Record = state.Hearing && s.speaker.Load() == hand
+		shown.Record = state.Hearing && s.speaker.Load() == s.hand
 		if wsjson.Write(open, socket, shown) != nil {
 			return
 		}
@@ -136,50 +135,46 @@ func (s *Server) sendStates(open context.Context, socket *websocket.Conn, hand f
 
 func pictureOf(state frontend.State) picture {
 	return picture{
-		Look:      state.Look,
-		Guard:     state.GuardBegan,
-		Screen:    state.Scene.Screen,
-		Face:      svg.Face(state.Scene),
-		Controls:  append([]scene.Node{}, state.Scene.Controls()...),
-		Light:     state.Light,
-		Beeps:     state.Beeps,
-		Tone:      state.Tone,
-		Left:      state.Left,
-		Right:     state.Right,
-		Connected: state.Connected,
-		Sessions:  state.Sessions,
-		Asking:    state.Asking,
-		Done:      state.Done,
-		Typing:    state.Typing,
+		Look:     state.Look,
+		Guard:    state.GuardBegan,
+		Screen:   state.Scene.Screen,
+		Face:     svg.Face(state.Scene),
+		Controls: append([]scene.Node{}, state.Scene.Controls()...),
+		Light:    state.Light,
+		Beeps:    state.Beeps,
+		Tone:     state.Tone,
+		Left:     state.Left,
+		Right:    state.Right,
+		Typing:   state.Typing,
 	}
 }
 
-func (s *Server) handleInput(hand frontend.Hand, in input) {
+func (s dialSocket) handleInput(in input) {
 	step := gesture.Step{Part: in.Part, Down: in.Act != "lift", X: int(in.X), Y: int(in.Y)}
 	seen := frontend.Seen{Look: in.Look, For: time.Duration(in.SeenMs) * time.Millisecond}
 	switch in.Act {
 	case "press":
-		s.claimMicrophone(hand)
-		hand.Press(step, seen)
+		s.claimMicrophone()
+		s.hand.Press(step, seen)
 	case "key":
-		s.claimMicrophone(hand)
+		s.claimMicrophone()
 		s.dial.Type(in.Key, seen)
 	case "move", "lift":
-		hand.Continue(step)
+		s.hand.Continue(step)
 	case "release":
-		hand.Release()
+		s.hand.Release()
 	case "deaf":
-		s.discardRecording(hand)
+		s.discardRecording()
 	default:
-		s.claimMicrophone(hand)
+		s.claimMicrophone()
 		s.dial.Play(gestureOf(in), seen)
 	}
 }
 
 // claimMicrophone comes before input that could start a recording. A running one stays with its page.
-func (s *Server) claimMicrophone(hand frontend.Hand) {
+func (s dialSocket) claimMicrophone() {
 	if state, _ := s.dial.Watch(); !state.Hearing {
-		s.speaker.Store(hand)
+		s.speaker.Store(s.hand)
 	}
 }
 

@@ -1,8 +1,10 @@
-// The connection to the dial. socket.go holds the other end of these shapes.
+// The connection to the dial. dial.go holds the other end of these shapes.
+
+import { Connection } from "../connection.js";
 
 /**
  * @typedef {{hz: number, tones: number, tone: number, rest: number}} Beep
- * @typedef {{command: string, demo: boolean, board: string, beep: Beep}} Setup
+ * @typedef {{board: string, beep: Beep}} Setup
  * @typedef {{x: number, y: number}} Point
  * @typedef {Point & {w: number, h: number, tap: string, highlighted?: boolean}} Control
  * @typedef {"finger" | "a" | "b"} Part
@@ -18,10 +20,6 @@
  * @property {number} tone
  * @property {boolean} left Whether that pusher is down.
  * @property {boolean} right
- * @property {boolean} connected
- * @property {number} sessions
- * @property {number} asking
- * @property {number} done
  * @property {boolean} typing Whether keys make text.
  * @property {boolean} record Whether a recording wants this page's microphone.
  *
@@ -30,26 +28,19 @@
  * @typedef {{act: "press" | "move" | "lift" | "release" | "deaf" | "key" | Gesture, part?: Part, key?: number} & Partial<Point & Seen>} Input
  */
 
-/** @type {WebSocket | undefined} */
-let socket;
+/** @type {Connection} */
+let connection;
 
 /**
- * Connects, and tries once more whenever a working connection drops, as it may while a tab is frozen.
+ * Returns a connection that is yet to be opened.
  * @param {{setup(setup: Setup): void, picture(picture: Picture): void, closed(): void}} on
  */
 export function connect(on) {
-  let working = false;
-  socket = new WebSocket(`ws://${location.host}${new URL("socket", location.href).pathname}`);
-  socket.onmessage = ({ data }) => {
-    (working ? on.picture : on.setup)(JSON.parse(data));
-    working = true;
-  };
-  socket.onclose = () => {
-    on.closed();
-    if (working) {
-      setTimeout(connect, 500, on);
-    }
-  };
+  connection = new Connection("socket", {
+    message: (message) => ("board" in message ? on.setup(message) : on.picture(message)),
+    closed: on.closed,
+  });
+  return connection;
 }
 
 /**
@@ -57,7 +48,5 @@ export function connect(on) {
  * @param {Input | ArrayBuffer} input
  */
 export function send(input) {
-  if (socket?.readyState === WebSocket.OPEN) {
-    socket.send(input instanceof ArrayBuffer ? input : JSON.stringify(input));
-  }
+  connection.send(input instanceof ArrayBuffer ? input : JSON.stringify(input));
 }

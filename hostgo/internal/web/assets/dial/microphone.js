@@ -1,6 +1,6 @@
 // The microphone. It is asked for when a recording starts and given back when that ends.
 
-import { find } from "./dom.js";
+import { find } from "../dom.js";
 import { send } from "./socket.js";
 
 /** @type {Record<string, string>} */
@@ -46,7 +46,7 @@ async function open(ended) {
     .getTracks()[0]
     ?.addEventListener("ended", () => giveUp(ended, "The microphone went away during the recording."));
 
-  await audio.audioWorklet.addModule("resampler.js");
+  await audio.audioWorklet.addModule("dial/resampler.js");
   const resampler = new AudioWorkletNode(audio, "resampler", { numberOfOutputs: 0 });
   resampler.port.onmessage = ({ data }) => ended.aborted || send(data);
   audio.createMediaStreamSource(stream).connect(resampler);

@@ -1,7 +1,7 @@
 // The beep and the tones of scripts. A browser keeps a page silent until the person has touched it.
 
 /** @import { Beep } from "./socket.js" */
-import { find } from "./dom.js";
+import { find } from "../dom.js";
 
 const VOLUME = 0.06;
 

@@ -1,7 +1,8 @@
 // Draws the dial, and keeps track of what the person has really been able to see.
 
 /** @import { Control, Picture, Point, Seen } from "./socket.js" */
-import { find } from "./dom.js";
+import { isSim } from "../connection.js";
+import { find } from "../dom.js";
 
 const WIDTH = 468;
 const HEIGHT = 466;
@@ -61,6 +62,27 @@ export function seenAt({ timeStamp }) {
   return { look: drawn.picture.look, seenMs: Math.min(Math.floor(timeStamp - drawn.guardSince), 2 ** 31) };
 }
 
+/**
+ * Reports whether a key is the dial's and not the desk's. In `sim` it is so until the focus goes elsewhere.
+ * @param {KeyboardEvent} event
+ */
+export function isForDial({ target }) {
+  return target === document.body ? isSim : target instanceof Element && Boolean(target.closest("#stage"));
+}
+
+/**
+ * Moves the focus from one control to the next, and reports whether there was one.
+ * @param {number} step
+ */
+export function moveFocus(step) {
+  const focused = controls.querySelector(":focus");
+  const next = step > 0 ? focused?.nextElementSibling : focused?.previousElementSibling;
+  if (next instanceof HTMLElement) {
+    next.focus({ preventScroll: true });
+  }
+  return Boolean(next);
+}
+
 /** Reports whether keys make text on the screen on show. */
 export function typing() {
   return drawn?.picture.typing ?? false;
@@ -112,7 +134,9 @@ function draw(picture) {
  */
 function placeControls(list, keepFocus) {
   const focused = controls.querySelector(":focus");
-  const buttons = list.map(buttonFor);
+  // The cross at the top comes last, so that Tab reaches the first option first.
+  const closes = (/** @type {Control} */ control) => Number(control.tap === "Close");
+  const buttons = [...list].sort((a, b) => closes(a) - closes(b)).map(buttonFor);
   controls.replaceChildren(...buttons);
   if (focused) {
     const heir = keepFocus ? buttons.find((button) => button.ariaLabel === focused.ariaLabel) : undefined;

@@ -1,0 +1,246 @@
+// The pane with one session: which one that is, its heading, and whether a request or its last turn is under that.
+
+/** @import { Session } from "./link.js" */
+import { isSim } from "../connection.js";
+import { button, fill, find, make, redraw, takesText, toast } from "../dom.js";
+import { passesGuard, restartGuard } from "./guard.js";
+import { resetLines } from "./lines.js";
+import { call, server } from "./link.js";
+import { revealRow, showList } from "./list.js";
+import { allMeters } from "./meters.js";
+import { showRequest } from "./request.js";
+import { needsYou, ordered, RANK, rankOf, sessions, stateOf } from "./sessions.js";
+import { code, prose } from "./text.js";
+import { drafts, showTurn } from "./turn.js";
+
+const detail = find("#detail");
+const content = find("#content");
+const actions = find("#actions");
+
+let selectedId = "";
+
+/** The person chose this session, or is busy with it. Otherwise the pane moves to whatever is more urgent. */
+let pinned = false;
+
+/** The most urgent rank that the session has had while selected. Being read does not move its row away. */
+let heldRank = RANK.idle;
+
+/** What is under the heading, and a way to end its listeners. */
+let showing = { key: "", end: new AbortController() };
+
+export function selected() {
+  return selectedId;
+}
+
+/** @param {Session} session */
+export function shownRank(session) {
+  const rank = rankOf(session);
+  return session.id === selectedId && rank === RANK.idle && heldRank >= RANK.repair && heldRank <= RANK.reading
+    ? heldRank
+    : rank;
+}
+
+/** @param {"list" | "detail"} view Which of the two a narrow screen shows. */
+function setView(view) {
+  if (document.body.dataset.view !== view) {
+    document.body.dataset.view = view;
+  }
+}
+
+/**
+ * Opens a session at the person's wish.
+ * @param {string} id
+ * @param {{read?: boolean}} [options] `read` takes the focus to the pane.
+ */
+export function select(id, { read = false } = {}) {
+  heldRank = id === selectedId ? heldRank : RANK.idle;
+  selectedId = id;
+  setView("detail");
+  pin();
+  showList();
+  showDetail();
+  revealRow(id);
+  if (read) {
+    content.focus({ preventScroll: true });
+  }
+}
+
+/** Keeps the pane on its session, which the person has now looked at. An unattended screen marks nothing as seen. */
+function pin() {
+  const session = sessions.get(selectedId);
+  pinned = true;
+  if (session) {
+    heldRank = rankOf(session) === RANK.idle ? heldRank : rankOf(session);
+    if (session.need && rankOf(session) >= RANK.repair) {
+      call("desk.do", { act: "seen", id: session.id });
+    }
+  }
+}
+
+/** Lets the pane move on, once the person has dealt with its session. */
+export function release() {
+  pinned = false;
+  heldRank = RANK.idle;
+  reconsider();
+  showList();
+  showDetail();
+}
+
+/** Returns the most urgent of the other sessions that need the person. */
+function othersInNeed() {
+  return ordered().filter(({ session }) => session.id !== selectedId && needsYou(session));
+}
+
+/** Opens the next session that needs the person, going round them. */
+export function selectNext() {
+  const needy = ordered(shownRank).filter(({ rank }) => rank <= RANK.reply);
+  const next = needy[(needy.findIndex(({ session }) => session.id === selectedId) + 1) % needy.length];
+  if (next) {
+    select(next.session.id, { read: true });
+  }
+}
+
+/** Moves to the most urgent session, unless that would take away what the person is reading or writing. */
+export function reconsider() {
+  const [current, first] = [sessions.get(selectedId), ordered()[0]?.session];
+  const reading = current?.requests?.some(({ requestId }) => requestId === showing.key);
+  const writing = takesText(document.activeElement) && Boolean(drafts.get(selectedId));
+  // A request that has closed under the person leaves nothing to hold the pane for.
+  pinned &&= Boolean(reading) || !current || !showing.key || showing.key.startsWith("turn ");
+  if (first && (!current || (!pinned && !reading && !writing && needsYou(first)))) {
+    if (!current || rankOf(first) < rankOf(current) || rankOf(first) === RANK.decision) {
+      selectedId = first.id;
+      pinned = false;
+      heldRank = RANK.idle;
+      if (!current) {
+        setView(needsYou(first) ? "detail" : "list");
+      }
+    }
+  }
+}
+
+export function showDetail() {
+  const session = sessions.get(selectedId);
+  for (const part of [find("#about"), content, actions]) {
+    part.toggleAttribute("hidden", !session);
+  }
+  document.body.classList.toggle("empty", !session);
+  const others = othersInNeed().length;
+  find("#next").toggleAttribute("hidden", others === 0);
+  redraw(find("#next span"), others, () => [`Next (${others})`]);
+  const request = session?.requests?.find(({ requestId }) => requestId === showing.key) ?? session?.requests?.[0];
+  const key = request?.requestId ?? (session ? `turn ${session.id}` : "");
+  if (key !== showing.key) {
+    replaceContent(key);
+    if (session && request) {
+      showRequest(session, request.requestId, showing.end.signal);
+    }
+  }
+  if (session) {
+    showHeading(session);
+    if (!request) {
+      showTurn(session, showing.end.signal);
+    }
+  }
+}
+
+/** @param {string} key */
+function replaceContent(key) {
+  const focused = document.activeElement;
+  const hadFocus = detail.contains(focused) || (!isSim && focused === document.body);
+  showing.end.abort();
+  showing = { key, end: new AbortController() };
+  resetLines();
+  fill(content);
+  fill(actions);
+  content.scrollTop = 0;
+  restartGuard();
+  if (hadFocus) {
+    (key ? content : detail).focus({ preventScroll: true });
+  }
+}
+
+/** @param {Session} session */
+function showHeading(session) {
+  const { id, name, harness, host, branch, folder, title, usage, progress, working, canStop, since } = session;
+  const state = stateOf(session);
+  redraw(find("#identity"), [name, state, harness, host, branch, folder, title], () => [
+    make("h2", {}, prose(name), make("span", `state ${state.tone}`, state.word)),
+    make(
+      "p",
+      "muted",
+      prose([title, harness, host, branch].filter(Boolean).join(" · ")),
+      folder && " · ",
+      folder && code(folder),
+    ),
+  ]);
+  redraw(find("#meters"), [usage, progress, working], () => allMeters(session));
+  const muted = server.settings && Boolean(server.settings.muted?.includes(id));
+  const tools = find("#tools");
+  const hadFocus = tools.contains(document.activeElement);
+  redraw(tools, [id, muted, canStop && since], () => [
+    canStop && stopButton(session),
+    muted !== undefined &&
+      button(muted ? "Unmute" : "Mute", () => call("settings", { [muted ? "unmute" : "mute"]: id }), {
+        key: "m",
+        look: "quiet",
+      }),
+    !server.welcome?.phone && button("Go to terminal", () => act({ act: "terminal", id }), { key: "g", look: "quiet" }),
+  ]);
+  if (hadFocus && !tools.contains(document.activeElement)) {
+    content.focus({ preventScroll: true });
+  }
+}
+
+/**
+ * Returns a button that asks again before it stops this very turn.
+ * @param {Session} session
+ */
+function stopButton({ id, since }) {
+  let asked = false;
+  /** @param {boolean} now */
+  const ask = (now) => {
+    asked = now;
+    fill(find("span", stop), now ? "Really stop?" : "Stop");
+    stop.className = now ? "danger" : "quiet";
+  };
+  const stop = button(
+    "Stop",
+    (event) => {
+      if (!asked) {
+        ask(true);
+        restartGuard();
+        setTimeout(ask, 5000, false);
+      } else if (passesGuard(event)) {
+        act({ act: "stop", id, since });
+      }
+    },
+    { key: "s", look: "quiet" },
+  );
+  return stop;
+}
+
+/** @param {object} fields */
+async function act(fields) {
+  const { text, refusal } = await call("desk.do", fields);
+  if (refusal ?? text) {
+    toast(refusal ?? text ?? "", refusal ? "bad" : "good");
+  }
+}
+
+for (const type of ["pointerdown", "wheel", "input"]) {
+  detail.addEventListener(type, pin, { passive: true });
+}
+content.addEventListener("keydown", ({ key }) => /^( |Arrow|Page|End|Home)/.test(key) && pin());
+find("#next").addEventListener("click", selectNext);
+find("#back").addEventListener("click", () => setView("list"));
+// Coming back to the tab is arriving again.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) {
+    pinned = Boolean(drafts.get(selectedId));
+  } else {
+    reconsider();
+    showList();
+    showDetail();
+  }
+});

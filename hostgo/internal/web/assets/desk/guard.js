@@ -1,0 +1,66 @@
+// The guard: input counts only if it began well after what it acts on was drawn, and has not moved since.
+
+import { find } from "../dom.js";
+import { server } from "./link.js";
+
+const detail = find("#detail");
+
+/** When the pane was last drawn anew. It is infinite until the browser has drawn it, which a hidden tab never does. */
+let drawnAt = Number.POSITIVE_INFINITY;
+
+/** When keys last may have been meant for something else: another window, or a text field that went away. */
+let strayAt = 0;
+
+let pressedAt = 0;
+let frame = 0;
+let timer = 0;
+
+function guardMs() {
+  return server.welcome?.guardMs ?? Number.POSITIVE_INFINITY;
+}
+
+/** Starts the guard again, from the browser's next frame. */
+export function restartGuard() {
+  drawnAt = Number.POSITIVE_INFINITY;
+  detail.classList.add("guarded");
+  cancelAnimationFrame(frame);
+  clearTimeout(timer);
+  frame = requestAnimationFrame(() => {
+    drawnAt = performance.now();
+    timer = setTimeout(() => detail.classList.remove("guarded"), guardMs() + 1);
+  });
+}
+
+/** Holds back the keys that decide, since the person seems to be typing. */
+export function noteStrayKey() {
+  strayAt = performance.now();
+}
+
+/**
+ * Reports whether an event may decide something.
+ * @param {Event} event
+ */
+export function passesGuard(event) {
+  const pointed = event instanceof MouseEvent && event.detail > 0;
+  const since = pointed ? drawnAt : Math.max(drawnAt, strayAt);
+  const repeats = event instanceof KeyboardEvent && event.repeat;
+  return !repeats && !document.hidden && (pointed ? pressedAt : event.timeStamp) - since >= guardMs();
+}
+
+addEventListener(
+  "pointerdown",
+  (event) => {
+    pressedAt = event.timeStamp;
+  },
+  true,
+);
+addEventListener("focus", noteStrayKey);
+document.addEventListener("visibilitychange", restartGuard);
+document.addEventListener("resume", restartGuard);
+addEventListener("close", restartGuard, true);
+
+// A change in any of these sizes moves the buttons.
+const sizes = new ResizeObserver(restartGuard);
+for (const selector of ["#about", "#content", "#actions"]) {
+  sizes.observe(find(selector));
+}

@@ -1,0 +1,117 @@
+// The desk's keys. A key presses the button that names it, so the two can never differ.
+
+import { find, takesText, toast } from "../dom.js";
+import { select, selected } from "./detail.js";
+import { noteStrayKey, passesGuard } from "./guard.js";
+import { listedIds } from "./list.js";
+
+const desk = find("#desk");
+const content = find("#content");
+
+let paused = false;
+
+/**
+ * The text field that has the focus.
+ * @type {Element | undefined}
+ */
+let field;
+
+/** Whoever was typing in a field that has gone may not have noticed, and their next letter must not be Allow. */
+function pauseIfInterrupted() {
+  if (field && !field.isConnected) {
+    field = undefined;
+    paused = true;
+  }
+}
+
+export function listenToKeys() {
+  addEventListener("focusin", ({ target }) => {
+    pauseIfInterrupted();
+    field = takesText(target) ? /** @type {Element} */ (target) : undefined;
+  });
+  addEventListener("keydown", onKeyDown);
+  addEventListener("pointerdown", () => {
+    pauseIfInterrupted();
+    paused = false;
+  });
+}
+
+/** @param {KeyboardEvent} event */
+function onKeyDown(event) {
+  const { key, target } = event;
+  pauseIfInterrupted();
+  const onDesk = target instanceof Node && desk.contains(target);
+  const forCardputer = document.body.dataset.board === "cardputer" && !onDesk;
+  if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || event.isComposing) {
+    return;
+  }
+  if (forCardputer || document.querySelector("dialog[open]")) {
+    return;
+  }
+  if (key === "Escape" && (onDesk || paused)) {
+    paused = false;
+    content.focus({ preventScroll: true });
+  } else if (takesText(target)) {
+    return;
+  } else if (paused && (key.length === 1 || key === "Enter")) {
+    event.preventDefault();
+    toast("That closed while you were typing. Press Esc to use the keys again.", "bad");
+  } else if (handle(event, onDesk)) {
+    event.preventDefault();
+  } else if (key.length === 1) {
+    noteStrayKey();
+  }
+}
+
+/**
+ * Reports whether a key meant something.
+ * @param {KeyboardEvent} event
+ * @param {boolean} onDesk Otherwise the arrows and Enter are the dial's.
+ */
+function handle(event, onDesk) {
+  const { key, target, repeat } = event;
+  const inList = target instanceof Element && Boolean(target.closest("#sessions"));
+  const onControl = target instanceof Element && target.matches("button, input, a");
+  const step = { j: 1, k: -1, ...(inList && { ArrowDown: 1, ArrowUp: -1 }) }[key];
+  if (step) {
+    const ids = listedIds();
+    noteStrayKey();
+    select(ids[ids.indexOf(selected()) + step] ?? selected());
+  } else if (key === "End" && !inList) {
+    content.scrollTop = content.scrollHeight;
+  } else if (key === " " || key === "Enter") {
+    return onControl ? repeat : key === " " ? scrollOn(event.shiftKey) : onDesk && press(event);
+  } else if (key === "o") {
+    (onDesk ? find("#glass") : content).focus({ preventScroll: true });
+  } else if (/^[1-9]$/.test(key)) {
+    if (passesGuard(event) && content.checkVisibility()) {
+      document.dispatchEvent(new CustomEvent("desk-digit", { detail: event }));
+    }
+  } else {
+    return key.length === 1 && press(event);
+  }
+  return true;
+}
+
+/** @param {boolean} back */
+function scrollOn(back) {
+  noteStrayKey();
+  content.scrollBy({ top: content.clientHeight * (back ? -0.85 : 0.85) });
+  return true;
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const control = [...desk.querySelectorAll("[aria-keyshortcuts]")].find(
+    (each) => each.getAttribute("aria-keyshortcuts") === event.key && each.checkVisibility(),
+  );
+  if (control instanceof HTMLTextAreaElement) {
+    control.focus();
+  } else if (control instanceof HTMLElement && !event.repeat) {
+    // A click that the page makes has its own time, which a busy page could put after the guard.
+    if (!control.closest("#actions") || control.ariaDisabled || passesGuard(event)) {
+      control.click();
+    }
+  }
+  return Boolean(control);
+}

@@ -12,7 +12,7 @@ linters:
       rules:
         protocol:
           files: ["**/hostgo/internal/protocol/**", "!$test"]
-          allow: [$gostd, agentdial/hostgo/internal/protocol]
+          allow: [$gostd, agentdial/hostgo/internal/protocol, github.com/yuin/goldmark/v2]
         sys:
           files: ["**/hostgo/internal/sys/**", "!$test"]
           list-mode: lax

@@ -17,8 +17,8 @@ const (
 
 // Layout features are dropped, because the board has neither kerning nor ligatures.
 const subsetScript = `
-const [, file, text] = process.argv;
-require("subset-font")(fs.readFileSync(file), text, { targetFormat: "woff2", keepFeatures: [], noHinting: true })
+const [, file, text, targetFormat] = process.argv;
+require("subset-font")(fs.readFileSync(file), text, { targetFormat, keepFeatures: [], noHinting: true })
   .then((font) => process.stdout.write(font));`
 
 // Assets rewrites the advance tables, LVGL's atlas, web fonts, icons and licences from the pinned npm packages.
@@ -28,7 +28,7 @@ func Assets(root string) error {
 		return fmt.Errorf("%w\nthe assets are made with Node.js and npm: https://nodejs.org", err)
 	}
 	files := map[string][]byte{}
-	for _, add := range []func(map[string][]byte) error{tools.addSources, tools.addWebFonts, tools.addLicences} {
+	for _, add := range []func(map[string][]byte) error{tools.addSources, tools.addLicences} {
 		if err := add(files); err != nil {
 			return err
 		}
@@ -60,8 +60,25 @@ func (t assetToolbox) read(name string) ([]byte, error) {
 
 func (f typeface) source() string { return "node_modules/geist/dist/fonts/" + f.Path }
 
-// WebFont returns the name of the typeface's subset.
-func (f typeface) WebFont() string { return strings.TrimSuffix(path.Base(f.Path), ".ttf") + ".woff2" }
+func (f notoFont) name() string { return f.Package + "-" + f.Subset }
+
+func (f notoFont) source() string {
+	return "node_modules/@fontsource/" + f.Package + "/files/" + f.name() + "-normal.woff"
+}
+
+func codesIn(ranges []codeRange) (codes []rune) {
+	for _, r := range ranges {
+		for code := r.First; code <= r.Last; code++ {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+}
+
+// subset returns a font with only these characters, as woff2 or sfnt.
+func (t assetToolbox) subset(source string, codes []rune, format string) ([]byte, error) {
+	return t.run("node", "--eval", subsetScript, "--", source, string(codes), format)
+}
 
 var lucideShape = regexp.MustCompile(`<(path|rect|circle|line|polyline|polygon|ellipse) [^>]*/>`)
 
@@ -98,30 +115,49 @@ func (t assetToolbox) addSources(files map[string][]byte) error {
 		return err
 	}
 	files[atlasFile] = atlas
-	return writeAssetSources(files, measured, drawn)
-}
-
-func (t assetToolbox) addWebFonts(files map[string][]byte) error {
-	var text []rune
-	for _, codes := range textRanges {
-		for code := codes.First; code <= codes.Last; code++ {
-			text = append(text, code)
-		}
+	squares, err := t.addSquares(files)
+	if err != nil {
+		return err
 	}
+	var fonts []webFont
 	for _, f := range typefaces {
-		font, err := t.run("node", "--eval", subsetScript, f.source(), string(text))
-		if err != nil {
+		fonts = append(fonts,
+			webFont{f.source(), strings.TrimSuffix(path.Base(f.Path), ".ttf"), f.Family, f.Weight, codesIn(textRanges)},
+			webFont{f.Greek.source(), f.Greek.name(), f.Family, f.Weight, codesIn(greekRanges)})
+	}
+	fonts = append(fonts, squares...)
+	for _, f := range fonts {
+		if files[path.Join(webFonts, f.Name+".woff2")], err = t.subset(f.source, f.codes, "woff2"); err != nil {
 			return err
 		}
-		files[path.Join(webFonts, f.WebFont())] = font
 	}
-	return nil
+	return writeAssetSources(files, measured, drawn, fonts, squares)
+}
+
+// A webFont is the part of a font file that a browser gets.
+type webFont struct {
+	source       string
+	Name, Family string
+	Weight       int
+	codes        []rune // in rising order
+}
+
+// Range returns the CSS unicode-range, without wide gaps, outside which a browser need not fetch the font.
+func (f webFont) Range() string {
+	var ranges []string
+	for _, run := range glyphRuns(f.codes, 0x100) {
+		ranges = append(ranges, fmt.Sprintf("U+%X-%X", run.First, run.Last))
+	}
+	return strings.Join(ranges, ", ")
 }
 
 func (t assetToolbox) addLicences(files map[string][]byte) error {
 	for name, source := range map[string]string{
 		"LICENSE-GEIST":  "geist/LICENSE.txt",
 		"LICENSE-LUCIDE": "lucide-static/LICENSE",
+		"LICENSE-NOTO":   "@fontsource/noto-sans-mono/LICENSE",
+		// The other Noto fonts differ from these two only in the line of their notice.
+		"LICENSE-NOTO-CJK": "@fontsource/noto-sans-sc/LICENSE",
 	} {
 		text, err := t.read(source)
 		if err != nil {

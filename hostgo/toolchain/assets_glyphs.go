@@ -21,8 +21,9 @@ func (t assetToolbox) letters(f face) ([]glyph, error) {
 		"node_modules/lv_font_conv/lv_font_conv.js", "--size", strconv.Itoa(f.Size), "--bpp", "4", "--no-kerning",
 		"--format", "dump", "--full-info", "--output", dir, "--font", f.source(),
 	}
-	for _, codes := range f.Ranges {
-		args = append(args, "--range", fmt.Sprintf("%d-%d", codes.First, codes.Last))
+	args = append(args, "--symbols", string(codesIn(f.Ranges)))
+	if slices.Equal(f.Ranges, textRanges) {
+		args = append(args, "--font", f.Greek.source(), "--symbols", string(codesIn(greekRanges)))
 	}
 	if _, err := t.run("node", args...); err != nil {
 		return nil, err

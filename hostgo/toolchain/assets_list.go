@@ -1,20 +1,32 @@
 package toolchain
 
+import (
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
+)
+
 // This file is the one list of what the dial can draw. Every renderer's fonts and icons are made from it.
 
-// A typeface is a font file from the geist package.
+// A typeface is a font file from the geist package, with the Noto font that adds Greek to it.
 type typeface struct {
 	Path   string // under geist/dist/fonts
 	Family string // in CSS
 	Weight int
+	Greek  notoFont
 }
 
 var (
-	geistRegular = typeface{"geist-sans/Geist-Regular.ttf", "Geist", 400}
-	geistMedium  = typeface{"geist-sans/Geist-Medium.ttf", "Geist", 500}
-	geistMono    = typeface{"geist-mono/GeistMono-Regular.ttf", "Geist Mono", 400}
+	geistRegular = typeface{"geist-sans/Geist-Regular.ttf", "Geist", 400, notoFont{"noto-sans", "greek-400"}}
+	geistMedium  = typeface{"geist-sans/Geist-Medium.ttf", "Geist", 500, notoFont{"noto-sans", "greek-500"}}
+	geistMono    = typeface{"geist-mono/GeistMono-Regular.ttf", "Geist Mono", 400, notoFont{"noto-sans-mono", "greek-400"}}
 	typefaces    = []typeface{geistRegular, geistMedium, geistMono}
 )
+
+// A notoFont is a font file from a Fontsource package.
+type notoFont struct{ Package, Subset string }
 
 // A codeRange holds the code points from First to Last. A typeface may lack some of them.
 type codeRange struct{ First, Last rune }
@@ -35,6 +47,40 @@ var textRanges = []codeRange{
 	{0x21E5, 0x21E5}, // the sign for a tab
 }
 
+var greekRanges = []codeRange{{0x0386, 0x0386}, {0x0388, 0x03CE}}
+
+// squareSymbols and the common characters of four national standards are drawn in square cells, from the first of
+// squareFonts that has them. The fonts lack about 150 of Big5's. None of them is invisible.
+const squareSymbols = "↔↕↖↗↘↙↩↪↳↵↺↻⇄⇆⇐⇑⇒⇓⇔⇧⟵⟶⟹➔➜➡➤⬅⬆⬇" + "✓✗☐☑☒⚠⚡⏎⌘⌥⌫⏱⏳★☆♥✦✱™" +
+	"●○◉◐◆◇■□▪▫▲△▶▷▸►▼▽▾◀◁◂◦" + "−∓≈≠≡≤≥≪≫∞√∑∏∫∂∆∇∈∉∩∪⊂⊃⊆⊇∧∨∀∃∅∴′″" +
+	"─━│┃┌┐└┘├┤┬┴┼█░▒▓"
+
+var squareRanges = []codeRange{
+	{0x3001, 0x3003}, {0x3005, 0x3017}, {0x301C, 0x301C}, // punctuation
+	{0x3041, 0x3096}, {0x309B, 0x309E}, {0x30A0, 0x30FE}, // kana
+	{0x3131, 0x3163},                   // Hangul's letters on their own
+	{0xFF01, 0xFF5E}, {0xFFE5, 0xFFE5}, // full-width forms
+}
+
+// A national standard's common characters are the two-byte codes from First to Last.
+var commonCharacters = []struct {
+	encoding.Encoding
+	First, Last int
+	LeastTrail  byte
+}{
+	{simplifiedchinese.GBK, 0xB0A1, 0xD7F9, 0xA1},   // GB 2312, level 1
+	{japanese.EUCJP, 0xB0A1, 0xCFD3, 0xA1},          // JIS X 0208, level 1
+	{traditionalchinese.Big5, 0xA440, 0xC67E, 0x40}, // Big5, frequently used
+	{korean.EUCKR, 0xB0A1, 0xC8FE, 0xA1},            // KS X 1001, Hangul
+}
+
+var squareFonts = []notoFont{
+	{"noto-sans-sc", "chinese-simplified-400"}, {"noto-sans-jp", "japanese-400"},
+	{"noto-sans-tc", "chinese-traditional-400"}, {"noto-sans-kr", "korean-400"},
+	{"noto-sans-symbols-2", "symbols-400"}, {"noto-sans-math", "latin-400"},
+	{"noto-sans-sc", "89-400"}, // box drawing
+}
+
 var numeralRanges = []codeRange{{'%', '%'}, {'0', '9'}}
 
 // A face is a typeface at one size. Each costs the board flash, so there are few.
@@ -53,6 +99,8 @@ var faces = []face{
 	{"title", geistMedium, 38, 48, textRanges},
 	{"numerals", geistMedium, 64, 72, numeralRanges},
 	{"mono", geistMono, 22, 27, textRanges},
+	{"prose", geistRegular, 18, 21, textRanges},
+	{"dense", geistMono, 17, 21, textRanges},
 	// The compact layout's.
 	{"label", geistMedium, 12, 14, textRanges},
 	{"text", geistRegular, 14, 16, textRanges},
@@ -77,11 +125,13 @@ var icons = []icon{
 	{"battery_low", "battery-low", 24},
 	{"bell", "bell", 30},
 	{"bell_small", "bell", 20},
+	{"back", "arrow-left", 20},
+	{"branch", "git-branch", 18},
 	{"brightness", "sun", 30},
 	{"calibrate", "crosshair", 30},
 	{"charging", "battery-charging", 24},
 	{"close", "x", 20},
-	{"folder", "folder", 20},
+	{"folder", "folder", 18},
 	{"inbox", "inbox", 56},
 	{"language", "languages", 30},
 	{"line_break", "corner-down-left", 13},
@@ -90,6 +140,7 @@ var icons = []icon{
 	{"next", "chevron-right", 38},
 	{"overview", "layout-grid", 20},
 	{"previous", "chevron-left", 38},
+	{"reply", "message-square-text", 24},
 	{"settings", "settings", 30},
 	{"sound", "volume-2", 30},
 	{"sparkle", "sparkle", 40},
@@ -103,6 +154,7 @@ var icons = []icon{
 	{"mini_battery_half", "battery-medium", 16},
 	{"mini_battery_low", "battery-low", 16},
 	{"mini_bell", "bell", 12},
+	{"mini_branch", "git-branch", 12},
 	{"mini_brightness", "sun", 16},
 	{"mini_charging", "battery-charging", 16},
 	{"mini_close", "x", 12},

@@ -4,33 +4,53 @@
 #include "internal.h"
 
 static const char *const effect_names[] = {
-    [EFFECT_FOCUS] = "focus",           [EFFECT_OPEN_QUESTION] = "agent.open",
-    [EFFECT_OPEN_ROW] = "agent.open",   [EFFECT_ANSWER] = "answer",
-    [EFFECT_STOP] = "turn.stop",        [EFFECT_VOICE_BEGIN] = "voice.begin",
-    [EFFECT_VOICE_END] = "voice.end",   [EFFECT_VOICE_ABORT] = "voice.abort",
-    [EFFECT_CARD_GET] = "card.get",     [EFFECT_CARD_TOUCH] = "card.touch",
-    [EFFECT_LIST] = "agents.list",      [EFFECT_PROMPT] = "turn.send",
-    [EFFECT_VOICE_SEND] = "voice.send", [EFFECT_SHOW_TERMINAL] = "terminal.show",
+    [EFFECT_FOCUS] = "focus",           [EFFECT_OPEN_QUESTION] = "agent.open", [EFFECT_OPEN_ROW] = "agent.open",
+    [EFFECT_ANSWER] = "answer",         [EFFECT_STOP] = "turn.stop",           [EFFECT_VOICE_BEGIN] = "voice.begin",
+    [EFFECT_VOICE_END] = "voice.end",   [EFFECT_VOICE_ABORT] = "voice.abort",  [EFFECT_CARD_GET] = "card.get",
+    [EFFECT_CARD_TOUCH] = "card.touch", [EFFECT_TEXT_GET] = "text.get",        [EFFECT_LIST] = "agents.list",
+    [EFFECT_PROMPT] = "turn.send",      [EFFECT_VOICE_SEND] = "voice.send",    [EFFECT_SHOW_TERMINAL] = "terminal.show",
 };
 
 const char *effect_name(effect_kind_t kind) {
     return effect_names[kind];
 }
 
-static void compose_answer(json_writer_t *json, const effect_t *answer) {
+static void put_words(json_writer_t *json, const char *key, span_t words) {
+    sink_t text = json_begin_string(json, key);
+    text.write(text.context, words.bytes, words.size);
+    json_end_string(json);
+}
+
+// If its words have been overwritten, an answer goes with a wrong checksum, and the hub asks for it again.
+static void compose_answer(json_writer_t *json, const dial_t *dial, const effect_t *answer) {
     static const char *const decisions[] = {[DECISION_ALLOW] = "allow",
                                             [DECISION_ALWAYS] = "always",
                                             [DECISION_DENY] = "deny",
                                             [DECISION_TERMINAL] = "terminal",
                                             [DECISION_PICK] = "pick"};
     json_put_string(json, "requestId", answer->request_id);
-    json_put_number(json, "crc", answer->crc);
+    bool intact = dial_card_words_sum(dial, answer->written) == answer->words_sum;
+    uint8_t written = intact ? answer->written : 0;
+    json_put_number(json, "crc", intact ? answer->crc : ~answer->crc);
     json_put_string(json, "decision", decisions[answer->decision]);
+    if (answer->argument != 0) {
+        json_put_bool(json, "stop", true);
+    }
+    if (answer->decision == DECISION_DENY && written != 0) {
+        put_words(json, "text", dial_card_words(dial, 0));
+    }
     if (answer->decision != DECISION_PICK) {
         return;
     }
+    if (written != 0) {
+        json_begin_array(json, "written");
+        for (size_t question = 0; question < answer->questions; question++) {
+            put_words(json, NULL, written >> question & 1 ? dial_card_words(dial, question) : span_of(""));
+        }
+        json_end_array(json);
+    }
     json_begin_array(json, "picks");
-    for (size_t question = 0; question < LIMIT_QUESTIONS && answer->picks[question] != 0; question++) {
+    for (size_t question = 0; question < answer->questions; question++) {
         json_begin_array(json, NULL);
         for (int option = 0; option < LIMIT_OPTIONS; option++) {
             if (answer->picks[question] >> option & 1) {
@@ -53,9 +73,16 @@ void compose_effect(json_writer_t *json, const app_t *app, const void *subject) 
         json_put_string(json, "reason", effect->kind == EFFECT_OPEN_ROW ? "row" : "question");
         break;
     case EFFECT_ANSWER:
-        compose_answer(json, effect);
+        compose_answer(json, &app->dial, effect);
+        break;
+    case EFFECT_TEXT_GET:
+        json_put_number(json, "n", effect->argument);
+        json_put_number(json, "offset", effect->offset);
         break;
     case EFFECT_VOICE_BEGIN:
+        if (effect->argument != 0) {
+            json_put_string(json, "requestId", effect->request_id);
+        }
         json_put_string(json, "lang", dial_language_code(app->dial.settings.language));
         json_put_number(json, "sr", LIMIT_PCM_RATE_HZ);
         json_put_bool(json, "confirm", true);

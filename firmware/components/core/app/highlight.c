@@ -39,6 +39,8 @@ static void point_at(dial_t *dial, dial_tap_t tap) {
 static void enter_buttons(dial_t *dial) {
     if (dial_card_offers(dial, DIAL_TAP_ALLOW)) {
         point_at(dial, DIAL_TAP_ALLOW);
+    } else if (dial_card_offers(dial, DIAL_TAP_YES)) {
+        point_at(dial, DIAL_TAP_YES);
     } else {
         point_at(dial, dial_card_offers(dial, DIAL_TAP_DONE) ? DIAL_TAP_DONE : DIAL_TAP_CLOSE);
     }
@@ -51,7 +53,7 @@ static void next_on_card(app_t *app) {
     if (is_stop(scene_highlighted(&app->scene), STOPS_BUTTONS)) {
         if (!move_highlight(app, STOPS_BUTTONS, 1)) {
             point_at(dial, DIAL_TAP_NONE);
-            dial_turn_page(dial, more ? 0 : -dial->card.page);
+            dial_turn_page(dial, more ? 0 : -dial->card.place.page);
         }
     } else if (!move_highlight(app, STOPS_OPTIONS, 1)) {
         if (more) {
@@ -78,6 +80,15 @@ static void navigate_card(app_t *app, nav_t way) {
         enter_buttons(dial);
     } else if (way != NAV_ENTER) {
         point_at(dial, DIAL_TAP_CLOSE); // This is also how two buttons reach Deny without reading on.
+    }
+}
+
+// Nothing can be highlighted yet. A page turns, unless that would pass its options by.
+static void turn_during_guard(dial_t *dial, nav_t way) {
+    if (way == NAV_UP) {
+        dial_turn_page(dial, -1);
+    } else if ((way == NAV_DOWN || way == NAV_NEXT) && !dial_card_offers(dial, DIAL_TAP_OPTION)) {
+        dial_turn_page(dial, 1);
     }
 }
 
@@ -108,12 +119,14 @@ void highlight_navigate(app_t *app, nav_t way, const dial_origin_t *origin) {
         return;
     }
     const scene_node_t *highlighted = scene_highlighted(&app->scene);
-    if (way == NAV_BACK) {
+    if (origin->early) {
+        turn_during_guard(dial, way);
+    } else if (way == NAV_BACK) {
         dial_handle_gesture(dial, dial->screen == DIAL_AGENT ? DIAL_PULL_UP : DIAL_BACK);
     } else if ((way == NAV_ENTER || way == NAV_PRESS) && highlighted != NULL) {
         dial->input.injected = dial->input.injected || (card && dial->cursor.injected);
         dial_handle_control(dial, control_of(highlighted));
     } else {
-        (card ? navigate_card : navigate_elsewhere)(app, way);
+        (dial_shows_pages(dial) ? navigate_card : navigate_elsewhere)(app, way);
     }
 }

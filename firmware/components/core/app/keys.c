@@ -42,8 +42,24 @@ static void edit_draft(dial_t *dial, board_key_t key) {
     }
 }
 
+static void edit_words(dial_t *dial, board_key_t key) {
+    if (is_letter(key)) {
+        dial_words_add(dial, (char)key.code);
+    } else if (key.code == BOARD_KEY_BACKSPACE) {
+        dial_words_erase(dial, 1);
+    } else if (key.code == 'u' && key.modifiers == BOARD_KEY_CTRL) {
+        dial_words_erase(dial, LIMIT_WORDS_BYTES);
+    } else if (key.code == BOARD_KEY_UP || key.code == BOARD_KEY_DOWN) {
+        dial_turn_page(dial, key.code == BOARD_KEY_UP ? -1 : 1);
+    } else if (key.code == BOARD_KEY_ENTER || key.code == BOARD_KEY_ESCAPE) {
+        dial_handle_control(dial, (dial_control_t){key.code == BOARD_KEY_ENTER ? DIAL_TAP_YES : DIAL_TAP_CLOSE, 0});
+    }
+}
+
 static void type_key(app_t *app, board_key_t key) {
-    if (guest_view(app).typed_at) {
+    if (dial_card_takes_keys(&app->dial)) {
+        edit_words(&app->dial, key);
+    } else if (guest_view(app).typed_at) {
         app->guest.type(app->guest.context, key);
     } else {
         edit_draft(&app->dial, key);
@@ -86,6 +102,8 @@ static void press_key(app_t *app, board_key_t key, bool injected) {
     }
     if (key.code == BOARD_KEY_TAB && key.modifiers == BOARD_KEY_FN) {
         handle_switch(app);
+    } else if (!is_paused(dial) && dial_card_takes_keys(dial)) {
+        begin_typing(app, key, origin);
     } else if (is_paused(dial) || (dial->screen == DIAL_QUESTION && !read_nav_key(key, &way))) {
         dial_miss_key(dial);
     } else if (dial->keys == DIAL_KEYS_TYPING) {

@@ -5,7 +5,7 @@
 const char *panel_screen_name(dial_screen_t screen) {
     static const char *const names[] = {
         [DIAL_OVERVIEW] = "overview", [DIAL_AGENT] = "agent", [DIAL_QUESTION] = "question", [DIAL_INBOX] = "drawer",
-        [DIAL_CONFIRM] = "confirm",   [DIAL_VOICE] = "voice", [DIAL_SETTINGS] = "settings"};
+        [DIAL_CONFIRM] = "confirm",   [DIAL_VOICE] = "voice", [DIAL_SETTINGS] = "settings", [DIAL_ANSWER] = "answer"};
     return names[screen];
 }
 

@@ -30,6 +30,10 @@ bool card_find(span_t card, char tag, span_t *text) {
     return false;
 }
 
+static bool is_one_of(char tag, const char *tags) {
+    return tag != '\0' && strchr(tags, tag) != NULL;
+}
+
 static bool starts_question(char tag) {
     return tag == CARD_SINGLE || tag == CARD_MULTI;
 }
@@ -46,9 +50,57 @@ bool card_question(span_t card, size_t index, card_question_t *question) {
     *question = (card_question_t){.prompt = record.text, .records = {card.bytes, 0}, .multi = record.tag == CARD_MULTI};
     while (card_next(&card, &record) && !starts_question(record.tag)) {
         question->options += record.tag == CARD_OPTION;
+        question->write_in = question->write_in || record.tag == CARD_WRITE_IN;
         question->records.size = (size_t)(card.bytes - question->records.bytes);
     }
     return true;
+}
+
+size_t card_questions(span_t card) {
+    size_t count = 0;
+    card_record_t record;
+    while (card_next(&card, &record)) {
+        count += starts_question(record.tag);
+    }
+    return count;
+}
+
+card_option_t card_option(const card_question_t *question, size_t index) {
+    card_option_t option = {0};
+    card_record_t record;
+    size_t seen = 0;
+    for (span_t rest = question->records; card_next(&rest, &record);) {
+        seen += record.tag == CARD_OPTION;
+        if (seen == index + 1 && record.tag != CARD_WRITE_IN) {
+            *(record.tag == CARD_OPTION ? &option.label : &option.hint) = record.text;
+        }
+    }
+    return option;
+}
+
+bool card_takes(span_t card, char letter) {
+    span_t letters;
+    return card_find(card, CARD_TAKES, &letters) && memchr(letters.bytes, letter, letters.size) != NULL;
+}
+
+bool card_is_blank(span_t text) {
+    while (text.size > 0 && (text.bytes[text.size - 1] == ' ' || text.bytes[text.size - 1] == '\n' ||
+                             text.bytes[text.size - 1] == '\t')) {
+        text.size--;
+    }
+    return text.size == 0;
+}
+
+bool card_may_allow(span_t card) {
+    bool says_something = false;
+    card_record_t record;
+    while (card_next(&card, &record)) {
+        if (record.tag == CARD_WITHHELD) {
+            return false;
+        }
+        says_something = says_something || (is_one_of(record.tag, "TBDPSLC") && !card_is_blank(record.text));
+    }
+    return says_something;
 }
 
 // Returns the tags that may follow this one in a card of questions; zero stands for the card's start.
@@ -57,18 +109,15 @@ static const char *tags_after(char tag) {
     case 0:
         return "BQM";
     case CARD_BODY:
+    case CARD_WRITE_IN:
         return "QM";
     case CARD_OPTION:
-        return "OHQM";
+        return "OHWQM";
     case CARD_HINT:
-        return "OQM";
+        return "OWQM";
     default:
-        return "O";
+        return "OW";
     }
-}
-
-static bool is_one_of(char tag, const char *tags) {
-    return tag != '\0' && strchr(tags, tag) != NULL;
 }
 
 static bool questions_are_valid(span_t card) {
@@ -82,7 +131,7 @@ static bool questions_are_valid(span_t card) {
             return false;
         }
     }
-    return card.size == 0 && options > 0;
+    return card.size == 0 && (options > 0 || record.tag == CARD_WRITE_IN);
 }
 
 bool card_is_valid(span_t card, card_kind_t kind) {
@@ -93,10 +142,12 @@ bool card_is_valid(span_t card, card_kind_t kind) {
     if (!card_next(&card, &record) || record.tag != CARD_TITLE) {
         return false;
     }
-    // Only notes may repeat: a second body could be one that nobody is shown.
-    while (kind == CARD_APPROVE && card_next(&card, &record)) {
+    // Only notes and prose may repeat: a second body could be one that nobody is shown.
+    const char *single = kind == CARD_APPROVE ? "BFGDARXK" : "K";
+    while (card_next(&card, &record)) {
         span_t again;
-        if (!is_one_of(record.tag, "NBFDA") || (record.tag != CARD_NOTE && card_find(card, record.tag, &again))) {
+        bool repeats = kind == CARD_APPROVE && is_one_of(record.tag, "NPSLC");
+        if (!repeats && (!is_one_of(record.tag, single) || card_find(card, record.tag, &again))) {
             return false;
         }
     }

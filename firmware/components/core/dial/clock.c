@@ -67,8 +67,7 @@ static uint32_t until_armed(const dial_t *dial) {
 }
 
 static uint32_t until_pull(const dial_t *dial) {
-    return time_left(dial, dial->screen == DIAL_QUESTION && !dial->card.ready, dial->card.pulled_at,
-                     LIMIT_CARD_RETRY_MS);
+    return time_left(dial, dial_shows_pages(dial) && !dial->card.ready, dial->card.pulled_at, LIMIT_CARD_RETRY_MS);
 }
 
 static uint32_t until_back(const dial_t *dial) {
@@ -87,6 +86,7 @@ void dial_init(dial_t *dial, uint32_t now) {
     dial->awake = true;
     dial->now = now;
     dial->active_at = now;
+    dial->input_at = now - LIMIT_GUARD_MS;
     dial->screen_since = now;
     dial->settings.brightness = 80;
     dial->device.battery = -1;
@@ -126,9 +126,13 @@ void dial_advance(dial_t *dial, uint32_t now) {
     }
     if (until_armed(dial) == 0) {
         dial->card.armed = true;
+        dial->card.locked = false;
     }
     if (until_pull(dial) == 0) {
-        request_pull(dial);
+        (dial->screen == DIAL_ANSWER ? reader_pull : request_pull)(dial);
+    }
+    if (dial->voice.for_card) {
+        approval_report_touch(dial); // or the hub would hand the request back while the person speaks
     }
     if (until_sample(dial) == 0) {
         calibration_sample(&dial->calibration, now);

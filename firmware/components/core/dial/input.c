@@ -1,5 +1,5 @@
-// From touches and pushes to gestures that count. One counts only if the dial was awake when it began, any card's
-// guard had run out by then, and the same thing is still on screen when it ends.
+// From touches and pushes to gestures that count. One counts only if the dial was awake when it began, no card
+// was locked then, and the same thing is still on screen when it ends.
 #include "internal.h"
 
 // Pushers that were held through a start are reported within this time of it.
@@ -12,12 +12,16 @@ bool dial_wake(dial_t *dial) {
 }
 
 dial_origin_t dial_begin_input(dial_t *dial, bool injected) {
+    dial->input_at = dial->now;
     bool was_awake = dial_wake(dial);
-    bool ready = dial->screen != DIAL_QUESTION || (dial->card.armed && dial->keys == DIAL_KEYS_FREE);
+    bool ready = dial->screen != DIAL_QUESTION || (!dial->card.locked && dial->keys == DIAL_KEYS_FREE);
     approval_report_touch(dial);
     voice_delay_send(dial);
-    return (dial_origin_t){
-        .view = dial->view, .counts = was_awake && ready, .guarded = dial_is_guarded(dial), .injected = injected};
+    return (dial_origin_t){.view = dial->view,
+                           .counts = was_awake && ready,
+                           .guarded = dial_is_guarded(dial),
+                           .early = dial->screen == DIAL_QUESTION && !dial->card.armed,
+                           .injected = injected};
 }
 
 bool dial_input_counts(dial_t *dial, const dial_origin_t *origin) {
@@ -29,9 +33,10 @@ static void handle_push(dial_t *dial, push_t push) {
     static const dial_gesture_t gestures[] = {
         [PUSH_LEFT] = DIAL_LEFT, [PUSH_RIGHT] = DIAL_RIGHT, [PUSH_ENTER] = DIAL_ENTER, [PUSH_BACK] = DIAL_BACK};
     const dial_origin_t *origin = &dial->input.push;
+    bool too_soon = (push == PUSH_ENTER && origin->guarded) || (push == PUSH_BACK && origin->early);
     if (push == PUSH_BACK && origin->at_boot && !origin->injected) {
         calibrating_begin(dial); // for a panel so far out that Settings cannot be reached
-    } else if (push != PUSH_NONE && !(push == PUSH_ENTER && origin->guarded) && dial_input_counts(dial, origin)) {
+    } else if (push != PUSH_NONE && !too_soon && dial_input_counts(dial, origin)) {
         dial_handle_gesture(dial, gestures[push]);
     }
 }
@@ -58,7 +63,7 @@ static void handle_swipe(dial_t *dial, finger_gesture_t swipe) {
     }
     int start_y = dial->input.finger.start_y;
     int top_band = dial->screen == DIAL_AGENT ? LIMIT_TOP_BAND_TILE_PX : LIMIT_TOP_BAND_PX;
-    if (dial->screen == DIAL_QUESTION) {
+    if (dial_shows_pages(dial)) {
         dial_turn_page(dial, onward ? 1 : -1);
     } else if (dial->screen == DIAL_AGENT && sideways) {
         dial_handle_gesture(dial, onward ? DIAL_RIGHT : DIAL_LEFT);
@@ -100,6 +105,7 @@ void dial_touch(dial_t *dial, dial_touch_t touch) {
         dial->pressed = input->touch.counts ? touch.control : (dial_control_t){0};
     } else if (dial->awake) {
         dial->active_at = dial->now;
+        dial->input_at = dial->now;
         approval_report_touch(dial);
     }
     input->touch.injected = input->touch.injected || touch.injected;

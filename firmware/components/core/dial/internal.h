@@ -73,7 +73,12 @@ void request_note_withdrawn(dial_t *dial, span_t reason);
 void request_open_next(dial_t *dial);
 void request_pull(dial_t *dial);
 void request_add_part(dial_t *dial, int index, const message_t *message);
-void request_answer(dial_t *dial, decision_t decision);
+
+// Sends the answer, and returns it to be added to.
+effect_t *request_answer(dial_t *dial, decision_t decision);
+
+// Empties the dial's one card, for another request or a whole answer.
+void request_unload(dial_t *dial);
 
 // approval.c
 
@@ -81,12 +86,34 @@ void approval_restart_guard(dial_t *dial);
 void approval_handle(dial_t *dial, dial_control_t control);
 void approval_back(dial_t *dial);
 void approval_report_touch(dial_t *dial);
+void approval_finish_question(dial_t *dial);
+
+// Goes to another stage of the card. The request resumes where it was, and any other starts at its first page.
+void approval_enter_stage(dial_t *dial, dial_stage_t stage);
+
+// reply.c
+
+bool reply_is_possible(const dial_t *dial);
+void reply_choose(dial_t *dial, uint8_t option);
+void reply_heard(dial_t *dial, span_t words);
+void reply_send(dial_t *dial);
+
+// Notes that the card is about to leave the screen.
+void reply_interrupt(dial_t *dial);
+
+// reader.c
+
+void reader_open(dial_t *dial);
+void reader_pull(dial_t *dial);
+void reader_add_part(dial_t *dial, int index, const message_t *message);
+void reader_turn_sheet(dial_t *dial, int step);
 
 // voice.c
 
 #define VOICE_NEEDS_CABLE "Voice needs the USB cable"
 
 void voice_begin(dial_t *dial);
+void voice_begin_reply(dial_t *dial);
 void voice_end(dial_t *dial);
 void voice_abort(dial_t *dial, bool at_limit);
 void voice_transcribed(dial_t *dial, uint8_t source, const message_t *message);

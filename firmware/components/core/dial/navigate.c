@@ -55,7 +55,7 @@ static void step_sideways(dial_t *dial, int step) {
         go_to_tile(dial, step);
     } else if (dial->brightness_page) {
         set_brightness(dial, dial->settings.brightness + 10 * step);
-    } else if (dial->screen == DIAL_QUESTION && dial->extent.pages > 1) {
+    } else if (dial_shows_pages(dial)) {
         dial_turn_page(dial, step);
     } else {
         screen_scroll(dial, step * SCROLL_STEP_PX);
@@ -72,6 +72,7 @@ static void go_back(dial_t *dial) {
     case DIAL_QUESTION:
         approval_back(dial);
         break;
+    case DIAL_ANSWER:
     case DIAL_INBOX:
     case DIAL_CONFIRM:
         screen_show_tile(dial);
@@ -166,6 +167,9 @@ static void handle_at_home(dial_t *dial, dial_control_t control) {
     case DIAL_TAP_STOP:
         offer_stop(dial);
         break;
+    case DIAL_TAP_READ:
+        reader_open(dial);
+        break;
     case DIAL_TAP_TYPE:
         typing_begin(dial);
         break;
@@ -217,7 +221,7 @@ void dial_handle_control(dial_t *dial, dial_control_t control) {
         request_open_next(dial);
     } else if (dial->screen == DIAL_OVERVIEW || dial->screen == DIAL_AGENT) {
         handle_at_home(dial, control);
-    } else if (dial->screen == DIAL_QUESTION) {
+    } else if (dial_shows_pages(dial)) {
         approval_handle(dial, control);
     } else if (dial->screen == DIAL_SETTINGS) {
         (dial->selftest.running ? selftest_handle_control : handle_in_settings)(dial, control);

@@ -23,6 +23,7 @@ typedef enum {
     MESSAGE_WAITING,
     MESSAGE_CLOSE,
     MESSAGE_PART,
+    MESSAGE_TEXT_PART,
     MESSAGE_SEEN,
     MESSAGE_OTHER,
 } message_type_t;
@@ -48,6 +49,7 @@ static message_type_t type_of(span_t t) {
         [MESSAGE_WAITING] = "waiting",
         [MESSAGE_CLOSE] = "question.close",
         [MESSAGE_PART] = "card.part",
+        [MESSAGE_TEXT_PART] = "text.part",
         [MESSAGE_SEEN] = "notif.seen",
         [MESSAGE_TRANSCRIPT] = "voice.transcript",
     };
@@ -103,6 +105,9 @@ static dial_receipt_t receive_for_session(dial_t *dial, message_type_t type, int
         if (message->request_id.size == 0 || span_is(message->request_id, session->request.id)) {
             request_withdraw(dial, index, message->reason);
         }
+        break;
+    case MESSAGE_TEXT_PART:
+        reader_add_part(dial, index, message);
         break;
     case MESSAGE_PART:
         request_add_part(dial, index, message);

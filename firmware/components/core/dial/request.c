@@ -39,6 +39,8 @@ bool request_arrive(dial_t *dial, int index, const message_t *message) {
     utf8_copy(request->id, sizeof request->id, message->request_id);
     utf8_copy(request->preview, sizeof request->preview, message->text);
     request->at_terminal = false;
+    request->loaded = false;
+    request->place = (dial_place_t){0};
     request->kind = kind;
     request->size = (uint16_t)message->size;
     request->crc = (uint32_t)message->crc;
@@ -47,7 +49,8 @@ bool request_arrive(dial_t *dial, int index, const message_t *message) {
     screen_wake(dial);
     effect_sound(dial, SOUND_QUESTION);
     effect_send(dial, EFFECT_OPEN_QUESTION, session);
-    bool speaking = dial->screen == DIAL_VOICE && (dial->voice.phase == DIAL_VOICE_RECORDING || dial->voice.heard);
+    bool speaking = dial->screen == DIAL_VOICE &&
+                    (dial->voice.phase == DIAL_VOICE_RECORDING || dial->voice.heard || dial->voice.for_card);
     bool busy = speaking || calibrating_takes_input(dial) || (dial->screen == DIAL_QUESTION && dial->focus != index);
     if (!busy) {
         screen_focus(dial, index);
@@ -73,13 +76,26 @@ void request_wait(dial_t *dial, int index, const message_t *message) {
     }
 }
 
-void request_open(dial_t *dial) {
-    screen_show(dial, DIAL_QUESTION);
+void request_unload(dial_t *dial) {
+    for (int i = 0; i < dial->count; i++) {
+        dial->sessions[i].request.loaded = false;
+    }
     memset(&dial->card, 0, sizeof dial->card);
-    dial->scroll = 0;
     dial->extent = (dial_extent_t){0};
-    approval_restart_guard(dial);
-    request_pull(dial);
+}
+
+void request_open(dial_t *dial) {
+    dial_request_t *request = &dial->sessions[dial->focus].request;
+    reply_interrupt(dial);
+    screen_show(dial, DIAL_QUESTION);
+    if (!request->loaded) {
+        request_unload(dial);
+        request->loaded = true;
+    }
+    approval_enter_stage(dial, DIAL_STAGE_REQUEST);
+    if (!dial->card.ready) {
+        request_pull(dial);
+    }
 }
 
 void request_pull(dial_t *dial) {
@@ -153,12 +169,16 @@ void request_open_next(dial_t *dial) {
     }
 }
 
-void request_answer(dial_t *dial, decision_t decision) {
+effect_t *request_answer(dial_t *dial, decision_t decision) {
     effect_t *answer = effect_send(dial, EFFECT_ANSWER, dial_focused(dial));
     answer->decision = decision;
-    memcpy(answer->picks, dial->card.picks, sizeof answer->picks);
+    answer->questions = (uint8_t)card_questions(dial_card_text(dial));
+    answer->written = dial->card.written;
+    answer->words_sum = dial_card_words_sum(dial, answer->written);
+    memcpy(answer->picks, dial->card.place.picks, sizeof answer->picks);
     show_notice(dial, (int)decision);
     request_close(dial, dial->focus);
+    return answer;
 }
 
 void dial_answer_unread(dial_t *dial) {
@@ -171,7 +191,8 @@ void dial_answer_unread(dial_t *dial) {
     }
     card_question_t question;
     for (size_t i = 0; i < LIMIT_QUESTIONS; i++) {
-        dial->card.picks[i] = i == 0 || card_question(dial_card_text(dial), i, &question);
+        dial->card.place.picks[i] = i == 0 || card_question(dial_card_text(dial), i, &question);
     }
-    request_answer(dial, first[dial_focused(dial)->request.kind]);
+    effect_t *answer = request_answer(dial, first[dial_focused(dial)->request.kind]);
+    answer->questions = answer->questions > 0 ? answer->questions : 1;
 }

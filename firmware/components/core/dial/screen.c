@@ -11,6 +11,7 @@ void screen_show(dial_t *dial, dial_screen_t screen) {
         return;
     }
     if (dial->screen == DIAL_QUESTION) {
+        reply_interrupt(dial);
         dial->guarded = true;
         dial->guarded_at = dial->now;
     }
@@ -46,7 +47,7 @@ void screen_focus(dial_t *dial, int index) {
 
 bool screen_shows(const dial_t *dial, int index) {
     dial_screen_t screen = dial->screen;
-    bool about_focus = screen == DIAL_AGENT || screen == DIAL_QUESTION || screen == DIAL_CONFIRM ||
+    bool about_focus = screen == DIAL_AGENT || dial_shows_pages(dial) || screen == DIAL_CONFIRM ||
                        (screen == DIAL_VOICE && dial->voice.target != DIAL_NONE);
     return about_focus && index != DIAL_NONE && index == dial->focus;
 }

@@ -81,6 +81,10 @@ span_t dial_card_text(const dial_t *dial) {
     return (span_t){dial->card.text, dial->card.ready ? dial->card.size : 0};
 }
 
+bool dial_shows_pages(const dial_t *dial) {
+    return dial->screen == DIAL_QUESTION || dial->screen == DIAL_ANSWER;
+}
+
 bool dial_may_be_covered(const dial_t *dial) {
     bool waits = dial->screen == DIAL_QUESTION || dial->screen == DIAL_CONFIRM || dial->screen == DIAL_VOICE;
     return !waits && dial->calibration.stage == CALIBRATION_OFF;

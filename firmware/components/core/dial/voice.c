@@ -62,6 +62,13 @@ void voice_begin(dial_t *dial) {
     effect_send(dial, EFFECT_VOICE_BEGIN, dial_voice_target(dial))->source = DIAL_SOURCE_USB;
 }
 
+void voice_begin_reply(dial_t *dial) {
+    screen_show(dial, DIAL_VOICE);
+    dial->voice =
+        (dial_voice_t){.phase = DIAL_VOICE_RECORDING, .target = dial->focus, .for_card = true, .since = dial->now};
+    effect_send(dial, EFFECT_VOICE_BEGIN, dial_focused(dial))->argument = 1;
+}
+
 void voice_end(dial_t *dial) {
     dial->voice.phase = DIAL_VOICE_ROUTING;
     dial->voice.since = dial->now;
@@ -69,8 +76,11 @@ void voice_end(dial_t *dial) {
 }
 
 void voice_close(dial_t *dial) {
+    bool for_card = dial->voice.for_card;
     dial->voice = (dial_voice_t){0};
-    if (dial->screen == DIAL_VOICE) {
+    if (dial->screen == DIAL_VOICE && for_card && dial_is_asking(dial_focused(dial))) {
+        request_open(dial);
+    } else if (dial->screen == DIAL_VOICE) {
         screen_show_tile(dial);
     }
 }
@@ -97,6 +107,16 @@ void voice_resume(dial_t *dial) {
     }
 }
 
+// Words for a card are shown on it, and only if it is still the one that they were spoken to.
+static void take_reply(dial_t *dial, int index, const message_t *message) {
+    if (dial->voice.for_card && index == dial->voice.target && message->request_id.size > 0) {
+        voice_close(dial);
+        if (dial->screen == DIAL_QUESTION && span_is(message->request_id, dial_focused(dial)->request.id)) {
+            reply_heard(dial, message->text);
+        }
+    }
+}
+
 void voice_transcribed(dial_t *dial, uint8_t source, const message_t *message) {
     dial_voice_t *voice = &dial->voice;
     int index = dial_find(dial, source, message->id);
@@ -104,6 +124,10 @@ void voice_transcribed(dial_t *dial, uint8_t source, const message_t *message) {
         index = dial_find(dial, DIAL_SOURCE_RESIDENT, message->id);
     }
     if (voice->phase != DIAL_VOICE_ROUTING || voice->preview || index == DIAL_NONE) {
+        return;
+    }
+    if (voice->for_card || message->request_id.size > 0) {
+        take_reply(dial, index, message);
         return;
     }
     voice->target = index;

@@ -6,7 +6,7 @@
 #include "crc.h"
 #include "internal.h"
 
-#define DIFF_CUT "@ Cut here: the rest of this diff is not shown"
+#define DIFF_CUT "Too long to allow here. Read it at the terminal."
 
 static span_t first_item(span_t message) {
     span_t item = {0};
@@ -149,7 +149,7 @@ static void put_approval(tally_t *tally, const question_t *question) {
     if (question->diff) {
         put_optional(tally, CARD_DIFF, value_member(message, "diff"));
     } else if (size_of(value_member(message, "diff")) > 0) {
-        put_plain(tally, CARD_DIFF, DIFF_CUT);
+        put_plain(tally, CARD_WITHHELD, DIFF_CUT);
     }
     if (question->always) {
         put_optional(tally, CARD_ALWAYS, value_member(message, "always"));

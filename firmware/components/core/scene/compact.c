@@ -10,14 +10,14 @@ void compact_screen(canvas_t *canvas) {
     static void (*const screens[])(canvas_t *) = {
         [DIAL_OVERVIEW] = compact_overview, [DIAL_AGENT] = compact_tile,      [DIAL_QUESTION] = compact_card,
         [DIAL_INBOX] = compact_inbox,       [DIAL_CONFIRM] = compact_confirm, [DIAL_VOICE] = compact_voice,
-        [DIAL_SETTINGS] = compact_settings,
+        [DIAL_SETTINGS] = compact_settings, [DIAL_ANSWER] = compact_answer,
     };
     const dial_t *dial = canvas->dial;
     if (dial->cursor.view == dial->view) {
         canvas->cursor = dial->cursor.control;
     }
     // Nothing on a card is highlighted until the person moves there.
-    canvas->first_leads = canvas->cursor.tap == DIAL_TAP_NONE && dial->screen != DIAL_QUESTION;
+    canvas->first_leads = canvas->cursor.tap == DIAL_TAP_NONE && !dial_shows_pages(dial);
     if (dial->draft.open && dial_may_be_covered(dial)) {
         compact_draft(canvas);
     } else if (dial->selftest.running) {

@@ -22,6 +22,7 @@ void compact_screen(canvas_t *canvas);
 void compact_overview(canvas_t *canvas);
 void compact_tile(canvas_t *canvas);
 void compact_card(canvas_t *canvas);
+void compact_answer(canvas_t *canvas);
 void compact_inbox(canvas_t *canvas);
 void compact_settings(canvas_t *canvas);
 void compact_brightness(canvas_t *canvas);
@@ -29,9 +30,6 @@ void compact_confirm(canvas_t *canvas);
 void compact_voice(canvas_t *canvas);
 void compact_draft(canvas_t *canvas);
 void compact_toast(canvas_t *canvas);
-
-// Draws the page of an approval or of a question that is on screen.
-void compact_page(canvas_t *canvas);
 
 // Shared parts, in compact.c.
 

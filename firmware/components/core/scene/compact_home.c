@@ -88,8 +88,10 @@ static void draw_small_recap(canvas_t *canvas, const dial_session_t *session) {
         style.font = FONT_LABEL;
     }
     rect_t panel = {COMPACT_MARGIN, SMALL_BODY_Y, COMPACT_W, text_height(recap, &style, most_lines) + 4};
-    draw_box(canvas, panel, 8, COLOR_SHEET)->edge =
-        dial_is_urgent(session) ? fact_headline(session).color : COLOR_SHEET;
+    compact_control(canvas, panel, 8, COLOR_SHEET, (dial_control_t){DIAL_TAP_READ, 0}, span_of("Read"));
+    if (dial_is_urgent(session)) {
+        canvas->scene->nodes[canvas->scene->count - 1].edge = fact_headline(session).color;
+    }
     status_text(canvas, session, recap, &style, panel.y + 2, most_lines);
 }
 
@@ -143,8 +145,8 @@ void compact_tile(canvas_t *canvas) {
     draw_tile_name(canvas, session);
     status_line(canvas, session, &(text_style_t){FONT_LABEL, TEXT_PLAIN, COLOR_MUTED, COMPACT_MARGIN, COMPACT_W, false},
                 42);
-    draw_tile_body(canvas, session);
     status_buttons(canvas, session, (rect_t){4, COMPACT_BAR_Y, DIAL_COMPACT_WIDTH - 8, COMPACT_BAR_H});
+    draw_tile_body(canvas, session);
     uint32_t rows = widget_inbox_count(dial);
     if (rows > 0) {
         draw_inbox_badge(canvas, (rect_t){COMPACT_RIGHT - 36, COMPACT_HEADING_Y, 38, 15}, rows);

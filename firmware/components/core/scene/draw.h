@@ -14,7 +14,7 @@ typedef struct {
     scene_t *scene;
     const dial_t *dial;
     bool clipping;          // whether new nodes are clipped
-    int splits;             // how many more lines may take three nodes, to colour only their odd characters
+    int spare_nodes;        // for lines of a card that change colour
     dial_control_t cursor;  // the control to highlight, in the compact layout
     bool first_leads;       // there is none, and so it is the first that is drawn
     scene_node_t discarded; // stands in for a node that was left out

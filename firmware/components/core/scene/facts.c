@@ -98,19 +98,10 @@ battery_level_t fact_battery(const dial_device_t *device) {
 }
 
 const char *fact_language(const dial_t *dial) {
-    // In the order of dial_language_code. The fonts have no kanji, so Japanese goes by its English name.
+    // In the order of dial_language_code.
     static const char *const languages[DIAL_LANGUAGES] = {"English",  "Tiếng Việt", "Español",
-                                                          "Français", "Japanese",   "Italiano"};
+                                                          "Français", "日本語",     "Italiano"};
     return languages[dial->settings.language];
-}
-
-position_t fact_question(const dial_t *dial) {
-    position_t position = {dial->card.question, 0};
-    card_question_t question;
-    while (card_question(dial_card_text(dial), position.count, &question)) {
-        position.count++;
-    }
-    return position;
 }
 
 phrase_t fact_origin(const dial_session_t *session) {

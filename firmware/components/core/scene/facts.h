@@ -22,7 +22,6 @@ typedef enum { BATTERY_FULL, BATTERY_HALF, BATTERY_LOW, BATTERY_CHARGING } batte
 uint32_t fact_color(dial_state_t state);
 battery_level_t fact_battery(const dial_device_t *device);
 const char *fact_language(const dial_t *dial);
-position_t fact_question(const dial_t *dial);
 
 // Returns "claude · main": the harness, and the branch if it is known.
 phrase_t fact_origin(const dial_session_t *session);
@@ -50,3 +49,17 @@ span_t fact_row_text(const dial_session_t *session);
 
 // Returns "2/3" after a prefix, or nothing if there is only one.
 phrase_t fact_position(const char *prefix, position_t position);
+
+// In card_facts.c.
+
+// Returns which of several questions, or of a long answer's parts, is on screen, after a gap.
+phrase_t fact_card_part(const dial_t *dial);
+
+// Returns how many requests wait behind the card, after a gap.
+phrase_t fact_card_queue(const dial_t *dial);
+
+// Returns what to do about a card that has only a title, or NULL for any other.
+const char *fact_card_advice(const dial_t *dial);
+
+// Returns what stands in the place of Allow, or NULL.
+const char *fact_why_not_allowed(const dial_t *dial);

@@ -5,6 +5,8 @@ enum {
     COLOR_BLACK = 0x000000,
     COLOR_WHITE = 0xFFFFFF,
     COLOR_TEXT = 0xEAEAF0,
+    COLOR_PROSE = 0xC4C4CE, // dimmer than text, so that what is bold stands out
+    COLOR_CODE = 0x8FD3FF,
     COLOR_MUTED = 0x8A8A99,
     COLOR_DISABLED = 0x5E5E6C,
     COLOR_INACTIVE = 0x4C4C4C,

@@ -17,6 +17,9 @@ static void draw_screen(canvas_t *canvas) {
     case DIAL_QUESTION:
         screen_card(canvas);
         break;
+    case DIAL_ANSWER:
+        screen_answer(canvas);
+        break;
     case DIAL_INBOX:
         screen_inbox(canvas);
         break;
@@ -45,10 +48,10 @@ static canvas_t start_scene(scene_t *scene, const dial_t *dial) {
     return (canvas_t){.scene = scene, .dial = dial};
 }
 
-// A card shows a toast in its heading, where it covers nothing. The screen after a card starts with no controls.
+// A card shows a toast where it covers no text. The screen after a card starts with no controls.
 static void finish_scene(canvas_t *canvas) {
     const dial_t *dial = canvas->dial;
-    if (dial->toast[0] != '\0' && dial->screen != DIAL_QUESTION) {
+    if (dial->toast[0] != '\0' && !dial_shows_pages(dial)) {
         (dial->device.form == DIAL_FORM_ROUND ? screen_toast : compact_toast)(canvas);
     }
     for (size_t i = 0; i < canvas->scene->count && dial_is_guarded(dial); i++) {

@@ -16,8 +16,6 @@ void screen_selftest(canvas_t *canvas); // for either panel
 void screen_toast(canvas_t *canvas);
 void screen_surface(canvas_t *canvas, const scene_surface_t *surface);
 
-// Draws the focused session's request: its heading and controls, around one of the two below.
+// These are in card_frame.c.
 void screen_card(canvas_t *canvas);
-
-position_t screen_approval(canvas_t *canvas);
-position_t screen_question(canvas_t *canvas);
+void screen_answer(canvas_t *canvas);

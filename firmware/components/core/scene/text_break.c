@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "text.h"
 
 text_style_t text_centred(scene_font_t font, int w, uint32_t color) {
@@ -13,12 +15,33 @@ static bool glyph_fits(const glyph_t *glyph, const text_style_t *style, int widt
 
 static text_line_t take_line(span_t *rest, size_t size, bool broken) {
     size_t taken = size + (broken ? 1 : 0);
-    text_line_t line = {{rest->bytes, size}, broken, taken == rest->size};
+    text_line_t line = {{rest->bytes, size}, broken, taken == rest->size, INK_PLAIN};
     *rest = (span_t){rest->bytes + taken, rest->size - taken};
     return line;
 }
 
-// A full line ends after its last space, else after its last slash or hyphen, else at the edge. Only prose gives up
+// Chinese and Japanese are written without spaces. Korean has them, and keeps its words whole.
+static bool is_unspaced(uint32_t code) {
+    return (code >= 0x3001 && code <= 0x30FF) || (code >= 0x3400 && code <= 0x9FFF) ||
+           (code >= 0xFF01 && code <= 0xFF60);
+}
+
+static bool is_among(uint32_t code, const char *characters) {
+    char bytes[UTF8_MAX_BYTES + 1] = "";
+    utf8_encode(code, bytes);
+    return strstr(characters, bytes) != NULL;
+}
+
+// No line starts with closing punctuation or a small kana, or ends with an opening bracket.
+static bool may_break_between(uint32_t before, uint32_t after) {
+    static const char never_first[] = " \n,.!?:;)]}%’”…、。，．！？：；）］｝」』】〕〉》〗・ー々ゝゞヽヾ〜～"
+                                      "ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ";
+    static const char never_last[] = "([{‘“（［｛「『【〔〈《〖";
+    return (is_unspaced(before) || is_unspaced(after)) && !is_among(after, never_first) &&
+           !is_among(before, never_last);
+}
+
+// A full line ends after its last word, else after its last slash or hyphen, else at the edge. Only prose gives up
 // more than half a line to keep a word whole.
 text_line_t text_break(span_t *rest, const text_style_t *style) {
     size_t at = 0;
@@ -26,9 +49,14 @@ text_line_t text_break(span_t *rest, const text_style_t *style) {
     size_t after_space = 0;
     size_t after_joint = 0;
     int width = 0;
+    uint32_t before = 0;
     while (at < rest->size) {
         glyph_t glyph = glyph_at(*rest, at, style->font, style->mode);
-        if (!glyph_fits(&glyph, style, width, shown)) {
+        if (glyph.kind != GLYPH_MARK) {
+            after_space = shown > 0 && may_break_between(before, glyph.code) ? at : after_space;
+            before = glyph.code;
+        }
+        if (glyph.kind != GLYPH_MARK && !glyph_fits(&glyph, style, width, shown)) {
             size_t after = after_space > 0 ? after_space : after_joint;
             return take_line(rest, after > 0 ? after : at, false);
         }
@@ -39,7 +67,8 @@ text_line_t text_break(span_t *rest, const text_style_t *style) {
         shown += glyph.size;
         width += glyph.width;
         bool late = width > style->w / 2;
-        if (glyph.kind == GLYPH_BLANK && (late || style->mode != TEXT_EXACT)) {
+        if (glyph.kind == GLYPH_BLANK &&
+            (late || style->mode == TEXT_PLAIN || (style->mode != TEXT_EXACT && width > style->w / 6))) {
             after_space = at;
         } else if (late && (glyph.bytes[0] == '/' || (glyph.bytes[0] == '-' && style->mode != TEXT_EXACT))) {
             after_joint = at;

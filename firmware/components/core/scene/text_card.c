@@ -5,9 +5,13 @@
 
 #define BLANK_MARK 4
 
+// Past the inks that marks can set.
+enum { INK_ODD = INKS, INK_INDENT };
+
 // A line as it is shown. One stretch covers all its odd characters and tabs, which bounds the nodes that it needs.
 typedef struct {
     char bytes[TEXT_LINE_BYTES];
+    uint8_t inks[TEXT_LINE_BYTES];
     size_t size;
     size_t odd_from, odd_to;
     bool only_indent; // the stretch holds nothing but tabs and spaces
@@ -15,11 +19,17 @@ typedef struct {
     int blanks; // spaces at the end
 } shown_line_t;
 
-static void show_line(shown_line_t *shown, span_t text, const text_style_t *style) {
+static void show_line(shown_line_t *shown, text_line_t line, const text_style_t *style) {
     *shown = (shown_line_t){.only_indent = true};
+    int ink = line.ink;
     bool inked = false;
-    for (size_t at = 0; at < text.size;) {
-        glyph_t glyph = glyph_at(text, at, style->font, style->mode);
+    for (size_t at = 0; at < line.text.size;) {
+        glyph_t glyph = glyph_at(line.text, at, style->font, style->mode);
+        at += glyph.taken;
+        if (glyph.kind == GLYPH_MARK) {
+            ink = (int)(glyph.code - GLYPH_FIRST_MARK);
+            continue;
+        }
         if (glyph.kind == GLYPH_ODD || glyph.kind == GLYPH_TAB) {
             if (shown->odd_to == 0) {
                 shown->odd_from = shown->size;
@@ -30,41 +40,66 @@ static void show_line(shown_line_t *shown, span_t text, const text_style_t *styl
         }
         inked = inked || glyph.kind == GLYPH_INK;
         memcpy(shown->bytes + shown->size, glyph.bytes, glyph.size);
+        memset(shown->inks + shown->size, ink, glyph.size);
         shown->size += glyph.size;
         shown->width += glyph.width;
         shown->blanks = glyph.kind == GLYPH_BLANK ? shown->blanks + 1 : 0;
-        at += glyph.taken;
     }
+    memset(shown->inks + shown->odd_from, shown->only_indent ? INK_INDENT : INK_ODD, shown->odd_to - shown->odd_from);
 }
 
+text_ink_t text_ink_after(text_line_t line) {
+    uint32_t ink = line.ink;
+    for (span_t rest = line.text; rest.size > 0;) {
+        uint32_t code;
+        size_t size = utf8_decode(rest, &code);
+        ink = code - GLYPH_FIRST_MARK < INKS ? code - GLYPH_FIRST_MARK : ink;
+        rest = (span_t){rest.bytes + size, rest.size - size};
+    }
+    return (text_ink_t)ink;
+}
+
+// With too few nodes to spare, a line has one colour, which is orange if any of it is odd.
 static void draw_stretches(canvas_t *canvas, const shown_line_t *shown, const text_style_t *style, int x, int y) {
-    if (shown->odd_to == 0 || canvas->splits == 0) {
+    const uint32_t colors[] = {[INK_PLAIN] = style->color,
+                               [INK_STRONG] = COLOR_WHITE,
+                               [INK_CODE] = COLOR_CODE,
+                               [INK_ODD] = COLOR_ORANGE,
+                               [INK_INDENT] = COLOR_DISABLED};
+    int changes = 0;
+    for (size_t at = 1; at < shown->size; at++) {
+        changes += shown->inks[at] != shown->inks[at - 1];
+    }
+    if (changes > canvas->spare_nodes) {
         uint32_t color = shown->only_indent ? style->color : COLOR_ORANGE;
         draw_text(canvas, (span_t){shown->bytes, shown->size}, style->font, x, y, color);
         return;
     }
-    canvas->splits--;
-    span_t before = {shown->bytes, shown->odd_from};
-    span_t odd = {shown->bytes + shown->odd_from, shown->odd_to - shown->odd_from};
-    span_t after = {shown->bytes + shown->odd_to, shown->size - shown->odd_to};
-    x = draw_text(canvas, before, style->font, x, y, style->color);
-    x = draw_text(canvas, odd, style->font, x, y, shown->only_indent ? COLOR_DISABLED : COLOR_ORANGE);
-    draw_text(canvas, after, style->font, x, y, style->color);
+    canvas->spare_nodes -= changes;
+    for (size_t from = 0, to = 1; to <= shown->size; to++) {
+        if (to == shown->size || shown->inks[to] != shown->inks[from]) {
+            x = draw_text(canvas, (span_t){shown->bytes + from, to - from}, style->font, x, y,
+                          colors[shown->inks[from]]);
+            from = to;
+        }
+    }
 }
 
 int text_draw_line(canvas_t *canvas, text_line_t line, const text_style_t *style, int y) {
     shown_line_t shown;
-    show_line(&shown, line.text, style);
+    show_line(&shown, line, style);
     int blanks_width = shown.blanks * glyph_measure(span_of(" "), style->font);
     // In prose a wrap plainly stands for one space. In a command, "rm -r / tmp" must differ from "rm -r /tmp".
-    bool implied = shown.blanks == 1 && style->mode == TEXT_PROSE && !line.broken && !line.last;
-    int width = shown.width + (line.broken ? GLYPH_BREAK_WIDTH : 0) - (implied ? blanks_width : 0);
+    bool rich = style->mode == TEXT_RICH;
+    bool implied = rich || (shown.blanks == 1 && style->mode == TEXT_PROSE && !line.broken && !line.last);
+    bool signed_break = line.broken && !rich;
+    int width = shown.width + (signed_break ? GLYPH_BREAK_WIDTH : 0) - (implied ? blanks_width : 0);
     int x = style->x + (style->centred ? (style->w - width) / 2 : 0);
     draw_stretches(canvas, &shown, style, x, y);
 
     int end = x + shown.width;
     int middle = y + scene_faces[style->font].height / 2 + 2;
-    if (line.broken) {
+    if (signed_break) {
         draw_icon(canvas, ICON_LINE_BREAK, end + GLYPH_BREAK_WIDTH / 2, middle,
                   shown.blanks > 0 ? COLOR_ORANGE : COLOR_ACCENT);
     } else if (shown.blanks > 0 && !implied) {
@@ -73,15 +108,4 @@ int text_draw_line(canvas_t *canvas, text_line_t line, const text_style_t *style
         draw_box(canvas, mark, ROUND, COLOR_ACCENT);
     }
     return x;
-}
-
-int text_draw_whole(canvas_t *canvas, span_t text, const text_style_t *style, int y) {
-    int height = scene_faces[style->font].height;
-    for (; text.size > 0; y += height) {
-        text_line_t line = text_break(&text, style);
-        if (draw_rows_shown(canvas, y, height) > 0) {
-            text_draw_line(canvas, line, style, y);
-        }
-    }
-    return y;
 }

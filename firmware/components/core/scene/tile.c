@@ -70,6 +70,7 @@ static void draw_recap(canvas_t *canvas, const dial_session_t *session) {
     }
     scene_node_t *box = draw_box(canvas, rect_centred(BODY_Y - 2, 408, BODY_H + 4), 26, COLOR_CARD);
     box->edge = dial_is_urgent(session) ? fact_headline(session).color : COLOR_CARD_EDGE;
+    draw_control(canvas, box, (dial_control_t){DIAL_TAP_READ, 0}, span_of("Read"));
     status_text(canvas, session, recap, &style, BODY_Y + (BODY_H - text_height(recap, &style, most_lines)) / 2,
                 most_lines);
 }

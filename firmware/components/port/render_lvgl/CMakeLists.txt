@@ -1,6 +1,6 @@
-idf_component_register(SRCS atlas.c ink.c nodes.c pool.c render.c
+idf_component_register(SRCS atlas.c squares.c ink.c nodes.c pool.c render.c
                        INCLUDE_DIRS include
-                       EMBED_FILES atlas.bin
+                       EMBED_FILES atlas.bin squares.bin
                        REQUIRES app
                        PRIV_REQUIRES lvgl scene base)
 

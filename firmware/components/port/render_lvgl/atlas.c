@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "squares.h"
+
 // The build embeds the file under this name, at no particular alignment.
 extern const uint8_t atlas_bin[];
 
@@ -35,7 +37,8 @@ atlas_glyph_t atlas_letter(scene_font_t font, uint32_t code) {
     const record_t *first = sheet_start((size_t)font + 1);
     const record_t *placeholder = sheet_start((size_t)font + 2) - 1;
     const record_t *found = bsearch(&code, first, (size_t)(placeholder - first), sizeof *first, compare_code);
-    return glyph_of(found != NULL ? found : placeholder);
+    uint32_t square = found == NULL ? squares_find(font, code) : 0;
+    return square != 0 ? squares_glyph(square) : glyph_of(found != NULL ? found : placeholder);
 }
 
 atlas_glyph_t atlas_icon(scene_icon_t icon) {
@@ -43,10 +46,14 @@ atlas_glyph_t atlas_icon(scene_icon_t icon) {
 }
 
 atlas_glyph_t atlas_glyph(uint32_t id) {
-    return glyph_of((const record_t *)(atlas_bin + id));
+    return id >= SQUARES_FIRST_ID ? squares_glyph(id) : glyph_of((const record_t *)(atlas_bin + id));
 }
 
 void atlas_paint(uint32_t id, uint8_t *opacity, size_t stride) {
+    if (id >= SQUARES_FIRST_ID) {
+        squares_paint(id, opacity, stride);
+        return;
+    }
     const record_t *record = (const record_t *)(atlas_bin + id);
     const uint8_t *picture = atlas_bin + read_offset(record->picture);
     size_t pixel = 0;

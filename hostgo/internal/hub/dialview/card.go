@@ -5,6 +5,7 @@ import (
 
 	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
 )
 
@@ -24,7 +25,7 @@ type card struct {
 func newCard(r *hub.Request) card {
 	laidOut := link.TerminalCard(r.Question)
 	if r.Takes(protocol.DecideDeny) || r.Takes(protocol.DecidePick) {
-		laidOut = link.NewCard(r.Question)
+		laidOut = link.NewCardOn(r.Question, r.Session.Details.Branch)
 	}
 	return card{laidOut, laidOut.CRC(), glance(link.Preview, r.Line())}
 }
@@ -33,7 +34,7 @@ func newCard(r *hub.Request) card {
 func (c card) offers(decision protocol.Decision) bool {
 	switch decision {
 	case protocol.DecideAllow:
-		return c.Kind == protocol.KindApprove
+		return c.Allows
 	case protocol.DecideAlways:
 		return c.Always
 	case protocol.DecidePick:
@@ -75,7 +76,8 @@ func (v *View) offeredTo(d *Dial, id, requestID string) *hub.Request {
 
 // choose passes a choice to the hub if it was made on the very card that this dial was sent.
 func (v *View) choose(d *Dial, m link.Choice) {
-	reply, handsBack := protocol.Reply{Decision: m.Decision, Picks: m.Picks}, m.Decision == protocol.DecideTerminal
+	reply := protocol.Reply{Decision: m.Decision, Picks: m.Picks, Written: m.Written, Text: m.Text, Stop: m.Stop}
+	handsBack := m.Decision == protocol.DecideTerminal
 	dial := d.status()
 	by := strings.Join(strings.Fields(dial.Link+" "+dial.Port+" "+dial.MAC), " ")
 	r := v.offeredTo(d, m.ID, m.RequestID)
@@ -90,6 +92,20 @@ func (v *View) choose(d *Dial, m link.Choice) {
 	if matches := handsBack || m.CRC == c.crc && c.offers(m.Decision); !matches || !v.hub.Decide(r, reply, by) {
 		v.hub.CountRefusal()
 		v.send(d, v.header(v.tiles[m.ID]), protocol.Toast{Text: toastGarbled})
+	}
+}
+
+// returnReply gives the words that were spoken to a card back to its dial, where the person reads and sends them.
+func (v *View) returnReply(t *recording) {
+	transcript := link.VoiceTranscript{ID: t.target, RequestID: t.request, Text: t.words}
+	switch {
+	case !t.awaited() || v.offeredTo(t.dial, t.target, t.request) == nil:
+		v.keep(t, "That request has closed")
+	case len(t.words) > limits.WordsBytes || len(protocol.Encode(transcript)) >= limits.DeviceJSONBytes:
+		v.keep(t, "Too long for a reply")
+	default:
+		t.dial.recording = nil
+		v.send(t.dial, transcript)
 	}
 }
 

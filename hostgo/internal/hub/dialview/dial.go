@@ -158,6 +158,10 @@ func (v *View) fromPerson(d *Dial, m protocol.Message) {
 		if r := v.offeredTo(d, m.ID, m.RequestID); r != nil {
 			v.hub.ExtendHold(r)
 		}
+	case link.TextGet:
+		if v.validIDs(m.ID) {
+			v.sendTextPart(d, m)
+		}
 	case link.CardGet:
 		if v.validIDs(m.ID, m.RequestID) {
 			v.sendCardPart(d, m)

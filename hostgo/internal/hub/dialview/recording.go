@@ -29,6 +29,7 @@ type recording struct {
 	phase     recordingPhase
 	until     time.Time // when the phase is over
 	target    string    // a session's id, or empty if a routed recording found none
+	request   string    // the id of the request that it replies to, if it is no prompt
 	routed    bool
 	confirms  bool // The dial says when to send the words. For firmware 0.1 the hub keeps the time.
 	discarded bool
@@ -57,7 +58,7 @@ func (v *View) beginRecording(d *Dial, m link.VoiceBegin) {
 	if m.ID != "" && !v.validIDs(m.ID) {
 		return
 	}
-	t := &recording{dial: d, target: m.ID, routed: m.ID == "", confirms: m.Confirm}
+	t := &recording{dial: d, target: m.ID, request: m.RequestID, routed: m.ID == "", confirms: m.Confirm}
 	t.sound = Sound{Lang: language(m.Lang), recording: t}
 	if t.routed {
 		t.target = v.lastPromptable()

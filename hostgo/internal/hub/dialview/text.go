@@ -2,14 +2,14 @@ package dialview
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
 	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
+	"agentdial/hostgo/internal/protocol/link/prose"
 	"agentdial/hostgo/internal/sys/redact"
 )
 
@@ -19,57 +19,73 @@ func glance(field protocol.Field, text string) string {
 	return field.Cut(redact.Text(protocol.Prefix(text, limits.ExcerptBytes)))
 }
 
-// recap returns the adapter's own line for a turn, or else makes one from the answer.
+// questionField is the room for a recap that ends in a question, which is about what a tile shows with nothing cut.
+var questionField = protocol.Field{Chars: 120, Bytes: limits.RecapBytes}
+
+// recap returns a turn's closing question, or else the adapter's own line for it, or else the start of its answer.
 func recap(turn hub.Turn) string {
-	if turn.Recap != "" || turn.Answer == "" {
-		return glance(link.Recap, turn.Recap)
+	start := turn.Recap
+	if start == "" && turn.Answer != "" {
+		start = cmp.Or(prose.Line(protocol.Prefix(turn.Answer, limits.ExcerptBytes)), "Done")
 	}
-	return cmp.Or(glance(link.Recap, plainText(protocol.Prefix(turn.Answer, limits.ExcerptBytes))), "Done")
+	start = glance(link.Recap, start)
+	closing := redact.Text(prose.Line(protocol.ClosingQuestion(cmp.Or(turn.Answer, turn.Recap))))
+	asked := sentences(protocol.Field{Chars: limits.ExcerptBytes, Bytes: 2 * limits.ExcerptBytes}.Cut(closing))
+	for len(asked) > 0 && !isQuestion(asked[len(asked)-1]) {
+		asked = asked[:len(asked)-1]
+	}
+	if len(asked) == 0 {
+		return start
+	}
+	return withQuestion(start, asked)
 }
 
-// markdownMarks are compiled on first use, so that a hook does not pay for them.
-var markdownMarks = sync.OnceValue(func() (marks struct{ ruling, block, inline *regexp.Regexp }) {
-	marks.ruling = regexp.MustCompile(`^[-*_=|: ]*$`)
-	marks.block = regexp.MustCompile(`^(?:> ?)*(#{1,6} +|[-*+] +(?:\[[ xX]\] +)?|\d+[.)] +)?`)
-	marks.inline = regexp.MustCompile("``(.+?)``|`([^`]+)`" + `|\\([\\*_#|\[\]])|!?\[([^\]]*)\]\([^)]*\)|` +
-		`\*{2,3}([^\s*](?:.*?[^\s*])??)\*{2,3}|\B\*([^\s*](?:[^*]*[^\s*])?)\*\B|~~(.+?)~~|\b_([^\s_](?:[^_]*[^\s_])?)_\b`)
-	return marks
-})
+// withQuestion returns the last of some sentences, after as much as fits of those before it and of the answer's start.
+func withQuestion(start string, asked []string) string {
+	fits := func(text string) bool { return questionField.Cut(text) == text }
+	for len(asked) > 1 && !fits(strings.TrimSpace(strings.Join(asked, ""))) {
+		asked = asked[1:]
+	}
+	question := strings.TrimSpace(strings.Join(asked, ""))
+	if !fits(question) {
+		for !fits("…" + question) {
+			_, size := utf8.DecodeRuneInString(question)
+			if word := strings.IndexByte(question, ' '); word >= 0 && word < 20 {
+				size = word + 1
+			}
+			question = question[size:]
+		}
+		return "…" + question
+	}
+	lead := append(sentences(start), "")[0]
+	if before, _, whole := strings.Cut(start, question); whole && fits(before+question) {
+		return before + question
+	} else if both := strings.TrimSpace(lead) + " … " + question; fits(both) && !strings.Contains(question, strings.TrimSpace(lead)) {
+		return both
+	}
+	return question
+}
 
-// plainText drops Markdown's marks and keeps its words. Code is kept as it is written.
-func plainText(markdown string) string {
-	marks := markdownMarks()
-	var lines []string
-	inCode := false
-	for line := range strings.Lines(markdown) {
-		line = strings.TrimSpace(line)
-		switch {
-		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
-			inCode = !inCode
-		case inCode:
-			lines = append(lines, line)
-		case !marks.ruling.MatchString(line):
-			mark := marks.block.FindStringSubmatch(line)
-			line = stripInline(marks.inline, line[len(mark[0]):])
-			isRow := strings.HasPrefix(line, "|")
-			if isRow {
-				line = strings.ReplaceAll(strings.Trim(line, "| "), " | ", ", ")
-			}
-			// Headings, items and rows end with their line, and would otherwise run into what follows.
-			if (mark[1] != "" || isRow) && strings.TrimRight(line, ".:;,!?。") == line {
-				line += "."
-			}
-			lines = append(lines, line)
+const sentenceClosers = `)"'”’」』）`
+
+// sentences splits a line after each sentence and the space that follows it.
+func sentences(line string) (all []string) {
+	start := 0
+	for i, r := range line {
+		end := len(line) - len(strings.TrimLeft(line[i+utf8.RuneLen(r):], sentenceClosers))
+		spaced := strings.HasPrefix(line[end:], " ")
+		if i >= start && (strings.ContainsRune("。！？", r) || strings.ContainsRune(".!?؟", r) && spaced) {
+			end = len(line) - len(strings.TrimPrefix(line[end:], " "))
+			all, start = append(all, line[start:end]), end
 		}
 	}
-	return strings.Join(lines, " ")
+	if start < len(line) {
+		all = append(all, line[start:])
+	}
+	return all
 }
 
-// stripInline replaces each marked span with its inside. The pattern's first groups are literal: code and escapes.
-func stripInline(mark *regexp.Regexp, line string) string {
-	const literalGroups = 3
-	return mark.ReplaceAllStringFunc(line, func(span string) string {
-		groups := mark.FindStringSubmatch(span)[1:]
-		return strings.Join(groups[:literalGroups], "") + stripInline(mark, strings.Join(groups[literalGroups:], ""))
-	})
+func isQuestion(sentence string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(sentence, sentenceClosers+" "))
+	return strings.ContainsRune("?？؟", last)
 }

@@ -44,6 +44,8 @@ func (v *View) Transcribed(sound Sound, words, fault string) {
 		v.conclude(t, toastNoAgent)
 	case words == "":
 		v.conclude(t, toastNoWords)
+	case t.request != "":
+		v.returnReply(t)
 	case t.broken || !v.hasTarget(t):
 		v.keep(t, toastNoAgent)
 	case !t.awaited():

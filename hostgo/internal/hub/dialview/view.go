@@ -40,6 +40,7 @@ type View struct {
 	tiles    map[string]*tile // by session id
 	names    hub.Names
 	cards    map[*hub.Request]card
+	reading  laidOutAnswer
 	roster   roster
 	overview overview
 	newest   uint64 // the highest Order that a session has had

@@ -220,4 +220,6 @@ const (
 	Unattended = 300000 * time.Millisecond
 	// Longest Wi-Fi password.
 	WifiPassBytes = 64
+	// Longest spoken or typed reply on a card.
+	WordsBytes = 900
 )

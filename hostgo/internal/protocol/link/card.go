@@ -10,23 +10,36 @@ import (
 
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link/prose"
 )
 
-// diffCut is the last line of a diff that did not fit.
-const diffCut = "@ Cut here: the rest of this diff is not shown"
+const (
+	// cutDiffBytes is how much shows of a diff that does not fit: enough to deny it by.
+	cutDiffBytes = 1024
+	// mostDiffBytes is the longest diff that might fit a card once its context and indentation are gone.
+	mostDiffBytes = 8 * limits.CardBytes
+	// recordBytes is the most that a record takes besides its text.
+	recordBytes = len("D0000:")
+)
+
+var reasonField = protocol.Field{Chars: 240, Bytes: 480}
 
 // Card is a request as a dial shows it.
 type Card struct {
 	Kind    protocol.Kind
 	Records string
+	Allows  bool // It offers Allow.
 	Always  bool // It offers Always.
 }
 
 // NewCard lays out a request. What cannot be shown whole is never trimmed into something else: its card offers no
 // way to agree.
-func NewCard(q protocol.Question) Card {
+func NewCard(q protocol.Question) Card { return NewCardOn(q, "") }
+
+// NewCardOn lays out the request of a session that is on a branch.
+func NewCardOn(q protocol.Question, branch string) Card {
 	if q = q.Typed(); q.IsApproval() {
-		return approvalCard(q)
+		return approvalCard(q, branch)
 	}
 	return askCard(q)
 }
@@ -38,78 +51,145 @@ func titleCard(kind protocol.Kind, q protocol.Question) Card {
 	return Card{Kind: kind, Records: record('T', Preview.Cut(q.Typed().Title))}
 }
 
-func approvalCard(q protocol.Question) Card {
-	records := []string{record('T', q.Title)}
-	for _, note := range q.Notes {
-		records = append(records, optional('N', note))
-	}
-	body, diff := editText(q)
-	shown := strings.Join(records, "") + optional('B', body) + optional('F', q.Folder)
-	room := limits.CardBytes - len(shown)
-	if diff != "" {
-		// The notice of a cut always has room, with a line break and the longest count.
-		room -= len("D0000:\n" + diffCut)
-	}
-	if q.TooLarge || len(body) > limits.DetailBytes || room < 0 {
-		return titleCard(protocol.KindOversize, q)
-	}
-	always := optional('A', q.Always)
-	if len(always) > room {
-		always = ""
-	}
-	return Card{protocol.KindApprove, shown + optional('D', fitDiff(diff, room-len(always))) + always, always != ""}
+func oversizeCard(q protocol.Question) Card {
+	card := titleCard(protocol.KindOversize, q)
+	card.Records += takes(q, true)
+	return card
 }
 
-// editText returns an approval's body, which names each file with its counts, and the start of its diffs as one.
-func editText(q protocol.Question) (body, diff string) {
-	var lines, diffs strings.Builder
-	lines.WriteString(q.Detail)
+// takes returns the record that says which replies go with a denial.
+func takes(q protocol.Question, roomForWords bool) string {
+	letters := ""
+	if q.TakesText && roomForWords {
+		letters = "t"
+		if q.Kind == protocol.RequestPlan {
+			letters = "tp"
+		}
+	}
+	if q.TakesStop {
+		letters += "s"
+	}
+	return optional('K', letters)
+}
+
+func approvalCard(q protocol.Question, branch string) Card {
+	if q.TooLarge || len(q.Detail) > limits.DetailBytes {
+		return oversizeCard(q)
+	}
+	var shown strings.Builder
+	shown.WriteString(record('T', q.Title))
+	for _, note := range q.Notes {
+		shown.WriteString(optional('N', note))
+	}
+	subject, diff, whole := subjectOf(q)
+	shown.WriteString(subject + optional('F', q.Folder))
+	if q.Folder != "" {
+		shown.WriteString(optional('G', Name.Cut(branch)))
+	}
+
+	elsewhere := map[bool]string{false: "at the terminal", true: "on the desk page"}[q.NoTerminal]
+	withheld := ""
+	switch {
+	case !whole || diff != "" && shown.Len()+len(diff)+2*recordBytes > limits.CardBytes:
+		withheld = "Too long to allow here. Read it " + elsewhere + "."
+		diff = strings.TrimPrefix(strings.TrimSuffix(protocol.Prefix(diff, cutDiffBytes), "\n")+"\n@ The rest is not shown", "\n")
+	case lacksSubject(q, subject+diff):
+		withheld = "It does not say what it is for. Answer it " + elsewhere + "."
+	}
+	card := Card{Kind: protocol.KindApprove, Allows: withheld == ""}
+	card.Records = shown.String() + optional('D', diff) + optional('X', withheld)
+	if len(card.Records)+recordBytes > limits.CardBytes {
+		return oversizeCard(q)
+	}
+	// What follows may be left out for want of room. The last record's place is kept for takes.
+	add := func(more string) bool {
+		fits := more != "" && len(card.Records)+len(more)+recordBytes <= limits.CardBytes
+		if fits {
+			card.Records += more
+		}
+		return fits
+	}
+	card.Always = card.Allows && add(optional('A', q.Always))
+	add(optional('R', sayings(q.Reason)))
+	card.Records += takes(q, len(card.Records)+recordBytes+limits.WordsBytes <= limits.CardBytes)
+	return card
+}
+
+func sayings(reason string) string {
+	if reason = reasonField.Cut(reason); reason == "" {
+		return ""
+	}
+	return "Agent says: “" + reason + "”"
+}
+
+// lacksSubject reports whether an approval leaves out what it is for. A tool's title may be all there is to say.
+func lacksSubject(q protocol.Question, subject string) bool {
+	blank := func(s string) bool { return strings.TrimSpace(s) == "" }
+	if q.Kind == protocol.RequestTool && q.Detail == "" && subject == "" {
+		return blank(q.Title)
+	}
+	return subject == "" || len(q.Files) == 0 && blank(q.Detail)
+}
+
+// subjectOf returns the records of what is approved, and apart from them the diffs as one, or their start.
+func subjectOf(q protocol.Question) (records, diff string, whole bool) {
+	var lines, diffs []string
+	if q.Kind == protocol.RequestPlan {
+		records = proseRecords(prose.Blocks(q.Detail))
+	} else if q.Detail != "" {
+		lines = append(lines, q.Detail)
+	}
+	left := mostDiffBytes
 	for _, file := range q.Files {
 		name := file.Path
 		if len(q.Files) > 1 {
 			name = strings.TrimSpace(file.Action + " " + name)
-			diffs.WriteString("@ " + file.Path + "\n")
 		}
 		if file.To != "" {
 			name += "\nto " + file.To
 		}
-		if lines.Len() > 0 && name != "" {
-			lines.WriteByte('\n')
-		}
 		if added, removed := file.Counts(); name != "" {
-			fmt.Fprintf(&lines, "%s\n+%d -%d lines", name, added, removed)
+			lines = append(lines, fmt.Sprintf("%s  +%d -%d", name, added, removed))
 		}
-		if part := protocol.Prefix(file.Diff, 2*limits.CardBytes); part != "" && diffs.Len() < 2*limits.CardBytes {
-			diffs.WriteString(strings.TrimSuffix(part, "\n") + "\n")
+		if part := protocol.Prefix(file.Diff, max(left, 0)); part != "" && len(q.Files) > 1 {
+			diffs = append(diffs, "@ "+strings.ReplaceAll(file.Path, "\n", " "), tightDiff(part))
+		} else if part != "" {
+			diffs = append(diffs, tightDiff(part))
 		}
+		left -= len(file.Diff)
 	}
-	return lines.String(), diffs.String()
+	return optional('B', strings.Join(lines, "\n")) + records, strings.Join(diffs, "\n"), left >= 0
 }
 
-// fitDiff returns up to room bytes of a diff, and after them the notice if there was more.
-func fitDiff(diff string, room int) string {
-	var out strings.Builder
-	for line := range strings.Lines(diff) {
-		if !strings.ContainsAny(line[:1], "+- @") {
-			line = " " + line
-		}
-		if left := room - out.Len(); len(line) > left {
-			out.WriteString(protocol.Prefix(line, left))
-			return strings.TrimPrefix(strings.TrimSuffix(out.String(), "\n")+"\n"+diffCut, "\n")
-		}
-		out.WriteString(line)
+func proseRecords(blocks []prose.Block) string {
+	var records strings.Builder
+	for _, block := range blocks {
+		records.WriteString(record(rune(block.Kind), block.Text))
 	}
-	return strings.TrimSuffix(out.String(), "\n")
+	return records.String()
 }
 
 func askCard(q protocol.Question) Card {
 	unshowable := func(item protocol.Item) bool {
-		return len(item.Options) == 0 || len(item.Options) > limits.Options || len(item.Key) > limits.CardBytes
+		return len(item.Options) == 0 && !item.FreeText || len(item.Options) > limits.Options ||
+			max(len(item.Key), len(item.Q)) > limits.CardBytes
 	}
 	if len(q.Questions) == 0 || len(q.Questions) > limits.Questions || slices.ContainsFunc(q.Questions, unshowable) ||
 		len(q.Detail) > limits.DetailBytes {
 		return TerminalCard(q)
 	}
+	// The dial keeps the person's words behind the card, so they are the first to give way.
+	if records := questionRecords(q, true); len(records)+len(q.Questions)*limits.WordsBytes <= limits.CardBytes {
+		return Card{Kind: protocol.KindAsk, Records: records}
+	}
+	records := questionRecords(q, false)
+	if len(records) > limits.CardBytes || slices.ContainsFunc(q.Questions, func(item protocol.Item) bool { return len(item.Options) == 0 }) {
+		return TerminalCard(q)
+	}
+	return Card{Kind: protocol.KindAsk, Records: records}
+}
+
+func questionRecords(q protocol.Question, withWords bool) string {
 	body := slices.DeleteFunc(append(slices.Clone(q.Notes), q.Detail), func(s string) bool { return s == "" })
 	records := optional('B', strings.Join(body, "\n"))
 	for _, item := range q.Questions {
@@ -117,18 +197,18 @@ func askCard(q protocol.Question) Card {
 		if item.Multi {
 			tag = 'M'
 		}
-		records += record(tag, item.Q)
+		records += record(tag, prose.Joined(item.Q))
 		for i, option := range item.Options {
 			records += record('O', option)
 			if i < len(item.Hints) {
 				records += optional('H', item.Hints[i])
 			}
 		}
+		if item.FreeText && withWords {
+			records += record('W', "")
+		}
 	}
-	if len(records) > limits.CardBytes {
-		return TerminalCard(q)
-	}
-	return Card{Kind: protocol.KindAsk, Records: records}
+	return records
 }
 
 func record(tag rune, text string) string { return string(tag) + strconv.Itoa(len(text)) + ":" + text }
@@ -151,19 +231,23 @@ func (c Card) Header(q protocol.Question) Header {
 // Part answers a CardGet with as much as fits in one message. It returns false if the offset is not the start of one
 // of the card's characters.
 func (c Card) Part(get CardGet) (CardPart, bool) {
-	if get.Offset < 0 || get.Offset >= len(c.Records) || !utf8.RuneStart(c.Records[get.Offset]) {
-		return CardPart{}, false
-	}
 	part := CardPart{ID: get.ID, RequestID: get.RequestID, Offset: get.Offset}
-	room := limits.DeviceJSONBytes - len(protocol.Encode(part))
-	part.Text = c.Records[get.Offset:]
-	for i, r := range part.Text {
+	part.Text = nextPart(c.Records, get.Offset, part)
+	return part, part.Text != ""
+}
+
+// nextPart returns as much from an offset as an empty message has room for, or nothing if no character starts there.
+func nextPart(records string, offset int, empty protocol.Message) string {
+	if offset < 0 || offset >= len(records) || !utf8.RuneStart(records[offset]) {
+		return ""
+	}
+	room := limits.DeviceJSONBytes - len(protocol.Encode(empty))
+	for i, r := range records[offset:] {
 		if room -= escapedSize(r); room < 0 {
-			part.Text = part.Text[:i]
-			break
+			return records[offset : offset+i]
 		}
 	}
-	return part, true
+	return records[offset:]
 }
 
 // escapedSize is the most that a character takes in a JSON string.

@@ -40,7 +40,12 @@ func approval(detail string) protocol.Question {
 func TestCards(t *testing.T) {
 	full := approval("ls\x00é")
 	full.Notes, full.Folder, full.Diff, full.Always = []string{"Careful"}, "/a", "+x\n\\ y\n", "ls *"
-	require.Equal(t, Card{protocol.KindApprove, "T3:RunN7:CarefulB5:ls\x00éF2:/aD7:+x\n \\ yA4:ls *", true}, NewCard(full))
+	require.Equal(t, Card{protocol.KindApprove, "T3:RunN7:CarefulB5:ls\x00éF2:/aD7:+x\n \\ yA4:ls *", true, true}, NewCard(full))
+
+	plan := protocol.Question{
+		Kind: protocol.RequestPlan, Title: "Plan", Detail: "# A\n- b", Folder: "/a", Reason: "c", TakesText: true, TakesStop: true,
+	}
+	require.Equal(t, "T4:PlanS1:AL5:• bF2:/aG4:mainR19:Agent says: “c”K3:tps", NewCardOn(plan, "main").Records)
 
 	ask := protocol.Question{Detail: "Why", Questions: []protocol.Item{
 		{Q: "One", Options: []string{"a", "b"}, Hints: []string{"", "bee"}}, {Q: "Many", Multi: true, Options: []string{"c"}},
@@ -77,18 +82,47 @@ func TestWhatCannotBeShownWholeCannotBeAgreedTo(t *testing.T) {
 	require.Equal(t, NewCard(approval(long)), NewCard(longRule), "a rule that cannot be shown is not offered")
 }
 
-func TestALongDiffIsCutAndSaysSo(t *testing.T) {
+func TestALongDiffIsCutAndCannotBeAllowed(t *testing.T) {
 	for _, diff := range []string{strings.Repeat("+é line\n", 300_000), "+" + strings.Repeat("工", 700_000)} {
-		for _, detail := range []int{10, 11, 12, limits.DetailBytes} {
+		for _, detail := range []int{10, 11, 12, limits.DetailBytes - 200} {
 			q := approval(strings.Repeat("p", detail))
-			q.Diff = diff
+			q.Diff, q.Always = diff, "*"
 			card := NewCard(q.Bounded())
 			require.Equal(t, NewCard(q), card)
 			require.Equal(t, protocol.KindApprove, card.Kind)
-			require.True(t, strings.HasSuffix(card.Records, "\n"+diffCut))
+			require.False(t, card.Allows || card.Always)
+			require.Contains(t, card.Records, "Read it at the terminal")
 			require.True(t, utf8.ValidString(card.Records))
 			require.LessOrEqual(t, len(card.Records), limits.CardBytes)
 		}
+	}
+}
+
+func TestAnApprovalThatNamesNothingCannotBeAllowed(t *testing.T) {
+	for allows, questions := range map[bool][]protocol.Question{
+		false: {
+			{Kind: protocol.RequestCommand, Title: "Run"}, {Kind: protocol.RequestEdit, Title: "Edit", Files: []protocol.FileEdit{{}}},
+			{Kind: protocol.RequestPlan, Title: "Plan", Detail: "---"}, approval(" \n"), {Kind: protocol.RequestTool},
+		},
+		true: {{Questions: protocol.Approval("Deploy to production?")}},
+	} {
+		for _, q := range questions {
+			require.Equal(t, allows, NewCard(q).Allows, "%+v", q)
+		}
+	}
+}
+
+func TestADiffLosesOnlyFarContextAndSharedIndentation(t *testing.T) {
+	for diff, want := range map[string]string{
+		"@ line 10\n a\n b\n \t\tc\n-\t\td\n+\t\t\te\n \t\tf\n g\n h\n i\n+j\n": "@ line 12\n c\n-d\n+\te\n f\n@ line 17\n i\n+j",
+		"@@ -3,2 +3,2 @@ func f\n-a\n+b":                                        "@ line 3 func f\n-a\n+b",
+		"-a\n b\n c\n d\n-e":                                                    "-a\n b\n@\n d\n-e",
+		"+    new\n+    file":                                                   "+    new\n+    file",
+		"-    a\n-    \n+\n":                                                    "- a\n- \n+",
+		"+a\n b\n c\nno sign\n@ odd\n":                                          "+a\n b\n@\n no sign\n@ odd",
+		" only\n context\n here":                                                " only\n context\n here",
+	} {
+		require.Equal(t, want, tightDiff(diff))
 	}
 }
 

@@ -17,14 +17,14 @@ var (
 	ToDial = protocol.Vocabulary{
 		Welcome{}, Ping{}, Sync{}, AgentsBegin{}, Agent{}, AgentState{}, AgentsEnd{}, AgentGone{}, Focus{},
 		protocol.TurnStarted{}, protocol.TurnDone{}, protocol.TurnError{}, protocol.Summary{}, Header{}, protocol.QuestionClose{}, CardPart{},
-		Waiting{}, Overview{},
+		Waiting{}, Overview{}, TextPart{},
 		NotifReplace{}, NotifSeen{}, VoiceTranscript{}, VoiceError{}, protocol.Toast{}, Pair{}, Forget{},
 		ClawRequest{}, ClawStop{}, protocol.ShellIn{}, protocol.WiFi{},
 	}
 	FromDial = protocol.Vocabulary{
 		Greeting{}, Pong{}, Synced{}, AgentsList{}, Focus{}, AgentOpen{}, CardGet{}, CardTouch{}, Choice{},
 		protocol.TurnSend{}, protocol.TurnStop{}, VoiceBegin{}, VoiceEnd{}, VoiceAbort{}, VoiceSend{}, TerminalShow{},
-		protocol.ClawOut{}, ClawCard{}, protocol.ShellOut{}, protocol.WiFiState{},
+		protocol.ClawOut{}, ClawCard{}, TextGet{}, protocol.ShellOut{}, protocol.WiFiState{},
 	}
 )
 
@@ -189,7 +189,11 @@ type Choice struct {
 	RequestID string            `json:"requestId"`
 	CRC       uint32            `json:"crc"`
 	Decision  protocol.Decision `json:"decision"`
-	Picks     [][]int           `json:"picks,omitempty"`
+	// These are as in a protocol.Reply.
+	Picks   [][]int  `json:"picks,omitempty"`
+	Written []string `json:"written,omitempty"`
+	Text    string   `json:"text,omitempty"`
+	Stop    bool     `json:"stop,omitempty"`
 }
 
 // NotifReplace replaces the hub's done rows, oldest first.
@@ -210,9 +214,11 @@ type NotifSeen struct {
 
 // VoiceBegin starts a recording. A routed recording has no ID.
 type VoiceBegin struct {
-	ID   string `json:"id,omitempty"`
-	Lang string `json:"lang"`
-	Rate int    `json:"sr"`
+	ID string `json:"id,omitempty"`
+	// RequestID says that the words are a reply to that request, and are no prompt.
+	RequestID string `json:"requestId,omitempty"`
+	Lang      string `json:"lang"`
+	Rate      int    `json:"sr"`
 	// Resident says that a routed recording may fall to the dial's own agent.
 	Resident bool `json:"resident,omitempty"`
 	// Confirm says that the words may go to a session only after a VoiceSend.
@@ -234,6 +240,8 @@ type VoiceAbort struct {
 type VoiceTranscript struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+	// RequestID repeats the VoiceBegin's. The words are then whole, and come back in a Choice if the person sends them.
+	RequestID string `json:"requestId,omitempty"`
 	// Preview means that the words have not been sent yet. The dial answers with VoiceSend or VoiceAbort.
 	Preview bool `json:"preview,omitempty"`
 }

@@ -17,6 +17,8 @@ func (Focus) Type() string           { return "focus" }
 func (AgentOpen) Type() string       { return "agent.open" }
 func (Header) Type() string          { return "question" }
 func (CardGet) Type() string         { return "card.get" }
+func (TextGet) Type() string         { return "text.get" }
+func (TextPart) Type() string        { return "text.part" }
 func (CardPart) Type() string        { return "card.part" }
 func (CardTouch) Type() string       { return "card.touch" }
 func (Choice) Type() string          { return "answer" }

@@ -58,7 +58,8 @@ var story = []turn{
 			Questions: protocol.Approval("Run command"),
 			Detail: "git fetch origin &&\ngit rebase origin/main &&\nnpm ci &&\nnpm run build -- --mode staging &&\n" +
 				"rsync -az --delete dist/ staging.example.com:/srv/shop/ &&\n" +
-				"curl -fsS https://staging.example.com/health &&\nrm -rf dist",
+				"ssh staging.example.com 'sudo systemctl restart shop' &&\n" +
+				"curl -fsS https://staging.example.com/health &&\nnpm run test:smoke &&\nrm -rf dist",
 			Folder: "~/demo/shop",
 		},
 		recap: verdict("Staging runs the new build.", "Nothing was deployed."),

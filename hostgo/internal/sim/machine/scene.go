@@ -24,6 +24,7 @@ var screens = [...]string{
 	C.DIAL_CONFIRM:  "confirm",
 	C.DIAL_VOICE:    "voice",
 	C.DIAL_SETTINGS: "settings",
+	C.DIAL_ANSWER:   "answer",
 }
 
 // Presented counts the scenes that the firmware has presented, so a caller can tell when Scene has changed.

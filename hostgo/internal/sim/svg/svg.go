@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"agentdial/hostgo/internal/sim/scene"
 )
@@ -27,14 +28,23 @@ var Fonts = must(fs.Sub(embedded, "fonts"))
 // attributes, so a strict content security policy admits it. An enabled control has its label in data-tap.
 func Face(s scene.Scene) string { return draw(s, "") }
 
-// Document returns the panel as a file that needs no other.
-func Document(s scene.Scene) string { return draw(s, "<style>"+inlinedFonts()+"</style>") }
+// Document returns the panel as a file that needs no other. It carries Noto's fonts only if its text needs any.
+func Document(s scene.Scene) string {
+	beyondGeist := func(r rune) bool { return unicode.Is(unicode.Greek, r) || r > '↓' && r != '⇥' }
+	return draw(s, "<style>"+inlinedFonts(strings.ContainsFunc(strings.Join(s.Texts(), ""), beyondGeist))+"</style>")
+}
 
-func inlinedFonts() string {
-	css := string(must(fs.ReadFile(Fonts, "fonts.css")))
-	return regexp.MustCompile(`[\w-]+\.woff2`).ReplaceAllStringFunc(css, func(name string) string {
-		return "data:font/woff2;base64," + base64.StdEncoding.EncodeToString(must(fs.ReadFile(Fonts, name)))
-	})
+func inlinedFonts(withNoto bool) string {
+	var css strings.Builder
+	file := regexp.MustCompile(`[\w-]+\.woff2`)
+	for rule := range strings.SplitAfterSeq(string(must(fs.ReadFile(Fonts, "fonts.css"))), "}") {
+		if withNoto || !strings.Contains(rule, "url(noto-") {
+			css.WriteString(file.ReplaceAllStringFunc(rule, func(name string) string {
+				return "data:font/woff2;base64," + base64.StdEncoding.EncodeToString(must(fs.ReadFile(Fonts, name)))
+			}))
+		}
+	}
+	return css.String()
 }
 
 // must is for reading embedded files, which fails only if the build is broken.
@@ -135,9 +145,9 @@ func box(node scene.Node) string {
 // line pins the text to the width that the firmware measured, since a browser does not round advances as the board does.
 func line(node scene.Node) string {
 	face := scene.Faces[node.Style]
-	return fmt.Sprintf(`<text x="%d" y="%d" textLength="%d" font-family="%s, sans-serif" font-weight="%d" font-size="%d" `+
+	return fmt.Sprintf(`<text x="%d" y="%d" textLength="%d" font-family="%s, %s, sans-serif" font-weight="%d" font-size="%d" `+
 		`fill="%s" xml:space="preserve">%s</text>`,
-		node.X, node.Y+face.Baseline, node.W, face.Family, face.Weight, face.Size, node.Color, escape(node.Text))
+		node.X, node.Y+face.Baseline, node.W, face.Family, scene.SquareFamilies, face.Weight, face.Size, node.Color, escape(node.Text))
 }
 
 func icon(node scene.Node) string {

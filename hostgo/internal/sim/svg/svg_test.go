@@ -51,6 +51,9 @@ func TestADocumentCarriesEveryFontAndAFaceNone(t *testing.T) {
 	}
 	assert.NotRegexp(t, `style|data:`, svg.Face(screen))
 
+	assert.Less(t, len(svg.Document(screen)), 100_000, "Noto is left out until it is needed")
+
+	screen.Nodes = append(screen.Nodes, scene.Node{Kind: scene.Text, Text: "工具"})
 	document := svg.Document(screen)
 	require.NoError(t, xml.Unmarshal([]byte(document), new(struct{})))
 	fonts, err := fs.Glob(svg.Fonts, "*.woff2")

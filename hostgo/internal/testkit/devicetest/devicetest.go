@@ -16,6 +16,7 @@ import (
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/protocol/link/prose"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/machine"
 	"agentdial/hostgo/internal/sim/scene"
@@ -33,12 +34,13 @@ type Dial struct {
 	t       testing.TB
 	decoder frame.Decoder
 	sent    []Message
-	cards   map[string]link.Card // by request id
+	cards   map[string]link.Card   // by request id
+	answers map[string]link.Sheets // by session id
 }
 
 // New starts the firmware, not yet welcomed.
 func New(t testing.TB, options machine.Options) *Dial {
-	d := &Dial{Device: machine.New(options, 0), Board: options.Board, t: t, cards: map[string]link.Card{}}
+	d := &Dial{Device: machine.New(options, 0), Board: options.Board, t: t, cards: map[string]link.Card{}, answers: map[string]link.Sheets{}}
 	d.settle()
 	return d
 }
@@ -73,10 +75,18 @@ func (d *Dial) SendJSON(text string) {
 // Ask opens a request, which needs its ID and RequestID, and serves its card whenever the firmware pulls it.
 func (d *Dial) Ask(question protocol.Question) {
 	d.t.Helper()
-	card := link.NewCard(question)
+	d.Offer(question, link.NewCard(question))
+}
+
+// Offer is Ask with a card of the test's own making.
+func (d *Dial) Offer(question protocol.Question, card link.Card) {
+	d.t.Helper()
 	d.cards[question.RequestID] = card
 	d.Send(card.Header(question))
 }
+
+// Serve gives a session a whole answer, which is sent whenever the firmware pulls it.
+func (d *Dial) Serve(id, markdown string) { d.answers[id] = link.NewSheets(prose.Blocks(markdown)) }
 
 // Advance moves the clock, and ticks whenever the firmware asked to be. The hub is silent meanwhile.
 func (d *Dial) Advance(by time.Duration) {
@@ -144,6 +154,11 @@ func (d *Dial) settle() uint32 {
 		d.sent = append(d.sent, message)
 		d.requireInContract(sent.Payload, message)
 
+		var read link.TextGet
+		if message["t"] == read.Type() && json.Unmarshal(sent.Payload, &read) == nil && d.answers[read.ID] != nil {
+			d.Send(d.answers[read.ID].Part(read))
+			due = d.Tick(d.Now)
+		}
 		var get link.CardGet
 		if message["t"] == get.Type() && json.Unmarshal(sent.Payload, &get) == nil {
 			if part, ok := d.cards[get.RequestID].Part(get); ok {

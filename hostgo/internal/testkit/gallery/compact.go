@@ -43,6 +43,7 @@ var (
 	draft  = all(opened, play(gesture.Type("Add a test for an empty basket, then open a pull request.")))
 	typing = []Sample{
 		{"draft", "pull request", []Step{draft}},
+		{"approval-typed", "staging", []Step{desk, replies, tap("Deny and type why"), play(gesture.Type("Use the staging server"))}},
 		{"draft-interrupted", "Typing paused", []Step{draft, command}},
 	}
 )
@@ -67,10 +68,15 @@ func compactSamples(down, along Step) []Sample {
 		{"approval-highlight", "npm run migrate", []Step{desk, command, along}},
 		{"approval-always", "Always allow this?", []Step{desk, command, tap("Always")}},
 		{"approval-first-page", "outside the sandbox", []Step{desk, script}},
-		{"approval-last-page", "rm -rf build", []Step{desk, script, down}},
+		{"approval-last-page", "rm -rf build", []Step{desk, script, down, down}},
 		{"approval-hidden-text", "‹U+202E›", []Step{desk, hiddenText}},
-		{"edit", "+3 -1 lines", []Step{desk, edit}},
-		{"edit-diff", "Round only once", []Step{desk, edit, down}},
+		{"approval-replies", "Deny and stop", []Step{desk, replies}},
+		{"edit", "+7 -1", []Step{desk, edit}},
+		{"edit-diff", "return 0", []Step{desk, edit, down}},
+		{"plan", "loses the event", []Step{desk, plan}},
+		{"answer", "broken links", []Step{onTile(docs), wholeAnswer}},
+		{"question-long", "Options", []Step{desk, longQuestion}},
+		{"question-languages", "データベース", []Step{desk, japanese}},
 		{"approval-too-long", "Too long", []Step{desk, tooLong}},
 		{"question", "DynamoDB", []Step{desk, questions(database), down}},
 		{"question-hints", "Shared between servers", []Step{desk, questions(cache, database)}},

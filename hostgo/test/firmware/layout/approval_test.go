@@ -14,6 +14,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
+	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/devicetest"
 )
@@ -24,9 +25,11 @@ func command(detail string) protocol.Question {
 
 // pageNodes returns what lies between the heading and the controls.
 func pageNodes(screen scene.Scene) []scene.Node {
-	top, bottom := 80, 320
+	top, bottom := 80, 384
 	if screen.Compact {
 		top, bottom = 18, 114
+	} else if slices.ContainsFunc(screen.Nodes, func(n scene.Node) bool { return n.Kind == scene.Box && n.Y == 336 && n.W == 100 }) {
+		bottom = 335 // There is a second row of buttons.
 	}
 	return slices.DeleteFunc(slices.Clone(screen.Nodes), func(n scene.Node) bool { return n.Y < top || n.Y+n.H > bottom })
 }
@@ -72,18 +75,18 @@ func allowComesOnlyAfterEveryByte(t *testing.T, board scene.Board) {
 		seeds = 20 // Each takes far more pages.
 	}
 	eachSeed(t, seeds, func(t *testing.T, random *rand.Rand) {
-		title := awkward(random, 80)
+		title := "T" + awkward(random, 80)
 		question := protocol.Question{
-			Questions: protocol.Approval(title), Folder: awkward(random, 150), Detail: awkward(random, 600),
+			Questions: protocol.Approval(title), Folder: awkward(random, 150), Detail: "x" + awkward(random, 600),
 			Notes: []string{awkward(random, 100), awkward(random, 10)}, Always: "rule" + awkward(random, 300),
 		}
 		if random.IntN(2) == 0 {
-			question.Diff = "+" + strings.ReplaceAll(awkward(random, 200), "\n", "\n-")
+			question.Diff = "+x" + strings.ReplaceAll(awkward(random, 200), "\n", "\n-x")
 		}
 		dial := askingOn(t, board, protocol.Prefix(awkward(random, 100), limits.NameBytes), question)
 		before, after := readPages(t, dial, "Allow", seen)
-		require.Equal(t, title+question.Folder+strings.Join(question.Notes, "")+question.Detail, before)
-		require.Equal(t, question.Diff, after)
+		require.Equal(t, asProse(title)+question.Folder+asProse(strings.Join(question.Notes, ""))+question.Detail+question.Diff, before)
+		require.Empty(t, after)
 
 		dial.Choose("Always")
 		wait(dial)
@@ -129,10 +132,84 @@ func TestAShortCommandAndItsFolderFitOnePage(t *testing.T) {
 	assert.ElementsMatch(t, []string{"Close", "Deny", "Allow", "At terminal"}, look(t, asking(t, "a", question)).Labels())
 }
 
-func TestAnEditOffersAllowAndMoreOnItsFirstPage(t *testing.T) {
-	question := command("src/cart/total.go\n+900 -0 lines")
-	question.Diff = strings.Repeat("+line\n", 900)
-	assert.Subset(t, look(t, asking(t, "a", question)).Labels(), []string{"Allow", "More", "Deny"})
+func TestADiffThatIsCutOrAMissingSubjectOffersNoWayToAgree(t *testing.T) {
+	write := protocol.Question{Kind: protocol.RequestEdit, Title: "Create file", Always: "Edit(*)"}
+	write.Files = []protocol.FileEdit{{Path: "a.go", Diff: strings.Repeat("+\tfmt.Println(\"one more line\")\n", 400)}}
+	eachBoard(t, allBoards, func(t *testing.T, board scene.Board) {
+		for says, question := range map[string]protocol.Question{
+			"Read it at the terminal":   write,
+			"Answer it at the terminal": {Kind: protocol.RequestCommand, Title: "Run command", Detail: " \n", Always: "*"},
+		} {
+			dial := askingOn(t, board, "a", question)
+			require.True(t, dial.Scene().Shows(says), dial.Scene())
+			for slices.Contains(look(t, dial).Labels(), "More") {
+				dial.Choose("More")
+			}
+			wait(dial)
+			assert.ElementsMatch(t, []string{"Close", "Deny", "At terminal"}, dial.Scene().Labels())
+		}
+	})
+}
+
+func TestTheDialItselfRefusesABlankApproval(t *testing.T) {
+	dial := asking(t, "a", command("ls"))
+	dial.Offer(protocol.Question{ID: session, RequestID: "blank"}, link.Card{Kind: protocol.KindApprove, Records: "T0:B1: A1:*"})
+	wait(dial)
+	assert.ElementsMatch(t, []string{"Close", "Deny", "At terminal"}, dial.Scene().Labels())
+}
+
+func TestOnlyADecisionWaitsForTheGuard(t *testing.T) {
+	eachBoard(t, allBoards, func(t *testing.T, board scene.Board) {
+		dial := askingOn(t, board, "a", command("ls"))
+		long := command(strings.Repeat("word ", 100) + "END")
+		long.ID, long.RequestID = session, "long"
+		dial.Ask(long)
+		require.Equal(t, []string{"More"}, dial.Scene().Labels())
+		for !dial.Scene().Shows("END") {
+			dial.Choose("More")
+		}
+		require.Empty(t, dial.Scene().Labels())
+		wait(dial)
+		require.Contains(t, dial.Scene().Labels(), "Allow")
+	})
+}
+
+func TestABusyHandDoesNotTurnAPageOfACardThatCutsIn(t *testing.T) {
+	dial := onTile(t, "a", link.AgentState{})
+	long := command("START " + strings.Repeat("word ", 100))
+	long.ID, long.RequestID = session, "long"
+	dial.Ask(long)
+	dial.Play(gesture.Right())
+	assert.True(t, dial.Scene().Shows("START"))
+}
+
+func TestADismissedCardResumesAtItsPage(t *testing.T) {
+	eachBoard(t, allBoards, func(t *testing.T, board scene.Board) {
+		dial := askingOn(t, board, "a", command(strings.Repeat("word ", 300)))
+		dial.Choose("More")
+		second := look(t, dial)
+		dial.Choose("Close")
+		other := command("ls")
+		other.ID, other.RequestID = "pi:b", "other"
+		dial.Send(link.Agent{ID: other.ID, Name: "b", Caps: everything})
+		dial.Ask(other)
+		dial.Send(link.AgentGone{ID: other.ID})
+		wait(dial)
+		dial.Choose("Review")
+		wait(dial)
+		assert.Equal(t, second.Texts(), look(t, dial).Texts())
+		assert.NotContains(t, dial.Scene().Labels(), "Allow")
+	})
+}
+
+func TestTheAgentsReasonIsMarkedAndCostsNoPage(t *testing.T) {
+	eachBoard(t, allBoards, func(t *testing.T, board scene.Board) {
+		question := command("make")
+		question.Reason = "Build it. " + strings.Repeat("And more. ", 100)
+		screen := look(t, askingOn(t, board, "a", question))
+		assert.True(t, screen.Shows("Agent says: “Build it."), screen)
+		assert.Contains(t, screen.Labels(), "Allow")
+	})
 }
 
 func TestBlanksAtTheEndOfALineAreMarked(t *testing.T) {
@@ -168,15 +245,18 @@ func TestControlsAreDrawnButDeadDuringTheGuard(t *testing.T) {
 	assert.Less(t, line(t, screen, "Allow").Color, live.Color)
 }
 
-func TestAToastCoversNothingOfACard(t *testing.T) {
-	dial := asking(t, "a", command(strings.Repeat("word ", 25)))
-	below := func(screen scene.Scene) []scene.Node {
-		return slices.DeleteFunc(screen.Nodes, func(n scene.Node) bool { return n.Y+n.H <= 80 })
-	}
-	without := below(look(t, dial))
-	dial.Send(protocol.Toast{Text: "Too late " + strings.Repeat("WWWW ", 22)})
-	require.True(t, dial.Scene().Shows("Too late"))
-	assert.Equal(t, without, below(look(t, dial)))
+func TestAToastHidesNeitherTheTextOfACardNorItsCrossAndName(t *testing.T) {
+	eachBoard(t, allBoards, func(t *testing.T, board scene.Board) {
+		dial := askingOn(t, board, "shop", command(strings.Repeat("word ", 20)))
+		without := pageNodes(look(t, dial))
+		dial.Send(protocol.Toast{Text: "Too late " + strings.Repeat("WWWW ", 22)})
+		screen := look(t, dial)
+		require.True(t, screen.Shows("Too late"))
+		assert.Equal(t, without, pageNodes(screen))
+		assert.Subset(t, screen.Labels(), []string{"Close", "Allow", "Deny"})
+		line(t, screen, "shop")
+		requireApart(t, screen)
+	})
 }
 
 func TestACardThatHasNotArrivedCannotBeAllowed(t *testing.T) {

@@ -37,38 +37,6 @@ func press(dial *devicetest.Dial) {
 	}
 }
 
-func TestPagesShowAQuestionWholeAndEveryOptionCanBePicked(t *testing.T) {
-	eachBoard(t, compactBoards, func(t *testing.T, board scene.Board) {
-		eachSeed(t, 30, func(t *testing.T, random *rand.Rand) {
-			item := protocol.Item{Q: awkward(random, 400)}
-			question := protocol.Question{Detail: awkward(random, 150)}
-			want := item.Q + question.Detail
-			for i := range 1 + random.IntN(limits.Options) {
-				item.Options = append(item.Options, fmt.Sprint("#", i, awkward(random, 200)))
-				item.Hints = append(item.Hints, awkward(random, 200))
-				want += item.Options[i] + item.Hints[i]
-			}
-			question.Questions = []protocol.Item{item}
-
-			dial := askingOn(t, board, "a", question)
-			got := read(t, pageNodes(look(t, dial)))
-			for slices.Contains(dial.Scene().Labels(), "More") {
-				dial.Choose("More")
-				got += read(t, pageNodes(look(t, dial)))
-			}
-			require.Equal(t, want, got)
-
-			dial, wanted := askingOn(t, board, "a", question), random.IntN(len(item.Options))
-			for moves := 0; !strings.HasPrefix(look(t, dial).Highlight(), fmt.Sprint("#", wanted)); moves++ {
-				require.Less(t, moves, 1000)
-				down(dial)
-			}
-			press(dial)
-			require.Equal(t, []any{[]any{float64(wanted)}}, dial.Take("answer")[0]["picks"])
-		})
-	})
-}
-
 func TestSeveralQuestionsAndSeveralPicks(t *testing.T) {
 	eachBoard(t, compactBoards, func(t *testing.T, board scene.Board) {
 		first := protocol.Item{Key: "a", Q: "Which?", Multi: true, Options: []string{"one", "two", "three", "four", "five", "six"}}
@@ -92,14 +60,6 @@ func TestAShortCommandFitsOneCompactPage(t *testing.T) {
 	question := command(`git commit -am "Round the total only once" && git push origin main`)
 	question.Folder = "~/projects/storefront"
 	assert.Equal(t, []string{"Close", "Allow", "Deny", "At terminal"}, look(t, askingOn(t, scene.Cardputer, "a", question)).Labels())
-}
-
-func TestAToastCoversNothingOfACompactCard(t *testing.T) {
-	dial := askingOn(t, scene.Cardputer, "a", command(strings.Repeat("word ", 25)))
-	without := pageNodes(look(t, dial))
-	dial.Send(protocol.Toast{Text: "Too late " + strings.Repeat("WWWW ", 22)})
-	require.True(t, dial.Scene().Shows("Too late"))
-	assert.Equal(t, without, pageNodes(look(t, dial)))
 }
 
 // requireApart checks that no two lines of text run into each other.

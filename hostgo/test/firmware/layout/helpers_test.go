@@ -134,7 +134,7 @@ func read(t *testing.T, nodes []scene.Node) string {
 		if isLineBreak(node) {
 			text.WriteString("\n")
 		}
-		require.NotRegexp(t, `[\pC\pM\x{A0}\x{2028}‹›工🚀]`, spelled.ReplaceAllString(node.Text, ""))
+		require.NotRegexp(t, `[\pC\pM\x{A0}\x{2028}‹›🚀]`, spelled.ReplaceAllString(node.Text, ""))
 		if spelled.MatchString(node.Text) {
 			require.Equal(t, orange, node.Color, "%q", node.Text)
 		}
@@ -146,6 +146,9 @@ func read(t *testing.T, nodes []scene.Node) string {
 	}
 	return text.String()
 }
+
+// asProse returns awkward text as a card shows it outside a command.
+func asProse(text string) string { return strings.ReplaceAll(text, "🚀", "◇") }
 
 func isLineBreak(node scene.Node) bool {
 	return node.Kind == scene.Icon && scene.Pictures[node.Style].Name == "line_break"

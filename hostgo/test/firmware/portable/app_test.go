@@ -258,7 +258,7 @@ func TestRandomTouchesUnderSanitizers(t *testing.T) {
 		}
 		p.play(pick(random, moves) + "\nwait 500\n" + opening)
 	}
-	assert.Len(t, screens, 7)
+	assert.Len(t, screens, 8)
 	decisions := map[string]int{}
 	for _, decision := range p.decisions() {
 		decisions[decision]++

@@ -23,10 +23,10 @@ func TestTheAtlasMatchesTheSceneAndNoChangeIsMissed(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS(testenv.Path("firmware", "components", "port", "render_lvgl"))))
 	program := filepath.Join(dir, "ink.exe")
-	inputs := []string{"driver/render/ink_test.c", filepath.Join(dir, "atlas.c"), filepath.Join(dir, "ink.c")}
+	inputs := []string{"driver/render/ink_test.c", filepath.Join(dir, "atlas.c"), filepath.Join(dir, "squares.c"), filepath.Join(dir, "ink.c")}
 	inputs = append(inputs, plain.firmware()...)
 	require.NoError(t, cc([]string{"-O1", "-I" + dir, "-Iscene"}, append(inputs, "-lm", "-o", program)...))
-	_, err = run(program, filepath.Join(dir, "atlas.bin"))
+	_, err = run(program, filepath.Join(dir, "atlas.bin"), filepath.Join(dir, "squares.bin"))
 	require.NoError(t, err)
 }
 

@@ -322,3 +322,6 @@
 
 // Longest Wi-Fi password.
 #define LIMIT_WIFI_PASS_BYTES 64
+
+// Longest spoken or typed reply on a card.
+#define LIMIT_WORDS_BYTES 900

@@ -121,6 +121,10 @@ void dial_draft_recall(dial_t *dial);
 void dial_draft_close(dial_t *dial);
 void dial_draft_send(dial_t *dial);
 
+// These work while dial_card_takes_keys.
+void dial_words_add(dial_t *dial, char letter);
+void dial_words_erase(dial_t *dial, size_t letters);
+
 // The display.
 
 void dial_toast(dial_t *dial, span_t text);

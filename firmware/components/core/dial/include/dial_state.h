@@ -39,6 +39,7 @@ typedef enum {
     DIAL_CONFIRM,
     DIAL_VOICE,
     DIAL_SETTINGS,
+    DIAL_ANSWER,
 } dial_screen_t;
 
 enum { DIAL_CAN_ANSWER = 1, DIAL_CAN_APPROVE = 2, DIAL_CAN_STOP = 4, DIAL_CAN_PROMPT = 8 };
@@ -62,7 +63,7 @@ typedef enum {
     DIAL_TAP_VOICE,         // Overview, tile: as Enter
     DIAL_TAP_SETTINGS,      // Overview
     DIAL_TAP_TILE,          // Overview: go to the focused tile
-    DIAL_TAP_PREVIOUS,      // tile
+    DIAL_TAP_PREVIOUS,      // tile; card: the question before
     DIAL_TAP_NEXT,          // tile
     DIAL_TAP_REVIEW,        // tile that is asking: open its request
     DIAL_TAP_STOP,          // working tile: as Back
@@ -70,17 +71,18 @@ typedef enum {
     DIAL_TAP_OVERVIEW,      // tile
     DIAL_TAP_NEXT_REQUEST,  // tile, voice: open the oldest request of another session
     DIAL_TAP_SHOW_TERMINAL, // tile
-    DIAL_TAP_REPLY,         // tile; the argument is for dial_reply
+    DIAL_TAP_REPLY,         // tile, where the argument is for dial_reply; card: offer what may go with a denial
     DIAL_TAP_OTHERS,        // tile: show the buttons that did not fit
+    DIAL_TAP_READ,          // tile: open the whole answer
     DIAL_TAP_CLOSE,         // any screen's close pill, No or Back button: as Back
-    DIAL_TAP_YES,           // confirm; voice: send the words now
+    DIAL_TAP_YES,           // confirm; voice, card: send the words now
     DIAL_TAP_ROW,           // inbox; the argument is the session's index
     DIAL_TAP_MORE,          // card: the next page
     DIAL_TAP_ALLOW,         // card; on the Always confirmation it confirms
     DIAL_TAP_ALWAYS,        // card: open the confirmation
     DIAL_TAP_DENY,          // card
     DIAL_TAP_TERMINAL,      // card: hand it back
-    DIAL_TAP_OPTION,        // card; the argument is the option's index
+    DIAL_TAP_OPTION,        // card; the argument is the option's index, or a DIAL_OPTION
     DIAL_TAP_DONE,          // card: finish a multiple choice
     DIAL_TAP_LANGUAGE,      // Settings: the next language
     DIAL_TAP_SWIPE,         // Settings: reverse the swipe direction
@@ -98,14 +100,27 @@ typedef struct {
     uint8_t argument;
 } dial_control_t;
 
+// The options that the dial adds to a card's own.
+enum { DIAL_OPTION_SPEAK = LIMIT_OPTIONS, DIAL_OPTION_TYPE, DIAL_OPTION_STOP };
+
+// How far the person has got with a card.
+typedef struct {
+    uint16_t page;
+    uint8_t question;
+    bool read;                      // every page of an approval has been shown
+    uint8_t picks[LIMIT_QUESTIONS]; // bit n is option n
+} dial_place_t;
+
 // What a session waits for: its oldest open request, or else something at its terminal, which has no id.
 typedef struct {
     char id[LIMIT_ID_BYTES + 1]; // empty when the session is not asking
     char preview[LIMIT_PREVIEW_BYTES + 1];
     bool at_terminal;
+    bool loaded;  // the dial's one card is this request's
     uint8_t kind; // card_kind_t
     uint8_t more; // requests queued behind it
     uint16_t size;
+    dial_place_t place; // where its card opens
     uint32_t crc;
 } dial_request_t;
 
@@ -135,25 +150,32 @@ typedef struct {
 
 // The size of the current screen's content. Only layout can tell, so the scene reports it.
 typedef struct {
-    uint16_t pages;          // of an approval, or of its Always confirmation
-    uint16_t required_pages; // how many of those, from the first, come before Allow
-    int32_t scroll_max;      // of a question, the inbox or Settings
+    uint16_t pages;     // of a card or an answer
+    int32_t scroll_max; // of the inbox or Settings
 } dial_extent_t;
 
-// The focused session's request, while the question screen is up.
+typedef enum {
+    DIAL_STAGE_REQUEST,
+    DIAL_STAGE_ALWAYS,  // what Always would allow
+    DIAL_STAGE_REPLIES, // what may go with a denial
+    DIAL_STAGE_WORDS,   // the person's own, before they are sent
+} dial_stage_t;
+
+// The focused session's request or whole answer, while that is on screen.
 typedef struct {
     char text[LIMIT_CARD_BYTES];
-    uint16_t size;   // bytes pulled so far
-    bool ready;      // whole and checked; until then there is only the header
-    bool confirming; // showing what Always would allow
-    bool allowable;  // every required page has been shown
-    bool shown;      // the person can see this page
-    bool fresh;      // something has appeared that the guard has yet to start for
-    bool armed;      // the guard has run out
-    bool touched;    // touched_at is recent
-    uint16_t page;
-    uint8_t question;               // index of the question on screen
-    uint8_t picks[LIMIT_QUESTIONS]; // bit n is option n
+    uint16_t size; // bytes pulled so far
+    bool ready;    // whole and checked; until then there is only the header
+    bool shown;    // the person can see this page
+    bool fresh;    // something has appeared that the guard has yet to start for
+    bool armed;    // the guard has run out, so decisions work
+    bool locked;   // until then not even a page can be turned
+    bool touched;  // touched_at is recent
+    uint8_t stage; // dial_stage_t
+    dial_place_t place;
+    uint16_t words[LIMIT_QUESTIONS]; // the sizes of dial_card_words
+    uint8_t written;                 // bit n says that question n's words are part of the answer
+    uint8_t sheet, sheets;           // of a whole answer
     uint32_t appeared;
     uint32_t drawing_ms; // how long after that it reached the panel
     uint32_t pulled_at;
@@ -167,6 +189,7 @@ typedef struct {
     dial_voice_phase_t phase;
     int target;    // a session's index, or DIAL_NONE until the hub has picked one
     uint8_t level; // of the microphone, 0 to 255
+    bool for_card; // it is a reply to the target's request
     bool heard;    // the transcript has come
     bool preview;  // and will be sent only when it has been on screen for preview_ms
     uint32_t since;
@@ -237,6 +260,7 @@ typedef struct {
     uint32_t view;
     bool counts;
     bool guarded;  // a card had only just left, so it may move about but not press
+    bool early;    // on a card whose guard had not run out
     bool injected; // some of it came over the USB link
     bool at_boot;  // it was under way as the device started
 } dial_origin_t;
@@ -323,6 +347,7 @@ typedef struct {
     uint32_t toast_since;
     bool awake;
     uint32_t active_at;
+    uint32_t input_at; // when the person last touched or pressed anything
     uint32_t now;
 
     dial_settings_t settings;
@@ -359,8 +384,28 @@ int dial_rows(const dial_t *dial, uint8_t rows[LIMIT_SESSIONS]);
 span_t dial_card_text(const dial_t *dial);
 
 // Reports whether the open card has this control. It is the one rule for both drawing a control and handling it.
-// A control that is offered works once card.armed is set.
 bool dial_card_offers(const dial_t *dial, dial_tap_t tap);
+
+// Reports whether the control is offered and works now.
+bool dial_card_heeds(const dial_t *dial, dial_tap_t tap);
+
+// Reports whether the card adds a DIAL_OPTION, which it does only if the request takes it and this dial can give it.
+bool dial_card_has_option(const dial_t *dial, uint8_t option);
+
+// Finds the question that is on screen.
+bool dial_card_question(const dial_t *dial, card_question_t *question);
+
+// Returns the person's own words for a question, or with 0 for an approval.
+span_t dial_card_words(const dial_t *dial, size_t question);
+
+// Sums up the words of the questions whose bits are set.
+uint16_t dial_card_words_sum(const dial_t *dial, uint8_t written);
+
+// Reports whether keys now edit those words.
+bool dial_card_takes_keys(const dial_t *dial);
+
+// Reports whether a card or a whole answer is on screen.
+bool dial_shows_pages(const dial_t *dial);
 
 // Reports whether the screen may be covered by the draft or a guest. One that waits for the person never is.
 bool dial_may_be_covered(const dial_t *dial);

@@ -11,14 +11,15 @@ typedef enum {
     EFFECT_FOCUS,
     EFFECT_OPEN_QUESTION,
     EFFECT_OPEN_ROW,
-    EFFECT_ANSWER,
+    EFFECT_ANSWER, // its argument is 1 if a denial should stop the turn too
     EFFECT_STOP,
-    EFFECT_VOICE_BEGIN,
+    EFFECT_VOICE_BEGIN, // its argument is 1 if the words are a reply to the request
     EFFECT_VOICE_END,
     EFFECT_VOICE_SEND,
     EFFECT_VOICE_ABORT, // its argument is 1 if the recording ran to its limit
     EFFECT_CARD_GET,
     EFFECT_CARD_TOUCH,
+    EFFECT_TEXT_GET, // its argument is the sheet
     EFFECT_LIST,
     EFFECT_SHOW_TERMINAL,
     EFFECT_PROMPT, // its argument is 0 for the draft, or one more than a reply's index
@@ -34,10 +35,13 @@ typedef struct {
     uint8_t argument;
     char id[LIMIT_ID_BYTES + 1]; // empty if it is about no session
     char request_id[LIMIT_ID_BYTES + 1];
+    uint8_t questions; // how many an answer covers
+    uint8_t written;   // bit n says that dial_card_words of n go with it
     uint32_t crc;
     uint16_t offset;
+    uint16_t words_sum; // of those words, since an answer may wait for its hub while another card opens
     decision_t decision;
-    uint8_t picks[LIMIT_QUESTIONS]; // zero past the last question
+    uint8_t picks[LIMIT_QUESTIONS];
 } effect_t;
 
 // No call into the reducer sends more than three messages.

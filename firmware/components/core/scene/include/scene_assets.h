@@ -12,6 +12,8 @@ typedef enum {
     FONT_TITLE, // Geist 500, 38 px
     FONT_NUMERALS, // Geist 500, 64 px
     FONT_MONO, // Geist Mono 400, 22 px
+    FONT_PROSE, // Geist 400, 18 px
+    FONT_DENSE, // Geist Mono 400, 17 px
     FONT_LABEL, // Geist 500, 12 px
     FONT_TEXT, // Geist 400, 14 px
     FONT_BOLD, // Geist 500, 14 px
@@ -25,6 +27,8 @@ typedef enum {
     ICON_BATTERY_LOW,
     ICON_BELL,
     ICON_BELL_SMALL,
+    ICON_BACK,
+    ICON_BRANCH,
     ICON_BRIGHTNESS,
     ICON_CALIBRATE,
     ICON_CHARGING,
@@ -38,6 +42,7 @@ typedef enum {
     ICON_NEXT,
     ICON_OVERVIEW,
     ICON_PREVIOUS,
+    ICON_REPLY,
     ICON_SETTINGS,
     ICON_SOUND,
     ICON_SPARKLE,
@@ -50,6 +55,7 @@ typedef enum {
     ICON_MINI_BATTERY_HALF,
     ICON_MINI_BATTERY_LOW,
     ICON_MINI_BELL,
+    ICON_MINI_BRANCH,
     ICON_MINI_BRIGHTNESS,
     ICON_MINI_CHARGING,
     ICON_MINI_CLOSE,
@@ -66,7 +72,7 @@ typedef enum {
 } scene_icon_t;
 // clang-format on
 
-#define SCENE_GLYPH_RUNS 53
+#define SCENE_GLYPH_RUNS 58
 #define SCENE_GLYPH_LACKING 255
 
 // Code points with no gap between them, and the place of the first in every face's advances.
@@ -85,6 +91,12 @@ typedef struct {
 extern const scene_glyph_run_t scene_glyph_runs[SCENE_GLYPH_RUNS]; // in rising order
 extern const scene_face_t scene_faces[];                           // by scene_font_t
 extern const uint8_t scene_icon_sizes[];                           // by scene_icon_t
+
+// Which code points from SCENE_SQUARES_FIRST have a square glyph, which is as wide as its face's size: a bit each,
+// lowest first.
+#define SCENE_SQUARES_FIRST 0x2000
+#define SCENE_SQUARES_END 0x10000
+extern const uint32_t scene_squares[(SCENE_SQUARES_END - SCENE_SQUARES_FIRST) / 32];
 
 // The 6 by 8 font, from the space to DEL, which is a box. A row's highest bit is its leftmost pixel.
 extern const uint8_t scene_cell_font[96][8];

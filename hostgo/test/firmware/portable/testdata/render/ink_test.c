@@ -1,4 +1,5 @@
-// Checks the parts of the LVGL renderer that need no LVGL. It takes the path of atlas.bin, and prints what is wrong.
+// Checks the parts of the LVGL renderer that need no LVGL. It takes the paths of atlas.bin and squares.bin, and
+// prints what is wrong.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,8 @@
 #define MARGIN 64
 
 uint8_t atlas_bin[1 << 20];
+uint8_t squares_bin[2 << 20];
+uint32_t squares_bin_length;
 
 static uint8_t opacity[SIDE][SIDE];
 static int failures;
@@ -38,16 +41,21 @@ static void check_letter(scene_font_t font, uint32_t code) {
     atlas_glyph_t glyph = atlas_letter(font, code);
     expect(glyph.advance == glyph_measure(text, font), "the scene's advance", font, code);
     expect(has_ink(glyph) || code == ' ' || code == 0xA0, "a letter that can be seen", font, code);
-    if (glyph_at(text, 0, font, TEXT_PROSE).kind == GLYPH_INK) {
-        expect(glyph.id != atlas_letter(font, 0).id, "a card's letter to be no placeholder", font, code);
+    glyph_t shown = glyph_at(text, 0, font, TEXT_PROSE);
+    if (shown.kind == GLYPH_INK && font != FONT_NUMERALS) {
+        utf8_decode((span_t){shown.bytes, shown.size}, &code);
+        expect(atlas_letter(font, code).id != atlas_letter(font, 0).id, "a card's letter to be no placeholder", font,
+               code);
     }
 }
 
 static void check_atlas(void) {
-    for (scene_font_t font = FONT_SMALL; font <= FONT_MONO; font++) {
-        for (uint32_t code = 1; code < 0x2400; code++) {
-            check_letter(font, code);
+    for (scene_font_t font = FONT_SMALL; font <= FONT_CODE; font++) {
+        uint32_t end = font == FONT_DENSE || font == FONT_LABEL ? SCENE_SQUARES_END : 0x3100;
+        for (uint32_t code = 1; code < end; code++) {
+            check_letter(font, code >= 0xD800 && code <= 0xDFFF ? 'x' : code); // Surrogates are no characters.
         }
+        check_letter(font, 0x1F680);
         check_letter(font, 0xFFFF);
         check_letter(font, 0x10041);
     }
@@ -191,12 +199,22 @@ static void check_changes(void) {
     expect(areas == 1, "one area for one new node", areas, 0);
 }
 
+static size_t load(const char *path, uint8_t *bytes, size_t capacity) {
+    FILE *file = fopen(path, "rb");
+    size_t size = file != NULL ? fread(bytes, 1, capacity, file) : 0;
+    if (size == 0 || size == capacity || fclose(file) != 0) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
+    return size;
+}
+
 int main(int count, char **arguments) {
-    FILE *file = count == 2 ? fopen(arguments[1], "rb") : NULL;
-    if (file == NULL || fread(atlas_bin, 1, sizeof atlas_bin, file) == 0 || fclose(file) != 0) {
-        perror("cannot read the atlas");
+    if (count != 3) {
         return EXIT_FAILURE;
     }
+    load(arguments[1], atlas_bin, sizeof atlas_bin);
+    squares_bin_length = (uint32_t)load(arguments[2], squares_bin, sizeof squares_bin);
     check_atlas();
     check_accents();
     check_changes();

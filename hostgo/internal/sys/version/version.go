@@ -9,7 +9,7 @@ import (
 )
 
 // Release is the product's version. It is a variable so that the linker can set it.
-var Release = "0.1.0"
+var Release = "0.2.0"
 
 // Build identifies a binary.
 type Build struct {

@@ -5,6 +5,7 @@ package claw_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -18,8 +19,15 @@ func TestATurnWithOneToolOpensAndWritesLittle(t *testing.T) {
 	withEachBackend(t, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
 		rig.Files.Put("/root/a.txt", "21 °C")
 		rig.Set("context_budget", 2000)
+		const notes = 48
 		var most clawtest.Cost
 		for turn := range 20 {
+			if turn == 10 {
+				for note := range notes {
+					rig.Files.Put(fmt.Sprintf("/claw/memory/note-%d.md", note), "About it\n\nAll of it\n")
+				}
+				rig.Ask("The first turn after a change reads each note")
+			}
 			read := thinkAndUse("read_file", `{"path":"a.txt"}`)
 			read.SignatureBytes = 1700
 			model.Script(read, modeltest.Say("It is 21 °C."))
@@ -28,10 +36,46 @@ func TestATurnWithOneToolOpensAndWritesLittle(t *testing.T) {
 			require.Empty(t, rig.Ask(fmt.Sprint("How warm is it at ", turn)).Failure)
 			cost := rig.Files.Cost()
 			kept := len(rig.Files.All()[firstSession]) - before
+			most.Stats = max(most.Stats, cost.Stats)
 			most.Opens, most.Written = max(most.Opens, cost.Opens), max(most.Written, cost.Written-kept)
 		}
 		assert.LessOrEqual(t, most.Opens, 20)
+		assert.LessOrEqual(t, most.Stats, 20+notes, "looking for a file costs about as much as opening one")
 		assert.LessOrEqual(t, most.Written, 2048)
-		t.Logf("at most %d opens, and %d bytes written and not kept", most.Opens, most.Written)
+		t.Logf("at most %d opens, %d looks, and %d bytes written and not kept", most.Opens, most.Stats, most.Written)
+	})
+}
+
+func TestThePromptFollowsEachChangeOfTheMemories(t *testing.T) {
+	withBackend(t, "anthropic", func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
+		prompt := func() string {
+			require.Empty(t, rig.Ask("Hello").Failure)
+			return newestRequest(model).System
+		}
+		for _, about := range []string{"Green", "Black"} {
+			rig.Run(`tool memory_save {"name":"tea","description":"` + about + `","content":"x"}`)
+			assert.Contains(t, prompt(), "- tea: "+about+"\n")
+		}
+		rig.Files.Put("/claw/memory/tea.md", "Edited by hand\n")
+		assert.Contains(t, prompt(), "- tea: Edited by hand\n")
+		model.Script(modeltest.Use("memory_save", `{"name":"milk","description":"None","content":"x"}`))
+		assert.Contains(t, prompt(), "- milk: None\n- tea", "within the turn")
+		rig.Run("memory rm tea")
+		rig.Run("memory rm milk")
+		assert.Contains(t, prompt(), "(none yet)")
+	})
+}
+
+func TestRequestsThatAreStoredAheadKeepTheCapExact(t *testing.T) {
+	withBackend(t, "anthropic", func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
+		rig.Ask("One")
+		time.Sleep(time.Hour)
+		for range 101 {
+			rig.Ask("Another")
+		}
+		assert.Len(t, model.Requests(), 101)
+		assert.Contains(t, rig.Run("stats"), "this hour: 100 of 100\nrequests today: 101 of 1000\n")
+		rig.Reboot()
+		assert.Contains(t, rig.Ask("More").Failure, "100 requests in an hour")
 	})
 }

@@ -1,13 +1,16 @@
-// The caps on requests to the model. The counts are stored, so that a restart does not lift them.
+// The caps on requests to the model. The counts are stored, so that a restart does not lift them. To spare the flash
+// they are stored a few requests ahead, and a restart counts those as made.
 #include "internal.h"
 #include "runtime/table.h"
 
 #define HOUR_S 3600
 #define DAY_S 86400
+#define MOST_AHEAD 8
 
 typedef struct {
     int64_t last; // the time of the last request
     int64_t in_hour, in_day;
+    bool covered; // the stored counts already include one more
 } quota_t;
 
 // While UTC is unknown, time runs on from the last request before this start.
@@ -31,8 +34,10 @@ static quota_t load_quota(claw_t *claw) {
     span_to_number(span_word(&rest), &stored.in_hour);
     span_to_number(span_word(&rest), &stored.in_day);
     int64_t now = quota_now(claw, stored.last);
-    return (quota_t){now, now / HOUR_S == stored.last / HOUR_S ? stored.in_hour : 0,
-                     now / DAY_S == stored.last / DAY_S ? stored.in_day : 0};
+    int32_t spare = stored.in_hour >= claw_state(claw)->agent.quota_spare ? claw_state(claw)->agent.quota_spare : 0;
+    bool same_hour = now / HOUR_S == stored.last / HOUR_S;
+    return (quota_t){now, same_hour ? stored.in_hour - spare : 0,
+                     now / DAY_S == stored.last / DAY_S ? stored.in_day - spare : 0, same_hour && spare > 0};
 }
 
 bool claw_quota_permit(claw_t *claw, sink_t why) {
@@ -47,11 +52,21 @@ bool claw_quota_permit(claw_t *claw, sink_t why) {
         claw_say(claw, why, &claw_agent_texts[SAY_HOURLY], hourly);
         return false;
     }
+    claw_agent_t *agent = &claw_state(claw)->agent;
+    agent->counts.requests++;
+    if (quota.covered) {
+        agent->quota_spare--;
+        return true;
+    }
+    // A restart costs a twentieth of a cap at most.
+    int ahead = (hourly < daily ? hourly : daily) / 20;
+    ahead = ahead < MOST_AHEAD ? ahead : MOST_AHEAD;
     char text[64];
-    text_format(text, sizeof text, "%lld %lld %lld", (long long)quota.last, (long long)quota.in_hour + 1,
-                (long long)quota.in_day + 1);
-    claw_state(claw)->agent.counts.requests++;
-    return claw_stored(claw, claw_table_set(claw, CLAW_STATE, "requests", text), why);
+    text_format(text, sizeof text, "%lld %lld %lld", (long long)quota.last, (long long)quota.in_hour + 1 + ahead,
+                (long long)quota.in_day + 1 + ahead);
+    bool stored = claw_stored(claw, claw_table_set(claw, CLAW_STATE, "requests", text), why);
+    agent->quota_spare = stored ? ahead : agent->quota_spare;
+    return stored;
 }
 
 void claw_quota_report(claw_t *claw, sink_t out) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/file.h"
+#include "runtime/state.h"
 
 // Follows a wording as it streams past. With arguments it fills them in; without, it lists the conversions.
 typedef struct {
@@ -89,8 +89,13 @@ static claw_text_state_t use_replacement(claw_t *claw, const claw_text_t *text, 
     char path[CLAW_PATH_BYTES];
     claw_entry_t entry;
     claw_file_t file;
+    if (claw->cache.no_texts) {
+        return CLAW_TEXT_DEFAULT;
+    }
     text_path(path, text);
     if (claw_stat(claw, path, &entry) != CLAW_OK || claw_open(claw, &file, path) != CLAW_OK) {
+        claw->cache.no_texts = !claw->cache.has_texts && claw_stat(claw, CLAW_TEXTS, &entry) == CLAW_ABSENT;
+        claw->cache.has_texts = !claw->cache.no_texts;
         return CLAW_TEXT_DEFAULT;
     }
     char found[CONVERSIONS_BYTES];
@@ -140,6 +145,7 @@ claw_status_t claw_text_set(claw_t *claw, const claw_text_t *text, span_t wordin
     if (!has_conversions_of(text, &list)) {
         return CLAW_INVALID;
     }
+    claw->cache.no_texts = false;
     claw_writer_t writer;
     claw_replace(claw, &writer, path);
     sink_print(claw_writer_sink(&writer), "%.*s\n", (int)wording.size, wording.bytes);

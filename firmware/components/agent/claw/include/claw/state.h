@@ -29,7 +29,10 @@ typedef struct {
 typedef struct {
     claw_transcript_t transcript;
     claw_counts_t counts;
-    int64_t quota_epoch; // stands in for the time of the start while UTC is unknown
+    int64_t quota_epoch;       // stands in for the time of the start while UTC is unknown
+    int32_t quota_spare;       // requests that the stored counts include, and that have not been made
+    uint32_t memory_listing;   // a checksum of the notes' names and sizes when their index was written, or zero
+    uint32_t memory_listed_in; // the turn in which that was last compared
     char result[CLAW_RESULT_BYTES + 1];
     char failure[CLAW_FAILURE_BYTES];
     char recap[LIMIT_RECAP_BYTES + 1];

@@ -86,6 +86,7 @@ typedef struct {
     char bytes[CLAW_CACHE_BYTES];
     uint16_t sizes[CLAW_CACHED_FILES];
     uint8_t states[CLAW_CACHED_FILES];
+    bool has_texts, no_texts; // whether their folder is there; neither until it has been looked for
 } claw_cache_t;
 
 struct claw {

@@ -69,17 +69,8 @@ func (o openAI) parse(_ *http.Request, request *Request, issued *ledger) error {
 	refused.decode(request.Body, &body)
 	refused.unless(body.Model != "" && body.Stream, "model and stream are required")
 	refused.unless(!o.official || body.MaxTokens == 0, "max_tokens is not supported; use max_completion_tokens")
-	refused.unless(o.router || body.Reasoning == nil, "unknown parameter: reasoning")
-	refused.unless(slices.Contains([]string{"", "none", "low", "medium", "high"}, body.ReasoningEffort), "no such effort")
 	refused.unless(body.Tools == nil || len(body.Tools) > 0, "tools must not be empty")
-	if o.official && len(body.Tools) > 0 {
-		// Up to 5.5 the default effort is none.
-		unreasoning := body.ReasoningEffort == "none" || (body.ReasoningEffort == "" && isOneOf(body.Model, "gpt-4", "gpt-5.4"))
-		refused.unless(unreasoning, "Function tools with reasoning_effort are not supported for %s in /v1/chat/completions", body.Model)
-	}
-	if o.router && body.Reasoning != nil {
-		refused.unless(body.Reasoning.Effort != "none" || body.Model != Unreleased, "Reasoning is mandatory for this endpoint")
-	}
+	o.checkEffort(body, &refused)
 	refused.unless(!o.ollama || tokensIn(request.Body) <= ollamaDefaultContext, "%w", errDropped)
 	request.Model, request.MaxTokens = body.Model, body.MaxTokens+body.MaxCompletionTokens
 	for _, tool := range body.Tools {
@@ -103,6 +94,19 @@ func (o openAI) parse(_ *http.Request, request *Request, issued *ledger) error {
 		refused.checkThinking(request, issued, thinkingRules{text: true})
 	}
 	return refused.err()
+}
+
+func (o openAI) checkEffort(body openAIRequest, refused *refusals) {
+	refused.unless(o.router || body.Reasoning == nil, "unknown parameter: reasoning")
+	refused.unless(slices.Contains([]string{"", "none", "low", "medium", "high"}, body.ReasoningEffort), "no such effort")
+	if o.official && len(body.Tools) > 0 {
+		// Up to 5.5 the default effort is none.
+		unreasoning := body.ReasoningEffort == "none" || (body.ReasoningEffort == "" && isOneOf(body.Model, "gpt-4", "gpt-5.4"))
+		refused.unless(unreasoning, "Function tools with reasoning_effort are not supported for %s in /v1/chat/completions", body.Model)
+	}
+	if o.router && body.Reasoning != nil {
+		refused.unless(body.Reasoning.Effort != "none" || body.Model != Unreleased, "Reasoning is mandatory for this endpoint")
+	}
 }
 
 func (o openAI) message(sent openAIMessage, refused *refusals) Message {

@@ -38,7 +38,7 @@ func TestNoticesAreOffUntilThePersonChoosesATime(t *testing.T) {
 		require.Empty(t, c.after(20*time.Minute))
 		c.Set("telegram.notify_minutes", 1)
 		require.Len(t, c.after(65*time.Second), 1)
-		require.Equal(t, int64(owner), c.last().Chat)
+		require.EqualValues(t, owner, c.last().Chat)
 	})
 }
 

@@ -43,7 +43,7 @@ func TestRealWaitsAtTheTerminal(t *testing.T) {
 	c.Script("sub-task", bash("touch sub"))
 	c.Prompt("hand-over", delegate("sub-task"))
 	c.Await("Did hand-over")
-	c.Dial.Tap("At terminal")
+	c.Reply("touch sub", protocol.Reply{Decision: protocol.DecideTerminal})
 	c.AwaitWaiting("touch sub")
 	tile := c.AwaitTile("asking")
 	assert.Equal(t, []any{1, "", protocol.Outcome("")}, []any{*tile.Usage.Subagents, tile.Recap, tile.Outcome}, "the work has not ended")
@@ -65,6 +65,29 @@ func TestRealForms(t *testing.T) {
 	c.AwaitWaiting("mail: Before it goes")
 	c.Dismiss("copies", harnesstest.Escape)
 	c.AwaitRecap("count-them")
+}
+
+func TestRealReplies(t *testing.T) {
+	c := newRealClaude(t).interact()
+
+	c.Prompt("tidy-up", bash("touch unwanted"))
+	c.Reply("touch unwanted", harnesstest.DenyWith("Use the other folder"))
+	c.AwaitRecap("tidy-up")
+	assert.Contains(t, c.Model.Heard(), "The user says: Use the other folder")
+
+	options := []fields{{"label": "Postgres", "description": "A"}, {"label": "SQLite", "description": "B"}}
+	c.Prompt("ask-me", modeltest.Use("AskUserQuestion", fields{"questions": []fields{
+		{"question": "Which database?", "header": "Database", "multiSelect": false, "options": options},
+	}}))
+	c.Reply("Which database?", harnesstest.OwnWords("DuckDB, please"))
+	c.AwaitRecap("ask-me")
+	assert.Contains(t, c.Model.Heard(), `"Which database?"="DuckDB, please"`)
+
+	c.Prompt("go-too-far", bash("touch unwanted"), bash("touch further"))
+	c.Reply("touch unwanted", harnesstest.DenyAndStop())
+	c.Await("Interrupted")
+	c.AwaitOutcome(protocol.OutcomeStopped)
+	assert.NoFileExists(t, c.File("unwanted"))
 }
 
 func TestRealDetails(t *testing.T) {

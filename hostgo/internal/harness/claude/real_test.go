@@ -122,8 +122,11 @@ func TestRealPlanApproval(t *testing.T) {
 	planFile := regexp.MustCompile(`/\S+/plans/\S+\.md`).FindString(c.Model.Heard())
 	harnesstest.WriteFile(t, planFile, "Add the flag.", 0o600)
 
-	c.Prompt("propose-it", modeltest.Use("ExitPlanMode", fields{}), bash("touch planned"))
+	c.Prompt("propose-it", modeltest.Use("ExitPlanMode", fields{}), modeltest.Use("ExitPlanMode", fields{}), bash("touch planned"))
 	c.Dial.WaitText("Add the flag.")
+	c.Reply("plan", harnesstest.DenyWith("Also add a test"))
+	c.AwaitHeard("The user says: Also add a test")
+	c.AwaitRequests(1)
 	c.ReadToAllow()
 	c.Dial.Tap("Allow")
 	c.Dial.WaitText("touch planned") // Approving a plan does not approve its commands.

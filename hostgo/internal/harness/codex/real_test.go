@@ -18,7 +18,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
@@ -256,11 +255,11 @@ func TestRealHooksWithoutTheServer(t *testing.T) {
 	c.Prompt("two-files", escalated("touch allowed"), escalated("touch denied"))
 	assert.Equal(t, []string{protocol.CapApprove}, c.AwaitTile("asking").Caps)
 	c.Allow("touch allowed")
-	c.deny("touch denied")
+	c.Reply("touch denied", harnesstest.DenyWith("Not that one"))
 	c.AwaitRecap("two-files")
 	assert.FileExists(t, c.File("allowed"))
 	assert.NoFileExists(t, c.File("denied"))
-	assert.Contains(t, c.Model.Heard(), harness.DeniedMessage)
+	assert.Contains(t, c.Model.Heard(), "The user says: Not that one")
 
 	c.editFiles()
 

@@ -57,6 +57,7 @@ func TestRealSession(t *testing.T) {
 	o.Await("Ask anything")
 	o.approve()
 	o.answer()
+	o.reply()
 	o.answerAtTheTerminalAndStop()
 	o.promptInPlanMode()
 
@@ -110,11 +111,31 @@ func (o realOpenCode) answer() {
 	assert.Contains(o.T, o.Model.Heard(), `"Which database?"="SQLite", "Which checks?"="Lint, strictly, E2E"`)
 }
 
+func (o realOpenCode) reply() {
+	options := []fields{{"label": "Redis", "description": ""}, {"label": "None", "description": ""}}
+	o.Prompt("own-words", bash("touch unwanted"),
+		modeltest.Use("question", fields{"questions": []fields{{"question": "Which cache?", "header": "Cache", "options": options}}}))
+	o.Reply("touch unwanted", harnesstest.DenyWith("Use the other folder"))
+	o.Reply("Which cache?", harnesstest.OwnWords("Valkey, please"))
+	o.AwaitRecap("own-words")
+	assert.Contains(o.T, o.Model.Heard(), "The user says: Use the other folder")
+	assert.Contains(o.T, o.Model.Heard(), `"Which cache?"="Valkey, please"`)
+	usage := o.AwaitTile("idle").Usage
+	assert.Equal(o.T, []string{"mock-1", "build"}, []string{usage.Model, usage.Mode})
+	require.NotNil(o.T, usage.ContextPercent)
+	assert.InDelta(o.T, (modeltest.InputTokens+modeltest.OutputTokens)/1000.0, *usage.ContextPercent, 0.1)
+
+	o.Prompt("go-too-far", bash("touch unwanted"), bash("mkdir further"))
+	o.Reply("touch unwanted", harnesstest.DenyAndStop())
+	o.AwaitOutcome(protocol.OutcomeStopped)
+	assert.NoDirExists(o.T, o.File("further"))
+}
+
 func (o realOpenCode) answerAtTheTerminalAndStop() {
 	o.Model.On("sub-task", bash(harnesstest.LongCommand), bash("mkdir unwanted"))
 	o.Prompt("hand-over", modeltest.Use("task", fields{"description": "Work", "prompt": "sub-task", "subagent_type": "general"}))
 	o.Dial.WaitText("(subagent)")
-	o.Dial.Tap("At terminal")
+	o.Reply("sleep", protocol.Reply{Decision: protocol.DecideTerminal})
 	o.AwaitWaiting("echo")
 	assert.Equal(o.T, 1, *o.AwaitTile("asking").Usage.Subagents)
 	o.Dismiss("Allow once", harnesstest.Enter)

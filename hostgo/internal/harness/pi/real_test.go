@@ -137,6 +137,31 @@ func TestRealApprovalsRacePisDialog(t *testing.T) {
 	assert.NoFileExists(t, p.File("denied"))
 }
 
+func TestRealRepliesMetersAndOtherDialogs(t *testing.T) {
+	p := newRealPi(t, approve)
+	harnesstest.WriteFile(t, filepath.Join(p.Home, ".pi", "agent", "extensions", "a-guard.ts"), `export default (pi) =>
+		pi.on("tool_call", async (call, ctx) => void (call.toolName === "read" && (await ctx.ui.confirm("Really read?", ""))))`, 0o600)
+	p.interact()
+
+	p.Prompt("tidy-up", bash("touch unwanted"))
+	p.Reply("touch unwanted", harnesstest.DenyWith("Use the other folder"))
+	p.AwaitRecap("tidy-up")
+	assert.Contains(t, p.Model.Heard(), "The user says: Use the other folder")
+	usage := p.AwaitTile("idle").Usage
+	assert.Equal(t, "mock-1", usage.Model)
+	assert.NotNil(t, usage.ContextPercent)
+
+	p.Prompt("go-too-far", bash("touch unwanted"), bash("touch further"))
+	p.Reply("touch unwanted", harnesstest.DenyAndStop())
+	p.AwaitOutcome(protocol.OutcomeStopped)
+	assert.NoFileExists(t, p.File("unwanted"))
+
+	p.Prompt("read-it", modeltest.Use("read", fields{"path": "notes"}))
+	p.AwaitWaiting("Really read?")
+	p.Dismiss("Really read?", harnesstest.Enter)
+	p.AwaitRecap("read-it")
+}
+
 func TestRealWithNoTerminalOnlyTheDialAllows(t *testing.T) {
 	p := newRealPi(t, approve)
 	p.print("two-files", func() {

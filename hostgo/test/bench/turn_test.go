@@ -85,5 +85,5 @@ func BenchmarkTurn(b *testing.B) {
 	note("50-tool turn with no hooks, median", percentile(bare, 50), "ms")
 	note("added by sh -c curl hooks, median", percentile(curl, 50), "ms")
 	note("added by the dial, median", percentile(dial, 50), "ms")
-	within(b, "added by the dial / by curl", percentile(dial, 50)/percentile(curl, 50), 0.5, "x")
+	within(b, "added by the dial / by curl", percentile(dial, 50)/percentile(curl, 50), 0.2, "x")
 }

@@ -178,6 +178,7 @@ func TestWithNoHubOrDialARequestIsLeftToTheTerminal(t *testing.T) {
 	newSession(d, "a", "AGENT_DIAL_SOCKET="+wedged.Addr().String()).tell("PermissionRequest.bash")
 	d.StartHub()
 	newSession(d, "a").tell("PermissionRequest.bash")
+	d.AwaitWaiting("touch build.log")
 }
 
 func TestTheBridgeSkipsBadEventsAndEndsItsSession(t *testing.T) {

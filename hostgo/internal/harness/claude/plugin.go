@@ -45,7 +45,8 @@ func besideModule(hooks []settings.Hook) (kept []settings.Hook) {
 			continue
 		}
 		if hook.Command = noToolHooks + "=1 " + hook.Command; !asks(hook.Event) {
-			hook.Command = unlessModule + hook.Command
+			// Nothing waits for a fallback, except at the end, where the harness would not let it finish.
+			hook.Command, hook.Async = unlessModule+hook.Command, hook.Event != "SessionEnd"
 		}
 		kept = append(kept, hook)
 	}

@@ -108,6 +108,10 @@ func TestRealDetails(t *testing.T) {
 	c.AwaitOne("has another mode", func(s protocol.SessionStatus) bool { return s.Usage.Mode == "acceptEdits" })
 	c.Submit("/rename cart work")
 	c.AwaitOne("has its name", func(s protocol.SessionStatus) bool { return s.Name == "cart work" })
+	c.Submit("/clear")
+	cleared := c.AwaitOne("is new", func(s protocol.SessionStatus) bool { return s.ID != fresh.ID })
+	assert.Equal(t, "cart work", cleared.Name)
+	assert.Nil(t, cleared.Usage.ContextPercent)
 }
 
 func TestRealASecondProcessLeavesTheFirstAlone(t *testing.T) {

@@ -57,6 +57,7 @@ func TestRealForms(t *testing.T) {
 
 	c.Prompt("sign-it", modeltest.Use("mcp__mail__sign", fields{}))
 	c.Pick("Bob")
+	assert.Never(t, func() bool { return c.AwaitTile("asking").Waiting != "" }, time.Second, 200*time.Millisecond, "it is on the dial")
 	c.Pick("No")
 	c.AwaitRecap("sign-it")
 	assert.Contains(t, harnesstest.ReadFile(t, c.File("filled")), `{"action":"accept","content":{"as":"Bob","urgent":false}}`)

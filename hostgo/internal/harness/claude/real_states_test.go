@@ -40,7 +40,7 @@ func TestRealWaitsAtTheTerminal(t *testing.T) {
 	c.Dismiss(proceed, harnesstest.Escape)
 	c.AwaitOutcome(protocol.OutcomeStopped)
 
-	c.Script("sub-task", bash("touch sub"))
+	c.Model.On("sub-task", bash("touch sub"))
 	c.Prompt("hand-over", delegate("sub-task"))
 	c.Await("Did hand-over")
 	c.Reply("touch sub", protocol.Reply{Decision: protocol.DecideTerminal})

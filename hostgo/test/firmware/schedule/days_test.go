@@ -137,3 +137,20 @@ func TestTheComputersRuleIsRightForTheComingMonths(t *testing.T) {
 		})
 	}
 }
+
+func TestAFiringOpensNoMoreFilesAmongManySchedules(t *testing.T) {
+	var opens []int
+	for _, others := range []int{1, 15} {
+		at(t, "2027-01-04 06:00", func(t *testing.T, d *desk) {
+			for range others {
+				d.Run("cron every 9d /stats")
+			}
+			d.Run("cron every 10m /stats")
+			sleepUntil(t, "2027-01-04 06:09")
+			d.Files.Cost()
+			sleepUntil(t, "2027-01-04 06:11")
+			opens = append(opens, d.Files.Cost().Opens)
+		})
+	}
+	assert.Equal(t, opens[0], opens[1])
+}

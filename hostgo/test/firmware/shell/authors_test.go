@@ -132,6 +132,7 @@ func TestAnOverwriteShowsAllThatChanges(t *testing.T) {
 
 		rig.Files.Put("/root/new", strings.Join(lines[2000:2400], ""))
 		job = rig.Send(protocol.ClawScript, "shell cp new big")
+		assert.NotContains(t, rig.WaitControl("More").Labels(), "Allow", "before the whole diff")
 		shown = rig.Read("Allow")
 		require.Empty(t, job.Wait().Failure)
 		for _, line := range lines[2000:2400] {

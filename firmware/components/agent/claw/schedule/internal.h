@@ -34,8 +34,11 @@ void schedule_print_days(sink_t out, uint8_t days);
 
 // store.c
 
-// Returns false after naming the damage, if the stored schedules or one of them cannot be read.
-bool schedule_store_check(claw_t *claw, sink_t why);
+typedef void (*schedule_visit_t)(void *context, const schedule_t *schedule);
+
+// Visits the schedules in no order, if visit is not NULL. After naming the damage it returns CLAW_INVALID for an entry
+// that was left out, or CLAW_FAILED if the file cannot be read and what was visited does not count.
+claw_status_t schedule_store_scan(claw_t *claw, schedule_visit_t visit, void *context, sink_t why);
 
 // Replaces the schedule with the next, or returns false. Start with an id of zero.
 bool schedule_store_next(claw_t *claw, schedule_t *schedule);

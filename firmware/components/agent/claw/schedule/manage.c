@@ -153,7 +153,7 @@ bool schedule_list(claw_t *claw, sink_t out, sink_t why) {
     for (schedule_t each = {0}; schedule_store_next(claw, &each); any = true) {
         print_schedule(claw, out, &each);
     }
-    bool whole = schedule_store_check(claw, why);
+    bool whole = schedule_store_scan(claw, NULL, NULL, why) == CLAW_OK;
     sink_print(out, "%s", whole && !any ? "Nothing is scheduled.\n" : "");
     return whole;
 }

@@ -180,33 +180,54 @@ static bool is_online(claw_t *claw) {
     return health.online;
 }
 
+typedef struct {
+    claw_t *claw;
+    int64_t now, due;
+    int32_t first; // the schedule that is due then
+    int32_t ahead; // one whose last firing lies in the future, or zero
+} due_search_t;
+
+static void consider_schedule(void *context, const schedule_t *schedule) {
+    due_search_t *search = context;
+    int64_t due = schedule_due(search->claw, schedule);
+    if (schedule->kind != SCHEDULE_ONCE && schedule->since > search->now + DAY_SECONDS) {
+        search->ahead = schedule->id;
+    }
+    // A board knows the time before it has joined a network, and a prompt that fired then would be lost.
+    if (due <= search->now && !schedule->script && !is_online(search->claw)) {
+        due = search->now + CHECK_SECONDS;
+    }
+    if (due < search->due || (due == search->due && schedule->id < search->first)) {
+        search->due = due;
+        search->first = schedule->id;
+    }
+}
+
+// A clock that was once far ahead must not silence a schedule until it gets there again.
+__attribute__((noinline)) static bool restart_schedule(claw_t *claw, int32_t id, int64_t now) {
+    schedule_t schedule;
+    bool found = schedule_store_find(claw, id, &schedule);
+    schedule.since = now;
+    return found && schedule_store_save(claw, &schedule) == CLAW_OK;
+}
+
 // Sets next_due, and returns whose it is.
 static int32_t find_first_due(claw_t *claw, int64_t now) {
-    int32_t first = 0;
-    claw_state(claw)->schedule.next_due = INT64_MAX;
-    for (schedule_t each = {0}; schedule_store_next(claw, &each);) {
-        // A clock that was once far ahead must not silence a schedule until it gets there again.
-        if (each.kind != SCHEDULE_ONCE && each.since > now + DAY_SECONDS) {
-            each.since = now;
-            schedule_store_save(claw, &each);
-        }
-        int64_t due = schedule_due(claw, &each);
-        // A board knows the time before it has joined a network, and a prompt that fired then would be lost.
-        if (due <= now && !each.script && !is_online(claw)) {
-            due = now + CHECK_SECONDS;
-        }
-        if (due < claw_state(claw)->schedule.next_due) {
-            claw_state(claw)->schedule.next_due = due;
-            first = each.id;
-        }
-    }
-    bool damaged = !schedule_store_check(claw, (sink_t){0});
-    if (damaged && !claw_state(claw)->schedule.damaged) {
+    claw_schedule_state_t *state = &claw_state(claw)->schedule;
+    due_search_t search;
+    claw_status_t status = CLAW_OK;
+    do {
+        search = (due_search_t){.claw = claw, .now = now, .due = INT64_MAX};
+        status = schedule_store_scan(claw, consider_schedule, &search, (sink_t){0});
+    } while (restart_schedule(claw, search.ahead, now));
+    if (status != CLAW_OK && !state->damaged) {
         claw_tile_notice(claw, "A schedule is damaged. See cron list");
     }
-    claw_state(claw)->schedule.damaged = damaged;
-    claw_state(claw)->schedule.looked_at = now;
-    return first;
+    state->damaged = status != CLAW_OK;
+    state->looked_at = now;
+    // A file that cannot be read may be mended at any time.
+    state->next_due = status == CLAW_FAILED ? now + CHECK_SECONDS : search.due;
+    return search.first;
 }
 
 static uint32_t poll_schedules(claw_t *claw) {

@@ -62,22 +62,41 @@ bool schedule_store_next(claw_t *claw, schedule_t *schedule) {
     return false;
 }
 
-bool schedule_store_check(claw_t *claw, sink_t why) {
-    if (!claw_table_readable(claw, SCHEDULES_PATH, why)) {
-        return false;
+typedef struct {
+    schedule_visit_t visit;
+    void *context;
+    char damaged[CLAW_KEY_BYTES]; // the key of an entry that is, or empty
+} schedule_scan_t;
+
+static void scan_row(void *context, const char *key, const text_buffer_t *row) {
+    schedule_scan_t *scan = context;
+    char proper[CLAW_KEY_BYTES];
+    int64_t id = 0;
+    schedule_t schedule = {.id = span_to_number(span_of(key), &id) && id > 0 && id <= INT32_MAX ? (int32_t)id : 0};
+    if (schedule.id == 0 || strcmp(key, key_of(proper, schedule.id)) != 0 || row->cut ||
+        !parse_row(span_of(row->bytes), &schedule)) {
+        utf8_copy(scan->damaged, sizeof scan->damaged, span_of(key));
+    } else if (scan->visit != NULL) {
+        scan->visit(scan->context, &schedule);
     }
-    for (char key[CLAW_KEY_BYTES] = ""; claw_table_next(claw, SCHEDULES_PATH, key);) {
-        int64_t id = 0;
-        schedule_t schedule;
-        if (!span_to_number(span_of(key), &id) || !schedule_store_find(claw, id, &schedule)) {
-            sink_print(why,
-                       "The entry \"%s\" of " SCHEDULES_PATH
-                       " is damaged, so it never fires. Mend it there, or use `cron rm`.",
-                       key);
-            return false;
-        }
+}
+
+claw_status_t schedule_store_scan(claw_t *claw, schedule_visit_t visit, void *context, sink_t why) {
+    char row[ROW_BYTES];
+    schedule_scan_t scan = {visit, context, ""};
+    claw_status_t status = claw_table_each(claw, SCHEDULES_PATH, TEXT_BUFFER(row), scan_row, &scan);
+    if (status != CLAW_OK && status != CLAW_ABSENT) {
+        claw_table_readable(claw, SCHEDULES_PATH, why);
+        return CLAW_FAILED;
     }
-    return true;
+    if (scan.damaged[0] != '\0') {
+        sink_print(why,
+                   "The entry \"%s\" of " SCHEDULES_PATH
+                   " is damaged, so it never fires. Mend it there, or use `cron rm`.",
+                   scan.damaged);
+        return CLAW_INVALID;
+    }
+    return CLAW_OK;
 }
 
 bool schedule_store_has(claw_t *claw, int64_t id) {

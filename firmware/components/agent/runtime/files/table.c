@@ -141,6 +141,27 @@ claw_status_t claw_table_get(claw_t *claw, const char *path, const char *key, ch
     return status;
 }
 
+typedef struct {
+    text_buffer_t value;
+    void (*visit)(void *context, const char *key, const text_buffer_t *value);
+    void *context;
+} each_t;
+
+static void visit_each(void *context, claw_file_t file, const claw_member_t *member) {
+    each_t *each = context;
+    each->value = text_buffer(each->value.bytes, each->value.capacity);
+    if (copy_value(file, member, text_buffer_sink(&each->value)) != CLAW_OK) {
+        each->value.cut = true;
+    }
+    each->visit(each->context, member->key, &each->value);
+}
+
+claw_status_t claw_table_each(claw_t *claw, const char *path, text_buffer_t value,
+                              void (*visit)(void *context, const char *key, const text_buffer_t *value),
+                              void *context) {
+    return walk_path(claw, path, visit_each, &(each_t){value, visit, context});
+}
+
 bool claw_table_next(claw_t *claw, const char *path, char key[CLAW_KEY_BYTES]) {
     search_t search = {.key = key};
     if (walk_path(claw, path, visit_later, &search) != CLAW_OK || search.found.key[0] == '\0') {

@@ -23,5 +23,10 @@ claw_status_t claw_table_set(claw_t *claw, const char *path, const char *key, co
 int64_t claw_table_number(claw_t *claw, const char *path, const char *key, int64_t absent);
 claw_status_t claw_table_set_number(claw_t *claw, const char *path, const char *key, int64_t value);
 
+// Visits every entry in the file's order, with one open. The value is in the caller's buffer, which says if it was cut.
+// The entries before any damage are visited too. The visitor must not change the table.
+claw_status_t claw_table_each(claw_t *claw, const char *path, text_buffer_t value,
+                              void (*visit)(void *context, const char *key, const text_buffer_t *value), void *context);
+
 // Replaces key with the next in byte order, or returns false. Start with an empty one.
 bool claw_table_next(claw_t *claw, const char *path, char key[CLAW_KEY_BYTES]);

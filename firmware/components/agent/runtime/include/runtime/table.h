@@ -3,6 +3,7 @@
 // alone.
 #pragma once
 
+#include "print.h"
 #include "runtime/file.h"
 
 #define CLAW_CONFIG CLAW_HOME "/config.json"

@@ -72,18 +72,19 @@ static void add_meter(phrase_t *meters, const char *meter, scene_font_t font, in
     }
 }
 
-phrase_t fact_meters(const dial_session_t *session, scene_font_t font, int width) {
+phrase_t fact_meters(const dial_session_t *session, scene_font_t font, int width, bool has_rim) {
     const dial_details_t *details = &session->details;
     uint32_t subagents = details->subagents.known ? details->subagents.value : 0;
     phrase_t meters = {""};
+    phrase_t context =
+        details->context_percent.known ? phrase_number("context ", details->context_percent.value, "%") : meters;
+    add_meter(&meters, has_rim ? "" : context.text, font, width);
     if (subagents > 0) {
         add_meter(&meters, phrase_number("", subagents, subagents == 1 ? " subagent" : " subagents").text, font, width);
     }
     add_meter(&meters, strcmp(details->mode, "default") != 0 ? details->mode : "", font, width);
     add_meter(&meters, details->model, font, width);
-    if (details->context_percent.known) {
-        add_meter(&meters, phrase_number("context ", details->context_percent.value, "%").text, font, width);
-    }
+    add_meter(&meters, has_rim ? context.text : "", font, width);
     return meters;
 }
 

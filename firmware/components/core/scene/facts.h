@@ -32,8 +32,8 @@ label_t fact_headline(const dial_session_t *session);
 // Returns what became of the last card, for a moment after it. It names the session unless its tile is up.
 label_t fact_notice(const dial_t *dial);
 
-// Returns as many of a session's known figures as fit in a width.
-phrase_t fact_meters(const dial_session_t *session, scene_font_t font, int width);
+// Returns as many of a session's known figures as fit in a width. The context comes last if a rim shows it too.
+phrase_t fact_meters(const dial_session_t *session, scene_font_t font, int width, bool has_rim);
 
 // Returns the notice, or else the plan's quota, and asks for the frame in which its reset time changes.
 label_t fact_quota(canvas_t *canvas);

@@ -55,7 +55,10 @@ void status_line(canvas_t *canvas, const dial_session_t *session, const text_sty
         lead = fact_headline(session);
     }
     int room = style->w - width_of(&lead, style->font) - scene_faces[style->font].height / 2;
-    draw_pair(canvas, &lead, &(label_t){fact_meters(session, style->font, room), COLOR_MUTED}, style, y);
+    draw_pair(
+        canvas, &lead,
+        &(label_t){fact_meters(session, style->font, room, canvas->dial->device.form == DIAL_FORM_ROUND), COLOR_MUTED},
+        style, y);
 }
 
 // Takes a word off the start of a text, or one character where there are no spaces.

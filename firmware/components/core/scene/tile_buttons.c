@@ -46,7 +46,8 @@ static tile_button_t tile_button(const canvas_t *canvas, const dial_session_t *s
     case 2:
         return offer_if(keyboard && prompts, "Type", DIAL_TAP_TYPE, COLOR_CARD, COLOR_TEXT);
     case 3:
-        return offer_if(compact && !keyboard && dial->count > 1, "Next", DIAL_TAP_NEXT, COLOR_CARD, COLOR_TEXT);
+        return offer_if(compact && !keyboard && dial->count > 1, dial_other_requests(dial) > 0 ? "→" : "Next",
+                        DIAL_TAP_NEXT, COLOR_CARD, COLOR_TEXT);
     case 4:
         return offer_if(at_terminal && session->details.has_terminal, "Go to terminal", DIAL_TAP_SHOW_TERMINAL,
                         COLOR_PRIMARY, COLOR_WHITE);
@@ -143,7 +144,7 @@ void status_buttons(canvas_t *canvas, const dial_session_t *session, rect_t row)
         int pitch = pitch_of(canvas, button.label.text, width - others);
         if (pitch > 0) {
             rect.w = pitch + padding - gap;
-            draw_tile_button(canvas, &button, button.label.text, rect);
+            draw_tile_button(canvas, &button, button.control.tap == DIAL_TAP_NEXT ? "Next" : button.label.text, rect);
             rect.x += rect.w + gap;
         }
     }

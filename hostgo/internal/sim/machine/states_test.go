@@ -224,7 +224,7 @@ func TestMetersShowOnlyWhatIsKnown(t *testing.T) {
 		assert.False(t, hasRim() || dial.Scene().Shows("%"))
 		usage := protocol.Usage{Model: "anthropic/claude-opus-4-5-20251101", Mode: "plan", ContextPercent: new(0.0), Subagents: new(0)}
 		dial.Send(link.Agent{ID: "a"}.WithDetails(protocol.Details{Usage: usage}))
-		assertShows(t, dial, "plan · opus-4-5 · context 0%")
+		assertShows(t, dial, "plan · opus-4-5", "context 0%")
 		assert.False(t, dial.Scene().Shows("subagent"))
 		assert.Equal(t, !dial.Board.Compact(), hasRim())
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/reference"
 )
 
@@ -53,6 +54,7 @@ func New(dial io.ReadWriter) *Checker {
 type observation struct {
 	Reply reference.Reply
 	Dump  reference.Dump
+	Scene scene.Scene // only in reply to diag.scene
 }
 
 // whole spares go-cmp a walk through every field, which would take longer than the rest of a step.

@@ -132,6 +132,15 @@ func TestRandomFrames(t *testing.T) {
 	}, slices.Collect(maps.Keys(coverage.Sent)))
 }
 
+func TestRandomReading(t *testing.T) {
+	t.Parallel()
+	decided, err := checker.New(checker.NewFirmware()).Cards(*seed, *frames/100)
+	require.NoError(t, err)
+	t.Log(decided)
+	assert.Greater(t, decided["allow"], *frames/10_000)
+	assert.Greater(t, decided["deny"], *frames/10_000)
+}
+
 // board is a dial as a cable shows it: its clock runs by itself, and its bytes come a few at a time.
 type board struct {
 	firmware *checker.Firmware

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/reference"
 )
 
@@ -68,6 +69,7 @@ type heard struct {
 	reference.Slots
 	Sessions []reference.Session
 	Rows     []string
+	Nodes    []scene.Node
 }
 
 // remembered is how many decoded payloads a link keeps. Most steps change nothing, so most payloads are repeats.
@@ -94,6 +96,8 @@ func (o *observation) add(m *heard) {
 		o.Dump = reference.Dump{Status: m.Status, Digest: m.Digest, Sessions: m.Sessions, Rows: m.Rows}
 	case m.T == "diag.state":
 		o.Reply.Slots = m.Slots
+	case m.T == "diag.scene":
+		o.Scene = scene.Scene{Screen: string(m.Screen), Nodes: m.Nodes}
 	case !unmodelled[m.T]:
 		o.Reply.Messages = append(o.Reply.Messages, m.Message)
 	}

@@ -3,7 +3,7 @@
 // the same frames and compares them after each one.
 //
 // It covers what diag.dump reports and the messages that follow from it. It has no panel, so it knows nothing of
-// touches, of a card's contents and pages, or of the settings.
+// touches or the settings. [Approval] models a card's pages and its guard apart from the rest.
 package reference
 
 import (

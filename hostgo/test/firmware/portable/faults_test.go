@@ -21,16 +21,16 @@ type fault struct {
 
 // Faults in a rule show in a scenario.
 var ruleFaults = []fault{
-	{"paging does not clear a done row", "dial/navigate.c", "row_visit(&dial->sessions[dial->focus]);", ""},
+	{"paging does not clear a done row", "dial/navigate.c", "DIAL_AGENT);\n    row_visit(&dial->sessions[dial->focus]);", "DIAL_AGENT);"},
 	{"any session can be stopped", "dial/navigate.c", "session->caps & DIAL_CAN_STOP", "session->caps"},
-	{"a stopped session works on", "dial/navigate.c", "turn_end(dial, dial->focus, DIAL_OUTCOME_STOPPING);", ""},
+	{"a stopped session works on", "dial/navigate.c", "turn_end(dial, index, DIAL_OUTCOME_STOPPING);", ""},
 	{"the focus keeps its index", "dial/sessions.c", "(index < dial->focus)", "0"},
 	{"a quiet summary files a row", "dial/turns.c", "!message->quiet", "true"},
 	{"a dark tile counts as watched", "dial/turns.c", "dial->awake && ", ""},
 	{"a done row displaces a question", "dial/turns.c", " && session->row != DIAL_ROW_QUESTION", ""},
-	{"a question interrupts a recording", "dial/request.c", "dial->screen == DIAL_VOICE || ", ""},
-	{"any close closes the card", "dial/request.c", " && dial->focus == index", ""},
-	{"an asking session records", "dial/voice.c", "!routed && dial_is_asking(session)", "false"},
+	{"a question interrupts a recording", "dial/request.c", "busy = speaking || ", "busy = "},
+	{"any close closes the card", "dial/request.c", "screen_move_buttons(dial);\n    if (dial->screen == DIAL_QUESTION && dial->focus == index)", "if (dial->screen == DIAL_QUESTION)"},
+	{"an asking session records", "dial/voice.c", "!routed && dial_is_waiting(session)", "false"},
 	{"a recording beeps", "dial/effects.c", "dial->voice.phase != DIAL_VOICE_RECORDING", "true"},
 	{"the waking input counts", "dial/input.c", "return was_awake;", "return true;"},
 	{"any tile holds the dial awake", "dial/clock.c", " && session->working", ""},
@@ -43,7 +43,9 @@ var subtleFaults = []fault{
 	{"sleep comes early", "dial/clock.c", "LIMIT_SLEEP_MS", "LIMIT_SLEEP_MS - 1"},
 	{"a recording runs late", "dial/clock.c", "LIMIT_RECORDING_MS", "LIMIT_RECORDING_MS + 1"},
 	{"routing is timed from the recording", "dial/voice.c", "dial->voice.since = dial->now;", ""},
-	{"the guard is short", "dial/clock.c", "LIMIT_GUARD_MS", "LIMIT_GUARD_MS - 1"},
+	{"the guard after a card is short", "dial/clock.c", "guarded_at, LIMIT_GUARD_MS", "guarded_at, LIMIT_GUARD_MS - 80"},
+	{"words go early", "dial/voice.c", "= LIMIT_TRANSCRIPT_MS +", "= LIMIT_TRANSCRIPT_MS - 1 +"},
+	{"the inbox has the newest request first", "dial/rows.c", "a->row_order < b->row_order", "a->row_order > b->row_order"},
 	{"a gesture outlasts its card", "dial/input.c", " && origin->view == dial->view", ""},
 	{"a chord joins too soon", "dial/pushers.c", "<= LIMIT_CHORD_JOIN_MS", "< LIMIT_CHORD_JOIN_MS"},
 	{"a hold clicks", "dial/pushers.c", "<= LIMIT_CLICK_MS", "<= LIMIT_CLICK_MS + 1"},
@@ -55,6 +57,14 @@ var subtleFaults = []fault{
 	{"a resync shuffles the rows", "dial/rows.c", "session->row == DIAL_ROW_NONE", "session->row != DIAL_ROW_QUESTION"},
 	{"the digest leaves out the recap", "dial/state.c", "session->recap,", `"",`},
 	{"an answer has the wrong CRC", "dial/effects.c", "session->request.crc", "0"},
+}
+
+// Faults in paging, and in the guard on a decision, show against the reference's card.
+var cardFaults = []fault{
+	{"the guard is short", "dial/clock.c", "LIMIT_GUARD_MS + card", "LIMIT_GUARD_MS - 1 + card"},
+	{"Allow comes a page early", "dial/approval.c", "page + 1 < extent.pages) {", "page + 2 < extent.pages) {"},
+	{"Allow comes unguarded", "dial/approval.c", "keep_place(dial);\n        guard_decisions(dial);", "keep_place(dial);"},
+	{"a new request counts as read", "dial/request.c", "request->place = (dial_place_t){0};", ""},
 }
 
 // plant returns a checker of the firmware with one fault in it.
@@ -118,6 +128,17 @@ func TestRandomFramesFindPlantedFaults(t *testing.T) {
 			coverage, err := c.Random(1, 200_000)
 			t.Log("found after", coverage.Frames, "frames")
 			requireMinimal(t, c, err)
+		})
+	}
+}
+
+func TestRandomReadingFindsPlantedFaults(t *testing.T) {
+	t.Parallel()
+	for _, f := range cardFaults {
+		t.Run(f.name, func(t *testing.T) {
+			_, err := plant(t, f).Cards(1, 5000)
+			var difference *checker.Difference
+			require.ErrorAs(t, err, &difference, "the fault went unnoticed")
 		})
 	}
 }

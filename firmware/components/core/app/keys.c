@@ -107,8 +107,12 @@ static void press_key(app_t *app, board_key_t key, bool injected) {
     } else if (is_paused(dial) || (dial->screen == DIAL_QUESTION && !read_nav_key(key, &way))) {
         dial_miss_key(dial);
     } else if (dial->keys == DIAL_KEYS_TYPING) {
-        // After a card only Enter is guarded, since a dropped letter would leave a hole in the text.
-        origin.counts = origin.counts && !(origin.guarded && key.code == BOARD_KEY_ENTER);
+        // An Enter straight after a card may have been meant for the card. Any other key shows that typing has resumed.
+        if (origin.guarded && key.code == BOARD_KEY_ENTER) {
+            dial_miss_key(dial);
+            return;
+        }
+        dial_end_guard(dial);
         begin_typing(app, key, origin);
     } else if (dial->screen == DIAL_AGENT && dial->count > 0 && is_letter(key) && key.code != ' ') {
         dial_handle_control(dial, (dial_control_t){DIAL_TAP_TYPE, 0});

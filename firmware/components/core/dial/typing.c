@@ -19,6 +19,10 @@ void dial_miss_key(dial_t *dial) {
     }
 }
 
+void dial_end_guard(dial_t *dial) {
+    dial->guarded = false;
+}
+
 void dial_resume_keys(dial_t *dial) {
     dial->keys = DIAL_KEYS_FREE;
     dial->toast[0] = '\0';

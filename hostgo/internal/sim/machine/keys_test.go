@@ -219,11 +219,20 @@ func TestTypingOnNeverAnswersACard(t *testing.T) {
 		linger(dial, limits.Guard)
 		dial.Play(gesture.Press(gesture.KeyRight, gesture.KeyEnter), gesture.Type("x\r"))
 		require.Equal(t, []string{"r allow"}, decisions(dial))
-		require.Empty(t, dial.Take("turn.send"), "an Enter so soon may have been meant for the card")
-		linger(dial, limits.Guard)
-		dial.Play(gesture.Type("\r"))
 		require.Equal(t, "cd x", dial.Take("turn.send")[0]["text"])
 	}
+}
+
+func TestEnterTwiceOnAllowDoesNotSendTheDraft(t *testing.T) {
+	dial := compactDial(t, scene.Cardputer)
+	dial.Play(gesture.Type("delete "))
+	askToRun(dial, "r", "ls")
+	dial.Play(gesture.Press(gesture.KeySwitch))
+	linger(dial, limits.Guard)
+	dial.Play(gesture.Press(gesture.KeyRight, gesture.KeyEnter, gesture.KeyEnter))
+	assert.Equal(t, []string{"r allow"}, decisions(dial))
+	assert.Empty(t, dial.Take("turn.send"))
+	assert.True(t, dial.Scene().Shows("keys were lost"))
 }
 
 func TestTypingThatBeginsOnACardDoesNotAnswerIt(t *testing.T) {
@@ -242,7 +251,6 @@ func TestALineThatLostKeysIsNotSentByTheRestOfThem(t *testing.T) {
 		askToRun(dial, "r", "ls")
 		dial.Play(gesture.Type(lost))
 		dial.Send(protocol.QuestionClose{ID: "pi:api", RequestID: "r"})
-		linger(dial, limits.Guard)
 		dial.Play(gesture.Type("delete it\r"))
 		assert.Len(t, dial.Take("turn.send"), sent, "%q", lost)
 	}

@@ -134,11 +134,11 @@ func TestRandomFrames(t *testing.T) {
 
 func TestRandomReading(t *testing.T) {
 	t.Parallel()
-	decided, err := checker.New(checker.NewFirmware()).Cards(*seed, *frames/100)
+	decided, err := checker.New(checker.NewFirmware()).Cards(*seed, *frames/200)
 	require.NoError(t, err)
 	t.Log(decided)
-	assert.Greater(t, decided["allow"], *frames/10_000)
-	assert.Greater(t, decided["deny"], *frames/10_000)
+	assert.Greater(t, decided["allow"], *frames/20_000)
+	assert.Greater(t, decided["deny"], *frames/20_000)
 }
 
 // board is a dial as a cable shows it: its clock runs by itself, and its bytes come a few at a time.

@@ -111,6 +111,9 @@ void dial_note_typing(dial_t *dial, bool elsewhere);
 // Drops a key that was typed while a card covered the draft or the guest.
 void dial_miss_key(dial_t *dial);
 
+// Ends the guard on the screen after a card.
+void dial_end_guard(dial_t *dial);
+
 // Frees the keys. A card's guard starts again.
 void dial_resume_keys(dial_t *dial);
 

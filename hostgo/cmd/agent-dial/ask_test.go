@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"agentdial/hostgo/internal/testkit/dialtest"
+	"agentdial/hostgo/internal/testkit/harnesstest"
 )
 
 func TestACommandTooLongForADialIsPrintedWithNothingHidden(t *testing.T) {
@@ -19,4 +20,18 @@ func TestACommandTooLongForADialIsPrintedWithNothingHidden(t *testing.T) {
 	assert.Equal(t, exitUnanswered, ask.Wait())
 	assert.Contains(t, ask.Stderr.String(), `"rm -rf build; echo \x1b[2Kharmless `)
 	assert.Equal(t, 10_000, strings.Count(ask.Stderr.String(), "harmless"))
+}
+
+func TestAskPassesOnThePersonsOwnWords(t *testing.T) {
+	d := harnesstest.NewDesk(t)
+	ask := d.Spawn("ask", "--own-words", "Deploy where?", "staging", "production")
+	d.Reply("Deploy where?", harnesstest.OwnWords("the test rack"))
+	assert.Zero(t, ask.Wait())
+	assert.Equal(t, "the test rack\n", ask.Stdout.String())
+
+	ask = d.Spawn("ask", "--approve", "--json", "make clean")
+	d.Reply("make clean", harnesstest.DenyWith("Not now"))
+	assert.Equal(t, exitDenied, ask.Wait())
+	assert.JSONEq(t, `{"answered": true, "answer": "Deny", "text": "Not now"}`, ask.Stdout.String())
+	assert.Contains(t, ask.Stderr.String(), "denied: Not now")
 }

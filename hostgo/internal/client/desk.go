@@ -42,7 +42,9 @@ func (c Client) Desk(ctx context.Context, attach protocol.DeskAttach) (*DeskLink
 }
 
 // Send passes on an act. Its reply comes from Receive.
-func (l *DeskLink) Send(ctx context.Context, act protocol.DeskDo) error { return l.stream.send(ctx, act) }
+func (l *DeskLink) Send(ctx context.Context, act protocol.DeskDo) error {
+	return l.stream.send(ctx, act)
+}
 
 // Receive waits for an update or a reply.
 func (l *DeskLink) Receive(ctx context.Context) (protocol.Message, error) {

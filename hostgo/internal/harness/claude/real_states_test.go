@@ -41,7 +41,7 @@ func TestRealWaitsAtTheTerminal(t *testing.T) {
 	c.AwaitOutcome(protocol.OutcomeStopped)
 
 	c.Model.On("sub-task", bash("touch sub"))
-	c.Prompt("hand-over", delegate("sub-task"))
+	c.Prompt("hand-over", delegate())
 	c.Await("Did hand-over")
 	c.Reply("touch sub", protocol.Reply{Decision: protocol.DecideTerminal})
 	c.AwaitWaiting("touch sub")

@@ -51,8 +51,8 @@ func (c realClaude) interact(args ...string) realClaude {
 
 func bash(command string) modeltest.Reply { return modeltest.Use("Bash", fields{"command": command}) }
 
-func delegate(prompt string) modeltest.Reply {
-	return modeltest.Use("Agent", fields{"description": "Work", "prompt": prompt})
+func delegate() modeltest.Reply {
+	return modeltest.Use("Agent", fields{"description": "Work", "prompt": "sub-task"})
 }
 
 func TestRealAllowCreatesAFileAndDenyDoesNot(t *testing.T) {
@@ -107,7 +107,7 @@ func TestRealAnswersOnTheDial(t *testing.T) {
 	assert.Equal(t, "a\nb\n", harnesstest.ReadFile(t, c.File("notes")))
 
 	c.Model.On("sub-task", bash("touch sub"))
-	c.Prompt("hand-over", delegate("sub-task"))
+	c.Prompt("hand-over", delegate())
 	c.Dial.WaitText("subagent")
 	c.ReadToAllow()
 	c.Dial.Tap("Allow")
@@ -168,7 +168,7 @@ func TestRealStopAndPrompt(t *testing.T) {
 	c.Await("Interrupted")
 
 	c.Model.On("sub-task", bash(harnesstest.LongCommand), bash("touch unwanted"))
-	c.Prompt("hand-over", delegate("sub-task"))
+	c.Prompt("hand-over", delegate())
 	c.Await("Did hand-over")
 	c.Model.On("</task-id>", bash("sh -c 'touch unwanted'"))
 	c.StopLongCommand()
@@ -225,7 +225,7 @@ func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 
 	reply, release = held()
 	c.Model.On("sub-task", reply, bash("touch unwanted"))
-	c.Prompt("hand-over", delegate("sub-task"))
+	c.Prompt("hand-over", delegate())
 	c.AwaitOne("has ended its own turn", func(s protocol.SessionStatus) bool { return s.Activity == "Waiting for subagents" })
 	c.PressStop()
 	c.AwaitStopping()

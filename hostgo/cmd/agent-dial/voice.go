@@ -20,6 +20,7 @@ func newVoiceCommand() *cobra.Command {
 		Use:   "voice",
 		Short: "Show or choose the transcriber, and list words that were not sent",
 		Example: `  agent-dial voice
+  agent-dial voice setup
   agent-dial voice use pocketsphinx_continuous -infile {wav}
   agent-dial voice auto`,
 		Args: cobra.NoArgs,
@@ -32,7 +33,7 @@ func newVoiceCommand() *cobra.Command {
 		RunE:  inHome(useTranscriber),
 	}
 	use.Flags().SetInterspersed(false)
-	cmd.AddCommand(use, &cobra.Command{
+	cmd.AddCommand(newVoiceSetupCommand(), use, &cobra.Command{
 		Use:   "auto",
 		Short: "Drop the stored command, and use whisper.cpp if it is found",
 		Args:  cobra.NoArgs,
@@ -96,6 +97,9 @@ func describeSpeech(cmd *cobra.Command, dir home.Dir) {
 	for _, f := range checkSpeech(cmd.Context(), dir) {
 		fmt.Fprintln(cmd.OutOrStdout(), f.subject+":", f.text)
 	}
+	if language := speech.Language(dir, ""); language != "" {
+		fmt.Fprintln(cmd.OutOrStdout(), "Language:", language+", whatever a dial's Settings say")
+	}
 }
 
 // checkSpeech also asks the running hub, whose environment is that of whatever started it.
@@ -121,10 +125,8 @@ func checkSpeech(ctx context.Context, dir home.Dir) []finding {
 }
 
 func whisperAdvice(dir home.Dir) string {
-	model := "put ggml-base.bin from https://huggingface.co/ggerganov/whisper.cpp in " + speech.ModelFolder(dir)
-	if program := speech.WhisperProgram(); program != "" {
-		return program + " has no model; " + model
+	if program := speech.WhisperProgram(dir); program != "" {
+		return program + " has no model; run `agent-dial voice setup`"
 	}
-	return "no transcriber; install whisper.cpp (`brew install whisper-cpp`, or build it) and " + model +
-		", or name another with `agent-dial voice use`"
+	return "no transcriber; run `agent-dial voice setup`, or name one with `agent-dial voice use`"
 }

@@ -15,9 +15,10 @@ func (d *daemon) transcribe(sound dialview.Sound) {
 		ctx, cancel := context.WithTimeout(d.ctx, speech.Patience(sound.PCM))
 		defer cancel()
 		var words, fault string
-		transcriber, err := speech.Find(d.Home, sound.Lang)
+		lang := speech.Language(d.Home, sound.Lang)
+		transcriber, err := speech.Find(d.Home, lang)
 		if err == nil {
-			words, err = transcriber.Run(ctx, d.Home, sound.PCM, sound.Lang)
+			words, err = transcriber.Run(ctx, d.Home, sound.PCM, lang)
 		}
 		if errors.Is(err, speech.ErrNone) {
 			fault = dialview.NoTranscriber

@@ -15,6 +15,7 @@ import (
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
+	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/sys/process"
 	"agentdial/hostgo/internal/testkit/dialtest"
 )
@@ -127,6 +128,17 @@ func TestAFaultIsSeenWhileTheTargetWorksOn(t *testing.T) {
 	require.Equal(t, "voice", dial.Scene().Screen)
 	require.NoError(t, os.WriteFile(gate, nil, 0o600))
 	require.True(t, dial.WaitText("sh failed: no model").Shows("Digging"))
+}
+
+func TestAStoredLanguageTakesThePlaceOfTheDials(t *testing.T) {
+	t.Parallel()
+	rig, dial := dialtest.Start(t)
+	listen(t, rig, dial)
+	require.NoError(t, rig.Client.Home.SaveVoiceSetup(home.Voice{Language: "yue"}))
+	require.NoError(t, rig.Client.Home.SaveVoice([]string{"echo", "heard in", "{lang}"}))
+	dial.BeginRecording()
+	dial.EndRecording()
+	dial.WaitText("heard in yue")
 }
 
 func TestTheWordsForASessionThatEndedCanBeReadLater(t *testing.T) {

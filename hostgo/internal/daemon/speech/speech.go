@@ -1,8 +1,9 @@
-// Package speech turns a voice take into words, with a command on this computer. It downloads and sends nothing.
-// Its errors are short enough for a toast, and name the cause.
+// Package speech turns a voice take into words, with a command on this computer. It sends no sound anywhere, and
+// downloads a model only when told to. Its errors are short enough for a toast, and name the cause.
 package speech
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -57,7 +58,13 @@ func Find(dir home.Dir, lang string) (Transcriber, error) {
 		args, err := Locate(stored.Command)
 		return Transcriber{args, dir.VoiceFile()}, err
 	}
-	return findWhisper(dir, lang)
+	return FindWhisper(dir, lang)
+}
+
+// Language returns the stored language, or else the one that a dial gave.
+func Language(dir home.Dir, ofDial string) string {
+	stored, _ := dir.Voice() // Find names any damage.
+	return cmp.Or(stored.Language, ofDial)
 }
 
 // Overridden returns the name of the program in this process's Variable, or nothing.

@@ -2,6 +2,8 @@ package speech
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,11 +19,12 @@ func ModelFolder(dir home.Dir) string { return dir.Path("models") }
 
 // WhisperProgram returns the path of whisper.cpp's command, or nothing. A hub may have a bare PATH, so Homebrew's
 // folders and a checkout in the home folder count too. The name "whisper" is another project's, with other options.
-func WhisperProgram() string {
+func WhisperProgram(dir home.Dir) string {
+	stored, _ := dir.Voice()    // Find names any damage.
 	user, _ := os.UserHomeDir() // Without one, the last path is relative and is skipped.
 	for _, name := range []string{
 		"whisper-cli", "whisper-cpp", "/opt/homebrew/bin/whisper-cli", "/usr/local/bin/whisper-cli",
-		filepath.Join(user, "whisper.cpp", "build", "bin", "whisper-cli"),
+		filepath.Join(user, "whisper.cpp", "build", "bin", "whisper-cli"), stored.Whisper,
 	} {
 		if path, err := exec.LookPath(name); err == nil && filepath.IsAbs(path) {
 			return path
@@ -30,8 +33,9 @@ func WhisperProgram() string {
 	return ""
 }
 
-func findWhisper(dir home.Dir, lang string) (Transcriber, error) {
-	program := WhisperProgram()
+// FindWhisper returns whisper.cpp with the largest model that knows a language.
+func FindWhisper(dir home.Dir, lang string) (Transcriber, error) {
+	program := WhisperProgram(dir)
 	if program == "" {
 		return Transcriber{}, ErrNone
 	}
@@ -76,4 +80,14 @@ func modelsIn(folders []string) []model {
 		all = append(all, models...)
 	}
 	return all
+}
+
+// WhisperKnows asks whisper.cpp whether it takes a language. It says so before it would open a model.
+func WhisperKnows(ctx context.Context, program, lang string) (bool, error) {
+	out, err := exec.CommandContext(ctx, program, "--language", lang, "--model", os.DevNull, "--file", program).CombinedOutput()
+	if !strings.Contains(string(out), "error:") {
+		err = cmp.Or(err, errors.New("it printed nothing"))
+		return false, fmt.Errorf("%s does not run as whisper.cpp does: %s", program, cause(err, string(out)))
+	}
+	return !strings.Contains(string(out), "unknown language"), nil
 }

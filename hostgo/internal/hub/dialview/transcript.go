@@ -12,7 +12,7 @@ import (
 )
 
 // NoTranscriber is the fault of a recording on a computer that has none.
-const NoTranscriber = "Set AGENT_DIAL_STT on your computer"
+const NoTranscriber = "Run agent-dial voice setup on your computer"
 
 const (
 	toastNoAgent    = "No agent to send that to"

@@ -10,6 +10,10 @@ type Voice struct {
 	Version int `json:"version"`
 	// Command is a program and its arguments, or empty.
 	Command []string `json:"command"`
+	// Language, if it is set, takes the place of the one that a dial sends.
+	Language string `json:"language,omitempty"`
+	// Whisper is where voice setup found whisper.cpp, which may be on no PATH of the hub's.
+	Whisper string `json:"whisper,omitempty"`
 }
 
 const voiceFile = "voice.json"
@@ -26,7 +30,15 @@ func (d Dir) Voice() (Voice, error) {
 
 // SaveVoice replaces the choice of a transcriber.
 func (d Dir) SaveVoice(command []string) error {
-	return d.save(voiceFile, Voice{format, append([]string{}, command...)})
+	stored, _ := d.Voice() // This is also how a damaged file is replaced.
+	stored.Command = command
+	return d.SaveVoiceSetup(stored)
+}
+
+// SaveVoiceSetup replaces all that is stored about the transcriber.
+func (d Dir) SaveVoiceSetup(voice Voice) error {
+	voice.Version, voice.Command = format, append([]string{}, voice.Command...)
+	return d.save(voiceFile, voice)
 }
 
 // Unsent is what was said in a take that started no turn.

@@ -146,6 +146,7 @@ void pager_place_folder(pager_t *pager, span_t folder, span_t branch) {
     int spare = style.w - folder_w - icon * 3 / 2 - branch_w;
     if (folder.size == 0 || branch.size == 0 || spare < 0 || !fits_line(folder, &style) || !fits_line(branch, &style) ||
         pager->filled + 1 >= PAGE_LINES || !has_room(pager, line_height(pager, ROLE_FOLDER))) {
+        branch.size = pager->format->round ? branch.size : 0;
         pager_place(pager, ROLE_FOLDER, folder);
         pager->y -= folder.size > 0 && branch.size > 0 ? pager->format->gap : 0;
         pager_place(pager, ROLE_BRANCH, branch);
@@ -169,7 +170,7 @@ void pager_place_reason(pager_t *pager, span_t text) {
         if (pager->filled + 1 == PAGE_LINES || !has_room(pager, 2 * height)) {
             line.text = rest;
         }
-        keep_line(pager, ROLE_REASON, line, &style, false);
+        keep_line(pager, ROLE_REASON, line, &style, true);
     }
     pager->cut = text.size > 0;
 }

@@ -35,7 +35,7 @@ typedef struct {
 void pager_start(pager_t *pager, const page_format_t *format, uint16_t wanted, int top, int bottom);
 void pager_place(pager_t *pager, page_role_t role, span_t text);
 
-// Places a folder and its branch, on one line if they fit there.
+// Places a folder and its branch, on one line if they fit there. The compact panel spares no other for the branch.
 void pager_place_folder(pager_t *pager, span_t folder, span_t branch);
 
 // Places as much as fits on the page of the agent's reason, which is no part of what is approved.

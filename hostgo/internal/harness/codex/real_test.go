@@ -132,7 +132,7 @@ func (c realCodex) editFiles() {
 	c.Prompt("edit-files", patch("*** Add File: kept\n+4\n*** Update File: old\n*** Move to: new\n@@\n a\n-b\n+c\n*** Delete File: gone"))
 	c.Dial.WaitText("Change 3 files")
 	seen := c.ReadToAllow()
-	for _, text := range []string{"Overwrite", "+1 -3 lines", "Move", "+1 -1 lines", "Delete", "+0 -1 lines"} {
+	for _, text := range []string{"Overwrite", "+1 -3", "Move", "+1 -1", "Delete", "+0 -1"} {
 		assert.Contains(c.T, seen, text)
 	}
 	c.Dial.Tap("Allow")

@@ -85,7 +85,7 @@ func (o realOpenCode) approve() {
 	o.Dial.Tap("Always")
 	o.Dial.WaitText("bash: ls *")
 	o.Dial.Tap("Yes")
-	o.Allow("+2 -0 lines")
+	o.Allow("+2 -0")
 	o.AwaitRecap("on-the-dial")
 	assert.FileExists(o.T, o.File("below/allowed"))
 	assert.NoFileExists(o.T, o.File("denied"))

@@ -107,7 +107,7 @@ func TestRealApprovalsRacePisDialog(t *testing.T) {
 	p.Prompt("on-the-dial", modeltest.Use("read", fields{"path": "notes"}), edit, bash("touch denied"))
 	p.Await("Allow edit?")
 	p.RestartHub()
-	p.Allow("+2 -1 lines")
+	p.Allow("+2 -1")
 	p.Dial.WaitText("touch denied")
 	p.Dial.Tap("Deny")
 	p.AwaitRecap("on-the-dial")

@@ -149,7 +149,7 @@ func subjectOf(q protocol.Question) (records, diff string, whole bool) {
 			name += "\nto " + file.To
 		}
 		if added, removed := file.Counts(); name != "" {
-			lines = append(lines, fmt.Sprintf("%s  +%d -%d", name, added, removed))
+			lines = append(lines, fmt.Sprintf("+%d -%d  %s", added, removed, name))
 		}
 		if part := protocol.Prefix(file.Diff, max(left, 0)); part != "" && len(q.Files) > 1 {
 			diffs = append(diffs, "@ "+strings.ReplaceAll(file.Path, "\n", " "), tightDiff(part))

@@ -33,7 +33,7 @@ var story = []turn{
 		activity: []string{"Grep retry", "Read client/retry.go"},
 		request: &protocol.Question{
 			Questions: protocol.Approval("Edit file"),
-			Detail:    "client/retry.go\n+2 -1 lines",
+			Detail:    "+2 -1  client/retry.go",
 			Folder:    "~/demo/api",
 			Diff: "@@ -18,3 +18,4 @@\n for try := range 5 {\n-  sleep(time.Second)\n" +
 				"+  wait := base << try\n+  sleep(jitter(wait))\n }",

@@ -209,6 +209,10 @@ func TestTheAgentsReasonIsMarkedAndCostsNoPage(t *testing.T) {
 		screen := look(t, askingOn(t, board, "a", question))
 		assert.True(t, screen.Shows("Agent says: “Build it."), screen)
 		assert.Contains(t, screen.Labels(), "Allow")
+		reason := screen.Nodes[slices.IndexFunc(screen.Nodes, func(n scene.Node) bool { return strings.HasPrefix(n.Text, "Agent") })]
+		for _, node := range pageNodes(screen) {
+			assert.True(t, node.Kind != scene.Box || node.Intersect(reason.Rect) == scene.Rect{}, "it is no part of the command")
+		}
 	})
 }
 

@@ -1,81 +1,37 @@
 //go:build cgo
 
-package llamacpp
+package servers
 
 import (
-	"context"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/sim/machine/claw"
 	"agentdial/hostgo/internal/testkit/clawtest"
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
-const (
-	host = "http://llama.test"
-	key  = "made-up-key"
-)
-
-// serve runs the server on a socket of its own until the test ends, and returns the only way to it.
-func serve(t *testing.T, model []byte, flags ...string) http.RoundTripper {
+// serveLlamaCpp runs the server on a socket of its own until the test ends, and returns the only way to it.
+func serveLlamaCpp(t *testing.T, model []byte, flags ...string) http.RoundTripper {
 	program := testenv.NeedProgram(t, "llama-server")
 	dir := testenv.ShortDir(t)
 	file, socket := filepath.Join(dir, "tiny.gguf"), filepath.Join(dir, "llama.sock")
 	require.NoError(t, os.WriteFile(file, model, 0o600))
 
-	var log testenv.Output
 	server := exec.CommandContext(t.Context(), program, append(flags, "--model", file, "--host", socket, "--api-key", key,
 		"--offline", "--jinja", "--no-warmup", "--threads", "1", "--parallel", "1", "--ctx-size", "16384", "--seed", "1")...)
-	server.Env, server.Stdout, server.Stderr = []string{"HOME=" + dir}, &log, &log
-	require.NoError(t, server.Start())
-	t.Cleanup(func() {
-		_ = server.Wait() // It was killed.
-		if t.Failed() {
-			t.Log(log.String())
-		}
-	})
-
-	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "unix", socket)
-	}}
-	health, err := http.NewRequestWithContext(t.Context(), http.MethodGet, host+"/health", nil)
-	require.NoError(t, err)
-	require.Eventually(t, func() bool {
-		response, err := transport.RoundTrip(health)
-		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
-	}, time.Minute, 50*time.Millisecond)
-	return transport
-}
-
-// withDial runs a test on its own clock, which stands still for as long as a connection to the server is open.
-func withDial(t *testing.T, server http.RoundTripper, backend, path string, test func(*testing.T, *clawtest.Rig)) {
-	synctest.Test(t, func(t *testing.T) {
-		rig := clawtest.Start(t, claw.Options{HTTP: server})
-		rig.Set("backend", backend)
-		rig.Set("base_url", host+path)
-		rig.Set("key", key)
-		test(t, rig)
-	})
-}
-
-var callThenAnswer = [][]string{
-	{afterUser, "<think>", "I must ", "look.", "</think>", "<tool_call>", "\n{\"name\": \"read_file\",", ` "arguments": {"path": "é`, ".txt\"}}\n", "</tool_call>", endOfTurn},
-	{afterTool, "It is ", "21 °C.", endOfTurn},
+	server.Env = []string{"HOME=" + dir}
+	return serve(t, server, "unix", socket, "/health")
 }
 
 func TestATurnWithAToolOnEachOfTheServersAPIs(t *testing.T) {
-	server := serve(t, tinyModel(callThenAnswer...))
+	server := serveLlamaCpp(t, tinyModel(callThenAnswer...))
 	for backend, path := range map[string]string{
 		"llamacpp": "/v1/chat/completions", "anthropic": "/v1/messages", "openai": "/v1/responses",
 	} {
@@ -97,14 +53,14 @@ func TestATurnWithAToolOnEachOfTheServersAPIs(t *testing.T) {
 }
 
 func TestThinkingThatTheServerLeavesInTheTextIsNotShown(t *testing.T) {
-	server := serve(t, tinyModel([]string{afterUser, "<think>", "I must ", "look.", "</think>", "Yes.", endOfTurn}), "--reasoning-format", "none")
+	server := serveLlamaCpp(t, tinyModel([]string{afterUser, "<think>", "I must ", "look.", "</think>", "Yes.", endOfTurn}), "--reasoning-format", "none")
 	withDial(t, server, "llamacpp", "/v1/chat/completions", func(t *testing.T, rig *clawtest.Rig) {
 		assert.Equal(t, clawtest.Result{Text: "Yes."}, rig.Ask("Well?"))
 	})
 }
 
 func TestTheServersLimitsAndRefusalsAreNamed(t *testing.T) {
-	withDial(t, serve(t, tinyModel()), "llamacpp", "/v1/chat/completions", func(t *testing.T, rig *clawtest.Rig) {
+	withDial(t, serveLlamaCpp(t, tinyModel()), "llamacpp", "/v1/chat/completions", func(t *testing.T, rig *clawtest.Rig) {
 		rig.Set("max_tokens", 40)
 		result := rig.Ask("Say anything")
 		assert.Regexp(t, `^[a-z]{40}$`, result.Text)

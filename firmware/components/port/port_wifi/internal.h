@@ -74,6 +74,9 @@ esp_err_t identity_get(const app_port_t *port, const char *host, identity_t *ide
 
 esp_err_t server_start(const identity_t *identity, uint16_t port);
 
+// Returns how many clients are connected. Any task may call it.
+size_t server_connections(void);
+
 // For the dial task: has the replies that are due sent. Returns the milliseconds until the next one is.
 uint32_t server_poll(const exchange_t *exchange);
 

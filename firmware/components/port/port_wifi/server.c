@@ -196,6 +196,12 @@ static void on_close(httpd_handle_t handle, int socket) {
     (void)close(socket);
 }
 
+size_t server_connections(void) {
+    int sockets[SOCKETS];
+    size_t count = SOCKETS;
+    return httpd_get_client_list(server, &count, sockets) == ESP_OK ? count : 0;
+}
+
 esp_err_t server_start(const identity_t *identity, uint16_t port) {
     httpd_ssl_config_t config = HTTPD_SSL_CONFIG_DEFAULT();
     config.port_secure = port;

@@ -18,8 +18,9 @@
 #define LONGEST_START_MS 10000
 
 // The heap that the network may still ask for, by docs/contributing/firmware.md.
-#define START_BYTES ((size_t)56 * 1024)
-#define PEAK_BYTES ((size_t)78 * 1024)
+#define START_BYTES ((size_t)64 * 1024)
+#define PEAK_BYTES ((size_t)96 * 1024)
+#define CONNECTION_BYTES ((size_t)8 * 1024) // of the peak, which an open connection already holds
 
 static const app_port_t *port;
 static void (*wake_dial)(void);
@@ -121,5 +122,5 @@ const char *startup_fault(void) {
 }
 
 size_t port_wifi_reserve(void) {
-    return state == STARTUP_RUNNING ? PEAK_BYTES : START_BYTES + PEAK_BYTES;
+    return state == STARTUP_RUNNING ? PEAK_BYTES - server_connections() * CONNECTION_BYTES : START_BYTES + PEAK_BYTES;
 }

@@ -6,7 +6,11 @@
 
 #include "app_port.h"
 
-#define RENDER_STRIP_BYTES 5616 // the most that one call of draw carries: six rows of the round panel
+// The most that one call of draw carries: six rows of the panel. A build for a compact one sets it lower.
+#ifndef RENDER_STRIP_BYTES
+#define RENDER_STRIP_BYTES (6 * 2 * DIAL_WIDTH)
+#endif
+
 #define RENDER_STACK_BYTES 4608
 
 typedef struct {

@@ -63,9 +63,14 @@ void app_audio(app_t *app, const int16_t *samples, size_t count) {
     if (!recording && !dial_is_testing(&app->dial, SELFTEST_MICROPHONE)) {
         return;
     }
+    const app_source_t *hub = &app->sources[app->dial.voice_hub];
+    if (recording && hub->on_audio != NULL && !hub->on_audio(hub->context, samples, count)) {
+        dial_lose_recording(&app->dial);
+        effects_run(app);
+    }
     // Every supported processor is little-endian, as the link is.
     const size_t per_frame = LIMIT_PCM_FRAME_BYTES / sizeof *samples;
-    for (size_t at = 0; recording && at < count; at += per_frame) {
+    for (size_t at = 0; recording && hub->on_audio == NULL && at < count; at += per_frame) {
         send_frame(app, FRAME_PCM, samples + at, (count - at < per_frame ? count - at : per_frame) * sizeof *samples);
     }
     // The level jumps to each peak and sinks from there. Speech at a desk peaks near a quarter of full scale.

@@ -86,7 +86,8 @@ void compose_effect(json_writer_t *json, const app_t *app, const void *subject) 
         json_put_string(json, "lang", dial_language_code(app->dial.settings.language));
         json_put_number(json, "sr", LIMIT_PCM_RATE_HZ);
         json_put_bool(json, "confirm", true);
-        if (effect->id[0] == '\0' && app->dial.sources[DIAL_SOURCE_RESIDENT].connected) {
+        if (effect->id[0] == '\0' && app->dial.sources[DIAL_SOURCE_RESIDENT].connected &&
+            effect->source == DIAL_SOURCE_USB) {
             json_put_bool(json, "resident", true);
         }
         break;

@@ -15,6 +15,12 @@ effect_t *effect_send(dial_t *dial, effect_kind_t kind, const dial_session_t *se
         memcpy(effect->id, session->id, sizeof effect->id);
         memcpy(effect->request_id, session->request.id, sizeof effect->request_id);
     }
+    if (kind == EFFECT_VOICE_BEGIN) {
+        dial->voice_hub = (uint8_t)voice_find_hub(dial, session);
+    }
+    if (effect_is_voice(kind)) {
+        effect->source = dial->voice_hub;
+    }
     return effect;
 }
 

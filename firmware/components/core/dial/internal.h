@@ -110,7 +110,8 @@ void reader_turn_sheet(dial_t *dial, int step);
 
 // voice.c
 
-#define VOICE_NEEDS_CABLE "Voice needs the USB cable"
+// Returns the source that would transcribe a recording for a session, or with NULL for any; or DIAL_NONE.
+int voice_find_hub(const dial_t *dial, const dial_session_t *session);
 
 void voice_begin(dial_t *dial);
 void voice_begin_reply(dial_t *dial);

@@ -131,7 +131,7 @@ static void receive_for_source(dial_t *dial, message_type_t type, uint8_t source
         row_replace_done(dial, source, message);
         break;
     case MESSAGE_VOICE_ERROR:
-        if (dial->voice.phase == DIAL_VOICE_ROUTING) {
+        if (dial->voice.phase == DIAL_VOICE_ROUTING && source == dial->voice_hub) {
             voice_close(dial);
             dial_toast(dial, message->message);
         }
@@ -140,7 +140,9 @@ static void receive_for_source(dial_t *dial, message_type_t type, uint8_t source
         overview_update(dial, source, message);
         break;
     case MESSAGE_TRANSCRIPT:
-        voice_transcribed(dial, source, message);
+        if (source == dial->voice_hub) {
+            voice_transcribed(dial, source, message);
+        }
         break;
     case MESSAGE_TOAST:
         dial_toast(dial, message->text);

@@ -125,8 +125,8 @@ void dial_lose_source(dial_t *dial, uint8_t source) {
     dial->notice.shown = dial->notice.shown && !cable; // The requests may well go on waiting.
     if (!shows_another && (cable || !dial_is_connected(dial))) {
         screen_show(dial, DIAL_OVERVIEW);
-    } else if (cable) {
-        voice_close(dial); // whoever a recording is for, it travels by the cable
+    } else if (source == dial->voice_hub) {
+        voice_close(dial);
     }
 }
 
@@ -143,9 +143,9 @@ void dial_move_source(dial_t *dial, uint8_t from, uint8_t to) {
     }
     dial->sources[from] = (dial_source_t){0};
     overview_forget(dial, from);
-    if (from == DIAL_SOURCE_USB && dial->voice.phase != DIAL_VOICE_OFF) {
+    if (from == dial->voice_hub && dial->voice.phase != DIAL_VOICE_OFF) {
         voice_close(dial);
-        dial_toast(dial, span_of(VOICE_NEEDS_CABLE));
+        dial_toast(dial, span_of("The link changed. Say it again"));
     }
 }
 

@@ -1,25 +1,35 @@
-// A recording is made, transcribed, shown and only then sent. Its messages go to the USB hub, which has the
+// A recording is made, transcribed, shown and only then sent. Its messages go to a hub, which has the
 // transcriber.
 #include "internal.h"
 
-// A recording can reach only the computer on the cable, so a session from Wi-Fi cannot have one.
-static bool lacks_cable(const dial_t *dial) {
-    const dial_session_t *session = dial_focused(dial);
-    if (dial->sources[DIAL_SOURCE_USB].connected) {
-        return dial->screen == DIAL_AGENT && session != NULL && dial_is_wifi(session->source);
+// Only the cable carries words back to the resident agent, and input that came over it may not speak to another hub.
+int voice_find_hub(const dial_t *dial, const dial_session_t *session) {
+    bool on_wifi = session != NULL && dial_is_wifi(session->source);
+    if (!on_wifi && dial->sources[DIAL_SOURCE_USB].connected) {
+        return DIAL_SOURCE_USB;
     }
-    for (uint8_t source = DIAL_SOURCE_WIFI; dial_is_wifi(source); source++) {
-        if (dial->sources[source].connected) {
-            return true;
+    for (uint8_t source = DIAL_SOURCE_WIFI; dial_is_wifi(source) && !dial->input.injected; source++) {
+        const dial_source_t *hub = &dial->sources[source];
+        if (hub->connected && hub->takes_sound && (session == NULL || session->source == source)) {
+            return source;
         }
     }
-    return false;
+    return DIAL_NONE;
 }
 
-// The hub picks among its own sessions and the resident agent.
-static bool has_listener(const dial_t *dial) {
+static bool has_wifi_client(const dial_t *dial) {
+    bool any = false;
+    for (uint8_t source = DIAL_SOURCE_WIFI; dial_is_wifi(source); source++) {
+        any = any || dial->sources[source].connected;
+    }
+    return any;
+}
+
+// A hub picks among its own sessions and, on the cable, the resident agent.
+static bool has_listener(const dial_t *dial, int hub) {
     for (const dial_session_t *session = dial->sessions; session < dial->sessions + dial->count; session++) {
-        if ((session->caps & DIAL_CAN_PROMPT) != 0 && !dial_is_wifi(session->source)) {
+        bool reached = session->source == hub || (session->source == DIAL_SOURCE_RESIDENT && hub == DIAL_SOURCE_USB);
+        if ((session->caps & DIAL_CAN_PROMPT) != 0 && reached) {
             return true;
         }
     }
@@ -29,22 +39,20 @@ static bool has_listener(const dial_t *dial) {
 // Returns why a recording could not be sent, which is empty if that needs no saying, or NULL if it could.
 static const char *refusal_to_record(const dial_t *dial, bool routed) {
     const dial_session_t *session = dial_focused(dial);
-    if (lacks_cable(dial)) {
-        return VOICE_NEEDS_CABLE;
-    }
-    if (!dial->sources[DIAL_SOURCE_USB].connected) {
-        return "Not connected";
+    int hub = voice_find_hub(dial, routed ? NULL : session);
+    if (hub == DIAL_NONE) {
+        return has_wifi_client(dial) ? "Voice needs a hub, or the USB cable" : "Not connected";
     }
     if (session == NULL) {
         return "";
     }
-    if (routed ? !has_listener(dial) : (session->caps & DIAL_CAN_PROMPT) == 0) {
+    if (routed ? !has_listener(dial, hub) : (session->caps & DIAL_CAN_PROMPT) == 0) {
         return routed ? "No session here takes prompts" : "Can't send to this harness";
     }
     if (!routed && dial_is_waiting(session)) {
         return dial_is_asking(session) ? "" : "Answer it at the terminal first";
     }
-    return dial->sources[DIAL_SOURCE_USB].no_voice ? "Voice is not set up. Run agent-dial voice" : NULL;
+    return dial->sources[hub].no_voice ? "Voice is not set up. Run agent-dial voice" : NULL;
 }
 
 void voice_begin(dial_t *dial) {
@@ -59,7 +67,7 @@ void voice_begin(dial_t *dial) {
     screen_show(dial, DIAL_VOICE);
     dial->voice =
         (dial_voice_t){.phase = DIAL_VOICE_RECORDING, .target = routed ? DIAL_NONE : dial->focus, .since = dial->now};
-    effect_send(dial, EFFECT_VOICE_BEGIN, dial_voice_target(dial))->source = DIAL_SOURCE_USB;
+    effect_send(dial, EFFECT_VOICE_BEGIN, dial_voice_target(dial));
 }
 
 void voice_begin_reply(dial_t *dial) {
@@ -165,4 +173,9 @@ void dial_stop_routing(dial_t *dial) {
     if (dial->voice.phase == DIAL_VOICE_ROUTING && !dial->voice.preview) {
         voice_close(dial);
     }
+}
+
+void dial_lose_recording(dial_t *dial) {
+    voice_abort(dial, false);
+    dial_toast(dial, span_of("Wi-Fi fell behind, so the recording was not sent"));
 }

@@ -10,7 +10,7 @@
 typedef struct {
     char name[LIMIT_EXCHANGE_NAME_BYTES + 1];
     span_t messages;
-    uint32_t seq, wait_ms, link;
+    uint32_t seq, wait_ms, link, sound;
 } envelope_t;
 
 static exchange_call_t refusal(int status, const char *error) {
@@ -60,8 +60,9 @@ static const char *read_envelope(span_t body, envelope_t *envelope) {
     }
     bool whole = value_number(value_member(object, "seq"), &envelope->seq) &&
                  value_number(value_member(object, "wait"), &envelope->wait_ms) &&
-                 value_number(value_member(object, "link"), &envelope->link);
-    return whole ? NULL : "seq, wait and link are whole numbers from 0 to 2147483647";
+                 value_number(value_member(object, "link"), &envelope->link) &&
+                 value_number(value_member(object, "sound"), &envelope->sound);
+    return whole ? NULL : "seq, wait, link and sound are whole numbers from 0 to 2147483647";
 }
 
 // This only chooses the status. No path leads from the exchange to the code that handles such a message.
@@ -143,6 +144,7 @@ exchange_call_t exchange_begin(exchange_t *exchange, span_t authorization, char 
     if (order == ORDER_NEW) {
         deliver(exchange, client, body, envelope.messages);
     }
+    dial->sources[source].takes_sound = client->link != 0 && envelope.sound != 0;
     call.lease = client->lease;
     call.numbered = envelope.seq != 0;
     call.seq = call.numbered ? envelope.seq : client->recent[0].seq;

@@ -2,11 +2,12 @@
 // again, so a reply that is lost neither loses nor repeats it.
 #include "internal.h"
 
-// These many places are kept for answers and stops. The dial asks again for what else it needs of a hub.
+// These many places are kept for answers, stops and recordings. The dial asks again for what else it needs of a hub.
 #define URGENT_PLACES 4
 
 void command_add(exchange_client_t *client, const effect_t *effect, const char *error) {
-    bool urgent = error == NULL && (effect->kind == EFFECT_ANSWER || effect->kind == EFFECT_STOP);
+    bool urgent = error == NULL &&
+                  (effect->kind == EFFECT_ANSWER || effect->kind == EFFECT_STOP || effect_is_voice(effect->kind));
     if (client->command_count < EXCHANGE_COMMANDS - (urgent ? 0 : URGENT_PLACES)) {
         client->commands[client->command_count++] = (exchange_command_t){.effect = *effect, .error = error};
     }
@@ -35,7 +36,7 @@ static bool is_outcome(const exchange_request_t *request, uint8_t source, uint32
 }
 
 bool command_waits(const exchange_t *exchange, const exchange_client_t *client) {
-    bool waits = client->owes_hello || client->owes_pong;
+    bool waits = client->owes_hello || client->owes_pong || recording_waits(exchange, client);
     for (size_t i = 0; i < client->command_count; i++) {
         waits = waits || client->commands[i].reply == 0;
     }
@@ -52,6 +53,7 @@ void command_assign(exchange_t *exchange, exchange_client_t *client) {
     newest->hello = client->owes_hello;
     newest->pong = client->owes_pong;
     client->owes_hello = client->owes_pong = false;
+    recording_assign(exchange, client);
     for (size_t i = 0; i < client->command_count; i++) {
         if (client->commands[i].reply == 0) {
             client->commands[i].reply = newest->seq;
@@ -85,6 +87,7 @@ static bool is_past(const exchange_client_t *client, uint32_t reply) {
 }
 
 void command_release(exchange_t *exchange, exchange_client_t *client) {
+    recording_release(exchange, client);
     uint8_t kept = 0;
     for (size_t i = 0; i < client->command_count; i++) {
         if (!is_past(client, client->commands[i].reply)) {
@@ -139,7 +142,12 @@ void command_write(json_writer_t *json, const exchange_t *exchange, const exchan
             held_write_outcome(json, exchange, &exchange->requests[i]);
         }
     }
+    bool ended = false; // Sound comes after its recording's beginning, and before its end.
     for (const exchange_command_t *c = client->commands; c < client->commands + client->command_count; c++) {
+        if (c->reply == seq && c->effect.kind == EFFECT_VOICE_END && !ended) {
+            recording_write(json, exchange, client, seq);
+            ended = true;
+        }
         if (c->reply == seq && c->error != NULL) {
             write_one(json, app, "error", compose_error, c);
         } else if (c->reply == seq && is_prompt(c)) {
@@ -147,6 +155,9 @@ void command_write(json_writer_t *json, const exchange_t *exchange, const exchan
         } else if (c->reply == seq) {
             write_one(json, app, effect_name(c->effect.kind), compose_effect, &c->effect);
         }
+    }
+    if (!ended) {
+        recording_write(json, exchange, client, seq);
     }
     // The digest is the current one, so it follows the answers that changed it.
     if (recent->seq == seq && recent->pong) {

@@ -6,6 +6,9 @@
 static void on_client_effect(void *context, app_t *app, const effect_t *effect) {
     exchange_t *exchange = context;
     exchange_client_t *client = &exchange->clients[effect->source - DIAL_SOURCE_WIFI];
+    if (effect->kind == EFFECT_VOICE_BEGIN) {
+        recording_begin(exchange, client);
+    }
     if (effect->kind == EFFECT_PROMPT) {
         if (!command_add_prompt(exchange, client, effect)) {
             app_toast(app, "The last prompt is still on its way. Send this one again");
@@ -41,6 +44,7 @@ static uint32_t poll_clients(void *context, app_t *app) {
     (void)app;
     uint32_t next = client_expire(context);
     held_sync(context);
+    recording_poll(context);
     watch_room(context);
     network_report(context);
     return next;
@@ -51,8 +55,10 @@ void exchange_attach(exchange_t *exchange, app_t *app, const exchange_port_t *po
     memset(exchange, 0, sizeof *exchange);
     exchange->app = app;
     exchange->port = copy;
-    app_attach(app, DIAL_SOURCE_WIFI, &(app_source_t){exchange, on_client_effect, on_usb_message, poll_clients});
+    app_attach(app, DIAL_SOURCE_WIFI,
+               &(app_source_t){exchange, on_client_effect, on_usb_message, poll_clients, recording_add});
     for (uint8_t source = DIAL_SOURCE_WIFI + 1; dial_is_wifi(source); source++) {
-        app_attach(app, source, &(app_source_t){.context = exchange, .on_effect = on_client_effect});
+        app_attach(app, source,
+                   &(app_source_t){.context = exchange, .on_effect = on_client_effect, .on_audio = recording_add});
     }
 }

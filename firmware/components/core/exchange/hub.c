@@ -22,9 +22,7 @@ void hub_receive(exchange_t *exchange, exchange_client_t *client, char *text, si
         app->refused++;
         return;
     }
-    // A recording belongs to the computer on the cable, so no other may say what became of it.
-    bool about_voice = span_is(message.t, "voice.transcript") || span_is(message.t, "voice.error");
-    if (!about_voice && app_deliver(app, source, &message) == DIAL_ACCEPTED && span_is(message.t, "welcome")) {
+    if (app_deliver(app, source, &message) == DIAL_ACCEPTED && span_is(message.t, "welcome")) {
         hub_welcomed(exchange, source, message.owner);
         client->owes_hello = true;
     }

@@ -121,3 +121,19 @@ bool network_choose(exchange_t *exchange, const message_t *message);
 
 // Sends wifi.state over USB after each greeting and each change.
 void network_report(exchange_t *exchange);
+
+// recording.c
+
+void recording_begin(exchange_t *exchange, const exchange_client_t *client);
+
+// This is a source's on_audio.
+bool recording_add(void *context, const int16_t *samples, size_t count);
+
+// These four do for a recording what the command_ functions of the same names do.
+bool recording_waits(const exchange_t *exchange, const exchange_client_t *client);
+void recording_assign(exchange_t *exchange, const exchange_client_t *client);
+void recording_release(exchange_t *exchange, const exchange_client_t *client);
+void recording_write(json_writer_t *json, const exchange_t *exchange, const exchange_client_t *client, uint32_t seq);
+
+// Gives the memory back once the recording has gone.
+void recording_poll(exchange_t *exchange);

@@ -88,5 +88,7 @@ esp_err_t station_advertise(const char *name);
 
 bool station_scan(void (*found)(void *finder, const char *ssid, int rssi), void *finder);
 
+void station_stay_awake(bool awake);
+
 // Leaves the current network for the one that is now stored.
 void station_rejoin(void);

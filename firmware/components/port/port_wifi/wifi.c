@@ -1,5 +1,6 @@
 // The exchange on the dial task, and how other tasks reach it there.
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "freertos/FreeRTOS.h"
 #include "freertos/queue.h"
@@ -72,9 +73,19 @@ static bool join(void *context, const char *ssid, const char *pass) {
     return port_wifi_join(ssid, pass);
 }
 
+// A sleeping radio hears the hub's next request only at a beacon, which is too late for a recording.
+static uint8_t *lend(void *context, bool wanted) {
+    (void)context;
+    static uint8_t *sound;
+    free(sound);
+    sound = wanted ? malloc(EXCHANGE_SOUND_BYTES) : NULL;
+    station_stay_awake(sound != NULL);
+    return sound;
+}
+
 void port_wifi_attach(app_t *app) {
     dial_app = app;
-    exchange_attach(&exchange, app, &(exchange_port_t){NULL, "", LIMIT_EXCHANGE_PORT, join});
+    exchange_attach(&exchange, app, &(exchange_port_t){NULL, "", LIMIT_EXCHANGE_PORT, join, lend});
     if (network_is_stored()) {
         startup_begin(false);
     }

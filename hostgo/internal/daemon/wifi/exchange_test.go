@@ -200,14 +200,14 @@ func TestInjectedInputCannotAnswer(t *testing.T) {
 	require.Len(t, c.say(), 1)
 }
 
-func TestVoiceSaysThatItNeedsTheCable(t *testing.T) {
+func TestVoiceSaysThatItNeedsAHub(t *testing.T) {
 	d := newDesk(t)
 	d.caller("c").say(hello("cli:a"))
 	for _, before := range []func(){func() {}, func() { d.Play(gesture.Right()) }, func() { d.Send(welcome) }} {
 		d.Advance(limits.Toast)
 		before()
 		d.Play(gesture.Enter())
-		assert.True(t, d.Scene().Shows("Voice needs the USB cable"), d.Scene())
+		assert.True(t, d.Scene().Shows("Voice needs a hub"), d.Scene())
 		assert.False(t, d.Listening())
 	}
 }

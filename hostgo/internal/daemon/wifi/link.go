@@ -39,6 +39,8 @@ const (
 // Receiver takes what arrives on a link, one call at a time.
 type Receiver interface {
 	Message(protocol.Message)
+	// Audio takes the next samples of a recording, as the device link's PCM frames hold them.
+	Audio(pcm []byte)
 	// Refused takes the reason why a command was not understood.
 	Refused(error)
 }
@@ -56,6 +58,7 @@ type Link struct {
 	// Only Run uses these.
 	device     home.Device
 	id, seq    int32
+	recording  recording
 	unanswered [][]byte // bodies, oldest first, which are sent again on a new connection
 }
 
@@ -161,7 +164,7 @@ func (l *Link) carry(conn net.Conn, to Receiver) (replied bool, err error) {
 			}
 			replied, sent, l.unanswered = true, sent-1, l.unanswered[1:]
 			_ = conn.SetDeadline(time.Now().Add(limits.ExchangeWait + replyWait)) // A closed one fails the next read.
-			deliver(r.Commands, to)
+			l.recording.deliver(r.Commands, to)
 		}
 	}
 }
@@ -173,7 +176,7 @@ func (l *Link) compose() {
 		return
 	}
 	l.seq++
-	l.unanswered = append(l.unanswered, fmt.Appendf(nil, `{"client":"hub","link":%d,"seq":%d,"wait":%d,"messages":[%s]}`,
+	l.unanswered = append(l.unanswered, fmt.Appendf(nil, `{"client":"hub","link":%d,"sound":1,"seq":%d,"wait":%d,"messages":[%s]}`,
 		l.id, l.seq, limits.ExchangeWait.Milliseconds(), batch))
 }
 

@@ -54,13 +54,3 @@ func readReply(reader *bufio.Reader) (r reply) {
 	}
 	return r
 }
-
-func deliver(commands []json.RawMessage, to Receiver) {
-	for _, command := range commands {
-		if m, err := link.FromDial.Decode(command); err != nil {
-			to.Refused(err)
-		} else {
-			to.Message(m)
-		}
-	}
-}

@@ -1,4 +1,5 @@
 // Compiles the base component as one unit. `go test ./firmware -update` writes this file.
+#include "base/base64.c"
 #include "base/calendar.c"
 #include "base/crc.c"
 #include "base/frame.c"

@@ -7,5 +7,6 @@
 #include "exchange/hub.c"
 #include "exchange/network.c"
 #include "exchange/question.c"
+#include "exchange/recording.c"
 #include "exchange/requests.c"
 #include "exchange/value.c"

@@ -67,6 +67,10 @@ static bool port_join(void *context, const char *ssid, const char *pass) {
     return true;
 }
 
+static uint8_t *port_lend(void *context, bool wanted) {
+    return wanted ? ((port_t *)context)->sound : NULL;
+}
+
 uint32_t port_tick(port_t *port, uint32_t now) {
     if (port->joining[0] != '\0') {
         exchange_network(port->exchange, EXCHANGE_JOINED, port->joining, port->ip);
@@ -106,7 +110,7 @@ void port_boot(port_t *port, uint32_t now) {
     port->boots++;
     if (port->exchange != NULL) {
         exchange_attach(port->exchange, &port->machine.app,
-                        &(exchange_port_t){port, port->certificate, port->tcp_port, port_join});
+                        &(exchange_port_t){port, port->certificate, port->tcp_port, port_join, port_lend});
         exchange_network(port->exchange, EXCHANGE_JOINED, "virtual", port->ip);
     }
 }

@@ -34,6 +34,7 @@ typedef struct {
 
     exchange_t *exchange; // NULL with no radio
     char *certificate;
+    uint8_t sound[EXCHANGE_SOUND_BYTES];
     char *ip;
     uint16_t tcp_port;
     char joining[LIMIT_SSID_BYTES + 1]; // a network that the next tick joins

@@ -3,14 +3,13 @@
 #include <string.h>
 
 #include "app.h"
+#include "base64.h"
 #include "internal.h"
 #include "shell.h"
 
 #define PIECE_BYTES 576
 #define UNSEEN_BYTES 4096 // that may be on their way to the computer
 #define GATHER_MS 4       // for a command's small writes to become one message
-
-static const char base64[64 + 1] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 typedef struct {
     const shell_remote_t *remote;
@@ -20,30 +19,15 @@ typedef struct {
     int status;
 } news_t;
 
-static void put_base64(sink_t sink, span_t bytes) {
-    for (size_t at = 0; at < bytes.size; at += 3) {
-        size_t count = bytes.size - at < 3 ? bytes.size - at : 3;
-        uint32_t bits = 0;
-        char digits[] = "====";
-        for (size_t i = 0; i < count; i++) {
-            bits |= (uint32_t)(uint8_t)bytes.bytes[at + i] << (16 - 8 * i);
-        }
-        for (size_t i = 0; i <= count; i++) {
-            digits[i] = base64[bits >> (18 - 6 * i) & 63];
-        }
-        sink_put(sink, span_of(digits));
-    }
-}
-
 // Returns false if the text is not base64, or does not fit.
 static bool read_base64(span_t text, shell_queue_t *bytes) {
     uint32_t bits = 0;
     for (size_t at = 0; at < text.size && text.bytes[at] != '='; at++) {
-        const char *digit = text.bytes[at] != '\0' ? strchr(base64, text.bytes[at]) : NULL;
+        const char *digit = text.bytes[at] != '\0' ? strchr(base64_digits, text.bytes[at]) : NULL;
         if (digit == NULL) {
             return false;
         }
-        bits = bits << 6 | (uint32_t)(digit - base64);
+        bits = bits << 6 | (uint32_t)(digit - base64_digits);
         char byte = (char)(bits >> (6 - at % 4 * 2));
         if (at % 4 != 0 && shell_queue_put(bytes, &byte, 1) == 0) {
             return false;
@@ -60,7 +44,7 @@ static void compose_news(json_writer_t *json, const app_t *app, const void *subj
     json_put_number(json, "offset", news->remote != NULL ? news->remote->sent : 0);
     json_put_number(json, "room", news->remote != NULL ? news->remote->granted : 0);
     json_put_number(json, "status", news->status);
-    put_base64(json_begin_string(json, "text"), news->bytes);
+    base64_write(json_begin_string(json, "text"), news->bytes);
     json_end_string(json);
 }
 

@@ -18,6 +18,9 @@ typedef struct {
 
     // Runs at every app_tick, before the scene is built. Returns the milliseconds within which to call again.
     uint32_t (*poll)(void *context, app_t *app);
+
+    // Takes samples of a recording that is for this source, or returns false if it has no room. It may be NULL.
+    bool (*on_audio)(void *context, const int16_t *samples, size_t count);
 } app_source_t;
 
 // Keeps a copy of the table until the next app_init.

@@ -143,3 +143,6 @@ void dial_drawing_took(dial_t *dial, uint32_t ms);
 
 // Takes the battery's charge in percent, or -1 with no reading.
 void dial_battery(dial_t *dial, int percent, bool charging, bool plugged);
+
+// Gives up a recording that could not be passed on whole.
+void dial_lose_recording(dial_t *dial);

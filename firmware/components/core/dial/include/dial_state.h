@@ -248,6 +248,7 @@ typedef struct {
     dial_tally_t hidden;
     uint32_t rev; // of its last overview message
     bool no_voice;
+    bool takes_sound; // a hub on Wi-Fi that can be sent a recording
     bool connected;
     bool listing;    // between agents.begin and agents.end
     bool overflowed; // a session of this roster found no room
@@ -330,6 +331,7 @@ typedef struct {
     dial_control_t pressed; // the control under the finger
     dial_card_t card;
     dial_voice_t voice;
+    uint8_t voice_hub;       // the source that gets the recording
     bool resident_spoken_to; // the person sent it a recording, whose words the hub has yet to deliver
     dial_notice_t notice;
     bool guarded; // a card left the screen at guarded_at, and nothing can be pressed yet

@@ -53,3 +53,7 @@ typedef struct {
     sound_t sound; // before mute and the rate limit
     bool toasted;
 } effects_t;
+
+static inline bool effect_is_voice(effect_kind_t kind) {
+    return kind >= EFFECT_VOICE_BEGIN && kind <= EFFECT_VOICE_ABORT;
+}

@@ -22,7 +22,26 @@ typedef struct {
     // Stores a network and starts joining it, or with an empty name forgets the stored one. It returns false if it
     // could not store that. It must not block for long or call the exchange.
     bool (*join)(void *context, const char *ssid, const char *pass);
+
+    // Lends EXCHANGE_SOUND_BYTES for a recording and returns them, or NULL if there is no room. Takes them back if
+    // wanted is false.
+    uint8_t *(*lend)(void *context, bool wanted);
 } exchange_port_t;
+
+// Three quarters of a second.
+#define EXCHANGE_SOUND_BYTES 6000
+
+typedef struct {
+    uint8_t *bytes; // NULL unless there is a recording
+    size_t size;
+    size_t sent;    // how many of them the reply below carries
+    uint32_t reply; // its seq
+    uint32_t at;    // how many bytes of the recording came before these
+    uint32_t lease; // of the hub
+    int predicted, step;
+    uint8_t half; // the low half of the next byte
+    bool has_half;
+} exchange_sound_t;
 
 // Whatever is bound for a client has a `reply`: the seq of the reply that carries it, or zero until there is one.
 
@@ -85,6 +104,8 @@ typedef struct {
     char pool[LIMIT_CARD_BYTES];
 
     char typed[LIMIT_TYPED_BYTES + 1]; // the text of the one command that is a prompt
+
+    exchange_sound_t sound;
 
     exchange_network_t network;
     char ssid[LIMIT_SSID_BYTES + 1];

@@ -146,3 +146,7 @@ esp_err_t station_advertise(const char *name) {
     ESP_RETURN_ON_ERROR(mdns_hostname_set(name), TAG, "mDNS name");
     return mdns_service_add(name, "_agent-dial", "_tcp", LIMIT_EXCHANGE_PORT, text, 1);
 }
+
+void station_stay_awake(bool awake) {
+    ESP_ERROR_CHECK_WITHOUT_ABORT(esp_wifi_set_ps(awake ? WIFI_PS_NONE : WIFI_PS_MIN_MODEM));
+}

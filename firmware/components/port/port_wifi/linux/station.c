@@ -38,3 +38,7 @@ esp_err_t station_advertise(const char *name) {
     (void)name;
     return ESP_OK;
 }
+
+void station_stay_awake(bool awake) {
+    (void)awake;
+}

@@ -31,7 +31,7 @@ static const char *describe_network(const dial_t *dial) {
 static const char *instruction(const dial_t *dial, const layout_t *layout) {
     switch (dial->selftest.step) {
     case SELFTEST_PANEL:
-        return "Do you see red, green and blue, in that order, and a whole white edge?";
+        return "Do you see red, green and blue, in that order, and a white mark at all four edges?";
     case SELFTEST_TOUCH:
         return "Tap the orange dot.";
     case SELFTEST_BUTTONS:
@@ -53,9 +53,16 @@ static const char *instruction(const dial_t *dial, const layout_t *layout) {
     }
 }
 
-static void draw_edge(canvas_t *canvas, const layout_t *layout) {
-    rect_t edge = layout->round ? (rect_t){4, 3, 460, 460} : (rect_t){0, 0, DIAL_COMPACT_WIDTH, DIAL_COMPACT_HEIGHT};
-    draw_box(canvas, edge, layout->round ? ROUND : 0, COLOR_BLACK)->edge = COLOR_WHITE;
+// A shifted picture loses one of these.
+static void draw_edge_marks(canvas_t *canvas, const layout_t *layout) {
+    int width = layout->round ? DIAL_WIDTH : DIAL_COMPACT_WIDTH;
+    int height = layout->round ? DIAL_HEIGHT : DIAL_COMPACT_HEIGHT;
+    int inset = layout->round ? 3 : 0;
+    int thick = layout->round ? 4 : 2;
+    draw_box(canvas, (rect_t){width / 2 - 15, inset, 30, thick}, 0, COLOR_WHITE);
+    draw_box(canvas, (rect_t){width / 2 - 15, height - inset - thick, 30, thick}, 0, COLOR_WHITE);
+    draw_box(canvas, (rect_t){inset, height / 2 - 15, thick, 30}, 0, COLOR_WHITE);
+    draw_box(canvas, (rect_t){width - inset - thick, height / 2 - 15, thick, 30}, 0, COLOR_WHITE);
 }
 
 static void draw_colors(canvas_t *canvas, rect_t rect) {
@@ -159,7 +166,7 @@ void screen_selftest(canvas_t *canvas) {
     const layout_t *layout = dial->device.form == DIAL_FORM_ROUND ? &round_layout : &compact_layout;
     uint8_t step = dial->selftest.step;
     if (step == SELFTEST_PANEL) {
-        draw_edge(canvas, layout);
+        draw_edge_marks(canvas, layout);
     }
     if (step == SELFTEST_PARTS) {
         draw_results(canvas, layout);

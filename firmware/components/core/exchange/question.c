@@ -6,8 +6,6 @@
 #include "crc.h"
 #include "internal.h"
 
-#define DIFF_CUT "Too long to allow here. Read it at the terminal."
-
 static span_t first_item(span_t message) {
     span_t item = {0};
     span_t items = value_inside(value_member(message, "questions"));
@@ -137,6 +135,29 @@ static void put_plain(tally_t *tally, char tag, const char *text) {
     tally_add(tally, text, strlen(text));
 }
 
+static void note_ink(void *context, const void *bytes, size_t size) {
+    *(bool *)context = *(bool *)context || !card_is_blank((span_t){bytes, size});
+}
+
+// Returns why an approval cannot be allowed from its card, or NULL.
+static const char *why_withheld(const question_t *question) {
+    span_t message = question->message;
+    bool has_diff = size_of(value_member(message, "diff")) > 0;
+    if ((has_diff && !question->diff) || value_is(value_member(message, "tooLarge"), VALUE_TRUE)) {
+        return "Too long to allow here. Read it at the terminal.";
+    }
+    if (count_of(value_member(message, "files")) > 0) {
+        return "Only a hub can show its files. Read it at the terminal.";
+    }
+    // A tool's title may be all there is to say.
+    span_t kind = value_member(message, "kind");
+    bool has_subject = false;
+    size_t size = value_write(value_member(message, "detail"), (sink_t){note_ink, &has_subject});
+    bool needs_subject = size > 0 || (size_of(kind) > 0 && !value_says(kind, "tool"));
+    return needs_subject && !has_subject && !has_diff ? "It does not say what it is for. Answer it at the terminal."
+                                                      : NULL;
+}
+
 static void put_approval(tally_t *tally, const question_t *question) {
     span_t message = question->message;
     put_record(tally, CARD_TITLE, value_member(first_item(message), "q"));
@@ -148,10 +169,11 @@ static void put_approval(tally_t *tally, const question_t *question) {
     put_optional(tally, CARD_FOLDER, value_member(message, "folder"));
     if (question->diff) {
         put_optional(tally, CARD_DIFF, value_member(message, "diff"));
-    } else if (size_of(value_member(message, "diff")) > 0) {
-        put_plain(tally, CARD_WITHHELD, DIFF_CUT);
     }
-    if (question->always) {
+    const char *withheld = why_withheld(question);
+    if (withheld != NULL) {
+        put_plain(tally, CARD_WITHHELD, withheld);
+    } else if (question->always) {
         put_optional(tally, CARD_ALWAYS, value_member(message, "always"));
     }
 }
@@ -247,9 +269,9 @@ question_t question_plan(span_t message, uint8_t caps) {
     if ((caps & (approval ? DIAL_CAN_APPROVE : DIAL_CAN_ANSWER)) == 0 || !has_showable_options(message)) {
         return (question_t){.message = message, .kind = CARD_TERMINAL};
     }
-    // For want of room, an approval gives up its diff and then its Always.
+    // For want of room, an approval gives up its Always, and then its diff and with that its Allow.
     for (int spared = 0; spared <= (approval ? 2 : 0); spared++) {
-        question_t question = {message, approval ? CARD_APPROVE : CARD_ASK, .always = spared < 2, .diff = spared < 1};
+        question_t question = {message, approval ? CARD_APPROVE : CARD_ASK, .always = spared < 1, .diff = spared < 2};
         if (fits_card(&question)) {
             return question;
         }

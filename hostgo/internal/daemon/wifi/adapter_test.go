@@ -26,6 +26,8 @@ func TestADirectRequestGetsTheCardThatAHubWouldMake(t *testing.T) {
 			Questions: protocol.Approval("Edit"), Detail: "x", Notes: []string{"Leaves the sandbox", ""}, Folder: "~/app",
 			Diff: "+new\n-old", Always: "make *",
 		},
+		"no subject":    {Questions: protocol.Approval("Run"), Kind: protocol.RequestCommand, Always: "*"},
+		"blank":         {Questions: protocol.Approval("Run"), Detail: " "},
 		"longest":       {Questions: protocol.Approval("Run"), Detail: strings.Repeat("x", limits.DetailBytes)},
 		"oversize":      {Questions: protocol.Approval("Run"), Detail: strings.Repeat("x", limits.DetailBytes+1)},
 		"question":      {Questions: []protocol.Item{pick}, Detail: "why", Notes: []string{"mind"}},
@@ -48,6 +50,21 @@ func TestADirectRequestGetsTheCardThatAHubWouldMake(t *testing.T) {
 				radio.Play(gesture.Swipe(-100, 0))
 			}
 		})
+	}
+}
+
+func TestADirectRequestThatIsNotShownWholeCannotBeAllowed(t *testing.T) {
+	for name, q := range map[string]protocol.Question{
+		"a long diff": {Diff: strings.Repeat("+one more line\n", 700)},
+		"files":       {Files: []protocol.FileEdit{{Path: "a", Diff: "+b"}}},
+		"too large":   {TooLarge: true},
+	} {
+		q.ID, q.RequestID, q.Questions, q.Detail, q.Always = "cli:app", "1", protocol.Approval("Edit"), "a", "*"
+		d := newDesk(t)
+		require.Empty(t, d.caller("c").say(hello(q.ID), q))
+		d.Advance(limits.Guard)
+		require.True(t, d.Scene().Shows("Read it at the terminal"), name)
+		require.ElementsMatch(t, []string{"Close", "Deny", "At terminal"}, d.Scene().Labels(), name)
 	}
 }
 

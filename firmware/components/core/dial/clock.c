@@ -67,7 +67,8 @@ static uint32_t until_armed(const dial_t *dial) {
 }
 
 static uint32_t until_pull(const dial_t *dial) {
-    return time_left(dial, dial_shows_pages(dial) && !dial->card.ready, dial->card.pulled_at, LIMIT_CARD_RETRY_MS);
+    return time_left(dial, dial_shows_pages(dial) && dial->awake && !dial->card.ready, dial->card.pulled_at,
+                     LIMIT_CARD_RETRY_MS);
 }
 
 static uint32_t until_back(const dial_t *dial) {

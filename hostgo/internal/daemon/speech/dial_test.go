@@ -13,6 +13,7 @@ import (
 
 	"agentdial/hostgo/internal/daemon/speech"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/sys/home"
@@ -128,6 +129,36 @@ func TestAFaultIsSeenWhileTheTargetWorksOn(t *testing.T) {
 	require.Equal(t, "voice", dial.Scene().Screen)
 	require.NoError(t, os.WriteFile(gate, nil, 0o600))
 	require.True(t, dial.WaitText("sh failed: no model").Shows("Digging"))
+}
+
+func TestADenialIsSpokenToACardAndTheAnswerReadWhole(t *testing.T) {
+	t.Parallel()
+	rig, dial := dialtest.Start(t)
+	require.NoError(t, rig.Client.Home.SaveVoice([]string{"echo", "Use the other folder"}))
+	answers := make(chan protocol.Reply, 1)
+	keeper := rig.Client.Keep(func(m protocol.Message) {
+		if answer, ok := m.(protocol.Answer); ok {
+			answers <- answer.Reply
+		}
+	})
+	defer keeper.Close()
+	keeper.Send(protocol.Hello{ID: "pi:a", Caps: []string{protocol.CapApprove}, Details: protocol.Details{Branch: "fix/tax"}},
+		protocol.Question{ID: "pi:a", RequestID: "r", Kind: protocol.RequestCommand, Title: "Run", Detail: "make", Folder: "/a", TakesText: true})
+	require.True(t, dial.WaitControl("Reply").Shows("fix/tax"))
+	dial.Tap("Reply")
+	dial.Tap("Deny and say why")
+	dial.WaitText("Tap to send")
+	time.Sleep(limits.Guard + 100*time.Millisecond)
+	dial.EndRecording()
+	dial.WaitText("Use the other folder")
+	require.Empty(t, answers)
+	dial.Tap("Send")
+	require.Equal(t, protocol.Reply{Decision: protocol.DecideDeny, Text: "Use the other folder"}, <-answers)
+
+	keeper.Send(protocol.Summary{ID: "pi:a", Answer: "Moved it.\n\n" + strings.Repeat("And **checked** it. ", 10) + "THE MIDDLE.\n\nPush now?"})
+	require.False(t, dial.WaitText("Push now?").Shows("THE MIDDLE"))
+	dial.Tap("Read")
+	dial.WaitText("checked it. THE MIDDLE.")
 }
 
 func TestAStoredLanguageTakesThePlaceOfTheDials(t *testing.T) {

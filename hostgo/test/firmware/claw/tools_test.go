@@ -93,7 +93,6 @@ func TestOverwritingShowsWhatItWouldWrite(t *testing.T) {
 		job := rig.Send(protocol.ClawScript, `tool write_file {"path":"plan","content":"one\ntwo"}`)
 		requireShows(t, rig, "Replaces 3 bytes with 7")
 		require.Equal(t, "old", rig.Files.All()["/root/plan"])
-		rig.Tap("More")
 		requireShows(t, rig, "+two")
 		rig.Tap("Allow")
 		job.Wait()
@@ -322,7 +321,6 @@ func TestAddingToAScriptAsksAndShowsWhatIsAdded(t *testing.T) {
 			job := rig.Send(protocol.ClawPrompt, "Add a line")
 			want := old + "rm notes"
 			if asks {
-				rig.Tap("More")
 				requireShows(t, rig, "rm notes")
 				rig.Tap("Deny")
 				want = old

@@ -57,13 +57,23 @@ func lintScripts(root string) error {
 	)
 }
 
-// compileElsewhere builds without cgo, as a user with no C compiler would.
+// compileElsewhere builds without cgo, as a user with no C compiler would, and vets what only that system compiles.
+// go vet itself would also take in the tests, most of which need cgo.
 func compileElsewhere(root string) error {
 	var failed []error
 	for _, system := range []string{"linux", "darwin", "windows"} {
-		build := commandIn(root, "go", "build", "-o", os.DevNull, "./hostgo/cmd/agent-dial")
-		build.Env = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0")
-		failed = append(failed, build.Run())
+		env := append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0")
+		build := commandIn(root, "go", "build", "./hostgo/cmd/...")
+		build.Env = env
+		if failed = append(failed, build.Run()); system == runtime.GOOS {
+			continue
+		}
+		list := commandIn(root, "go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}", "./hostgo/cmd/...")
+		list.Env, list.Stdout = env, nil
+		folders, err := list.Output()
+		vet := commandIn(root, "golangci-lint", "run", "--allow-serial-runners", "--tests=false", "--enable-only=govet")
+		vet.Args, vet.Env = append(vet.Args, strings.Split(strings.TrimSpace(string(folders)), "\n")...), env
+		failed = append(failed, err, vet.Run())
 	}
 	return errors.Join(failed...)
 }

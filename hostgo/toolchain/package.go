@@ -62,7 +62,7 @@ func stageRelease(root, dir string) error {
 	}
 	// The linker looks in that folder first and finds only the static library, so users need no Lua of their own.
 	flags := fmt.Sprintf(`-ldflags=-s -w -extldflags=-lm "-extld=%s '-L%s'"`, cmp.Or(os.Getenv("CC"), "cc"), lua)
-	build := commandIn(root, "go", "build", "-tags=lua", flags, "-o", dir+string(filepath.Separator), "./hostgo/cmd/agent-dial")
+	build := commandIn(root, "go", "build", "-tags=lua", flags, "-o", dir+string(filepath.Separator), "./hostgo/cmd/...")
 	// Go would quietly leave the virtual dial out if it found no C compiler.
 	build.Env = append(os.Environ(), "CGO_ENABLED=1")
 	return build.Run()

@@ -47,9 +47,9 @@ func enableAutostart(cmd *cobra.Command, dir home.Dir) error {
 	if err := errors.Join(dir.CheckLength(), unreadable, dir.Create(), service.Stop(ctx, dir)); err != nil {
 		return err
 	}
-	change, err := install.CopyBinary(dir)
-	if err == nil && change.Needed() {
-		err = change.Apply()
+	copies, err := install.CopyPrograms(dir)
+	if err == nil {
+		err = installer{home: dir}.apply(copies)
 	}
 	if err != nil {
 		return err

@@ -1,17 +1,8 @@
 package main
 
-import (
-	"os"
-	"os/signal"
-	"syscall"
+import "github.com/spf13/cobra"
 
-	"github.com/spf13/cobra"
-
-	"agentdial/hostgo/internal/client"
-	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/harness/all"
-)
-
+// newBridgeCommand gives the bridge its help. A plugin reaches it through all.RunPlumbing, without cobra.
 func newBridgeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "bridge HARNESS",
@@ -21,19 +12,8 @@ The plugin starts it, and "agent-dial install" sets that up.`,
 		Example: "  agent-dial bridge pi",
 		Hidden:  true,
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			h, bridged := all.Named(args[0]).(harness.Bridged)
-			if !bridged {
-				return usageErrorf("%q is not a harness with a plugin", args[0])
-			}
-			hub, err := client.FromEnv()
-			if err != nil {
-				return err
-			}
-			// Ctrl-C reaches the harness's whole process group, and the harness may live on.
-			signal.Notify(make(chan os.Signal, 1), os.Interrupt)
-			signal.Reset(syscall.SIGTERM)
-			return harness.RunBridge(h, hub, cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+		RunE: func(_ *cobra.Command, args []string) error {
+			return usageErrorf("%q is not a harness with a plugin", args[0])
 		},
 	}
 }

@@ -7,23 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/harness/all"
 	"agentdial/hostgo/internal/harness/claude"
 )
 
-// runAsHook handles `agent-dial HARNESS EVENT`, and reports whether the arguments were that.
-func runAsHook(args []string) bool {
-	if len(args) == 0 || len(args) > 1 && (args[1] == "--help" || args[1] == "-h") {
-		return false
-	}
-	h, hooked := all.Named(args[0]).(harness.Hooked)
-	if hooked {
-		harness.RunHook(h, args[1:])
-	}
-	return hooked
-}
-
-// newClaudeCommand gives the hook its help. A harness reaches it through runAsHook, without cobra.
+// newClaudeCommand gives the hook its help. A harness reaches it through all.RunPlumbing, without cobra.
 func newClaudeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "claude EVENT",

@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -74,22 +76,28 @@ func printFindings(cmd *cobra.Command, findings []finding) (err error) {
 
 func checkHooks(dir home.Dir) []finding {
 	var findings []finding
+	var absent []string
 	installed := false
 	for _, h := range all.Harnesses {
 		if !h.Found() {
-			findings = append(findings, finding{notice, h.Title(), "not found on this computer"})
+			absent = append(absent, h.Title())
 			continue
 		}
 		err := h.Check(dir)
 		installed = installed || !errors.Is(err, install.ErrNotConnected)
-		switch {
+		switch err, shortfall := cmp.Or(err, h.SwitchedOff()), h.Shortfall(dir); {
 		case err != nil:
 			findings = append(findings, finding{fault, h.Title(), err.Error()})
+		case shortfall != "":
+			findings = append(findings, finding{notice, h.Title(), "connected, but " + shortfall})
 		case install.NeverFired(dir, h):
 			findings = append(findings, finding{notice, h.Title(), neverFired + h.Advice()})
 		default:
 			findings = append(findings, finding{fine, h.Title(), "connected. " + h.Advice()})
 		}
+	}
+	if absent != nil {
+		findings = append(findings, finding{notice, "Not found", strings.Join(absent, ", ")})
 	}
 	return append([]finding{checkBinary(dir, installed)}, findings...)
 }
@@ -98,19 +106,28 @@ func checkBinary(dir home.Dir, installed bool) finding {
 	if !installed {
 		return finding{fine, "Binary", "version " + version.Release}
 	}
-	copied, err := install.CopyBinary(dir)
-	switch {
-	case err != nil:
-		return finding{fault, "Binary", fmt.Sprintf("%v; delete %s and run `agent-dial install`", err, copied.Path)}
-	case copied.Before == nil:
-		return finding{fault, "Binary", "the hooks run " + copied.Path + ", which is missing; run `agent-dial install`"}
-	case copied.Needed():
-		return finding{fault, "Binary", "the hooks run another build than this one; run `agent-dial install`"}
+	copies, err := install.CopyPrograms(dir)
+	if err != nil {
+		return finding{fault, "Binary", fmt.Sprintf("%v; delete %s and run `agent-dial install`", err, dir.Path("bin"))}
 	}
-	if _, err := exec.LookPath(copied.Path); err != nil {
-		return finding{fault, "Binary", "the hooks cannot run " + copied.Path + "; make it executable with chmod +x"}
+	slower := false
+	for _, copied := range copies {
+		switch _, err := exec.LookPath(copied.Path); {
+		case copied.After == nil:
+			slower = runtime.GOOS != "windows"
+		case copied.Before == nil:
+			return finding{fault, "Binary", "the hooks run " + copied.Path + ", which is missing; run `agent-dial install`"}
+		case copied.Needed():
+			return finding{fault, "Binary", "the hooks run another build than this one; run `agent-dial install`"}
+		case err != nil:
+			return finding{fault, "Binary", "the hooks cannot run " + copied.Path + "; make it executable with chmod +x"}
+		}
 	}
-	return finding{fine, "Binary", "version " + version.Release + "; the hooks run its copy, " + copied.Path}
+	if slower {
+		return finding{notice, "Binary", "version " + version.Release + "; hooks start sooner if you put this build's " +
+			install.HookProgram + " beside it and run `agent-dial install`"}
+	}
+	return finding{fine, "Binary", "version " + version.Release + "; the hooks run its copy, " + install.Binary(dir)}
 }
 
 func checkPorts() []finding {
@@ -166,7 +183,7 @@ func checkDials(status protocol.Status) []finding {
 		findings = append(findings, checkFirmware(dial.Hardware, dial.Firmware)...)
 	}
 	for _, port := range status.Ports {
-		findings = append(findings, finding{notice, "Port", port.Port + " is not in use: " + port.Problem})
+		findings = append(findings, finding{notice, "Port", port.Port + " is not in use: " + port.Problem + localNetworkHint(runtime.GOOS, port)})
 	}
 	if time.Now().Before(status.PausedUntil) {
 		findings = append(findings, finding{notice, "Port", "paused; `agent-dial resume` takes it back"})
@@ -175,4 +192,14 @@ func checkDials(status protocol.Status) []finding {
 		findings = append(findings, finding{notice, "Dial", "none attached; plug one in, or run `agent-dial sim`"})
 	}
 	return findings
+}
+
+// localNetworkHint names macOS's setting, whose refusal looks like a missing route or like silence.
+func localNetworkHint(system string, port protocol.PortStatus) string {
+	unreached := strings.Contains(port.Problem, "no route to host") || strings.Contains(port.Problem, "timeout")
+	if system != "darwin" || port.Port != "Wi-Fi" || !unreached {
+		return ""
+	}
+	return "; if the dial is on, allow agent-dial and your terminal under System Settings > Privacy & Security > Local Network, " +
+		"or run `agent-dial hub` in Terminal"
 }

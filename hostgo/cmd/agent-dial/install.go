@@ -74,21 +74,28 @@ func (in installer) connect(h install.Harness) error {
 	if err != nil {
 		return err
 	}
-	binary, err := install.CopyBinary(in.home)
+	programs, err := install.CopyPrograms(in.home)
 	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(changes, install.Change.Needed) {
 		changes = append(changes, install.MarkUnfired(in.home, h))
 	}
-	if err := in.apply(append([]install.Change{binary}, changes...)); err != nil {
+	changes = append(programs, changes...)
+	if err := in.apply(changes); err != nil {
 		return err
 	}
 	switch {
-	case !binary.Needed() && !slices.ContainsFunc(changes, install.Change.Needed):
+	case !slices.ContainsFunc(changes, install.Change.Needed):
 		fmt.Fprintf(in.out, "%s is already connected.\n", h.Title())
 	case !in.dryRun:
 		fmt.Fprintf(in.out, "%s is connected.\n%s\n", h.Title(), h.Advice())
+	}
+	if shortfall := h.Shortfall(in.home); shortfall != "" {
+		fmt.Fprintln(in.out, "But", shortfall)
+	}
+	if err := h.SwitchedOff(); err != nil {
+		fmt.Fprintf(in.out, "But %v.\n", err)
 	}
 	return nil
 }
@@ -118,6 +125,9 @@ func (in installer) apply(changes []install.Change) error {
 		}
 		if !change.Own {
 			fmt.Fprintln(in.out, "Changed", change.Path)
+		}
+		if change.Note != "" {
+			fmt.Fprintln(in.out, change.Note)
 		}
 	}
 	return nil

@@ -6,11 +6,16 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"agentdial/hostgo/internal/harness/all"
+	"agentdial/hostgo/internal/harness/codex"
+	"agentdial/hostgo/internal/harness/codex/socket"
 )
 
 func main() {
+	codex.OpenSocket = socket.Open
 	// A harness's hook comes ahead of cobra: it must be quick, and no usage error may fail it.
-	if runAsHook(os.Args[1:]) {
+	if all.RunPlumbing(os.Args[1:]) {
 		return
 	}
 

@@ -35,7 +35,7 @@ func (in installer) uninstall(harnesses []install.Harness) error {
 	if err := errors.Join(deskErr, forEach(harnesses, in.disconnect)); err != nil || in.dryRun || loginServer(in.home).Enabled() {
 		return err
 	}
-	return install.RemoveUnusedBinary(in.home)
+	return install.RemoveUnusedPrograms(in.home)
 }
 
 func (in installer) disconnect(h install.Harness) error {

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"time"
 
@@ -113,7 +112,7 @@ func (c Client) connect(ctx context.Context, socket string, vocabulary protocol.
 		}
 	}
 	file, _ := os.Stat(socket) // Before dialling, so that a replacement in between is noticed too.
-	conn, err := dial(ctx, socket)
+	conn, err := dial(socket)
 	if err != nil && c.Spawn != "" {
 		conn, err = c.startHub(ctx, socket)
 	}
@@ -125,8 +124,4 @@ func (c Client) connect(ctx context.Context, socket string, vocabulary protocol.
 		s.leaveIfReplaced(socket, file)
 	}
 	return s, nil
-}
-
-func dial(ctx context.Context, socket string) (*net.UnixConn, error) {
-	return new(net.Dialer).DialUnix(ctx, "unix", nil, &net.UnixAddr{Name: socket, Net: "unix"})
 }

@@ -7,7 +7,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// detach gives the command no console, and keeps Ctrl-C from reaching it.
+// detach gives the command a hidden console, which its children share, and keeps Ctrl-C from reaching it. With no
+// console at all, each transcriber would open a window.
 func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 }

@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"slices"
@@ -19,7 +18,7 @@ const (
 )
 
 // startHub starts a hub and connects to it. Of clients that race, the one with the lock starts it and the rest wait.
-func (c Client) startHub(ctx context.Context, socket string) (*net.UnixConn, error) {
+func (c Client) startHub(ctx context.Context, socket string) (unixConn, error) {
 	if err := c.Home.Create(); err != nil {
 		return nil, err
 	}
@@ -32,7 +31,7 @@ func (c Client) startHub(ctx context.Context, socket string) (*net.UnixConn, err
 			return nil, err
 		}
 		ended := len(exited) > 0 // It is read before dialling, as a hub also exits on finding another.
-		if conn, err := dial(ctx, socket); err == nil {
+		if conn, err := dial(socket); err == nil {
 			return conn, nil
 		}
 		if mine && exited == nil {

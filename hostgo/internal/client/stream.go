@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
+	"io"
 	"sync/atomic"
 	"time"
 
@@ -14,15 +14,21 @@ import (
 
 var errHungUp = errors.New("the hub closed the connection")
 
+type unixConn interface {
+	io.ReadWriteCloser
+	CloseWrite() error
+	SetDeadline(time.Time) error
+}
+
 // stream is a connection that carries JSON lines. Once a context has ended a call, it is good only for closing.
 type stream struct {
-	conn       *net.UnixConn
+	conn       unixConn
 	reader     *bufio.Reader
 	vocabulary protocol.Vocabulary
 	closed     atomic.Bool
 }
 
-func newStream(conn *net.UnixConn, vocabulary protocol.Vocabulary) *stream {
+func newStream(conn unixConn, vocabulary protocol.Vocabulary) *stream {
 	return &stream{conn: conn, reader: bufio.NewReader(conn), vocabulary: vocabulary}
 }
 
@@ -35,9 +41,9 @@ func (s *stream) Close() error {
 }
 
 // within runs I/O that gives up when the context ends.
-func (s *stream) within(ctx context.Context, io func() error) error {
+func (s *stream) within(ctx context.Context, work func() error) error {
 	defer context.AfterFunc(ctx, func() { _ = s.conn.SetDeadline(time.Unix(1, 0)) })()
-	err := io()
+	err := work()
 	switch {
 	case err == nil:
 		return nil
@@ -49,13 +55,12 @@ func (s *stream) within(ctx context.Context, io func() error) error {
 
 // send is the one place where text is cut to what a hub takes.
 func (s *stream) send(ctx context.Context, messages ...protocol.Message) error {
-	var lines net.Buffers
-	for _, m := range messages {
-		lines = append(lines, append(protocol.Encode(protocol.Bounded(m)), '\n'))
-	}
 	return s.within(ctx, func() error {
-		_, err := lines.WriteTo(s.conn)
-		return err
+		lines := bufio.NewWriter(s.conn) // It joins small lines, and does not copy large ones.
+		for _, m := range messages {
+			_, _ = lines.Write(append(protocol.Encode(protocol.Bounded(m)), '\n')) // Flush returns the error.
+		}
+		return lines.Flush()
 	})
 }
 

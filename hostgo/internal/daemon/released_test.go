@@ -31,7 +31,7 @@ func TestAHubFolderFromTheFirstReleaseOpensWhole(t *testing.T) {
 	unsent, err := dir.Unsent()
 	require.NoError(t, err)
 	require.Equal(t, []home.Unsent{{At: written, Text: "Run the tests again"}}, unsent)
-	computer, err := dir.ComputerID()
+	computer, err := dir.ComputerID(func() string { return "a new one" })
 	require.NoError(t, err)
 	require.Equal(t, "OLSQVMCRLXLN266T7LI3NR3O6V", computer)
 	require.Equal(t, time.Date(2027, 1, 2, 9, 0, 0, 0, time.UTC), dir.PausedUntil())

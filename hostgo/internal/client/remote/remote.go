@@ -5,6 +5,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -46,7 +47,7 @@ func Run(ctx context.Context, hub client.Client, args Args, notices io.Writer) e
 	if err != nil {
 		return err
 	}
-	computer, err := hub.Home.ComputerID()
+	computer, err := hub.Home.ComputerID(rand.Text)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agentdial/hostgo/internal/harness/all"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
@@ -41,9 +40,7 @@ func openEditor(t *testing.T, name string) editor {
 	harnesstest.NeedPinned(t, "@agentclientprotocol/sdk")
 	e := editor{Agent: harnesstest.NewAgent(t)}
 	e.Pinned = e.SetUp(name)
-	if all.Named(name) != nil {
-		e.Install(name)
-	}
+	e.Install(name)
 	cmd := exec.Command(node, slices.Concat([]string{script, testenv.Binary(t), "acp", "--"}, e.Pinned.Command, []string{e.ACP})...)
 	cmd.Env, cmd.Dir = e.Agent.Env, e.Project
 	var err error
@@ -69,10 +66,6 @@ func (e editor) prompt(cue string, replies ...modeltest.Reply) {
 }
 
 func TestRealAgents(t *testing.T) {
-	questions := fields{"questions": []fields{{
-		"question": "Which database?", "header": "Store",
-		"options": []fields{{"label": "Postgres", "description": "Large"}, {"label": "SQLite", "description": "Small"}},
-	}}}
 	for name, agent := range map[string]struct{ write, path, content, question string }{
 		"gemini":  {"write_file", "file_path", "content", ""},
 		"qwen":    {"write_file", "file_path", "content", "ask_user_question"},
@@ -92,7 +85,7 @@ func TestRealAgents(t *testing.T) {
 				assert.Equal(t, "a\nb\n", harnesstest.ReadFile(t, e.File("notes")))
 			}
 			if agent.question != "" {
-				e.prompt("ask-me", modeltest.Use(agent.question, questions))
+				e.prompt("ask-me", modeltest.Use(agent.question, harnesstest.Question()))
 				e.Pick("SQLite")
 				e.AwaitRecap("ask-me")
 				assert.Contains(t, e.Model.Heard(), "SQLite")

@@ -4,10 +4,15 @@ package all
 import (
 	"agentdial/hostgo/internal/harness/claude"
 	"agentdial/hostgo/internal/harness/codex"
+	"agentdial/hostgo/internal/harness/copilot"
 	"agentdial/hostgo/internal/harness/gemini"
+	"agentdial/hostgo/internal/harness/goose"
 	"agentdial/hostgo/internal/harness/install"
+	"agentdial/hostgo/internal/harness/kilo"
+	"agentdial/hostgo/internal/harness/kimi"
 	"agentdial/hostgo/internal/harness/opencode"
 	"agentdial/hostgo/internal/harness/pi"
+	"agentdial/hostgo/internal/harness/qwen"
 )
 
 // Harnesses is every harness, in the order that commands report them.
@@ -17,6 +22,11 @@ var Harnesses = []install.Harness{
 	gemini.Harness,
 	pi.Harness,
 	opencode.Harness,
+	copilot.Harness,
+	kilo.Harness,
+	qwen.Harness,
+	kimi.Harness,
+	goose.Harness,
 }
 
 // Named returns the harness with this name, or nil.

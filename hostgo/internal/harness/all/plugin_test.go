@@ -34,6 +34,8 @@ func TestAPluginComesAndGoesWithoutATrace(t *testing.T) {
 		"claude":   ".claude/skills/agent-dial/hooks/hooks.json",
 		"pi":       ".pi/agent/extensions/agent-dial.ts",
 		"opencode": ".config/opencode/plugins/agent-dial.ts",
+		"kilo":     ".config/kilo/plugins/agent-dial.ts",
+		"copilot":  ".copilot/hooks/agent-dial.json",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

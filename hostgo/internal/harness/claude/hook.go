@@ -45,7 +45,7 @@ func (adapter) Hook(ctx context.Context, event string, read func(any) error) (an
 	if cmp.Or(h.Event, event) != event {
 		return nil, fmt.Errorf("expected the payload of %s", event)
 	}
-	if h.coveredByPlugin(event) {
+	if h.coveredByPlugin(event) || h.runByAnother() {
 		return nil, nil
 	}
 	if err := h.start(nil); err != nil {

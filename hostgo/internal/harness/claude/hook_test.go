@@ -223,3 +223,11 @@ func TestTheBridgeReportsQuotas(t *testing.T) {
 		{Name: "5 hours", Percent: 23.5, ResetsAt: time.Date(2027, 1, 2, 10, 0, 0, 0, time.UTC)}, {Name: "spend limit", Percent: 7},
 	}}, told[1].(protocol.Hello).Usage)
 }
+
+func TestAnotherHarnessThatRunsTheseHooksGetsNoTile(t *testing.T) {
+	d := harnesstest.NewDesk(t)
+	newSession(d, "copilot", "COPILOT_PROJECT_DIR=/src/app").tell("UserPromptSubmit.typed")
+	newSession(d, "cursor").tell("UserPromptSubmit.typed", fields{"cursor_version": "2.4"})
+	newSession(d, "own").tell("UserPromptSubmit.typed")
+	assert.Equal(t, "claude:own", d.AwaitTile("working").ID)
+}

@@ -2,8 +2,6 @@
 package claude
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -35,7 +33,17 @@ type adapter struct{ install.About }
 var Harness = adapter{install.About{
 	Program: name, Product: "Claude Code", Config: configFolder,
 	Hint: "In auto mode, its default, Claude Code asks for few approvals. Shift+Tab changes the mode.",
+	Switches: []install.Switch{
+		{Files: append(managedFiles, settingsFiles...), Key: "disableAllHooks", Off: "true"},
+		{Files: managedFiles, Key: "allowManagedHooksOnly", Off: "true", Fix: "ask your administrator"},
+		{Files: settingsFiles, Key: `enabledPlugins.agent-dial\@skills-dir`, Off: "false", Fix: "run `claude plugin enable " + pluginID + "`"},
+	},
 }}
+
+var (
+	settingsFiles = []string{"settings.json", "./.claude/settings.json", "./.claude/settings.local.json"}
+	managedFiles  = []string{"/etc/claude-code/managed-settings.json", "/Library/Application Support/ClaudeCode/managed-settings.json"}
+)
 
 // Install implements install.Harness. Hooks of the dial's in the settings go, or each event would come twice.
 func (adapter) Install(dir home.Dir) ([]install.Change, error) {
@@ -61,30 +69,26 @@ func (adapter) Check(dir home.Dir) error {
 	if err != nil {
 		return err
 	}
-	file := hookFile()
-	if err = file.Check(nil); errors.Is(err, install.ErrNotConnected) {
+	if err = hookFile().Check(nil); errors.Is(err, install.ErrNotConnected) {
 		err = plugin(dir, version).Check()
 	}
-	if err != nil {
-		return err
-	}
-	return checkSwitches(file.Path)
+	return err
 }
 
-func checkSwitches(path string) error {
-	var switches struct {
-		DisableAllHooks bool
-		EnabledPlugins  map[string]any
+// Shortfall implements install.Harness.
+func (adapter) Shortfall(home.Dir) string {
+	const lack = "so the dial has no voice and stops a turn only at its next tool; "
+	if hasModule() {
+		return ""
+	} else if version, known := install.InstalledVersion(name); known {
+		return fmt.Sprintf("version %s loads no module, %srun `claude update` and `agent-dial install claude`.", version, lack)
 	}
-	data, _ := os.ReadFile(path)
-	_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), &switches) // It was found readable, or absent.
-	if switches.DisableAllHooks {
-		return fmt.Errorf(`hooks are switched off; remove "disableAllHooks" from %s`, path)
-	}
-	if switches.EnabledPlugins[pluginID] == false {
-		return errors.New("the plugin is switched off; run `claude plugin enable " + pluginID + "`")
-	}
-	return nil
+	return "`claude --version` failed, " + lack + "put claude on PATH and run `agent-dial install claude`."
+}
+
+func hasModule() bool {
+	_, err := os.Stat(filepath.Join(configFolder(), "skills", "agent-dial", "hooks", "module.ts"))
+	return err == nil
 }
 
 // HooksJSON returns settings that hold only the hooks which run a binary.
@@ -99,7 +103,9 @@ func HooksJSON(binary string) ([]byte, error) {
 
 func installedVersion() (install.Version, error) {
 	version, known := install.InstalledVersion(name)
-	if !known {
+	if !known && hasModule() {
+		return withModules, nil // A shell without Claude Code on its PATH must not take the module away.
+	} else if !known {
 		return oldest, nil
 	}
 	if version.Before(oldest) {

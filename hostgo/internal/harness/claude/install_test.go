@@ -205,5 +205,17 @@ func TestDoctorNamesEachFix(t *testing.T) {
 	harnesstest.WriteFile(t, c.settings, `{"enabledPlugins": {"agent-dial@skills-dir": false}}`, 0o600)
 	assert.Contains(t, c.run(1, "doctor"), "claude plugin enable")
 	harnesstest.WriteFile(t, c.settings, `{"disableAllHooks": true}`, 0o600)
-	assert.Contains(t, c.run(1, "doctor"), `remove "disableAllHooks"`)
+	assert.Contains(t, c.run(1, "doctor"), "switched off by `disableAllHooks` in "+c.settings)
+}
+
+func TestAnUnknownVersionIsSaidAndTakesNothingAway(t *testing.T) {
+	c := newComputer(t)
+	c.setVersion("unheard of")
+	assert.Contains(t, c.run(0, "install"), "But `claude --version` failed, so the dial has no voice")
+	assert.Contains(t, c.run(0, "doctor"), "connected, but `claude --version` failed")
+	c.setVersion("2.1.358")
+	assert.NotContains(t, c.run(0, "install"), "no voice")
+	c.setVersion("unheard of")
+	assert.Contains(t, c.run(0, "install"), "already connected")
+	assert.FileExists(t, c.pluginFile("module.ts"))
 }

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 
 	"agentdial/hostgo/internal/harness"
@@ -18,6 +19,8 @@ type payload struct {
 	AgentID   string `json:"agent_id"` // set inside a subagent
 	Model     string `json:"model"`
 	Mode      string `json:"permission_mode"`
+	// CursorVersion is set by Cursor, which also runs the hooks in Claude Code's settings.
+	CursorVersion string `json:"cursor_version"`
 
 	Prompt      string           `json:"prompt"`
 	PromptID    string           `json:"prompt_id"`
@@ -52,6 +55,12 @@ func (p *payload) subagentsAtWork() (count int) {
 		}
 	}
 	return count
+}
+
+// runByAnother reports whether another harness has taken up Claude Code's hooks. Copilot CLI sets this variable for its
+// hooks and not for its commands, so a Claude Code that it starts still has a tile.
+func (p *payload) runByAnother() bool {
+	return p.CursorVersion != "" || os.Getenv("COPILOT_PROJECT_DIR") != ""
 }
 
 // isTaskReport tells the result of background work, which also arrives as a prompt, from what a person sent.

@@ -12,8 +12,8 @@ import (
 	"agentdial/hostgo/internal/sys/home"
 )
 
-// followEvent is the dial's own hook event. A hook runs it to start a follower.
-const followEvent = "Follow"
+// FollowEvent is the dial's own hook event. A hook runs it to start a follower.
+const FollowEvent = "Follow"
 
 const (
 	// handOverTimeout is how long a turn may be held up for a follower, which usually needs milliseconds.
@@ -35,7 +35,7 @@ func (h hook) handOver(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		follower, err := h.StartCompanion(followEvent, assignment{socket, h.SessionID})
+		follower, err := h.StartCompanion(FollowEvent, assignment{socket, h.SessionID})
 		if err != nil {
 			return
 		}

@@ -40,7 +40,7 @@ type hook struct {
 
 // Hook implements harness.Hooked. It says nothing of a session that has a follower, so no tile or card is doubled.
 func (adapter) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
-	if event == followEvent {
+	if event == FollowEvent {
 		return nil, follow(harness.UntilSignal(ctx), read)
 	}
 	var h hook

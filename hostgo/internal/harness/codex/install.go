@@ -4,11 +4,14 @@
 package codex
 
 import (
-	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/harness/settings"
-	"agentdial/hostgo/internal/sys/home"
 )
 
 const name = "codex"
@@ -21,42 +24,41 @@ const (
 	anHour = 3600
 )
 
-type adapter struct{ install.About }
+type adapter struct{ *install.InSettings }
+
+var configFiles = []string{"config.toml", "./.codex/config.toml"}
 
 // Harness is Codex.
-var Harness = adapter{install.About{
-	Program: name, Product: "Codex", Config: configFolder,
-	Hint: `Codex runs hooks only once you trust them, which it asks at its next start ("Hooks need review") or under /hooks. ` +
-		"A session's tile comes with its first prompt.",
+var Harness = adapter{&install.InSettings{
+	About: install.About{
+		Program: name, Product: "Codex", Config: configFolder,
+		Hint: `Codex runs hooks only once you trust them, which it asks at its next start ("Hooks need review") or under /hooks. ` +
+			"A session's tile comes with its first prompt.",
+		Switches: []install.Switch{
+			{Files: configFiles, Key: "features.hooks", Off: "false"},
+			{Files: configFiles, Key: "features.codex_hooks", Off: "false"},
+		},
+	},
+	File: "hooks.json", Layout: settings.Layout{ByPosition: true},
+	// There is no SessionStart, which Codex holds back until the first prompt anyway.
+	Hooks: slices.Concat(
+		install.On(brief, "UserPromptSubmit", "PreToolUse"), install.On(anHour, "PermissionRequest"),
+		install.On(brief, "PostToolUse", "Stop"), install.On(atEnd, "Interrupt", "SessionEnd"),
+	),
 }}
 
-// Install implements install.Harness.
-func (adapter) Install(dir home.Dir) ([]install.Change, error) {
-	if err := install.NeedPOSIXShell(); err != nil {
-		return nil, err
+// SwitchedOff also looks for the switch that /hooks has for each, which goes by the hook's place.
+func (a adapter) SwitchedOff() error {
+	about := a.About
+	path, places := a.Places()
+	for _, place := range places {
+		place = strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(place, "_$0"))
+		about.Switches = append(slices.Clip(about.Switches), install.Switch{
+			Files: []string{"config.toml"}, Key: "hooks.state." + gjson.Escape(path+":"+place) + ".enabled", Off: "false",
+			Fix: "switch it on under /hooks",
+		})
 	}
-	return hookFile().Install(dir, hooks(dir))
-}
-
-// Uninstall implements install.Harness.
-func (adapter) Uninstall(dir home.Dir) ([]install.Change, error) { return hookFile().Uninstall(dir) }
-
-// Check implements install.Harness.
-func (adapter) Check(dir home.Dir) error { return hookFile().Check(hooks(dir)) }
-
-// hooks has no SessionStart, which Codex holds back until the first prompt anyway.
-func hooks(dir home.Dir) []settings.Hook {
-	on := func(event string, timeout int) settings.Hook {
-		return settings.Hook{Event: event, Command: install.HookCommand(install.Binary(dir), name, event), Timeout: timeout}
-	}
-	return []settings.Hook{
-		on("UserPromptSubmit", brief), on("PreToolUse", brief), on("PermissionRequest", anHour), on("PostToolUse", brief),
-		on("Stop", brief), on("Interrupt", atEnd), on("SessionEnd", atEnd),
-	}
-}
-
-func hookFile() install.HookFile {
-	return install.HookFile{Harness: name, Path: filepath.Join(configFolder(), "hooks.json")}
+	return about.SwitchedOff()
 }
 
 func configFolder() string { return install.ConfigFolder("CODEX_HOME", ".codex") }

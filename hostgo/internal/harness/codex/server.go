@@ -4,15 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net"
-	"net/http"
 	"strconv"
 	"time"
 
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
-
-	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sys/version"
 )
 
@@ -31,9 +25,18 @@ type message struct {
 	Error  *struct{ Message string }
 }
 
+// A Socket carries JSON values.
+type Socket interface {
+	Read(ctx context.Context, value any) error
+	Write(ctx context.Context, value any) error
+}
+
+// OpenSocket is set by a program that can be a follower. The hook program cannot: it must not link package net.
+var OpenSocket func(ctx context.Context, path string, timeout time.Duration) (Socket, error)
+
 // A server is the connection to Codex's background server, for one goroutine.
 type server struct {
-	socket   *websocket.Conn
+	socket   Socket
 	incoming chan message // closed when the connection is lost
 	// backlog holds what came in while a call waited for its response.
 	backlog []message
@@ -42,15 +45,10 @@ type server struct {
 
 // connect greets the server behind a Unix socket. The connection lasts until the context ends.
 func connect(ctx context.Context, path string) (*server, error) {
-	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "unix", path)
-	}
-	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{DialContext: dial}, Timeout: callTimeout}}
-	socket, _, err := websocket.Dial(ctx, "ws://localhost/", options) //nolint:bodyclose // The library closes it.
+	socket, err := OpenSocket(ctx, path, callTimeout)
 	if err != nil {
 		return nil, err
 	}
-	socket.SetReadLimit(limits.HookPayloadBytes)
 	s := &server{socket: socket, incoming: make(chan message)}
 	go s.listen(ctx)
 
@@ -68,14 +66,14 @@ func connect(ctx context.Context, path string) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, wsjson.Write(ctx, socket, object{"method": "initialized"})
+	return s, socket.Write(ctx, object{"method": "initialized"})
 }
 
 func (s *server) listen(ctx context.Context) {
 	defer close(s.incoming)
 	for {
 		var m message
-		if wsjson.Read(ctx, s.socket, &m) != nil {
+		if s.socket.Read(ctx, &m) != nil {
 			return
 		}
 		select {
@@ -91,7 +89,7 @@ func (s *server) call(ctx context.Context, method string, params object, result 
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	s.calls++
-	if err := wsjson.Write(ctx, s.socket, object{"id": s.calls, "method": method, "params": params}); err != nil {
+	if err := s.socket.Write(ctx, object{"id": s.calls, "method": method, "params": params}); err != nil {
 		return err
 	}
 	for {
@@ -117,5 +115,5 @@ func (s *server) call(ctx context.Context, method string, params object, result 
 
 // respond answers one of the server's requests.
 func (s *server) respond(ctx context.Context, id string, result object) error {
-	return wsjson.Write(ctx, s.socket, object{"id": json.RawMessage(id), "result": result})
+	return s.socket.Write(ctx, object{"id": json.RawMessage(id), "result": result})
 }

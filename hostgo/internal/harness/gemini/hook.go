@@ -63,7 +63,7 @@ func (h hook) handle(ctx context.Context, event string) (decision any, err error
 	case "SessionStart":
 		return nil, h.Start(ctx)
 	case "BeforeAgent":
-		h.Hello.Watch, h.Hello.Notes[noteStopped] = cancelWatch(h.Transcript), ""
+		h.Hello.Watch, h.Hello.Notes[noteStopped] = harness.LogWatch(h.Transcript, "content", "Request cancelled."), ""
 		return nil, h.Report(ctx, h.Prompted(h.Prompt))
 	case "BeforeModel":
 		h.Hello.Usage.Model = h.Request.Model

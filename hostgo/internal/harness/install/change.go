@@ -7,13 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"agentdial/hostgo/internal/harness"
-	"agentdial/hostgo/internal/sys/home"
 )
 
 // A Change replaces one file. Nil content stands for a file that does not exist.
@@ -26,6 +22,8 @@ type Change struct {
 	Own bool
 	// Prune names a folder above a file that is removed. It goes too, with those between, as far as they are empty.
 	Prune string
+	// Note is what the person must know once the change is made.
+	Note string
 }
 
 // Needed reports whether the change would make any difference.
@@ -34,7 +32,7 @@ func (c Change) Needed() bool {
 }
 
 // Apply makes the change in one step, so that a running harness never reads half a file. It writes through a
-// symbolic link, and refuses if the file has changed since it was read.
+// symbolic link, and refuses if the file has changed since it was read. A hard link survives only a write in place.
 func (c Change) Apply() error {
 	if !c.Needed() {
 		return nil
@@ -57,7 +55,7 @@ func (c Change) Apply() error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
 		return err
 	}
-	return maybe.WriteFile(target, c.After, c.Mode)
+	return c.write(target)
 }
 
 func (c Change) prune() {
@@ -74,38 +72,4 @@ func readIfExists(path string) ([]byte, error) {
 		return nil, nil
 	}
 	return data, err
-}
-
-// Binary returns the path that installed hooks run. It holds a copy, because the program that installs them may be one
-// that `go run` deletes, or lie in a download folder.
-func Binary(dir home.Dir) string {
-	if runtime.GOOS == "windows" {
-		return dir.Path("bin", "agent-dial.exe")
-	}
-	return dir.Path("bin", "agent-dial")
-}
-
-// CopyBinary returns the change that makes Binary a copy of the running program.
-func CopyBinary(dir home.Dir) (Change, error) {
-	change := Change{Path: Binary(dir), Mode: 0o755, Own: true}
-	self, err := os.Executable()
-	if err != nil {
-		return change, err
-	}
-	if change.After, err = os.ReadFile(self); err != nil {
-		return change, err
-	}
-	change.Before, err = readIfExists(change.Path)
-	return change, err
-}
-
-// RemoveUnusedBinary deletes the copy once no settings that Install edited still name it.
-func RemoveUnusedBinary(dir home.Dir) error {
-	if receipts, _ := os.ReadDir(receiptFolder(dir)); len(receipts) > 0 {
-		return nil
-	}
-	if err := os.Remove(Binary(dir)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }

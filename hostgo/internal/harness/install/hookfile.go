@@ -21,8 +21,7 @@ import (
 type HookFile struct {
 	Harness string // its Name
 	Path    string
-	// Comments says that the harness reads comments and trailing commas.
-	Comments bool
+	settings.Layout
 }
 
 // A receipt holds what Uninstall needs to leave a settings file as Install found it.
@@ -69,6 +68,7 @@ func (f HookFile) Install(dir home.Dir, hooks []settings.Hook) ([]Change, error)
 	if file.After, traces, err = f.editor().Add(file.After, hooks); err != nil {
 		return nil, f.refusal(err)
 	}
+	f.noteMoves(&file)
 	record.After, err = json.Marshal(receipt{receiptVersion, f.Path, traces})
 	return []Change{file, record}, err
 }
@@ -89,7 +89,15 @@ func (f HookFile) Uninstall(dir home.Dir) ([]Change, error) {
 	if file.After, err = f.editor().Remove(file.Before, kept.Traces); err != nil {
 		return nil, f.refusal(err)
 	}
+	f.noteMoves(&file)
 	return []Change{file, record}, nil
+}
+
+func (f HookFile) noteMoves(file *Change) {
+	places := settings.Editor{Owns: owns(f.Harness)}.Places
+	if file.Note = ""; f.ByPosition && !slices.Equal(places(file.Before, false), places(file.After, false)) {
+		file.Note = "A hook of yours shared a group with the dial's and has moved up, so it will not run until you trust it again."
+	}
 }
 
 // Check returns nil if the file holds exactly these hooks of the dial's.
@@ -114,14 +122,28 @@ func (f HookFile) refusal(cause error) error {
 	return fmt.Errorf("%s was left alone: %w", f.Path, cause)
 }
 
-// editor owns the commands that only run some agent-dial for this harness. One that does more is the person's own.
-func (f HookFile) editor() settings.Editor {
+// An editor changes the hooks in one format of file.
+type editor interface {
+	Add(data []byte, hooks []settings.Hook) ([]byte, settings.Traces, error)
+	Remove(data []byte, traces settings.Traces) ([]byte, error)
+	List(data []byte) ([]settings.Hook, error)
+}
+
+func (f HookFile) editor() editor {
+	if filepath.Ext(f.Path) == ".toml" {
+		return settings.TOMLEditor{Owns: owns(f.Harness)}
+	}
+	return settings.Editor{Layout: f.Layout, Owns: owns(f.Harness)}
+}
+
+// owns matches the commands that only run some agent-dial for a harness. One that does more is the person's own.
+func owns(harness string) func(command string) bool {
 	const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
-	shape := regexp.MustCompile(`^(?:GOMAXPROCS=1 )?(` + word + `) ` + f.Harness + ` \w+(?: 2>/dev/null)?(?: \|\| true)?$`)
-	return settings.Editor{Comments: f.Comments, Owns: func(command string) bool {
+	shape := regexp.MustCompile(`^(?:GOMAXPROCS=1 )?(` + word + `) ` + harness + ` \w+(?: 2>/dev/null)?(?: \|\| true)?$`)
+	return func(command string) bool {
 		match := shape.FindStringSubmatch(command)
 		return match != nil && strings.TrimSuffix(path.Base(strings.Trim(match[1], `'"`)), ".exe") == "agent-dial"
-	}}
+	}
 }
 
 func sameHooks(a, b []settings.Hook) bool {

@@ -20,6 +20,10 @@ type Harness interface {
 	Title() string
 	Advice() string
 	Found() bool
+	// SwitchedOff returns an error if its settings keep the dial's hooks from running.
+	SwitchedOff() error
+	// Shortfall says what the dial will lack and why, or nothing.
+	Shortfall(dir home.Dir) string
 
 	// Install returns the changes that connect it to Binary(dir), and makes none.
 	Install(dir home.Dir) ([]Change, error)
@@ -34,6 +38,9 @@ type About struct {
 	Program, Product, Hint string
 	// Config returns the harness's own folder.
 	Config func() string
+	// Namesake says that an unrelated program has the same command.
+	Namesake bool
+	Switches []Switch
 }
 
 // Name is its command, and its word in the dial's commands and session ids.
@@ -45,11 +52,14 @@ func (a About) Title() string { return a.Product }
 // Advice is what a person should know once it is connected.
 func (a About) Advice() string { return a.Hint }
 
+// Shortfall is nothing for most.
+func (About) Shortfall(home.Dir) string { return "" }
+
 // Found reports whether it is on PATH or its folder exists.
 func (a About) Found() bool {
 	_, notOnPath := exec.LookPath(a.Program)
 	_, noFolder := os.Stat(a.Config())
-	return notOnPath == nil || noFolder == nil
+	return notOnPath == nil && !a.Namesake || noFolder == nil
 }
 
 // ConfigFolder returns the folder that an environment variable names, or else one in the person's home.

@@ -2,6 +2,8 @@ package install
 
 import (
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/sys/home"
@@ -12,7 +14,7 @@ type Scripted struct {
 	About
 	// Scripts names the folder inside its own that it loads scripts from.
 	Scripts string
-	// Source is TypeScript that imports connect.ts.
+	// Source is TypeScript that imports connect.ts. In it, "HARNESS" stands for the Program.
 	Source        string
 	NewTranslator func(to harness.Bridge) harness.Translator
 }
@@ -30,5 +32,6 @@ func (s *Scripted) Check(dir home.Dir) error { return s.plugin(dir).Check() }
 func (s *Scripted) Translator(to harness.Bridge) harness.Translator { return s.NewTranslator(to) }
 
 func (s *Scripted) plugin(dir home.Dir) Plugin {
-	return Plugin{s.Program, filepath.Join(s.Config(), s.Scripts), map[string][]byte{"agent-dial.ts": Script(s.Source, dir)}}
+	script := Script(strings.Replace(s.Source, `"HARNESS"`, strconv.Quote(s.Program), 1), dir)
+	return Plugin{s.Program, filepath.Join(s.Config(), s.Scripts), map[string][]byte{"agent-dial.ts": script}}
 }

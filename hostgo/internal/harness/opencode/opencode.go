@@ -5,20 +5,25 @@ import (
 	_ "embed"
 	"path/filepath"
 
+	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/install"
 )
-
-const name = "opencode"
 
 //go:embed plugin.ts
 var plugin string
 
 // Harness is OpenCode.
-var Harness = &install.Scripted{
-	About: install.About{
-		Program: name, Product: "OpenCode",
-		Hint:   `OpenCode asks for few approvals unless its settings say so, as in "permission": {"bash": "ask"}.`,
-		Config: func() string { return filepath.Join(install.ConfigFolder("XDG_CONFIG_HOME", ".config"), name) },
-	},
-	Scripts: "plugins", Source: plugin, NewTranslator: newInstance,
+var Harness = Named("opencode", "OpenCode")
+
+// Named returns OpenCode, or a harness that is built on it and differs only in its names.
+func Named(program, product string) *install.Scripted {
+	return &install.Scripted{
+		About: install.About{
+			Program: program, Product: product,
+			Hint:   product + ` asks for few approvals unless its settings say so, as in "permission": {"bash": "ask"}.`,
+			Config: func() string { return filepath.Join(install.ConfigFolder("XDG_CONFIG_HOME", ".config"), program) },
+		},
+		Scripts: "plugins", Source: plugin,
+		NewTranslator: func(to harness.Bridge) harness.Translator { return newInstance(program, to) },
+	}
 }

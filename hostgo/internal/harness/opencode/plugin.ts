@@ -11,7 +11,7 @@ type Client = { _client: { post(request: { url: string; body?: object }): Promis
 const wanted = /^(session\.(created|updated|deleted|status|error)|(permission|question)\.\w+)$/;
 
 export const AgentDial = async ({ client, directory }: { client: Client; directory: string }) => {
-  const bridge = connect("opencode", async ({ url, body, late }: Order) => {
+  const bridge = connect("HARNESS", async ({ url, body, late }: Order) => {
     const { error } = await client._client.post({ url, body });
     if (error && late) tell("late", late);
   });

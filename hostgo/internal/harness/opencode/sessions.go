@@ -15,6 +15,7 @@ import (
 // An instance is OpenCode at work in one folder, with any number of sessions.
 type instance struct {
 	harness.Bridge
+	name     string // the harness's
 	folder   string
 	headless bool
 	sessions map[string]*session // by OpenCode's id
@@ -45,13 +46,13 @@ func (s *session) root() *session {
 	return s
 }
 
-func newInstance(to harness.Bridge) harness.Translator {
-	return &instance{Bridge: to, sessions: map[string]*session{}, requests: map[string]openRequest{}}
+func newInstance(name string, to harness.Bridge) harness.Translator {
+	return &instance{Bridge: to, name: name, sessions: map[string]*session{}, requests: map[string]openRequest{}}
 }
 
 func (in *instance) session(id string) *session {
 	if in.sessions[id] == nil {
-		in.sessions[id] = &session{Session: harness.NewSession(name, id, in.folder), id: id, calls: map[string]call{}}
+		in.sessions[id] = &session{Session: harness.NewSession(in.name, id, in.folder), id: id, calls: map[string]call{}}
 		if in.headless {
 			in.sessions[id].Separate(os.Getppid()) // It may continue a session that a terminal has open.
 		}

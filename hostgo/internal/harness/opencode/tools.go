@@ -65,7 +65,7 @@ func (r request) describeAlways() string {
 			lines = append(lines, r.Permission+": "+pattern)
 		}
 	}
-	return strings.Join(append(lines, "In this folder's sessions, until OpenCode restarts"), "\n")
+	return strings.Join(append(lines, "In this folder's sessions, until it restarts"), "\n")
 }
 
 // changes takes OpenCode's own diffs, as only it knows where a loosely matched edit lands.

@@ -21,7 +21,7 @@ type recording struct {
 
 func record(t *testing.T) *recording {
 	r := &recording{t: t}
-	r.Translator = newInstance(harness.Bridge{
+	r.Translator = newInstance("opencode", harness.Bridge{
 		Tell:  func(m ...protocol.Message) { r.told = append(r.told, m...) },
 		Order: func(order any) { r.orders = append(r.orders, order) },
 	})

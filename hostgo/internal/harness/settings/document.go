@@ -14,6 +14,8 @@ const (
 	jsonSpace     = " \t\r\n"
 )
 
+var errZeroBytes = errors.New("it holds zero bytes, as UTF-16 does; save it as UTF-8")
+
 // A document is a settings file with all of its formatting.
 type document struct {
 	root    hujson.Value
@@ -29,7 +31,7 @@ func isBlank(data []byte) bool {
 
 func parse(data []byte) (*document, error) {
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("it holds zero bytes, as UTF-16 does; save it as UTF-8")
+		return nil, errZeroBytes
 	}
 	doc := &document{newline: "\n", indent: "  "}
 	if rest, found := bytes.CutPrefix(data, []byte(byteOrderMark)); found {

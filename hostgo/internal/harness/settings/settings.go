@@ -1,5 +1,5 @@
-// Package settings adds command hooks to a harness's JSON settings and takes them out again, leaving every other byte
-// as it was. It knows the layout that Claude Code, Codex and Gemini CLI share:
+// Package settings adds command hooks to a harness's settings and takes them out again, leaving every other byte
+// as it was. In JSON it knows the layout that Claude Code, Codex, Gemini CLI and Qwen Code share:
 //
 //	{"hooks": {"EVENT": [{"hooks": [{"type": "command", "command": "..."}]}]}}
 package settings
@@ -7,6 +7,7 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tailscale/hujson"
 )
@@ -32,8 +33,16 @@ type Traces struct {
 // An Editor changes the hooks whose command it owns.
 type Editor struct {
 	Owns func(command string) bool
-	// Comments says that the harness reads comments and trailing commas.
+	Layout
+}
+
+// Layout says how a harness reads its file.
+type Layout struct {
+	// Comments says that it takes comments and trailing commas.
 	Comments bool
+	// ByPosition says that it knows a hook by its place. Remove then leaves an empty group in front of the user's own,
+	// and Add fills that again.
+	ByPosition bool
 }
 
 // Add returns settings with the hooks after the user's own. Nil stands for a file that does not exist.
@@ -58,7 +67,11 @@ func (e Editor) Add(data []byte, hooks []Hook) ([]byte, Traces, error) {
 		if !isArray {
 			return nil, Traces{}, fmt.Errorf(`its "hooks.%s" must be a list`, hook.Event)
 		}
-		doc.appendElement(groups, 2, hook.group())
+		if at := slices.IndexFunc(groups.Elements, isVacant); e.ByPosition && at >= 0 && at < len(groups.Elements)-1 {
+			groups.Elements[at].Value = hook.group()
+		} else {
+			doc.appendElement(groups, 2, hook.group())
+		}
 	}
 	return doc.bytes(), traces, nil
 }
@@ -78,7 +91,7 @@ func (e Editor) Remove(data []byte, traces Traces) ([]byte, error) {
 		if !isArray || len(groups.Elements) == 0 {
 			return false
 		}
-		deleteElements(groups, e.emptyGroup)
+		e.removeFrom(groups)
 		return len(groups.Elements) == 0 && !traces.restore("/hooks/"+text(event.Name.Value), &groups.AfterExtra)
 	})
 	if len(events.Members) == 0 && !traces.restore("/hooks", &events.AfterExtra) {
@@ -133,6 +146,45 @@ func (e Editor) list(doc *document) []Hook {
 }
 
 func (e Editor) owns(entry hujson.Value) bool { return e.Owns(text(field(entry, "command"))) }
+
+// Places lists where the owned hooks are, or else the others, as EVENT:GROUP:HOOK.
+func (e Editor) Places(data []byte, owned bool) (places []string) {
+	doc, err := e.parse(data)
+	if err != nil {
+		return nil
+	}
+	for _, event := range eventsOf(doc) {
+		for i, group := range elements(event.Value.Value) {
+			for j, entry := range elements(field(group, "hooks")) {
+				if e.owns(entry) == owned {
+					places = append(places, fmt.Sprint(text(event.Name.Value), ":", i, ":", j))
+				}
+			}
+		}
+	}
+	return places
+}
+
+func (e Editor) removeFrom(groups *hujson.Array) {
+	emptied := map[hujson.ValueTrimmed]bool{}
+	for _, group := range groups.Elements {
+		if e.emptyGroup(group) {
+			emptied[group.Value] = true
+		} else if e.ByPosition {
+			clear(emptied) // They hold this one's place.
+		}
+	}
+	deleteElements(groups, func(group hujson.Value) bool {
+		object, isObject := group.Value.(*hujson.Object)
+		return isObject && emptied[object]
+	})
+}
+
+// isVacant reports whether a group has nothing but an empty list of hooks.
+func isVacant(group hujson.Value) bool {
+	entries, isArray := field(group, "hooks").(*hujson.Array)
+	return isArray && len(entries.Elements) == 0 && len(group.Value.(*hujson.Object).Members) == 1
+}
 
 // emptyGroup takes the owned hooks out of a group, and reports whether they were all that it held.
 func (e Editor) emptyGroup(group hujson.Value) bool {

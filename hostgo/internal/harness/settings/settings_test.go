@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	editor = settings.Editor{Comments: true, Owns: func(command string) bool { return strings.HasPrefix(command, "dial") }}
+	editor = settings.Editor{Layout: settings.Layout{Comments: true}, Owns: func(command string) bool { return strings.HasPrefix(command, "dial") }}
 	hooks  = []settings.Hook{
 		{Event: "Stop", Command: `dial "a" \ <b>`, Timeout: 10},
 		{Event: "Stop", Command: "dial again", Async: true},

@@ -1,7 +1,6 @@
 package home
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -65,8 +64,8 @@ type computer struct {
 }
 
 // ComputerID returns a random name for this folder, made on first use. It tells apart people who share an account
-// on an SSH host.
-func (d Dir) ComputerID() (string, error) {
+// on an SSH host. The caller brings crypto/rand, whose start-up every hook would otherwise pay for.
+func (d Dir) ComputerID(random func() string) (string, error) {
 	if err := d.Create(); err != nil {
 		return "", err
 	}
@@ -79,6 +78,6 @@ func (d Dir) ComputerID() (string, error) {
 	if err := d.load("computer.json", &stored); err != nil || stored.ID != "" {
 		return stored.ID, err
 	}
-	stored = computer{format, rand.Text()}
+	stored = computer{format, random()}
 	return stored.ID, d.save("computer.json", stored)
 }

@@ -15,7 +15,7 @@ type ID struct {
 // Find returns the running process with this id, or false.
 func Find(pid int) (ID, bool) {
 	start, running := startTime(pid)
-	if !running {
+	if !running || pid <= 0 { // On macOS the kernel is process 0.
 		return ID{}, false
 	}
 	return ID{pid, start}, true

@@ -2,12 +2,15 @@ package harnesstest
 
 import (
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/testkit/modeltest"
 	"agentdial/hostgo/internal/testkit/testenv"
 )
@@ -94,4 +97,36 @@ func (a *Agent) SetUp(name string) Pinned {
 	pinned := SetUp(a.T, name, a.Home, a.Project, a.Model.URL)
 	a.Env = append(a.Env, pinned.Env...)
 	return pinned
+}
+
+// Open runs a pinned harness at a terminal, and waits for a text on its first screen.
+func (a *Agent) Open(pinned Pinned, greeting string, args ...string) {
+	a.T.Helper()
+	cmd := exec.Command(pinned.Command[0], slices.Concat(pinned.Command[1:], args)...)
+	cmd.Env, cmd.Dir = a.Env, a.Project
+	a.Terminal = OpenTerminal(a.T, cmd)
+	a.Await(greeting)
+}
+
+// Type is Prompt for a harness that takes an Enter which comes soon after other keys for a pasted line break.
+func (a *Agent) Type(cue string, replies ...modeltest.Reply) {
+	a.T.Helper()
+	a.Script(cue, replies...)
+	a.Press(cue)
+	a.Await(cue)
+	a.PressUntil(Enter, func() bool { return strings.Contains(a.Model.Heard(), cue) })
+}
+
+// AwaitActivity waits until there is one session, which works with this line.
+func (a *Agent) AwaitActivity(line string) {
+	a.T.Helper()
+	a.AwaitOne("shows "+line, func(s protocol.SessionStatus) bool { return s.State == "working" && s.Activity == line })
+}
+
+// Question returns the input of a tool that asks for a database, as most harnesses take it.
+func Question() map[string]any {
+	return map[string]any{"questions": []map[string]any{{
+		"question": "Which database?", "header": "Store",
+		"options": []map[string]any{{"label": "Postgres", "description": "Large"}, {"label": "SQLite", "description": "Small"}},
+	}}}
 }

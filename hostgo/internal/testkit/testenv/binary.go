@@ -21,7 +21,7 @@ var buildOnce = sync.OnceValues(func() (string, error) {
 	defer lock.Close()
 
 	path := Path("build", "test", "agent-dial")
-	build := exec.Command("go", "build", "-o", path, "./hostgo/cmd/agent-dial")
+	build := exec.Command("go", "build", "-o", Path("build", "test"), "./hostgo/cmd/...")
 	build.Dir = Path()
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building agent-dial: %w\n%s", err, out)

@@ -1,4 +1,4 @@
-//go:build windows || (darwin && cgo)
+//go:build cgo
 
 package usb
 

@@ -1,0 +1,113 @@
+package copilot
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"agentdial/hostgo/internal/harness"
+	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sys/process"
+)
+
+// A payload holds the fields that the dial reads from any of the hook events.
+type payload struct {
+	SessionID, Cwd, Prompt, Message, ToolName string
+	Timestamp                                 int64
+	ToolArgs, ToolInput                       json.RawMessage
+	Notification                              string `json:"notification_type"`
+	// These three are for the companion.
+	PID   int
+	Log   string
+	Erred bool
+}
+
+// A hook is one event on its way to the hub.
+type hook struct {
+	payload
+	*harness.Reporter
+}
+
+// Hook implements harness.Hooked.
+func (adapter) Hook(ctx context.Context, event string, read func(any) error) (decision any, err error) {
+	var h hook
+	if err := read(&h.payload); err != nil {
+		return nil, err
+	}
+	if event != endingEvent {
+		h.PID, h.Log = process.Grandparent(), filepath.Join(configFolder(), "session-state", filepath.Base(h.SessionID), "events.jsonl")
+	}
+	if h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, h.PID); err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(filepath.Dir(h.Log)); err != nil {
+		return nil, nil // A subagent has an id of its own, and no log.
+	}
+	h.Hello.At = h.Timestamp
+	switch event {
+	case "sessionEnd":
+		err = h.Leave(ctx)
+	case endingEvent:
+		err = h.reportEnding(ctx)
+	default:
+		if err = h.Report(ctx); err == nil && !h.hasExtension() {
+			decision, err = h.handle(ctx, event)
+		}
+	}
+	return decision, h.Finish(err)
+}
+
+func (h hook) hasExtension() bool {
+	pid, _ := strconv.Atoi(h.Mailbox.Notes[noteBridge])
+	_, running := process.Find(pid)
+	return running
+}
+
+func (h hook) handle(ctx context.Context, event string) (any, error) {
+	switch event {
+	case "userPromptSubmitted":
+		h.Hello.Watch = harness.LogWatch(h.Log, "type", "abort") // Esc fires no hook.
+		return nil, h.Send(ctx, h.Hello, h.Prompted(h.Prompt))
+	case "preToolUse":
+		return nil, h.Send(ctx, h.Working(tools.Call(h.ToolName, arguments(h.ToolArgs), h.Cwd).Activity()))
+	case "permissionRequest":
+		return h.ask(harness.UntilSignal(ctx))
+	case "notification":
+		if h.Notification != "permission_prompt" && h.Notification != "elicitation_dialog" {
+			return nil, nil
+		}
+		return nil, h.Send(ctx, h.DoneWaiting(), h.Waiting(harness.Glance(h.Message, "Copilot needs you")))
+	case "postToolUse":
+		return nil, h.Send(ctx, h.DoneWaiting())
+	case "agentStop", "errorOccurred":
+		ending := payload{SessionID: h.SessionID, Cwd: h.Cwd, Timestamp: h.Timestamp, PID: h.PID, Log: h.Log, Erred: event == "errorOccurred"}
+		_, err := h.StartCompanion(endingEvent, ending)
+		return nil, err
+	}
+	return nil, harness.UnknownEvent(event)
+}
+
+// ask holds its card only briefly, as Copilot shows no dialog meanwhile. It may show none afterwards either.
+func (h hook) ask(ctx context.Context) (any, error) {
+	args := arguments(h.ToolInput)
+	call := tools.Call(h.ToolName, args, h.Cwd)
+	if args.HasText("diff") && args.HasText("file_path") && h.ToolName == "edit" {
+		call = permission{FileName: args.Text("file_path"), Diff: args.Text("diff")}.edit(h.Cwd)
+	}
+	call.TakesText, h.Hello.Caps = true, []string{protocol.CapApprove}
+	if err := h.Send(ctx, h.Hello); err != nil {
+		return nil, err
+	}
+	card := call.Request()
+	card.Hold, card.NoTerminal = true, true
+	outcome, err := h.Conn.Ask(ctx, card)
+	switch outcome.Decision {
+	case protocol.DecideAllow:
+		return object{"behavior": "allow"}, nil
+	case protocol.DecideDeny:
+		return object{"behavior": "deny", "message": harness.Denial(outcome.Reply)}, nil
+	}
+	return nil, err
+}

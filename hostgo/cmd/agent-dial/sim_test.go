@@ -4,8 +4,11 @@ package main
 
 import (
 	"bytes"
+	"io"
+	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 
@@ -13,7 +16,14 @@ import (
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
+	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/protocol/link/frame"
+	"agentdial/hostgo/internal/sim"
+	"agentdial/hostgo/internal/sim/frontend"
+	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/sim/scene"
+	"agentdial/hostgo/internal/sys/home"
 	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
@@ -79,4 +89,51 @@ func TestSimRefusesAMicrophoneThatIsNoWAV(t *testing.T) {
 	sim := dialtest.New(t).Spawn("sim", "--mic", "sim.go")
 	require.Equal(t, exitUsage, sim.Wait())
 	require.Contains(t, sim.Stderr.String(), "sim.go: it is not a WAV file")
+}
+
+func TestTwoVirtualDialsKeepTheirOwnSettings(t *testing.T) {
+	folder := home.Dir(t.TempDir())
+	start := func() (*sim.Dial, func()) {
+		dial, stop, err := startDial(newSimCommand(), folder, simFlags{board: "stopwatch", stdio: true}, nil)
+		require.NoError(t, err)
+		return dial, stop
+	}
+	tap := func(dial *sim.Dial, labels ...string) {
+		for _, label := range labels {
+			state, _ := dial.Watch()
+			controls := state.Scene.Controls()
+			at := slices.IndexFunc(controls, func(control scene.Node) bool { return control.Tap == label })
+			require.GreaterOrEqual(t, at, 0, "%s is not among %v", label, state.Scene.Labels())
+			box := controls[at].Rect
+			dial.Play(gesture.Tap(box.X+box.W/2, box.Y+box.H/2), frontend.Seen{Look: state.Look})
+		}
+	}
+	settings := func(dial *sim.Dial, change ...string) []string {
+		cable, hub := net.Pipe()
+		defer hub.Close()
+		go dial.Serve(cable, io.Discard) //nolint:errcheck // It ends with the pipe.
+		welcome, err := frame.Encode(frame.JSON, protocol.Encode(link.Welcome{Proto: limits.Proto, App: link.Product}))
+		require.NoError(t, err)
+		for range 2 { // The second write shows that the first has been acted on.
+			_, err = hub.Write(welcome)
+			require.NoError(t, err)
+		}
+		tap(dial, append([]string{"Settings"}, change...)...)
+		state, _ := dial.Watch()
+		return state.Scene.Texts()
+	}
+
+	var chosen [2][]string
+	for _, changes := range [][2][]string{{{"Mute"}, {"Swipe"}}, {}} {
+		first, stopFirst := start()
+		second, stopSecond := start()
+		now := [2][]string{settings(first, changes[0]...), settings(second, changes[1]...)}
+		stopFirst()
+		stopSecond()
+		require.NotEqual(t, now[0], now[1])
+		if changes[0] == nil {
+			require.Equal(t, chosen, now)
+		}
+		chosen = now
+	}
 }

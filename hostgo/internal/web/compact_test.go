@@ -69,6 +69,10 @@ func cardputer(p *tab) {
 }
 
 func sticks3(p *tab) {
+	p.do(chromedp.EmulateViewport(360, 740))
+	for _, button := range []string{"#left", "#right"} {
+		require.GreaterOrEqual(p.t, eval[int](p, `Math.min(document.querySelector("`+button+`").offsetWidth, document.querySelector("`+button+`").offsetHeight)`), 44)
+	}
 	decision, _ := p.ask("make deploy")
 	p.waitArmed()
 	p.do(chromedp.Click(chromedp.CSS(`[data-tap="Deny"]`)), chromedp.Click(chromedp.CSS("#right")))

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	cdpinput "github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -23,15 +24,21 @@ import (
 func TestInChromium(t *testing.T) {
 	browser := startChromium(t)
 	for name, test := range map[string]func(*tab){
-		"first run":                    firstRun,
-		"text stays text":              textStaysText,
-		"keys work the pushers":        keysWorkThePushers,
-		"a held key allows once":       heldKeyAllowsOnce,
-		"an interrupted press":         interruptedPress,
-		"a page that lags or was away": laggingPage,
-		"wheel and touch on a phone":   wheelAndTouch,
+		"first run":                     firstRun,
+		"text stays text":               textStaysText,
+		"keys work the pushers":         keysWorkThePushers,
+		"a held key allows once":        heldKeyAllowsOnce,
+		"an interrupted press":          interruptedPress,
+		"a page that lags or was away":  laggingPage,
+		"wheel and touch on a phone":    wheelAndTouch,
+		"keys reach every option":       keysReachOptions,
+		"a steady wheel":                steadyWheel,
+		"a long click, and Enter twice": longClickAndDoubleEnter,
 	} {
-		t.Run(name, func(t *testing.T) { test(openTab(browser, t)) })
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(openTab(browser, t))
+		})
 	}
 }
 
@@ -188,4 +195,82 @@ func wheelAndTouch(p *tab) {
 	p.waitText("line7")
 	p.do(chromedp.TapXY(p.locate("Allow")))
 	require.Equal(p.t, protocol.Allow, decision())
+}
+
+func keysReachOptions(p *tab) {
+	options := []string{"One", "Two", "Three", "Four", "Five", "Six"}
+	ask := p.rig.Spawn(append([]string{"ask", "Which?"}, options...)...)
+	p.locate("Two")
+	p.do(chromedp.KeyEvent("\t" + kb.ArrowDown + "\r"))
+	require.Equal(p.t, "Two", ask.FirstLine())
+	require.Zero(p.t, ask.Wait())
+
+	p.waitFor("!" + control("Two"))
+	ask = p.rig.Spawn(append([]string{"ask", "Which now?"}, options...)...)
+	p.locate("One")
+	p.do(chromedp.KeyEvent("\t"))
+	require.Eventually(p.t, func() bool {
+		p.do(chromedp.KeyEvent(kb.ArrowDown))
+		return eval[bool](p, "document.activeElement == "+control("Six"))
+	}, dialtest.Patience, 50*time.Millisecond)
+	p.locate("Six")
+	p.do(chromedp.KeyEvent("\r"))
+	require.Equal(p.t, "Six", ask.FirstLine())
+}
+
+func steadyWheel(p *tab) {
+	var command strings.Builder
+	for line := range 16 {
+		fmt.Fprintf(&command, "echo line%d\n", line)
+	}
+	p.ask(command.String())
+	p.locate("More")
+	// The events carry their own times, so that a busy machine cannot put a rest between them.
+	const roll = `{
+		let [time, size] = [performance.now(), 100];
+		clearInterval(window.rolling);
+		window.rolling = setInterval(() => {
+			const event = new WheelEvent("wheel", {deltaY: size *= %v});
+			Object.defineProperty(event, "timeStamp", {value: time = Math.min(time + 100, performance.now())});
+			document.querySelector("#glass").dispatchEvent(event);
+		}, 30);
+	}`
+	p.run(fmt.Sprintf(roll, 0.95))
+	p.waitText("2/")
+	p.sitOutGuard()
+	p.sitOutGuard()
+	p.sitOutGuard()
+	p.waitText("2/")
+	p.run("clearInterval(rolling)")
+	p.sitOutGuard()
+	p.run(fmt.Sprintf(roll, 1))
+	p.waitText("line15")
+}
+
+func longClickAndDoubleEnter(p *tab) {
+	require.NoError(p.t, p.rig.Client.Home.SaveVoice([]string{"cat", "{wav}"}))
+	p.listener()
+	p.awaitTranscriber()
+	decision, _ := p.ask("make first")
+	x, y := p.locate("Allow")
+	p.mouse(chromedp.MousePressed, x, y)
+	time.Sleep(800 * time.Millisecond)
+	p.mouse(chromedp.MouseReleased, x, y)
+	require.Equal(p.t, protocol.Allow, decision())
+
+	p.waitFor("!" + control("Allow"))
+	decision, _ = p.ask("make second")
+	p.tabTo("Allow")
+	// The second Enter comes the moment that the card has gone.
+	p.run(`void new MutationObserver((_, observer) => {
+		if (!` + control("Allow") + `) {
+			observer.disconnect();
+			document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}));
+		}
+	}).observe(document.querySelector("#controls"), {childList: true})`)
+	p.run(spy)
+	p.do(chromedp.KeyEvent("\r"))
+	require.Equal(p.t, protocol.Allow, decision())
+	p.locate("Voice")
+	require.True(p.t, eval[bool](p, `document.querySelector("#microphone").hidden && streams.length == 0`))
 }

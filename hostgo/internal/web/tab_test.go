@@ -22,13 +22,13 @@ import (
 
 // tab is Chromium showing the page of a real `agent-dial sim`, which is attached to a real hub.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 	rig *dialtest.Rig
 	sim *dialtest.Process
 }
 
-func startChromium(t *testing.T, more ...chromedp.ExecAllocatorOption) context.Context {
+func startChromium(t testing.TB, more ...chromedp.ExecAllocatorOption) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.NeedProgram(t, "chromium", "chromium-browser", "google-chrome")),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),

@@ -16,7 +16,7 @@ const isolatedVariable = "AGENT_DIAL_TEST_ISOLATED"
 // RunIsolated is the body of a TestMain. It runs the tests again in a network namespace of their own, or in this
 // process where the system refuses one.
 func RunIsolated(m *testing.M) int {
-	if os.Getenv(isolatedVariable) != "" {
+	if Isolated() {
 		if err := raiseLoopback(); err != nil {
 			log.Fatalf("bringing up loopback: %v", err)
 		}
@@ -47,3 +47,6 @@ func raiseLoopback() error {
 	request.SetUint16(unix.IFF_UP)
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
+
+// Isolated reports whether RunIsolated has got a network namespace, whose interfaces a test may then change.
+func Isolated() bool { return os.Getenv(isolatedVariable) != "" }

@@ -71,7 +71,7 @@ export function isForDial({ target }) {
 }
 
 /**
- * Moves the focus from one control to the next, and reports whether there was one.
+ * Moves the focus from one control to the next, and reports whether there was one. Past the last, the caller scrolls.
  * @param {number} step
  */
 export function moveFocus(step) {

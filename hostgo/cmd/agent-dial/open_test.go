@@ -3,6 +3,7 @@
 package main
 
 import (
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -59,7 +60,14 @@ func TestOpenGivesTheBrowserALinkOrElsePrintsOne(t *testing.T) {
 	require.True(t, strings.HasPrefix(link, address+"#pair="), link)
 	require.True(t, strings.HasPrefix(d.calls("xdg-open"), address+"#pair="))
 
-	d.run("open", "--stop")
+	d.WaitStatus("a hub", func(protocol.Status) bool { return true })
+	require.NoError(t, os.RemoveAll(string(d.Client.Home)))
+	require.Eventually(t, func() bool {
+		conn, err := net.Dial("tcp", strings.Trim(strings.TrimPrefix(address, "http://"), "/"))
+		return err != nil || conn.Close() != nil
+	}, dialtest.Patience, 50*time.Millisecond, "the server outlives its folder")
+
+	require.NoError(t, d.Client.Home.Create())
 	require.NoError(t, os.WriteFile(d.Client.Home.Path("desk.json"), []byte(`{"version": 1,}`), 0o600))
 	damaged := d.Spawn("open")
 	require.Equal(t, 1, damaged.Wait())

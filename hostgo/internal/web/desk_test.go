@@ -127,7 +127,7 @@ func deskGuard(p *tab) {
 	// So do a held key, a key in the middle of typing, and one as the tab or window comes back.
 	p.key(cdpinput.DispatchKeyEventTypeKeyDown, "a", true)
 	const key = `document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: %q, bubbles: true}));`
-	p.run(fmt.Sprintf(key+key, "c", "a"))
+	p.run(fmt.Sprintf(key+key, "m", "a"))
 	p.sitOutGuard()
 	p.run(`dispatchEvent(new Event("focus"));` + fmt.Sprintf(key, "a"))
 	p.sitOutGuard()

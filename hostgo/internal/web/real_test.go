@@ -28,8 +28,6 @@ func TestRealClaudeCodeFromThePageAlone(t *testing.T) {
 
 	write := modeltest.Use("Write", map[string]any{"file_path": c.File("notes.txt"), "content": "first line\nsecond line\n"})
 	c.Prompt("two-tools", write, modeltest.Use("Bash", map[string]any{"command": "touch denied"}))
-	p.waitFor(`document.title.includes("Waiting")`)
-	p.run(`document.querySelector(".row").click()`)
 	p.waitSettled("+second line")
 	p.press("Allow")
 	p.waitSettled("touch denied")

@@ -89,5 +89,5 @@ export function toast(text, tone = "good") {
   const element = find("#toast");
   fill(element, make("span", tone, text));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(element), tone === "bad" ? 7000 : 3000);
+  toastTimer = setTimeout(() => fill(element), tone === "bad" ? 5000 : 2500);
 }

@@ -2,7 +2,7 @@
 
 import { isSim, offerTicket } from "./connection.js";
 import { reconsider, select, showDetail } from "./desk/detail.js";
-import { listenToDialogs, showSettings } from "./desk/dialogs.js";
+import { closeDialogs, listenToDialogs, showSettings } from "./desk/dialogs.js";
 import { listenToKeys } from "./desk/keys.js";
 import { connect, server } from "./desk/link.js";
 import { showList } from "./desk/list.js";
@@ -66,6 +66,9 @@ const reconnect = connect({
     show();
   },
   lost() {
+    if (server.state === "unpaired") {
+      closeDialogs();
+    }
     forget();
     show();
     placeDial();

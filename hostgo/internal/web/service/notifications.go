@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -52,6 +53,10 @@ func hasSubscriber(desk home.Desk) bool {
 }
 
 func (s *service) follow(ctx context.Context, notifier *notify.Notifier, screen bool) (attached bool) {
+	if _, err := os.Stat(s.Hub.Home.DeskSocket()); err != nil {
+		s.stop() // The folder was deleted, which also ended the hub. No command could reach this server again.
+		return false
+	}
 	link, err := s.Hub.Desk(ctx, protocol.DeskAttach{Name: "notifications", Screen: screen})
 	if err != nil {
 		return false

@@ -22,6 +22,9 @@ let selectedId = "";
 /** The person chose this session, or is busy with it. Otherwise the pane moves to whatever is more urgent. */
 let pinned = false;
 
+/** On a narrow screen, the person has gone back to the list. */
+let choseList = false;
+
 /** The most urgent rank that the session has had while selected. Being read does not move its row away. */
 let heldRank = RANK.idle;
 
@@ -55,6 +58,7 @@ function setView(view) {
 export function select(id, { read = false } = {}) {
   heldRank = id === selectedId ? heldRank : RANK.idle;
   selectedId = id;
+  choseList = false;
   setView("detail");
   pin();
   showList();
@@ -113,9 +117,13 @@ export function reconsider() {
       pinned = false;
       heldRank = RANK.idle;
       if (!current) {
-        setView(needsYou(first) ? "detail" : "list");
+        setView("list");
       }
     }
+  }
+  const chosen = sessions.get(selectedId);
+  if (chosen && needsYou(chosen) && !choseList) {
+    setView("detail");
   }
 }
 
@@ -141,6 +149,10 @@ export function showDetail() {
     if (!request) {
       showTurn(session, showing.end.signal);
     }
+  } else {
+    for (const part of ["#identity", "#meters", "#tools"]) {
+      redraw(find(part), null, () => []);
+    }
   }
 }
 
@@ -152,7 +164,9 @@ function replaceContent(key) {
   showing = { key, end: new AbortController() };
   resetLines();
   fill(content);
+  content.ariaLabel = "Session";
   fill(actions);
+  fill(find("#announcement"));
   content.scrollTop = 0;
   restartGuard();
   if (hadFocus) {
@@ -233,11 +247,15 @@ for (const type of ["pointerdown", "wheel", "input"]) {
 }
 content.addEventListener("keydown", ({ key }) => /^( |Arrow|Page|End|Home)/.test(key) && pin());
 find("#next").addEventListener("click", selectNext);
-find("#back").addEventListener("click", () => setView("list"));
+find("#back").addEventListener("click", () => {
+  choseList = true;
+  setView("list");
+});
 // Coming back to the tab is arriving again.
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) {
     pinned = Boolean(drafts.get(selectedId));
+    choseList = false;
   } else {
     reconsider();
     showList();

@@ -30,6 +30,14 @@ export function listenToDialogs() {
   }
 }
 
+/** Takes away what a device that is no longer paired should not go on showing. */
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.close();
+  }
+  fill(find("#record > div"));
+}
+
 async function showRecord() {
   const box = find("#record > div");
   fill(box);

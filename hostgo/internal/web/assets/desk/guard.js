@@ -1,6 +1,6 @@
 // The guard: input counts only if it began well after what it acts on was drawn, and has not moved since.
 
-import { find } from "../dom.js";
+import { find, toast } from "../dom.js";
 import { server } from "./link.js";
 
 const detail = find("#detail");
@@ -11,7 +11,12 @@ let drawnAt = Number.POSITIVE_INFINITY;
 /** When keys last may have been meant for something else: another window, or a text field that went away. */
 let strayAt = 0;
 
-let pressedAt = 0;
+/**
+ * When the pointer went down, until its click. An assistive tool may click with no press.
+ * @type {number | undefined}
+ */
+let pressedAt;
+
 let frame = 0;
 let timer = 0;
 
@@ -37,14 +42,20 @@ export function noteStrayKey() {
 }
 
 /**
- * Reports whether an event may decide something.
+ * Reports whether an event may decide something, and says so if not.
  * @param {Event} event
  */
 export function passesGuard(event) {
   const pointed = event instanceof MouseEvent && event.detail > 0;
   const since = pointed ? drawnAt : Math.max(drawnAt, strayAt);
-  const repeats = event instanceof KeyboardEvent && event.repeat;
-  return !repeats && !document.hidden && (pointed ? pressedAt : event.timeStamp) - since >= guardMs();
+  if (event instanceof KeyboardEvent && event.repeat) {
+    return false;
+  }
+  const passes = !document.hidden && ((pointed ? pressedAt : undefined) ?? event.timeStamp) - since >= guardMs();
+  if (!passes) {
+    toast("Too soon after a change, so that did nothing.", "bad");
+  }
+  return passes;
 }
 
 addEventListener(
@@ -54,6 +65,11 @@ addEventListener(
   },
   true,
 );
+for (const type of ["click", "pointercancel"]) {
+  addEventListener(type, () => {
+    pressedAt = undefined;
+  });
+}
 addEventListener("focus", noteStrayKey);
 document.addEventListener("visibilitychange", restartGuard);
 document.addEventListener("resume", restartGuard);

@@ -56,10 +56,16 @@ function onKeyDown(event) {
   } else if (paused && (key.length === 1 || key === "Enter")) {
     event.preventDefault();
     toast("That closed while you were typing. Press Esc to use the keys again.", "bad");
-  } else if (handle(event, onDesk)) {
-    event.preventDefault();
-  } else if (key.length === 1) {
-    noteStrayKey();
+  } else {
+    // Any other letter may start a word, such as the m of "make", whose next letter must not be Allow.
+    const answers = /^[1-9]$/.test(key) || Boolean(controlFor(key)?.closest(".buttons"));
+    const ticks = key === " " && target instanceof HTMLInputElement;
+    if (handle(event, onDesk)) {
+      event.preventDefault();
+    }
+    if (key.length === 1 && !answers && !ticks) {
+      noteStrayKey();
+    }
   }
 }
 
@@ -75,7 +81,6 @@ function handle(event, onDesk) {
   const step = { j: 1, k: -1, ...(inList && { ArrowDown: 1, ArrowUp: -1 }) }[key];
   if (step) {
     const ids = listedIds();
-    noteStrayKey();
     select(ids[ids.indexOf(selected()) + step] ?? selected());
   } else if (key === "End" && !inList) {
     content.scrollTop = content.scrollHeight;
@@ -84,7 +89,7 @@ function handle(event, onDesk) {
   } else if (key === "o") {
     (onDesk ? find("#glass") : content).focus({ preventScroll: true });
   } else if (/^[1-9]$/.test(key)) {
-    if (passesGuard(event) && content.checkVisibility()) {
+    if (content.querySelector(".questions")?.checkVisibility() && passesGuard(event)) {
       document.dispatchEvent(new CustomEvent("desk-digit", { detail: event }));
     }
   } else {
@@ -95,16 +100,20 @@ function handle(event, onDesk) {
 
 /** @param {boolean} back */
 function scrollOn(back) {
-  noteStrayKey();
   content.scrollBy({ top: content.clientHeight * (back ? -0.85 : 0.85) });
   return true;
 }
 
+/** @param {string} key */
+function controlFor(key) {
+  return [...desk.querySelectorAll("[aria-keyshortcuts]")].find(
+    (each) => each.getAttribute("aria-keyshortcuts") === key && each.checkVisibility(),
+  );
+}
+
 /** @param {KeyboardEvent} event */
 function press(event) {
-  const control = [...desk.querySelectorAll("[aria-keyshortcuts]")].find(
-    (each) => each.getAttribute("aria-keyshortcuts") === event.key && each.checkVisibility(),
-  );
+  const control = controlFor(event.key);
   if (control instanceof HTMLTextAreaElement) {
     control.focus();
   } else if (control instanceof HTMLElement && !event.repeat) {

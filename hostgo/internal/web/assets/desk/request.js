@@ -76,6 +76,7 @@ export async function showRequest({ id, name }, requestId, signal) {
     look: "more",
   });
   content.ariaLabel = `${name}: ${whole.request.title ?? "request"}`;
+  fill(find("#announcement"), content.ariaLabel);
   fill(content, ...body(whole), form?.element, end);
   fill(actions, more, ...controls(requestId, whole, decide, form?.send));
   restartGuard();

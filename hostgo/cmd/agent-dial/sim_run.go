@@ -102,37 +102,24 @@ func startDial(cmd *cobra.Command, folder home.Dir, flags simFlags, radio *sim.R
 			return nil, nil, usageErrorf("--mic: %w", err)
 		}
 	}
-	number, lock, err := claimDialNumber(folder)
-	if err != nil {
+	if err := folder.Create(); err != nil {
 		return nil, nil, err
 	}
-	// Two dials in one folder would overwrite each other's settings, and two agents would fire each schedule twice.
-	if number == 1 {
+	// Two agents in one folder would fire each schedule twice and spoil each other's files.
+	lock := flock.New(folder.Path("claw.lock"))
+	switch held, err := lock.TryLock(); {
+	case err != nil:
+		return nil, nil, err
+	case held:
 		options.Claw = &claw.Options{Version: version.Release, Extension: lua.Extension(), Files: claw.FolderFiles(filepath.Join(folder.Path("flash"), "files"))}
-	} else {
-		options.Port.Flash = machine.LayeredFlash{Own: machine.FolderFlash(folder.Path(fmt.Sprint("flash-", number))), Shared: options.Port.Flash}
-		if !flags.stdio {
-			cmd.PrintErrln("Another virtual dial is running claw, so this one goes without.")
-		}
+	case !flags.stdio:
+		cmd.PrintErrln("Another virtual dial is running claw, so this one goes without.")
 	}
 	dial = sim.New(options)
 	return dial, func() {
 		dial.Close()
 		_ = lock.Close() // The process is ending.
 	}, nil
-}
-
-// claimDialNumber returns the lowest number that no running virtual dial has.
-func claimDialNumber(folder home.Dir) (int, *flock.Flock, error) {
-	if err := folder.Create(); err != nil {
-		return 0, nil, err
-	}
-	for number, name := 1, "claw.lock"; ; number, name = number+1, fmt.Sprintf("flash-%d.lock", number+1) {
-		lock := flock.New(folder.Path(name))
-		if held, err := lock.TryLock(); held || err != nil {
-			return number, lock, err
-		}
-	}
 }
 
 // serveStdio ends with its input, or at Ctrl-C, which does not interrupt a read.

@@ -91,7 +91,7 @@ func TestSimRefusesAMicrophoneThatIsNoWAV(t *testing.T) {
 	require.Contains(t, sim.Stderr.String(), "sim.go: it is not a WAV file")
 }
 
-func TestTwoVirtualDialsKeepTheirOwnSettings(t *testing.T) {
+func TestTwoVirtualDialsKeepEachOthersSettings(t *testing.T) {
 	folder := home.Dir(t.TempDir())
 	start := func() (*sim.Dial, func()) {
 		dial, stop, err := startDial(newSimCommand(), folder, simFlags{board: "stopwatch", stdio: true}, nil)
@@ -123,17 +123,13 @@ func TestTwoVirtualDialsKeepTheirOwnSettings(t *testing.T) {
 		return state.Scene.Texts()
 	}
 
-	var chosen [2][]string
-	for _, changes := range [][2][]string{{{"Mute"}, {"Swipe"}}, {}} {
-		first, stopFirst := start()
-		second, stopSecond := start()
-		now := [2][]string{settings(first, changes[0]...), settings(second, changes[1]...)}
-		stopFirst()
-		stopSecond()
-		require.NotEqual(t, now[0], now[1])
-		if changes[0] == nil {
-			require.Equal(t, chosen, now)
-		}
-		chosen = now
-	}
+	first, stopFirst := start()
+	second, stopSecond := start()
+	settings(first, "Mute")
+	settings(second, "Swipe")
+	stopFirst()
+	stopSecond()
+	next, stop := start()
+	defer stop()
+	require.Subset(t, settings(next), []string{"On", "Reversed"})
 }

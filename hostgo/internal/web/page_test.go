@@ -184,7 +184,7 @@ func wheelAndTouch(p *tab) {
 	require.Equal(p.t, 360, eval[int](p, "document.documentElement.scrollWidth"))
 
 	var command strings.Builder
-	for line := range 8 {
+	for line := range 12 {
 		fmt.Fprintf(&command, "echo line%d\n", line)
 	}
 	decision, _ := p.ask(command.String())
@@ -192,7 +192,7 @@ func wheelAndTouch(p *tab) {
 	p.do(chromedp.MouseEvent(cdpinput.DispatchMouseEventTypeMouseWheel, x, y, func(wheel *cdpinput.DispatchMouseEventParams) {
 		wheel.DeltaX, wheel.DeltaY = 1, 100 // A zero would be left out, and Chromium needs both.
 	}))
-	p.waitText("line7")
+	p.waitText("line11")
 	p.do(chromedp.TapXY(p.locate("Allow")))
 	require.Equal(p.t, protocol.Allow, decision())
 }

@@ -52,17 +52,3 @@ func (f FolderFlash) Save(key string, value []byte) error {
 	}
 	return os.Rename(file.Name(), filepath.Join(string(f), key))
 }
-
-// LayeredFlash saves to Own, and loads from Shared whatever it has never saved.
-type LayeredFlash struct{ Own, Shared Flash }
-
-// Load implements Flash.
-func (l LayeredFlash) Load(key string) []byte {
-	if value := l.Own.Load(key); len(value) > 0 {
-		return value
-	}
-	return l.Shared.Load(key)
-}
-
-// Save implements Flash.
-func (l LayeredFlash) Save(key string, value []byte) error { return l.Own.Save(key, value) }

@@ -66,11 +66,11 @@ const reconnect = connect({
     show();
   },
   lost() {
+    forget();
+    show();
     if (server.state === "unpaired") {
       closeDialogs();
     }
-    forget();
-    show();
     placeDial();
   },
 });

@@ -36,6 +36,7 @@ export function closeDialogs() {
     dialog.close();
   }
   fill(find("#record > div"));
+  fill(find("#toast"));
 }
 
 async function showRecord() {

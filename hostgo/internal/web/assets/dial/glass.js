@@ -23,6 +23,9 @@ let drawn;
 
 let frame = 0;
 
+/** An arrow has just gone past the last control, so the focus starts again at the top of the next page. */
+let pagedByKey = false;
+
 /**
  * Draws a picture at the browser's next frame, which does not come while the tab is hidden.
  * @param {Picture} picture
@@ -77,6 +80,7 @@ export function isForDial({ target }) {
 export function moveFocus(step) {
   const focused = controls.querySelector(":focus");
   const next = step > 0 ? focused?.nextElementSibling : focused?.previousElementSibling;
+  pagedByKey = Boolean(focused) && !next;
   if (next instanceof HTMLElement) {
     next.focus({ preventScroll: true });
   }
@@ -140,8 +144,10 @@ function placeControls(list, keepFocus) {
   controls.replaceChildren(...buttons);
   if (focused) {
     const heir = keepFocus ? buttons.find((button) => button.ariaLabel === focused.ariaLabel) : undefined;
-    (heir ?? glass).focus({ preventScroll: true });
+    const top = keepFocus && pagedByKey && !/^Al(low|ways)$/.test(buttons[0]?.ariaLabel ?? "") ? buttons[0] : undefined;
+    (top ?? heir ?? glass).focus({ preventScroll: true });
   }
+  pagedByKey = false;
 }
 
 /** @param {Control} control */

@@ -208,11 +208,8 @@ func keysReachOptions(p *tab) {
 	p.waitFor("!" + control("Two"))
 	ask = p.rig.Spawn(append([]string{"ask", "Which now?"}, options...)...)
 	p.locate("One")
-	p.do(chromedp.KeyEvent("\t"))
-	require.Eventually(p.t, func() bool {
-		p.do(chromedp.KeyEvent(kb.ArrowDown))
-		return eval[bool](p, "document.activeElement == "+control("Six"))
-	}, dialtest.Patience, 50*time.Millisecond)
+	p.do(chromedp.KeyEvent("\t" + strings.Repeat(kb.ArrowDown, eval[int](p, `document.querySelectorAll("#controls button").length`))))
+	p.waitFor(control("Six") + "?.matches(':focus')")
 	p.locate("Six")
 	p.do(chromedp.KeyEvent("\r"))
 	require.Equal(p.t, "Six", ask.FirstLine())

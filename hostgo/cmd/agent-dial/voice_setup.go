@@ -56,6 +56,9 @@ func (s *voiceSetup) run(cmd *cobra.Command, dir home.Dir, _ []string) error {
 	if index < 0 {
 		return usageErrorf("--model takes %s", modelChoices())
 	}
+	if !strings.HasPrefix(s.source, "https://") && !strings.HasPrefix(s.source, "http://") {
+		return usageErrorf("--from takes an http or https address; a model that you have goes in %s", speech.ModelFolder(dir))
+	}
 	program := speech.WhisperProgram(dir)
 	if program == "" {
 		return errors.New(installWhisper)

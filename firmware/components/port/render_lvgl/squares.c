@@ -44,7 +44,7 @@ static int overlap(int drawn, int source, int size) {
 void squares_paint(uint32_t id, uint8_t *opacity, size_t stride) {
     const uint8_t *pixels = ((const square_t *)squares_bin)[id & 0xFFFF].pixels;
     int size = squares_glyph(id).w;
-    int gain = 255 + (size < SQUARE ? 8 * (SQUARE - size) : 0);
+    int gain = 255 + (size < SQUARE ? 12 * (SQUARE - size) : 0);
     for (int y = 0; y < size; y++) {
         for (int x = 0; x < size; x++) {
             int sum = 0;

@@ -18,7 +18,7 @@ type laidOutAnswer struct {
 func (v *View) sendTextPart(d *Dial, m link.TextGet) {
 	markdown := ""
 	if s := v.tiles[m.ID]; s != nil {
-		markdown = cmp.Or(s.Failure, s.Answer, s.Turn.Recap, s.recap)
+		markdown = cmp.Or(s.Failure, s.Answer, s.Recap, s.recap)
 	}
 	if v.reading.markdown != markdown {
 		v.reading = laidOutAnswer{markdown, link.NewSheets(redactedBlocks(markdown))}
@@ -26,12 +26,22 @@ func (v *View) sendTextPart(d *Dial, m link.TextGet) {
 	v.send(d, v.reading.sheets.Part(m))
 }
 
-// redactedBlocks redacts twice, since a key may span blocks, and marks may stand between a secret and its name.
+// redactedBlocks masks secrets once the marks are gone, which may stand between a secret and its name. A block that had
+// one loses its inks, and if one spans blocks the whole answer becomes plain paragraphs.
 func redactedBlocks(markdown string) []prose.Block {
-	blocks := prose.Blocks(redact.Text(strings.ToValidUTF8(markdown, "\uFFFD")))
+	const gap = "\n\n"
+	blocks := prose.Blocks(strings.ToValidUTF8(markdown, "\uFFFD"))
+	var bare, masked []string
 	for i, block := range blocks {
-		if masked := redact.Text(block.Bare()); masked != block.Bare() {
-			blocks[i].Text = masked
+		bare = append(bare, block.Bare())
+		if masked = append(masked, redact.Text(bare[i])); masked[i] != bare[i] {
+			blocks[i].Text = masked[i]
+		}
+	}
+	if whole := redact.Text(strings.Join(bare, gap)); whole != strings.Join(masked, gap) {
+		blocks = nil
+		for paragraph := range strings.SplitSeq(whole, gap) {
+			blocks = append(blocks, prose.Block{Kind: prose.Paragraph, Text: redact.Text(paragraph)})
 		}
 	}
 	return blocks

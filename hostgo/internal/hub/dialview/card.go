@@ -25,7 +25,7 @@ type card struct {
 func newCard(r *hub.Request) card {
 	laidOut := link.TerminalCard(r.Question)
 	if r.Takes(protocol.DecideDeny) || r.Takes(protocol.DecidePick) {
-		laidOut = link.NewCardOn(r.Question, r.Session.Details.Branch)
+		laidOut = link.NewCardOn(r.Question, r.Session.Branch)
 	}
 	return card{laidOut, laidOut.CRC(), glance(link.Preview, r.Line())}
 }

@@ -85,3 +85,17 @@ func TestTheWholeAnswerIsServedInSheetsAndRedacted(t *testing.T) {
 	dial.say(link.TextGet{ID: "pi:gone"})
 	assert.Equal(t, []protocol.Message{link.TextPart{ID: "pi:gone"}}, dial.take())
 }
+
+func TestAKeyIsMaskedInAWholeAnswerHoweverItIsSet(t *testing.T) {
+	body := strings.Repeat(strings.Repeat("SECRET", 11)+"\n", 3)
+	for _, markdown := range []string{
+		"Here:\n\n-----BEGIN PRIVATE KEY-----\n" + body + "-----END PRIVATE KEY-----\n\nKeep it.",
+		"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n" + body + "-----END RSA PRIVATE KEY-----\n\nKeep it.",
+		"```sh\nexport API_TOKEN=SECRET123\n```\nKeep it.",
+		"- **Password:** SECRET123\n- [Keep it.](https://user:SECRET123@example.com/)",
+	} {
+		shown := strings.Join(link.NewSheets(redactedBlocks(markdown)), "")
+		assert.NotContains(t, shown, "SECRET")
+		assert.Contains(t, shown, "Keep it.")
+	}
+}

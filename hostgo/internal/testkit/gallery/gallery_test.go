@@ -65,7 +65,7 @@ func TestEverySampleReachesItsScreen(t *testing.T) {
 // pictures lists the samples in each picture of the README and the walk-through.
 var pictures = map[string][]string{
 	"hero.png":            {"tile-working", "approval", "question"},
-	"start-sessions.png":  {"overview", "tile-working", "tile-recap"},
+	"start-sessions.png":  {"overview", "tile-working", "tile-question"},
 	"start-approving.png": {"approval-first-page", "approval-last-page", "approval-always"},
 }
 

@@ -51,13 +51,7 @@ func (d *Dial) onOverview(g gesture, _ string) {
 			d.visit(d.focus)
 		}
 	case enter:
-		if !d.connected {
-			d.toast("Not connected")
-		} else if slices.ContainsFunc(d.sessions, func(s session) bool { return s.can(canPrompt) }) {
-			d.record("")
-		} else if d.focus != "" {
-			d.toast("No session here takes prompts")
-		}
+		d.recordRouted()
 	case swipeDown:
 		d.screen = Inbox
 	case openSettings:
@@ -67,10 +61,7 @@ func (d *Dial) onOverview(g gesture, _ string) {
 
 func (d *Dial) onTile(g gesture, _ string) {
 	s := d.find(d.focus)
-	// The other gestures are controls that a tile does not have.
-	if s != nil && s.urgent() && slices.Contains([]gesture{left, right, enter, back, tap, swipeUp, swipeDown, next}, g) {
-		d.readDoneRow(s)
-	}
+	d.acknowledge(s, g)
 	switch {
 	case g == next:
 		d.openNext()
@@ -83,16 +74,20 @@ func (d *Dial) onTile(g gesture, _ string) {
 		d.visit(d.neighbour(-1))
 	case g == right:
 		d.visit(d.neighbour(+1))
-	case g == enter && !s.can(canPrompt):
-		d.toast("Can't send to this harness")
-	case g == enter && s.request.atTerminal:
-		d.toast("Answer it at the terminal first")
-	case g == enter && !s.asking():
-		d.record(s.id)
+	case g == enter:
+		d.recordFor(s)
 	case g == back && s.working && s.can(canStop):
 		d.screen, d.confirmAt = Confirm, d.now
 	case g == back && s.working:
 		d.toast("Can't stop this from here")
+	}
+}
+
+// acknowledge clears the row of a failure or a question whose tile is up. The other gestures are controls that a tile
+// does not have.
+func (d *Dial) acknowledge(s *session, g gesture) {
+	if s != nil && s.urgent() && slices.Contains([]gesture{left, right, enter, back, tap, swipeUp, swipeDown, next}, g) {
+		d.readDoneRow(s)
 	}
 }
 
@@ -188,6 +183,28 @@ func (d *Dial) onVoice(g gesture, _ string) {
 		d.emit(Message{T: "voice.end"})
 	case g == enter && d.voice.preview > 0 && d.now.since(d.voice.began) >= limits.Guard:
 		d.sendWords()
+	}
+}
+
+func (d *Dial) recordRouted() {
+	switch {
+	case !d.connected:
+		d.toast("Not connected")
+	case slices.ContainsFunc(d.sessions, func(s session) bool { return s.can(canPrompt) }):
+		d.record("")
+	case d.focus != "":
+		d.toast("No session here takes prompts")
+	}
+}
+
+func (d *Dial) recordFor(s *session) {
+	switch {
+	case !s.can(canPrompt):
+		d.toast("Can't send to this harness")
+	case s.request.atTerminal:
+		d.toast("Answer it at the terminal first")
+	case !s.asking():
+		d.record(s.id)
 	}
 }
 

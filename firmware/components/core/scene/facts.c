@@ -156,7 +156,7 @@ label_t fact_quota(canvas_t *canvas) {
     phrase_add(&label.words, phrase_number(" ", overview->quota_percent, "%").text);
     if (timed) {
         uint32_t left = overview->quota_resets_ms - since - 1;
-        phrase_list(&label.words, strlen(overview->quota) <= SHORT_NAME_BYTES ? "resets in " : "for ");
+        phrase_list(&label.words, strlen(overview->quota) <= SHORT_NAME_BYTES ? "resets in " : "resets ");
         phrase_add(&label.words, time_to_go(left + MINUTE_MS).text);
         draw_again(canvas, left % MINUTE_MS + 1);
     }

@@ -20,6 +20,10 @@ static size_t previous_character(const char *bytes, size_t offset) {
     return offset;
 }
 
+static bool is_ellipsis_at(const char *bytes, size_t size, size_t offset) {
+    return size - offset >= strlen(ELLIPSIS) && memcmp(bytes + offset, ELLIPSIS, strlen(ELLIPSIS)) == 0;
+}
+
 // Draws text on one line. If it is too long, an ellipsis and the tail take the place of its end.
 static void draw_fitted(canvas_t *canvas, span_t text, span_t tail, const text_style_t *style, int y) {
     char bytes[LIMIT_NAME_BYTES + sizeof ELLIPSIS + (size_t)NAME_TAIL_CHARS * UTF8_MAX_BYTES];
@@ -31,8 +35,13 @@ static void draw_fitted(canvas_t *canvas, span_t text, span_t tail, const text_s
         size_t size = sizeof ELLIPSIS - 1;
         size += glyph_spell(ending + size, sizeof ending - size, tail, style->font, TEXT_PLAIN).size;
         width += glyph_measure((span_t){ending, size}, style->font);
-        while (shown.size > 0 &&
-               (width > style->w || shown.size + size > TEXT_LINE_BYTES || bytes[shown.size - 1] == ' ')) {
+        // A name that the hub has cut already loses more at the same place.
+        size_t head = 0;
+        while (head < shown.size && (tail.size == 0 || !is_ellipsis_at(bytes, shown.size, head))) {
+            head++;
+        }
+        while (shown.size > 0 && (width > style->w || shown.size > head || shown.size + size > TEXT_LINE_BYTES ||
+                                  bytes[shown.size - 1] == ' ')) {
             size_t start = previous_character(bytes, shown.size);
             width -= glyph_measure((span_t){bytes + start, shown.size - start}, style->font);
             shown.size = start;
@@ -53,7 +62,7 @@ int text_draw_cut(canvas_t *canvas, span_t text, const text_style_t *style, int 
 
 void text_draw_name(canvas_t *canvas, const char *name, const text_style_t *style, int y) {
     size_t tail = strlen(name);
-    for (int i = 0; i < NAME_TAIL_CHARS; i++) {
+    for (int i = 0; i < NAME_TAIL_CHARS && !is_ellipsis_at(name, strlen(name), previous_character(name, tail)); i++) {
         tail = previous_character(name, tail);
     }
     draw_fitted(canvas, span_of(name), span_of(name + tail), style, y);

@@ -133,6 +133,15 @@ func TestTheConfirmationOutlastsItsSession(t *testing.T) {
 	})
 }
 
+func TestATileDoesNotNameItselfInTheConfirmation(t *testing.T) {
+	dial := withSessions(t, "a")
+	dial.Send(link.Agent{ID: "a", Name: strings.Repeat("ệ", limits.NameChars)})
+	dial.Ask(command("a", "r", "make"))
+	linger(dial, limits.Guard)
+	dial.Tap("Allow")
+	assert.Contains(t, dial.Scene().Texts(), "Allowed")
+}
+
 func TestARequestThatGoesSaysWhy(t *testing.T) {
 	for reason, want := range map[string]string{"answered": "Answered elsewhere", "timeout": "Handed back", "closed": "Request withdrawn"} {
 		dial := withSessions(t, "a")

@@ -198,6 +198,11 @@ func TestADoubleTapOnStopCancelsNothing(t *testing.T) {
 func TestNamesKeepWhatTellsThemApart(t *testing.T) {
 	assert.Equal(t, 2*38, line(t, look(t, onTile(t, "工具", link.AgentState{})), "工具").W)
 	assert.True(t, look(t, onTile(t, "a-folder-with-a-very-long-name-indeed 2", link.AgentState{})).Shows("…ed 2"))
+	for name, end := range map[string]string{"shop · feature/checko…-redesign-phase-one": "…-one", "Please look at the tests that keep fail…": "…"} {
+		text := strings.Join(look(t, onTile(t, name, link.AgentState{})).Texts(), "\n")
+		assert.Equal(t, 1, strings.Count(text, "…"), text)
+		assert.Contains(t, text, end+"\n")
+	}
 }
 
 func TestTheFontsCoverTheirAlphabets(t *testing.T) {

@@ -203,7 +203,7 @@ enum { DIAL_NOTICE_WITHDRAWN = DECISION_PICK + 1, DIAL_NOTICE_ELSEWHERE };
 typedef struct {
     bool shown;
     uint8_t kind;
-    char name[42]; // the start of its session's, which may have left since
+    char name[LIMIT_NAME_BYTES + 1]; // its session's, which may have left since
     uint32_t since;
 } dial_notice_t;
 

@@ -63,13 +63,14 @@ func TestTheEndOfALongCommandComesBeforeAllow(t *testing.T) {
 	assertDecision(t, denied, hook)
 }
 
-func TestAHugeWriteGetsACard(t *testing.T) {
+func TestAHugeWriteGetsACardThatCanOnlyDeny(t *testing.T) {
 	s := newSession(harnesstest.NewDesk(t), "a")
 	content := strings.Repeat("nineteen characters\n", 200_000)
 	hook := s.start("PermissionRequest.write", fields{"tool_input": fields{"file_path": "/src/big.txt", "content": content}})
 	s.Dial.WaitText("+200000 -0")
-	s.Dial.Tap("Allow")
-	assertDecision(t, allowed, hook)
+	s.Dial.WaitText("Too long to allow here")
+	s.Dial.Tap("Deny")
+	assertDecision(t, denied, hook)
 }
 
 func TestAnswersReturnByteForByte(t *testing.T) {

@@ -87,19 +87,21 @@ func TestAModelsAnswerIsItsTextToo(t *testing.T) {
 	})
 }
 
-func TestAScriptTooLongToShowRunsWithAModelsRights(t *testing.T) {
+func TestAModelsScriptThatCannotBeShownDoesNotRun(t *testing.T) {
 	withModelsLine(t, func(t *testing.T, rig *clawtest.Rig, _ *modeltest.Model) {
-		rig.Files.Put("/root/d/lib", strings.Repeat("# padding\n", 900)+"rm /root/keep\n")
-		rig.Set("ask_seconds", 60)
-		job := rig.Send(protocol.ClawCommand, "shell sh main.sh")
-		rig.Tap("Allow")
-		assert.Equal(t, []string{runCard, "Remove file"}, job.Wait().Asked)
-		assert.Contains(t, filesIn(rig, "/root"), "keep")
+		long := "echo ran\n" + strings.Repeat("# padding\n", 900)
+		rig.Files.Put("/root/d/lib", long)
+		for _, result := range []clawtest.Result{
+			byPerson(rig, "sh main.sh"), byScript(rig, "sh d/lib"), rig.Try("cron every 1h /shell sh d/lib"),
+			rig.Try(`tool run_shell {"command":"sh main.sh"}`),
+		} {
+			assert.Empty(t, result.Asked)
+			assert.Regexp(t, "/root/d/lib was not run.*9 KB.*agent-dial push", result.Text+result.Failure)
+			assert.NotContains(t, result.Text+result.Failure, "ran\n")
+		}
 
-		// The rights do not come back when the command that lost them ends.
-		job = rig.Send(protocol.ClawCommand, `shell claw tool run_shell '{"command":"sh main.sh"}'; rm keep`)
-		rig.Tap("Allow")
-		assert.Equal(t, []string{runCard, "Remove file", "Remove file"}, job.Wait().Asked)
+		require.Zero(t, rig.TryShell("cat > d/lib", long).Status)
+		assert.Equal(t, "ran\n", rig.Shell("sh main.sh"), "the person has written it anew")
 	})
 }
 

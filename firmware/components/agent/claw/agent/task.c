@@ -132,7 +132,7 @@ static void run_job(claw_t *claw, const claw_job_t *job) {
     }
     claw->job = (claw_job_t){0};
     claw->approved_pins = 0;
-    claw->has_model_text = claw->runs_unread = false;
+    claw->has_model_text = false;
     claw_queue_finish(claw);
     if (claw_state(claw)->agent.restarting) {
         mark_start_good(claw);

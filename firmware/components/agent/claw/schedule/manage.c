@@ -74,7 +74,7 @@ static bool review_scripts(claw_t *claw, const char *action, sink_t why) {
         bool runs = span_is_among(before, "shell, sh, source, ., lua");
         claw_status_t status =
             runs && claw_user_path(word, path, (sink_t){0}) == CLAW_OK ? claw_user_review(claw, path, why) : CLAW_OK;
-        if (status != CLAW_OK && status != CLAW_TOO_BIG) {
+        if (status != CLAW_OK) {
             return false;
         }
     }

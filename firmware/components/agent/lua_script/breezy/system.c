@@ -10,7 +10,7 @@ static int exec_line(lua_State *L) {
     script_vm_t *vm = script_vm(L);
     span_t line = span_of(script_check_text(L, 1));
     script_spend(L, (int64_t)10 * SCRIPT_PORT_STEPS);
-    script_check_may_run(L);
+    script_check_may_run(L, line);
     shell_call_t call = vm->call;
     call.in = NULL;
     int status = shell_exec(&call, line, script_gather(L), vm->err);

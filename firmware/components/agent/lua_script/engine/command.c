@@ -83,7 +83,7 @@ static int converse_once(lua_State *L) {
         return 1;
     }
     if (!is_typed_input(&script_vm(L)->call)) {
-        script_check_may_run(L);
+        script_check_may_run_input(L);
     }
     int status = load_entry(L);
     while (is_unfinished(L, status)) {

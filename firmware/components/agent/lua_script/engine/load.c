@@ -75,10 +75,17 @@ static int compile(lua_State *L, source_t *source, const char *name) {
     return lua_load(L, read_source, source, name, "t");
 }
 
-void script_check_may_run(lua_State *L) {
+void script_check_may_run(lua_State *L, span_t text) {
     claw_t *claw = script_vm(L)->call.claw;
     if (claw->has_model_text) {
-        script_check_done(L, claw_user_may_run_text(claw, script_why(L)) == CLAW_OK);
+        script_check_done(L, claw_user_may_run_text(claw, text, script_why(L)) == CLAW_OK);
+    }
+}
+
+void script_check_may_run_input(lua_State *L) {
+    claw_t *claw = script_vm(L)->call.claw;
+    if (claw->has_model_text) {
+        script_check_done(L, claw_user_may_run_input(claw, script_why(L)) == CLAW_OK);
     }
 }
 
@@ -87,7 +94,7 @@ int script_load_text(lua_State *L, span_t text, const char *name) {
 }
 
 int script_load_input(lua_State *L) {
-    script_check_may_run(L);
+    script_check_may_run_input(L);
     return compile(L, &(source_t){.fill = fill_from_input}, "=stdin");
 }
 
@@ -131,7 +138,7 @@ static int finish_load(lua_State *L, int status, int arguments, int environment)
 static int load_string(lua_State *L) {
     int arguments = lua_gettop(L);
     span_t text = script_check_span(L, 1);
-    script_check_may_run(L);
+    script_check_may_run(L, text);
     return finish_load(L, script_load_text(L, text, luaL_optstring(L, 2, text.bytes)), arguments, 4);
 }
 

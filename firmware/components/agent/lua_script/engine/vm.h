@@ -118,8 +118,9 @@ void script_push_gathered(lua_State *L);
 
 // load.c
 
-// Raises an error unless a text, which may have come from a file that a model wrote, may run as code.
-void script_check_may_run(lua_State *L);
+// Each raises an error unless code that may have come from a file that a model wrote is allowed to run.
+void script_check_may_run(lua_State *L, span_t text);
+void script_check_may_run_input(lua_State *L);
 
 // Each pushes a function, or a message, and returns Lua's status. The path is not checked.
 int script_load_text(lua_State *L, span_t text, const char *name);

@@ -113,43 +113,42 @@ void claw_user_note_read(claw_t *claw, const char *path) {
     claw->has_model_text = claw->has_model_text || (claw->job.kind != CLAW_PROMPT && claw_is_marked(claw, path));
 }
 
-static claw_status_t confirm_run(claw_card_t *card, const char *what, sink_t why) {
+// Returns the sink for the lines that would run.
+static sink_t begin_run_card(claw_t *claw, claw_card_t *card, const char *what) {
+    claw_card_begin(claw, card);
     card->subject = span_of(what);
-    claw_status_t status = claw_card_confirm(card, (sink_t){0});
-    if (status != CLAW_OK) {
-        sink_print(why, "%s was not run: a model wrote some of it, and it was not allowed on the dial.", what);
-    }
-    return status;
+    sink_put(claw_card_add(card, CARD_TITLE), span_of(RUN_TITLE));
+    sink_put(claw_card_add(card, CARD_BODY), card->subject);
+    return claw_card_add(card, CARD_DIFF);
 }
 
-// What cannot be shown runs only as the model itself would have run it.
-static claw_status_t confirm_unread(claw_t *claw, const char *what, sink_t why) {
-    claw_card_t card;
-    claw_card_begin(claw, &card);
-    sink_put(claw_card_add(&card, CARD_TITLE), span_of(RUN_TITLE));
-    sink_print(claw_card_add(&card, CARD_BODY),
-               "%s cannot be shown here. It will ask before it removes, overwrites or sends anything.", what);
-    claw_status_t status = confirm_run(&card, what, why);
-    if (status == CLAW_OK) {
-        claw->job.kind = CLAW_SCRIPT;
-        claw->runs_unread = true;
+static claw_status_t confirm_run(claw_card_t *card, const char *what, sink_t why) {
+    claw_status_t status = claw_card_confirm(card, (sink_t){0});
+    if (status == CLAW_TOO_BIG) {
+        sink_print(why,
+                   "%s was not run: a model wrote some of it, and the dial shows about 9 KB of text at most. Split it, "
+                   "or read it with `agent-dial pull` and make it yours with `agent-dial push`.",
+                   what);
+    } else if (status != CLAW_OK) {
+        sink_print(why, "%s was not run: a model wrote some of it, and it was not allowed on the dial.", what);
     }
     return status;
 }
 
 claw_status_t claw_user_review(claw_t *claw, const char *path, sink_t why) {
     claw_file_t file;
-    if (!claw_is_marked(claw, path) || claw_open(claw, &file, path) != CLAW_OK) {
-        return CLAW_OK; // What cannot be opened cannot run.
-    }
     claw_card_t card;
-    claw_card_begin(claw, &card);
-    sink_put(claw_card_add(&card, CARD_TITLE), span_of(RUN_TITLE));
-    sink_put(claw_card_add(&card, CARD_BODY), span_of(path));
-    claw_status_t status = claw_write_lines(file, CLAW_WHOLE, '+', claw_card_add(&card, CARD_DIFF));
-    claw_close(file);
-    if (status != CLAW_OK || card.text.cut) {
-        return CLAW_TOO_BIG;
+    claw_status_t status = claw_is_marked(claw, path) ? claw_open(claw, &file, path) : CLAW_ABSENT;
+    if (status == CLAW_ABSENT) {
+        return CLAW_OK; // It is the person's, or there is nothing to run.
+    }
+    if (status == CLAW_OK) {
+        status = claw_write_lines(file, CLAW_WHOLE, '+', begin_run_card(claw, &card, path));
+        claw_close(file);
+    }
+    if (status != CLAW_OK) {
+        sink_print(why, "Cannot read %s: %s.", path, claw_status_text(status));
+        return status;
     }
     status = confirm_run(&card, path, why);
     if (status == CLAW_OK) {
@@ -159,15 +158,27 @@ claw_status_t claw_user_review(claw_t *claw, const char *path, sink_t why) {
 }
 
 claw_status_t claw_user_may_run(claw_t *claw, const char *path, sink_t why) {
-    if (claw->job.kind == CLAW_PROMPT || claw->runs_unread) {
-        return CLAW_OK;
-    }
-    claw_status_t status = claw_user_review(claw, path, why);
-    claw->has_model_text = claw->has_model_text || status == CLAW_TOO_BIG;
-    return status == CLAW_TOO_BIG ? confirm_unread(claw, path, why) : status;
+    return claw->job.kind == CLAW_PROMPT ? CLAW_OK : claw_user_review(claw, path, why);
 }
 
-claw_status_t claw_user_may_run_text(claw_t *claw, sink_t why) {
-    bool asks = claw->has_model_text && claw->job.kind == CLAW_COMMAND;
-    return asks ? confirm_unread(claw, "The code", why) : CLAW_OK;
+static bool may_hold_model_text(const claw_t *claw) {
+    return claw->has_model_text && claw->job.kind != CLAW_PROMPT;
+}
+
+claw_status_t claw_user_may_run_text(claw_t *claw, span_t text, sink_t why) {
+    claw_card_t card;
+    if (!may_hold_model_text(claw) || text.size == 0) {
+        return CLAW_OK;
+    }
+    claw_write_text_lines(text, '+', begin_run_card(claw, &card, "This code"));
+    return confirm_run(&card, "This code", why);
+}
+
+claw_status_t claw_user_may_run_input(claw_t *claw, sink_t why) {
+    if (!may_hold_model_text(claw)) {
+        return CLAW_OK;
+    }
+    sink_print(why, "The input was not run: a model may have written some of it. Put it in a file and run that, so that "
+                    "the dial can show it first.");
+    return CLAW_FORBIDDEN;
 }

@@ -26,6 +26,12 @@ claw_status_t claw_write_lines(claw_file_t file, claw_extent_t extent, char sign
     return status;
 }
 
+void claw_write_text_lines(span_t text, char sign, sink_t diff) {
+    signer_t signer = {diff, sign, false};
+    write_signed(&signer, text.bytes, text.size < LIMIT_CARD_BYTES ? text.size : LIMIT_CARD_BYTES);
+    sink_put(diff, (span_t){"\n", signer.in_line});
+}
+
 typedef struct {
     claw_file_t files[2]; // the old and the new
     uint32_t sizes[2];

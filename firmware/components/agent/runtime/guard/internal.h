@@ -19,6 +19,7 @@ bool claw_starts_alike(span_t text, const char *start);
 
 // Writes a run of a file's lines to a card's diff, each after a sign.
 claw_status_t claw_write_lines(claw_file_t file, claw_extent_t extent, char sign, sink_t diff);
+void claw_write_text_lines(span_t text, char sign, sink_t diff);
 
 // Shows a whole change to a file that has content, and asks.
 claw_status_t claw_approve_change(claw_change_t *change, uint32_t old_size, sink_t why);

@@ -11,7 +11,7 @@ static bool run_agent_command(shell_call_t *call, span_t line) {
     claw_job_kind_t kind = job->kind;
     job->kind = shell_is_typed(call) ? kind : CLAW_SCRIPT;
     bool done = claw_command_run(call->claw, line, call->out, shell_why(call));
-    job->kind = call->claw->runs_unread ? CLAW_SCRIPT : kind;
+    job->kind = kind;
     call->claw->has_model_text |=
         span_is_among(span_word(&line), "cron, memory, session, skills, tool"); // may print some
     return done;

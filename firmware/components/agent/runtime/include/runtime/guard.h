@@ -27,14 +27,15 @@ claw_status_t claw_user_open(claw_t *claw, claw_file_t *file, span_t path, sink_
 // Text that a model wrote runs unasked only in that model's own turn. The guard tracks which files hold such text.
 
 // Call it with a clean path before running a file. If a model wrote to the file, the person is shown all of it first.
-// One that is too long for a card may be allowed unread, and the job then has only a model's rights.
+// One that is too long for a card does not run.
 claw_status_t claw_user_may_run(claw_t *claw, const char *path, sink_t why);
 
-// Call it before running text that may have come from any file that the job has read. If a model wrote one of
-// those, a job with the person's rights asks, and goes on with a model's.
-claw_status_t claw_user_may_run_text(claw_t *claw, sink_t why);
+// Call these before running code that may have come from any file that the job has read. If a model wrote one of
+// those, a text is shown first. Input, which is run as it is read, is refused.
+claw_status_t claw_user_may_run_text(claw_t *claw, span_t text, sink_t why);
+claw_status_t claw_user_may_run_input(claw_t *claw, sink_t why);
 
-// Shows such a file now, so that it can run later. Returns CLAW_TOO_BIG, with nothing said, if it does not fit a card.
+// Shows a file that a model wrote to now, even in that model's turn, so that it can run later.
 claw_status_t claw_user_review(claw_t *claw, const char *path, sink_t why);
 
 // Call it after reading one of the user's files by any way but claw_user_open.

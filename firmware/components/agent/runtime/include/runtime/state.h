@@ -109,7 +109,6 @@ struct claw {
     char chunk[512];        // of an HTTP body
     uint8_t drafts;         // a bit for each replacement under way
     bool has_model_text;    // the running job has read what a model wrote, so what it writes may be the model's too
-    bool runs_unread;       // the person has let the running job run a model's text unread, with a model's rights
     bool backend_chosen;    // and its model has not answered since
 };
 

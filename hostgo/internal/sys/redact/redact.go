@@ -32,7 +32,8 @@ const (
 	name = `(?i:token|secret|pass(?:word|wd|phrase|code)|(?:[_-]|store|key|require)pass|[_-]pwd?|[_-]psk|[_-]pat|[_-]otp|` +
 		`(?:api|access|private|secret)[ _-]?key|` + keyKinds + `-?key|_key|\bx(?:-\w+){0,6}-(?:key|signature|session)|` +
 		`credential|auth)(?i:s)?(?:[_\d-][\w-]*|[A-Z][a-z]\w*)?`
-	assign = `\\?["']?\]?[ \t]*(?::=|=>|[:=])\s*`
+	// In Markdown, a name's bold or code marks may close before or after its colon.
+	assign = `\\?["'\x60]?\]?(?:\*\*)?[ \t]*(?::=|=>|:\*\* |[:=])\s*`
 	scheme = `(?i:(?:bearer|basic|token)` + gap + `)?`
 )
 

@@ -101,16 +101,18 @@ func (h *Hub) qualifier(s *Session) string {
 	return ""
 }
 
-// nameByTask replaces a session's number with the start of its title or prompt, once. It reports whether it did.
+// nameByTask replaces a session's number with the start of its title or prompt, once, if that tells it from the others.
+// It reports whether it did.
 func (h *Hub) nameByTask(s *Session) bool {
 	if !s.numbered {
 		return false
 	}
 	task := taskRoom.Cut(redact.Text(start(cmp.Or(s.Title, s.Prompt))))
-	if task == "" {
+	wanted := s.baseName() + qualifierMark + task
+	if task == "" || h.names[wanted] {
 		return false
 	}
-	s.Name, s.numbered = h.names.Claim(s.baseName()+qualifierMark+task, nameRoom), false
+	s.Name, s.numbered = h.names.Claim(wanted, nameRoom), false
 	return true
 }
 

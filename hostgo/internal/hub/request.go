@@ -150,7 +150,8 @@ func (h *Hub) askedTwice(first, second *Request) error {
 // overtaken reports whether what closes a request arrived before it did.
 func (h *Hub) overtaken(s *Session, q protocol.Question) bool {
 	closed := func(c closedTag) bool { return c.tag == q.Tag && h.began(q.At) < c.until }
-	return !q.Hold && h.isLate(q.At, s.endedAt) || slices.ContainsFunc(s.closedTags, closed)
+	movedOn := q.AtTerminal && q.Tag == "" && h.isLate(q.At, s.startedAt)
+	return movedOn || !q.Hold && h.isLate(q.At, s.endedAt) || slices.ContainsFunc(s.closedTags, closed)
 }
 
 // awaitScreen reports whether a request may stay, and for one that must not wait long, sets how long.

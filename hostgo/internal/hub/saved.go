@@ -17,7 +17,9 @@ type savedSession struct {
 	started               uint64
 	name                  string
 	waits                 []home.Wait
+	outcome               protocol.Outcome
 	heard, since, stopped time.Time
+	unseen                time.Time
 }
 
 // save keeps a session that has outlasted a connection, if it has changed. No adapter would tell the next hub of
@@ -29,7 +31,11 @@ func (h *Hub) save(s *Session) {
 	now := savedSession{started: s.process.Start, name: s.storedName, hello: protocol.Hello{
 		ID: s.ID, Name: s.ownName, Harness: s.Harness, Caps: s.Caps,
 		TTL: s.ttl.Seconds(), PID: s.process.PID, Headless: s.Headless, Watch: s.watch,
+		Cwd: s.Folder, Details: protocol.Details{Branch: s.Branch},
 	}}
+	if now.outcome = s.Outcome; s.Outcome == protocol.OutcomeFailed || s.Outcome == protocol.OutcomeQuestion {
+		now.unseen = s.Unseen
+	}
 	if s.process.PID == 0 {
 		now.heard = s.heard.Truncate(s.ttl / 16) // A tile may then leave a little early, but most events write nothing.
 	}
@@ -46,7 +52,7 @@ func (h *Hub) save(s *Session) {
 		s.saved = &now
 		h.env.Keep(s.ID, &home.Session{
 			Hello: protocol.Encode(now.hello), Started: now.started, Heard: now.heard, Since: now.since, Stopped: now.stopped,
-			Name: now.name, Waits: now.waits,
+			Name: now.name, Waits: now.waits, Outcome: string(now.outcome), Unseen: now.unseen,
 		})
 	}
 }
@@ -82,6 +88,7 @@ func (h *Hub) Restore(sessions []home.Session) {
 			s.numbered = strings.TrimRight(saved.Name, "0123456789") == s.baseName()+" "
 		}
 		h.changed(SessionDescribed, s, nil)
+		h.restoreOutcome(s, saved)
 		for _, wait := range saved.Waits {
 			r := h.newRequest(hook, s, protocol.Question{
 				RequestID: wait.RequestID, Title: "A request", Tag: wait.Tag, Hold: wait.Hold, AtTerminal: true, At: wait.Since.UnixMilli(),
@@ -94,6 +101,23 @@ func (h *Hub) Restore(sessions []home.Session) {
 		}
 		h.TickBy(s.expiry())
 		h.planProbe(s)
+	}
+}
+
+// restoreOutcome says how the last turn ended, without its words, so that a failure or a question outlasts a hub.
+func (h *Hub) restoreOutcome(s *Session, saved home.Session) {
+	if s.Working || saved.Outcome == "" {
+		return
+	}
+	s.Outcome, s.Unseen = knownOr(protocol.Outcome(saved.Outcome), protocol.OutcomeDone), saved.Unseen
+	switch s.Outcome {
+	case protocol.OutcomeFailed:
+		h.changed(TurnFailed, s, nil)
+	case protocol.OutcomeQuestion:
+		s.Recap = "Has a question"
+		h.changed(TurnAnswered, s, nil)
+	default:
+		h.changed(TurnEnded, s, nil)
 	}
 }
 

@@ -1,6 +1,7 @@
 package dialview
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"testing"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/link"
 )
@@ -72,4 +74,26 @@ func TestARestartRaisesNoGhost(t *testing.T) {
 	w.pass(time.Minute)
 	require.Empty(t, w.Status().Sessions)
 	require.Empty(t, w.kept)
+}
+
+func TestAFailureAndAQuestionOutlastTheirHubWithoutTheirWords(t *testing.T) {
+	w, _ := start(t)
+	hello := func(id string) protocol.Hello {
+		return protocol.Hello{ID: id, TTL: 3600, Cwd: "/src/shop", Details: protocol.Details{Branch: "main"}}
+	}
+	w.hook(hello("x:failed"), protocol.TurnError{ID: "x:failed", Message: "hunter2"})
+	w.hook(hello("x:question"), protocol.Summary{ID: "x:question", Answer: "Use hunter2?"})
+	stored, err := json.Marshal(w.kept)
+	require.NoError(t, err)
+	require.NotContains(t, string(stored), "hunter2")
+	for range 2 {
+		w = w.restart(time.Second)
+		for outcome, need := range map[string]hub.Need{"failed": hub.NeedsRepair, "question": hub.NeedsReply} {
+			s := w.shows("x:" + outcome)
+			require.Equal(t, []string{outcome, "/src/shop", "main"}, []string{string(s.Outcome), s.Folder, s.Branch})
+			require.Equal(t, need, w.Session(s.ID).Need())
+		}
+	}
+	w.Seen(w.Session("x:failed"))
+	require.Equal(t, hub.NeedsNothing, w.restart(0).Session("x:failed").Need())
 }

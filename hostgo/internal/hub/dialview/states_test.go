@@ -211,3 +211,17 @@ func TestADialIsToldWhenNothingCanTranscribe(t *testing.T) {
 	demo.leave()
 	require.True(t, dial.overview.NoVoice)
 }
+
+func TestADialogThatIsReportedAfterLaterWorkDoesNotWait(t *testing.T) {
+	w, _ := start(t)
+	w.hooked(id).say(protocol.TurnStarted{ID: id}).ask("make", func(q *protocol.Question) { q.AtTerminal, q.At = true, w.ago(time.Second) })
+	require.Equal(t, "working", w.shows(id).State)
+}
+
+func TestATaskNamesASessionOnlyIfItTellsItApart(t *testing.T) {
+	w, _ := start(t)
+	for _, id := range []string{"x:1", "x:2", "x:3"} {
+		w.connect(protocol.Hello{ID: id, Cwd: "/src/shop"}).say(protocol.TurnStarted{ID: id, Prompt: "continue"})
+	}
+	require.Equal(t, []string{"shop · continue", "shop 3"}, []string{w.shows("x:2").Name, w.shows("x:3").Name})
+}

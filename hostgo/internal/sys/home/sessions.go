@@ -25,6 +25,8 @@ type Session struct {
 	Stopped time.Time `json:"stopped,omitzero"` // when its turn was stopped, if that is pending
 	Name    string    `json:"name,omitempty"`   // as it was told from others with the name in Hello
 	Waits   []Wait    `json:"waits,omitempty"`
+	Outcome string    `json:"outcome,omitempty"` // of its last turn
+	Unseen  time.Time `json:"unseen,omitzero"`   // when that failed or ended on a question, if nobody has looked
 }
 
 // Wait is a request that waits at a session's terminal.

@@ -98,6 +98,8 @@ type Outcome struct {
 	Answers map[string]string
 	protocol.Reply
 	Reason protocol.Reason
+	// HubLost says that the request was given up because no hub could be reached, so that none knows of its end.
+	HubLost bool
 }
 
 // Ask puts a request to the person and waits until it ends or the context does. It fills in the session's id, and a
@@ -134,6 +136,7 @@ func (c *Conn) Ask(ctx context.Context, q protocol.Question) (Outcome, error) {
 	if outcome == nil || k.refusal != nil {
 		return Outcome{}, cmp.Or(k.refusal, ctx.Err())
 	}
+	outcome.HubLost = k.conn == nil
 	_ = c.Send(ctx, k.queue...) // It holds the receipt, without which the answer still stands.
 	return *outcome, nil
 }

@@ -17,7 +17,8 @@ const (
 )
 
 // A Keeper is the connection of an adapter that lives as long as its sessions. It remembers them, their turns and
-// their open requests, and gives all that to each new hub, so its user sees neither an absent hub nor a restart.
+// their open requests, and gives all that to each new hub with whatever ended meanwhile, so its user sees neither an
+// absent hub nor a restart.
 type Keeper struct {
 	client Client
 	handle func(protocol.Message)
@@ -32,6 +33,7 @@ type Keeper struct {
 	// The rest belongs to the keeper's goroutine.
 	snapshot snapshot
 	conn     *Conn // nil while there is no hub
+	awaited  int   // Mailboxes that conn has yet to bring
 	refusal  error // the hub's latest
 	retry    <-chan time.Time
 	gap      time.Duration
@@ -119,7 +121,8 @@ func (k *Keeper) step(ctx context.Context) bool {
 func (k *Keeper) deliver(ctx context.Context, batch []protocol.Message) {
 	before := k.snapshot.messages()
 	ended := k.snapshot.apply(batch)
-	if k.conn != nil && k.conn.Send(ctx, batch...) != nil {
+	batch = append(batch, k.snapshot.probe()...)
+	if k.await(hellos(batch)); k.conn != nil && k.conn.Send(ctx, batch...) != nil {
 		k.lose()
 	}
 	if k.conn == nil && !k.connect(ctx, append(before, batch...)) {
@@ -139,7 +142,8 @@ func (k *Keeper) connect(ctx context.Context, messages []protocol.Message) bool 
 		}
 		conn, _, err := k.client.Open(ctx, hello, messages[i+1:]...)
 		if err == nil {
-			k.conn, k.gap = conn, 0
+			k.conn, k.gap, k.awaited = conn, 0, 0
+			k.await(hellos(messages[i+1:]))
 			conn.listen()
 			return true
 		}
@@ -149,6 +153,22 @@ func (k *Keeper) connect(ctx context.Context, messages []protocol.Message) bool 
 	return false
 }
 
+// await changes the number of Mailboxes that are due. With none, the hub has read all that was sent.
+func (k *Keeper) await(more int) {
+	if k.awaited += more; k.awaited == 0 && k.conn != nil {
+		k.snapshot.unconfirmed = nil
+	}
+}
+
+func hellos(messages []protocol.Message) (count int) {
+	for _, m := range messages {
+		if _, isHello := m.(protocol.Hello); isHello {
+			count++
+		}
+	}
+	return count
+}
+
 func (k *Keeper) retryLater() {
 	k.gap = min(max(2*k.gap, shortestGap), longestGap)
 	k.retry = time.After(k.gap)
@@ -156,6 +176,8 @@ func (k *Keeper) retryLater() {
 
 func (k *Keeper) receive(m protocol.Message) {
 	switch m := m.(type) {
+	case protocol.Mailbox:
+		k.await(-1)
 	case protocol.Error:
 		k.refusal = m
 		k.receive(protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID, Reason: protocol.ReasonClosed})

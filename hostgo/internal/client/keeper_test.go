@@ -111,3 +111,22 @@ func TestARequestAtTheTerminalWaitsInEachNewHub(t *testing.T) {
 	rig.StartHub()
 	rig.WaitStatus("no wait", state("working"))
 }
+
+func TestWhatEndsWithNoHubIsToldToTheNextOneAndNoOther(t *testing.T) {
+	t.Parallel()
+	rig := dialtest.New(t)
+	keeper, next := keep(t, rig.Client)
+	keeper.Send(protocol.TurnStarted{ID: "x:1"}, approval("open"), protocol.TurnError{ID: "x:1", Message: "No credit"})
+	next() // The keeper has tried to deliver them.
+	rig.StartHub()
+	rig.WaitStatus("the failure", func(s protocol.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Recap == "No credit" })
+
+	keeper.Send(protocol.Question{ID: "x:1", RequestID: "refused"})
+	next() // It has read the hub's earlier replies.
+	rig.KillHub()
+	keeper.Send(protocol.Hello{ID: "x:2"})
+	rig.StartHub()
+	for _, s := range rig.WaitStatus("both sessions", func(s protocol.Status) bool { return len(s.Sessions) == 2 }).Sessions {
+		require.Empty(t, s.Recap, "it would beep again")
+	}
+}

@@ -7,10 +7,22 @@ import (
 	"agentdial/hostgo/internal/protocol"
 )
 
-// snapshot is what a new hub must be told. It leaves recaps out, since repeating one would beep.
+// mostUnconfirmed bounds snapshot.unconfirmed, whose oldest go first.
+const mostUnconfirmed = 64
+
+// snapshot is what a new hub must be told. It leaves out the recaps that a hub has had, since repeating one would beep.
 type snapshot struct {
 	sessions []keptSession
 	requests []keptRequest
+	// unconfirmed has the ends of turns, requests and sessions that no hub is known to have read. A hub that stays up
+	// while a tunnel is away would otherwise show a session as working or waiting for ever.
+	unconfirmed []ending
+}
+
+// An ending is a message that ends something of a session's.
+type ending struct {
+	session protocol.Hello
+	protocol.Message
 }
 
 type keptSession struct {
@@ -26,6 +38,9 @@ type keptRequest struct {
 
 func (p *snapshot) messages() []protocol.Message {
 	var all []protocol.Message
+	for _, e := range p.unconfirmed {
+		all = append(all, e.session, e.Message)
+	}
 	for _, s := range p.sessions {
 		if all = append(all, s.hello); s.turn != nil {
 			all = append(all, *s.turn)
@@ -42,8 +57,9 @@ func (p *snapshot) messages() []protocol.Message {
 
 // apply records an adapter's messages. It returns a QuestionClose for each request that they end.
 func (p *snapshot) apply(batch []protocol.Message) (ended []protocol.Message) {
-	endTurn := func(id string) {
+	endTurn := func(id string, m protocol.Message) {
 		p.setTurn(id, nil)
+		p.awaitConfirmation(id, m)
 		ended = append(ended, p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == id && !r.Hold })...)
 	}
 	for _, message := range batch {
@@ -52,16 +68,20 @@ func (p *snapshot) apply(batch []protocol.Message) (ended []protocol.Message) {
 			p.setHello(m)
 		case protocol.TurnStarted:
 			p.setTurn(m.ID, &m)
+			p.supersede(m.ID, func(old protocol.Message) bool { return old.Type() != protocol.QuestionClose{}.Type() })
 			p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == m.ID && r.AtTerminal && (m.Fresh || r.Tag == "") })
 		case protocol.TurnDone:
-			endTurn(m.ID)
+			endTurn(m.ID, m)
 		case protocol.TurnError:
-			endTurn(m.ID)
+			endTurn(m.ID, m)
 		case protocol.Summary:
-			endTurn(m.ID)
+			endTurn(m.ID, m)
 		case protocol.QuestionClose:
 			p.forget(m.ID, m.RequestID, protocol.ReasonClosed)
+			p.awaitConfirmation(m.ID, m)
 		case protocol.Bye:
+			p.supersede(m.ID, func(protocol.Message) bool { return true })
+			p.awaitConfirmation(m.ID, m)
 			p.sessions = slices.DeleteFunc(p.sessions, func(s keptSession) bool { return s.hello.ID == m.ID })
 			ended = append(ended, p.end(protocol.ReasonClosed, func(r keptRequest) bool { return r.ID == m.ID })...)
 		case protocol.Question:
@@ -72,6 +92,26 @@ func (p *snapshot) apply(batch []protocol.Message) (ended []protocol.Message) {
 		}
 	}
 	return ended
+}
+
+func (p *snapshot) awaitConfirmation(id string, m protocol.Message) {
+	if i := p.find(id); i >= 0 {
+		p.unconfirmed = append(p.unconfirmed, ending{p.sessions[i].hello, m})
+		p.unconfirmed = p.unconfirmed[max(len(p.unconfirmed)-mostUnconfirmed, 0):]
+	}
+}
+
+// supersede drops those of a session's unconfirmed messages that a later one has made pointless.
+func (p *snapshot) supersede(id string, match func(protocol.Message) bool) {
+	p.unconfirmed = slices.DeleteFunc(p.unconfirmed, func(e ending) bool { return e.session.ID == id && match(e.Message) })
+}
+
+// probe returns a Hello to send last, if anything is unconfirmed. Its Mailbox shows that the hub has read all before it.
+func (p *snapshot) probe() []protocol.Message {
+	if len(p.unconfirmed) == 0 || len(p.sessions) == 0 {
+		return nil
+	}
+	return []protocol.Message{p.sessions[max(p.find(p.unconfirmed[0].session.ID), 0)].hello}
 }
 
 func (p *snapshot) find(id string) int {

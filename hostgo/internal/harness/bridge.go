@@ -8,6 +8,8 @@ import (
 	"io"
 	"sync"
 
+	"github.com/gofrs/flock"
+
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/protocol"
 )
@@ -25,6 +27,8 @@ type Bridge struct {
 	Tell func(...protocol.Message)
 	// Order sends a value to the script.
 	Order func(any)
+	// Own makes a session this process's. If another has it open, it gets a tile of its own.
+	Own func(*Session)
 }
 
 // A Translator stands between one script and the hub. Its methods are never called at the same time. If it is also an
@@ -48,7 +52,10 @@ func RunBridge(h Bridged, hub client.Client, events io.Reader, orders, faults io
 	})
 	defer keeper.Close()
 	// A script that no longer reads has gone, and its events end too.
-	translator = h.Translator(Bridge{unlessProxied(keeper.Send), func(order any) { _ = json.NewEncoder(orders).Encode(order) }})
+	order := func(order any) { _ = json.NewEncoder(orders).Encode(order) }
+	owned := ownership{hub.Home, map[string]*flock.Flock{}}
+	defer owned.release()
+	translator = h.Translator(Bridge{unlessProxied(keeper.Send), order, owned.take})
 
 	for lines := bufio.NewReader(events); ; {
 		event, err := lines.ReadBytes('\n')

@@ -33,6 +33,10 @@ var endingSignals = []os.Signal{
 // RunHook is the whole of a hook process, after which the caller exits with 0. A harness reads any other status as an
 // order to block, and hands stray output to the model, so faults go to standard error and no further.
 func RunHook(h Hooked, args []string) {
+	if len(args) > 0 && args[0] == deliverEvent {
+		_ = deliver(context.Background(), os.Stdin) // It is detached, so nobody would read of a fault.
+		return
+	}
 	// A hook that does not wait is gone within its budget anyway, and listening for signals costs it two threads.
 	signal.Ignore(endingSignals...)
 	if dir, err := home.FromEnv(); err == nil {

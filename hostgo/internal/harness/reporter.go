@@ -23,6 +23,8 @@ type Reporter struct {
 	Hub client.Client
 	// Tell, in a bridge that handles the same events, takes the place of Hub. There is then no Mailbox.
 	Tell func(...protocol.Message)
+	// Bridged says that a bridge reports what this session waits for, so that the hook need not Postpone it.
+	Bridged bool
 	// Report sets these two.
 	Conn    *client.Conn
 	Mailbox protocol.Mailbox
@@ -70,13 +72,37 @@ func (r *Reporter) Start(ctx context.Context) error {
 	return r.Report(ctx)
 }
 
-// Report announces the session, delivers events and fetches the mailbox, in one round trip.
+// Report announces the session, delivers events and fetches the mailbox, in one round trip. If no hub can be reached,
+// the next one hears of the events.
 func (r *Reporter) Report(ctx context.Context, events ...protocol.Message) (err error) {
 	if r.Tell != nil {
 		return r.Send(ctx, append([]protocol.Message{r.Hello}, events...)...)
 	}
-	r.Conn, r.Mailbox, err = r.Hub.Open(ctx, r.Hello, events...)
-	return err
+	missed := r.postponed()
+	_, earlier := missed.read()
+	r.Conn, r.Mailbox, err = r.Hub.Open(ctx, r.Hello, append(earlier, events...)...)
+	if err == nil && earlier != nil {
+		missed.drop()
+	}
+	return r.Postpone(err, events...)
+}
+
+// BeginRequest is the Report of a hook that goes on to Ask. Without a hub, the harness asks at its terminal.
+func (r *Reporter) BeginRequest(ctx context.Context) error {
+	err := r.Report(ctx)
+	if r.Hello.Headless {
+		return err
+	}
+	return r.Postpone(err, r.Waiting(""))
+}
+
+// Ask is client.Conn.Ask, and sees to it that the next hub knows of a request that outlasts this one.
+func (r *Reporter) Ask(ctx context.Context, q protocol.Question) (client.Outcome, error) {
+	outcome, err := r.Conn.Ask(ctx, q)
+	if q.ID = r.Hello.ID; outcome.HubLost && !q.NoTerminal {
+		_ = r.Postpone(client.ErrNoHub, q) // It returns the error that it was given.
+	}
+	return outcome, err
 }
 
 // Send delivers more after Report.
@@ -103,6 +129,9 @@ func (r *Reporter) Finish(err error) error {
 func (r *Reporter) Leave(ctx context.Context) error {
 	r.Hub.Spawn = ""
 	_ = os.Remove(r.secondMark) // Most sessions have none.
+	if r.Hub.Socket == "" && r.Tell == nil {
+		defer r.postponed().drop() // A hub on this computer sees for itself that the process has gone.
+	}
 	return r.Report(ctx, protocol.Bye{ID: r.Hello.ID, At: r.Hello.At})
 }
 

@@ -48,7 +48,7 @@ func TestAHookOnAHostIsAnsweredFromTheDialAndRecorded(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(output(t, rig.Spawn("log", "--json"))), &decision))
 		return decision.Delivery == home.DeliveryReceived
 	})
-	require.Regexp(t, `^\S+ \S+  received     Allow   build: shop  \[local.*\]  .*make TOKEN=\*\*\*\n$`, output(t, rig.Spawn("log")))
+	require.Regexp(t, `^\S+ \S+  received     Allow   build: shop  \[local.*\]  command: make\n$`, output(t, rig.Spawn("log")))
 	left, _ := filepath.Glob(h.path("ad*"))
 	require.Empty(t, left)
 }
@@ -134,7 +134,7 @@ func TestTwoPeopleOnOneAccountDoNotSeeEachOther(t *testing.T) {
 	require.NoError(t, ours.Client.Home.SaveDevice(home.Device{ID: "board", Token: token}))
 	ourAsk := h.ssh(ours, `env; "$DIAL" ask --id same "Ours?"`)
 	ourDial.WaitText("Ours?")
-	theirAsk := h.ssh(theirs, `"$DIAL" event bye --id same; "$DIAL" ask --id same "Theirs?"`)
+	theirAsk := h.ssh(theirs, `"$DIAL" event bye --id same; "$DIAL" ask --id same "Theirs?" Yes No`)
 	theirDial.WaitText("Theirs?")
 	theirDial.Tap("No")
 	require.Equal(t, "No\n", output(t, theirAsk))

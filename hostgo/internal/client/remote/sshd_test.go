@@ -34,6 +34,11 @@ type wire struct{ client, server io.Closer }
 func startHost(t *testing.T, settings string) *host {
 	t.Helper()
 	t.Parallel()
+	return newHost(t, settings)
+}
+
+func newHost(t *testing.T, settings string) *host {
+	t.Helper()
 	testenv.NeedProgram(t, "ssh-keygen")
 	sshd := testenv.NeedProgram(t, "sshd", "/usr/sbin/sshd")
 	if _, err := os.Stat("/run/sshd"); err != nil && os.Geteuid() == 0 {

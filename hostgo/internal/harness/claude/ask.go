@@ -21,7 +21,7 @@ func (h *hook) ask(ctx context.Context) (*output, error) {
 	if h.Tool == "" || h.Input == nil {
 		return nil, errors.New("expected a tool_name and a tool_input")
 	}
-	if err := h.Report(ctx); err != nil {
+	if err := h.BeginRequest(ctx); err != nil {
 		return nil, err
 	}
 	if h.isStopped() {
@@ -35,7 +35,7 @@ func (h *hook) ask(ctx context.Context) (*output, error) {
 
 	waiting, cancel := h.untilAnsweredAtTerminal(ctx)
 	defer cancel()
-	outcome, err := h.Conn.Ask(waiting, request)
+	outcome, err := h.Ask(waiting, request)
 	switch {
 	case err != nil:
 		return nil, err
@@ -51,13 +51,13 @@ func (h *hook) ask(ctx context.Context) (*output, error) {
 
 // askForm puts an MCP server's form on the dial. The terminal shows none meanwhile, so the card is held only briefly.
 func (h *hook) askForm(ctx context.Context) (*output, error) {
-	if err := h.Report(ctx); err != nil {
+	if err := h.BeginRequest(ctx); err != nil {
 		return nil, err
 	}
 	form := toolcall.NewForm(h.Server, h.Message, h.Schema)
 	request := h.Asking(harness.DialogRequest, form.Request())
 	request.Hold = !h.Hello.Headless
-	outcome, err := h.Conn.Ask(ctx, request)
+	outcome, err := h.Ask(ctx, request)
 	if content := form.Content(outcome.Reply); content != nil {
 		return &output{Specific: eventOutput{Event: "Elicitation", Action: "accept", Content: content}}, nil
 	}

@@ -66,7 +66,7 @@ func (h *hook) start(tell func(...protocol.Message)) (err error) {
 	if h.Reporter, err = harness.NewReporter(name, h.SessionID, folder, pid); err != nil {
 		return err
 	}
-	h.Tell = tell
+	h.Tell, h.Bridged = tell, h.hasModule()
 	h.SetTitle(h.Title)
 	hello := &h.Hello
 	hello.Name, hello.Usage = redact.Text(h.Title), protocol.Usage{Model: h.Model, Mode: h.Mode}

@@ -176,6 +176,8 @@ func TestWithNoHubOrDialARequestIsLeftToTheTerminal(t *testing.T) {
 	d := harnesstest.Desk{Rig: dialtest.New(t), T: t}
 	newSession(d, "a", "AGENT_DIAL_NO_SPAWN=1").tell("PermissionRequest.bash")
 	newSession(d, "a", "AGENT_DIAL_SOCKET="+wedged.Addr().String()).tell("PermissionRequest.bash")
+
+	d.Rig = dialtest.New(t) // The first one's next hub would hear of those requests too.
 	d.StartHub()
 	newSession(d, "a").tell("PermissionRequest.bash")
 	d.AwaitWaiting("touch build.log")

@@ -134,7 +134,7 @@ func (h hook) ask(ctx context.Context) (any, error) {
 	if reviewsItself(h.Transcript) {
 		return nil, nil
 	}
-	if err := h.Report(ctx); err != nil {
+	if err := h.BeginRequest(ctx); err != nil {
 		return nil, err
 	}
 	if h.Tool == patchTool {
@@ -146,7 +146,7 @@ func (h hook) ask(ctx context.Context) (any, error) {
 	if card.Hold = true; h.AgentID == "" {
 		card.Tag = "" // No hook follows a No at the terminal, so the next activity must end the wait.
 	}
-	outcome, err := h.Conn.Ask(ctx, card)
+	outcome, err := h.Ask(ctx, card)
 	switch outcome.Decision {
 	case protocol.DecideAllow:
 		return permission(object{"behavior": "allow"}), nil

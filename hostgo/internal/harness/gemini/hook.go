@@ -86,7 +86,7 @@ func (h hook) handle(ctx context.Context, event string) (decision any, err error
 // step reports an event, or else ends a turn that the person has stopped. No hook follows that, so it says so itself.
 func (h hook) step(ctx context.Context, event protocol.Message) (any, error) {
 	if err := h.Report(ctx); err != nil {
-		return nil, err
+		return nil, h.Postpone(err, event)
 	}
 	if !h.Mailbox.Stop && h.Mailbox.Notes[noteStopped] == "" {
 		return nil, h.Send(ctx, event)

@@ -186,6 +186,7 @@ func (in *instance) show(s *session) {
 	if in.headless {
 		caps = []string{protocol.CapStop}
 	}
+	in.Own(&s.Session)
 	s.shown, s.Hello.Caps, s.Hello.Headless = true, caps, in.headless
 	in.Tell(s.Refresh())
 }

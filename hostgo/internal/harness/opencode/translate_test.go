@@ -22,6 +22,7 @@ type recording struct {
 func record(t *testing.T) *recording {
 	r := &recording{t: t}
 	r.Translator = newInstance("opencode", harness.Bridge{
+		Own:   func(*harness.Session) {},
 		Tell:  func(m ...protocol.Message) { r.told = append(r.told, m...) },
 		Order: func(order any) { r.orders = append(r.orders, order) },
 	})
@@ -39,7 +40,7 @@ func (r *recording) event(kind, properties string) []protocol.Message {
 }
 
 func TestACardShowsWhatWillHappen(t *testing.T) {
-	const until = "\nIn this folder's sessions, until OpenCode restarts"
+	const until = "\nIn this folder's sessions, until it restarts"
 	for _, c := range []struct {
 		tool, args, request string
 		want                protocol.Question

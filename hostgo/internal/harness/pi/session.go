@@ -70,6 +70,7 @@ func (s *session) FromScript(line []byte) error {
 	switch e.Type {
 	case "session":
 		s.Session = newSession(e)
+		s.Own(&s.Session)
 		fallthrough
 	case "session_info_changed":
 		s.Hello.Name = redact.Text(e.Name)

@@ -127,7 +127,7 @@ func (h hook) ask(ctx context.Context) (any, error) {
 	}
 	decide := func(decision object) any { return output("PermissionRequest", object{"decision": decision}) }
 	stop := decide(object{"behavior": "deny", "message": harness.StoppedMessage})
-	if err := h.Report(ctx); err != nil {
+	if err := h.BeginRequest(ctx); err != nil {
 		return nil, err
 	} else if h.Mailbox.Stop {
 		return stop, nil
@@ -135,7 +135,7 @@ func (h hook) ask(ctx context.Context) (any, error) {
 	call.Subagent, call.TakesText = h.AgentID != "", true
 	card := call.Request()
 	card.RequestID, card.Hold, card.At = harness.DialogRequest, true, h.Hello.At
-	outcome, err := h.Conn.Ask(ctx, card)
+	outcome, err := h.Ask(ctx, card)
 	switch {
 	case outcome.Decision == protocol.DecideAllow:
 		return decide(object{"behavior": "allow"}), nil

@@ -66,27 +66,32 @@ func (in installer) install(harnesses []install.Harness) error {
 	if err := in.home.CheckLength(); err != nil {
 		return err
 	}
-	return forEach(harnesses, in.connect)
-}
-
-func (in installer) connect(h install.Harness) error {
-	changes, err := h.Install(in.home)
+	programs, err := install.CopyPrograms(in.home)
 	if err != nil {
 		return err
 	}
-	programs, err := install.CopyPrograms(in.home)
+	return forEach(harnesses, func(h install.Harness) error { return in.connect(h, &programs) })
+}
+
+// connect copies the programs for the first harness that takes the dial, and empties the list.
+func (in installer) connect(h install.Harness, programs *[]install.Change) error {
+	changes, err := h.Install(in.home)
 	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(changes, install.Change.Needed) {
 		changes = append(changes, install.MarkUnfired(in.home, h))
 	}
-	changes = append(programs, changes...)
+	if err := in.apply(*programs); err != nil {
+		return err
+	}
+	updated := slices.ContainsFunc(*programs, install.Change.Needed)
+	*programs = nil
 	if err := in.apply(changes); err != nil {
 		return err
 	}
 	switch {
-	case !slices.ContainsFunc(changes, install.Change.Needed):
+	case !updated && !slices.ContainsFunc(changes, install.Change.Needed):
 		fmt.Fprintf(in.out, "%s is already connected.\n", h.Title())
 	case !in.dryRun:
 		fmt.Fprintf(in.out, "%s is connected.\n%s\n", h.Title(), h.Advice())

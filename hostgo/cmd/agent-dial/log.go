@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -40,12 +41,13 @@ After --keep text it has the whole command or question, in which only the usual 
 			if count := uint(len(decisions)); last > 0 && last < count {
 				decisions = decisions[count-last:]
 			}
+			out := bufio.NewWriter(cmd.OutOrStdout())
 			for _, decision := range decisions {
-				if err := printDecision(cmd.OutOrStdout(), decision, asJSON); err != nil {
+				if err := printDecision(out, decision, asJSON); err != nil {
 					return err
 				}
 			}
-			return nil
+			return out.Flush()
 		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")

@@ -80,7 +80,7 @@ func BenchmarkHook(b *testing.B) {
 	})
 	note("hook as installed, median", percentile(hook, 50), "ms")
 	note("sh -c curl, median", percentile(curl, 50), "ms")
-	within(b, "hook / curl", percentile(hook, 50)/percentile(curl, 50), 0.6, "x")
+	within(b, "hook / curl", percentile(hook, 50)/percentile(curl, 50), 0.5, "x")
 }
 
 func BenchmarkHookInTrouble(b *testing.B) {

@@ -4,7 +4,9 @@ package bench
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -27,4 +29,22 @@ func within(b *testing.B, what string, value, budget float64, unit string) {
 func percentile(times []time.Duration, percent int) float64 {
 	sorted := slices.Sorted(slices.Values(times))
 	return sorted[(len(sorted)-1)*percent/100].Seconds() * 1000
+}
+
+// heading starts a Markdown table, for docs/contributing/performance.md.
+func heading(cells ...string) {
+	fmt.Printf("| %s |\n|%s\n", strings.Join(cells, " | "), strings.Repeat(" --- |", len(cells)))
+}
+
+// row prints milliseconds to two or three digits.
+func row(what string, values ...float64) {
+	line := "| " + what + " |"
+	for _, value := range values {
+		decimals := 0
+		for size := math.Abs(value); size < 10 && decimals < 3; size *= 10 {
+			decimals++
+		}
+		line += fmt.Sprintf(" %.*f |", decimals, value)
+	}
+	fmt.Println(line)
 }

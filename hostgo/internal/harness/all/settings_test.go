@@ -72,7 +72,7 @@ func TestASwitchThatIsOffIsNamed(t *testing.T) {
 		{"claude", "app/.claude/settings.local.json", `{"disableAllHooks": true}`, "disableAllHooks"},
 		{"codex", ".codex/config.toml", "[features]\r\nhooks = false\r\n", "features.hooks"},
 		{"codex", ".codex/config.toml", "[hooks.state.'HOME/.codex/hooks.json:pre_tool_use:0:0']\nenabled = false", "hooks.state."},
-		{"gemini", ".gemini/settings.json", `{"hooksConfig": {"disabled": ["'/bin/agent-dial' gemini AfterTool"]},}`, "hooksConfig.disabled"},
+		{"gemini", ".gemini/settings.json", `{"hooksConfig": {"disabled": ["'/bin/agent-dial' gemini BeforeTool"]},}`, "hooksConfig.disabled"},
 		{"qwen", ".qwen/settings.json", "\ufeff{ // for now\n\"disableAllHooks\": true}", "disableAllHooks"},
 		{"copilot", ".copilot/settings.json", `{"disableAllHooks": true}`, "disableAllHooks"},
 		{"goose", ".config/goose/settings.json", `{"disabledPlugins": ["agent-dial"]}`, "disabledPlugins"},

@@ -29,8 +29,8 @@ var Harness = adapter{&install.InSettings{
 		},
 	},
 	File: "settings.json", Layout: settings.Layout{Comments: true}, ShowsErrors: true,
-	Hooks: install.On(timeout,
-		"SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"),
+	// There is no AfterTool: each hook costs a process, and BeforeTool or BeforeModel comes next anyway.
+	Hooks: install.On(timeout, "SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "Notification", "AfterAgent", "SessionEnd"),
 }}
 
 // GEMINI_CLI_HOME stands for the person's home, not for the folder in it.

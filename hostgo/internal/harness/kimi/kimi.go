@@ -8,13 +8,15 @@ import (
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/install"
+	"agentdial/hostgo/internal/harness/settings"
 	"agentdial/hostgo/internal/harness/toolcall"
 	"agentdial/hostgo/internal/sys/process"
 )
 
 const (
-	name    = "kimi"
-	timeout = 10 // seconds
+	name         = "kimi"
+	timeout      = 10 // seconds
+	questionTool = "AskUserQuestion"
 )
 
 type adapter struct{ *install.InSettings }
@@ -26,8 +28,8 @@ var Harness = adapter{&install.InSettings{
 		Hint: "Kimi Code takes approvals only at its terminal. The dial tells you when one waits.",
 	},
 	File: "config.toml",
-	Hooks: install.On(timeout, "SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PermissionResult",
-		"PostToolUse", "Stop", "StopFailure", "Interrupt", "SessionEnd"),
+	Hooks: append(install.On(timeout, "SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PermissionResult",
+		"Stop", "StopFailure", "Interrupt", "SessionEnd"), settings.Hook{Event: "PostToolUse", Timeout: timeout, Matcher: questionTool}),
 }}
 
 var tools = toolcall.Tools{
@@ -40,7 +42,7 @@ var tools = toolcall.Tools{
 	{Name: "FetchURL", Kind: toolcall.Fetch, Subject: "url"},
 	{Name: "Agent", Kind: toolcall.Delegate, Subject: "description"},
 	{Name: "ExitPlanMode", Kind: toolcall.Plan},
-	{Name: "AskUserQuestion", Kind: toolcall.Question, Subject: "questions"},
+	{Name: questionTool, Kind: toolcall.Question, Subject: "questions"},
 }
 
 // A payload holds the fields that the dial reads from any of the hook events.
@@ -84,7 +86,7 @@ func (p payload) report(ctx context.Context, r *harness.Reporter, event string) 
 		settled := r.Settled(p.Request)
 		settled.Tag = p.Request // It does not wait for either hook, so this one may arrive first.
 		return r.Report(ctx, settled)
-	case p.AgentID != "" && p.AgentID != "main", event == "PostToolUse" && !asks:
+	case p.AgentID != "" && p.AgentID != "main":
 		return nil
 	}
 	switch event {

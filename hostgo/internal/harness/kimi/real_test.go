@@ -4,6 +4,7 @@ package kimi_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,14 +24,18 @@ func TestRealSession(t *testing.T) {
 	a.Dismiss("Trust this project?", harnesstest.Enter)
 	a.Await("context:")
 
-	a.Type("ask-me", kimi.Shell("touch made; until test -e go; do sleep 0.1; done"), modeltest.Use("AskUserQuestion", harnesstest.Question()))
+	answered := make(chan struct{})
+	a.Type("ask-me", kimi.Shell("touch made; until test -e go; do sleep 0.1; done"), modeltest.Use("AskUserQuestion", harnesstest.Question()),
+		modeltest.Reply{Text: "Did ask-me", Gate: answered})
 	a.AwaitWaiting("$ touch made")
 	a.AllowAtTerminal("Approve", "made")
 	assert.Empty(t, a.AwaitTile("working").Caps)
 	harnesstest.WriteFile(t, a.File("go"), "", 0o600)
 	a.AwaitWaiting("Which database?")
 	a.Await("Large")
-	a.PressUntil(harnesstest.Enter, func() bool { return a.Shows("Did ask-me") })
+	a.PressUntil(harnesstest.Enter, func() bool { return strings.Contains(a.Model.Heard(), "Postgres") })
+	a.AwaitTile("working")
+	close(answered)
 	a.AwaitRecap("ask-me")
 	assert.Equal(t, "mock", a.AwaitOutcome(protocol.OutcomeDone).Usage.Model)
 

@@ -18,6 +18,8 @@ type Hook struct {
 	Command string
 	Timeout int // in the harness's own unit
 	Async   bool
+	// Matcher names the one tool that it runs for. Only a TOMLEditor has that.
+	Matcher string
 }
 
 // Traces are what Remove cannot tell from a file that holds the hooks: which of its parts were there before, empty.

@@ -33,6 +33,9 @@ func (TOMLEditor) Add(data []byte, hooks []Hook) ([]byte, Traces, error) {
 		// A JSON string is also one of TOML's.
 		tables = fmt.Appendf(tables, "\n[[hooks]]\nevent = %s\ncommand = %s\ntimeout = %d\n",
 			[]byte(hujson.String(hook.Event)), []byte(hujson.String(hook.Command)), hook.Timeout)
+		if hook.Matcher != "" {
+			tables = fmt.Appendf(tables, "matcher = %s\n", []byte(hujson.String(hook.Matcher)))
+		}
 	}
 	if bytes.Contains(data, []byte("\r\n")) {
 		tables = bytes.ReplaceAll(tables, []byte("\n"), []byte("\r\n"))
@@ -50,7 +53,7 @@ func (e TOMLEditor) Remove(data []byte, traces Traces) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := regexp.MustCompile(`(?m)^\[\[hooks\]\]\r?\n(?:[ \t]*(?:event|command|timeout) *=.*\n?)+`)
+	table := regexp.MustCompile(`(?m)^\[\[hooks\]\]\r?\n(?:[ \t]*(?:event|command|timeout|matcher) *=.*\n?)+`)
 	left := data
 	for _, span := range slices.Backward(table.FindAllIndex(data, -1)) {
 		if own, _ := e.List(data[span[0]:span[1]]); len(own) > 0 {

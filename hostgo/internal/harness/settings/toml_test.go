@@ -13,7 +13,7 @@ import (
 var tomlEditor = settings.TOMLEditor{Owns: editor.Owns}
 
 func TestRemoveUndoesAddInTOML(t *testing.T) {
-	hooks := []settings.Hook{{Event: "Stop", Command: `dial 'C:\"é' Stop`, Timeout: 10}, {Event: "Interrupt", Command: "dial", Timeout: 3}}
+	hooks := []settings.Hook{{Event: "Stop", Command: `dial 'C:\"é' Stop`, Timeout: 10}, {Event: "Interrupt", Command: "dial", Timeout: 3, Matcher: "Bash"}}
 	const theirs = "[[hooks]]\nevent = 'Stop'\ncommand = 'say done'"
 	for _, text := range []string{"", "a = 1", "a = 1 # note\n\n\n", "\ufeffa = 1\r\n[b]\r\n", "\ufeff", theirs, theirs + "\n"} {
 		added, traces, err := tomlEditor.Add([]byte(text), hooks)
@@ -35,7 +35,7 @@ func TestTOMLThatWasRewrittenLosesOnlyTheDialsHooks(t *testing.T) {
 	assert.Equal(t, "a = 1\n[b]\nc = 2\n", string(left))
 
 	for text, cause := range map[string]string{
-		ours + "matcher = 'Bash'\n":     "were edited",
+		ours + "mine = 'Bash'   \n":     "were edited",
 		"note = '''\n" + ours + "'''\n": "were edited",
 		"a = 1\nb = \n":                 "line 2",
 		"a\x00 \x00":                    "UTF-16",

@@ -15,7 +15,7 @@ import (
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
-// A Pinned is a pinned harness that is set up to use a mock model, and to ask before a command or an edit.
+// A Pinned is a pinned harness that is set up to use a mock model. One that speaks ACP also asks before a command or an edit.
 type Pinned struct {
 	Command, Env []string
 	// ACP is the argument that makes it speak the Agent Client Protocol.
@@ -74,6 +74,20 @@ func SetUp(t testing.TB, name, home, project, model string) Pinned {
 				"provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "models": {"mock-1": {"limit": {"context": 100000, "output": 4000}}},
 					"options": {"baseURL": "`+model+`/v1", "apiKey": "made-up"}}}}`), "bash",
 		}
+	case "pi":
+		return Pinned{
+			append(script("@earendil-works/pi-coding-agent/dist/bundle/cli.js"), "--provider", "mock", "--model", "mock-1"),
+			[]string{"PI_OFFLINE=1", "PI_TELEMETRY=0"}, "",
+			write(".pi/agent/models.json", `{"providers": {"mock": {"baseUrl": "`+model+`/v1", "api": "openai-completions",
+				"apiKey": "made-up", "models": [{"id": "mock-1"}]}}}`), "bash",
+		}
+	case "codex":
+		programs, _ := filepath.Glob(binary("@openai/codex-%s/vendor")[0] + "/*/bin/codex")
+		return Pinned{programs, []string{"MOCK_KEY=made-up"}, "", write(".codex/config.toml", `model = "mock-1"
+			model_provider = "mock"
+			sandbox_mode = "danger-full-access"
+			analytics.enabled = false
+			model_providers.mock = { name = "mock", base_url = "`+model+`/v1", env_key = "MOCK_KEY", wire_api = "responses" }`), ""}
 	case "kimi":
 		return Pinned{
 			script("@moonshot-ai/kimi-code/dist/main.mjs"), nil, "acp",

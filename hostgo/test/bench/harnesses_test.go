@@ -32,7 +32,7 @@ type reader struct {
 // BenchmarkEveryHarness times a turn from the model's first request to its last, with and without the dial. That leaves
 // out the harness's start, which varies by more than the dial adds. BenchmarkTurn has Claude Code.
 func BenchmarkEveryHarness(b *testing.B) {
-	const rounds = 3
+	const enough = 12 * time.Second // No round starts after that, so a slow harness gets only one.
 	rig, _ := dialtest.Start(b)
 	var rows []func()
 	for _, r := range []reader{
@@ -49,14 +49,14 @@ func BenchmarkEveryHarness(b *testing.B) {
 		b.Run(r.harness, func(b *testing.B) {
 			runs := [2]func() time.Duration{r.prepare(b, rig, false), r.prepare(b, rig, true)}
 			var took [2][]time.Duration
-			for round := range rounds {
+			for round, began := 0, time.Now(); time.Since(began) < enough; round++ {
 				for _, which := range []int{round % 2, 1 - round%2} {
 					took[which] = append(took[which], runs[which]())
 				}
 			}
-			alone := percentile(took[0], 50)
-			added := percentile(took[1], 50) - alone
-			rows = append(rows, func() { row(r.harness, alone, added, added/toolsInTurn) })
+			alone, name := percentile(took[0], 0), fmt.Sprintf("%s, best of %d", r.harness, len(took[0]))
+			added := percentile(took[1], 0) - alone
+			rows = append(rows, func() { row(name, alone, added, added/toolsInTurn) })
 		})
 	}
 	heading("50-tool turn, ms", "alone", "added", "a tool")

@@ -42,7 +42,8 @@ func TestTheInstalledHookStartsWithLittleWork(t *testing.T) {
 	}
 
 	hook := exec.Command(installed, "gemini", "BeforeAgent")
-	hook.Env, hook.Stdin = append(rig.Env, "GODEBUG=inittrace=1"), strings.NewReader(`{"session_id": "a", "prompt": "hello"}`)
+	rig.Env = append(rig.Env, "GODEBUG=inittrace=1")
+	hook.Env, hook.Stdin = rig.Env, strings.NewReader(`{"session_id": "a", "prompt": "hello"}`)
 	trace, err := hook.CombinedOutput()
 	require.NoError(t, err)
 	inits := regexp.MustCompile(`(?m)^init .* (\d+) bytes, (\d+) allocs$`).FindAllStringSubmatch(string(trace), -1)

@@ -41,7 +41,7 @@ func openEditor(t *testing.T, name string) editor {
 	e := editor{Agent: harnesstest.NewAgent(t)}
 	e.Pinned = e.SetUp(name)
 	e.Install(name)
-	cmd := exec.Command(node, slices.Concat([]string{script, testenv.Binary(t), "acp", "--"}, e.Pinned.Command, []string{e.ACP})...)
+	cmd := exec.Command(node, slices.Concat([]string{script, testenv.Binary(t), "acp", "--"}, e.Command, []string{e.ACP})...)
 	cmd.Env, cmd.Dir = e.Agent.Env, e.Project
 	var err error
 	e.input, err = cmd.StdinPipe()

@@ -73,8 +73,7 @@ func (c computer) untilAddress(args ...string) time.Duration {
 	return time.Since(began)
 }
 
-// BenchmarkCommands times new processes. Small is 1 session, 10 decisions, 1 KB of settings and 50 bytes of text. Large
-// is 160 sessions, a full record, two settings files of 1 MB and 100 KB of text.
+// BenchmarkCommands times new processes, on a computer with little on it and on one with much.
 func BenchmarkCommands(b *testing.B) {
 	const rounds, noDial = 7, 3
 	computers := []computer{newComputer(b, 1, 10, 20, 50), newComputer(b, 160, 11_000, 19_000, 100_000)}

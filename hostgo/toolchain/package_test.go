@@ -36,7 +36,7 @@ func TestBothWaysOfInstallingOutliveTheCheckout(t *testing.T) {
 	checkout, bin, dist := filepath.Join(t.TempDir(), "clone"), t.TempDir(), t.TempDir()
 	mustRun(t, exec.Command(git, "clone", "--depth=1", "file://"+testenv.Path(), checkout))
 
-	install := commandIn(checkout, "go", "install", "./hostgo/cmd/agent-dial")
+	install := commandIn(checkout, "go", "install", "./hostgo/cmd/...")
 	install.Env = append(os.Environ(), "GOBIN="+bin)
 	mustRun(t, install)
 	archive, err := Package(checkout, dist)
@@ -53,6 +53,7 @@ func TestBothWaysOfInstallingOutliveTheCheckout(t *testing.T) {
 		require.NoError(t, err)
 		require.NotContains(t, strings.Join(libraries, " "), "lua", "a user has no Lua")
 	}
+	assert.FileExists(t, filepath.Join(dist, "agent-dial-hook"))
 	program, err := os.ReadFile(filepath.Join(dist, "agent-dial"))
 	require.NoError(t, err)
 	require.True(t, bytes.Contains(program, []byte("attempt to compare two")), "Lua's own error text is in it")

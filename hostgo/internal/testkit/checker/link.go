@@ -23,7 +23,7 @@ func newLink(stream io.ReadWriter) *link {
 }
 
 // unmodelled names the messages that the reference does not send: greetings, and the traffic of a card.
-var unmodelled = map[string]bool{"hello": true, "card.get": true, "card.touch": true}
+var unmodelled = map[string]bool{"hello": true, "card.get": true, "card.touch": true, "wifi.state": true}
 
 // exchange sends a frame and then diag.dump, whose reply shows that the dial has said all that the frame led to.
 func (l *link) exchange(payload string) (seen observation, err error) {

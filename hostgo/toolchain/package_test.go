@@ -53,7 +53,7 @@ func TestBothWaysOfInstallingOutliveTheCheckout(t *testing.T) {
 		require.NoError(t, err)
 		require.NotContains(t, strings.Join(libraries, " "), "lua", "a user has no Lua")
 	}
-	assert.FileExists(t, filepath.Join(dist, "agent-dial-hook"))
+	require.FileExists(t, filepath.Join(dist, "agent-dial-hook"))
 	program, err := os.ReadFile(filepath.Join(dist, "agent-dial"))
 	require.NoError(t, err)
 	require.True(t, bytes.Contains(program, []byte("attempt to compare two")), "Lua's own error text is in it")

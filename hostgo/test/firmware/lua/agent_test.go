@@ -104,3 +104,26 @@ func TestASmallScriptFitsASmallArena(t *testing.T) {
 		require.LessOrEqual(t, kilobytes, 48)
 	})
 }
+
+func TestATurnWithSkillsOpensAndWritesLittle(t *testing.T) {
+	model := modeltest.New(t)
+	withLua(t, claw.Options{HTTP: model}, func(t *testing.T, d desk) {
+		prompt := func() string {
+			model.Script(modeltest.Use("list_dir", `{"path":"skills"}`), modeltest.Say("Many."))
+			require.Empty(t, d.Ask("What can you do?").Failure)
+			return model.Requests()[len(model.Requests())-1].System
+		}
+		d.Set("key", modeltest.Key)
+		d.Files.Furnish()
+		prompt()
+		cost := d.Files.Overhead(func() { require.Contains(t, prompt(), "skill-23: Does it\n") })
+		require.LessOrEqual(t, cost.Opens, 20)
+		require.LessOrEqual(t, cost.Written, 2048)
+		t.Logf("%d opens, and %d bytes written and not kept", cost.Opens, cost.Written)
+
+		d.Shell("sed -i s/Does/Does/ skills/skill-00.lua; sed -i s/Does/Eats/ skills/skill-23.lua")
+		require.Contains(t, prompt(), "skill-23: Eats it\n", "though its size is the same")
+		d.Shell("mv skills old")
+		require.NotContains(t, prompt(), "skill-23")
+	})
+}

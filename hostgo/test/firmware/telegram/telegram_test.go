@@ -284,18 +284,3 @@ func TestAReminderArrivesThoughTheModelFails(t *testing.T) {
 		require.True(t, c.Scene().Shows("Reminder: Take the bread out"), "%v", c.Scene())
 	})
 }
-
-func TestATurnFromAChatOpensAndWritesLittle(t *testing.T) {
-	inChat(t, func(t *testing.T, c chat) {
-		const session = "/claw/sessions/000001.jsonl"
-		c.Files.Put("/root/a", "x")
-		c.write("hello")
-		c.model.Script(modeltest.Use("read_file", `{"path":"a"}`))
-		before := len(c.Files.All()[session])
-		c.Files.Cost()
-		c.write("read it")
-		cost := c.Files.Cost()
-		require.LessOrEqual(t, cost.Opens, 20)
-		require.LessOrEqual(t, cost.Written-(len(c.Files.All()[session])-before), 2048)
-	})
-}

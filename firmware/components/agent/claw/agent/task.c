@@ -124,7 +124,9 @@ static void run_job(claw_t *claw, const claw_job_t *job) {
     if (job->channel->begin != NULL) {
         job->channel->begin(claw, job);
     }
+    claw_release(claw);
     const char *failure = perform_job(claw, job, (sink_t){write_to_channel, claw});
+    claw_release(claw);
     claw_queue_mark_ending(claw);
     claw_console_send_decisions(claw);
     if (job->channel->end != NULL) {
@@ -165,17 +167,22 @@ static uint32_t poll_start(claw_t *claw) {
 }
 
 uint32_t claw_step(claw_t *claw) {
-    claw_cache_clear(claw);
+    // The settings that a job has just read will do for the background work that follows it.
+    if (!claw_state(claw)->agent.after_job || claw_has_job(claw)) {
+        claw_cache_clear(claw);
+    }
     if (!claw_state(claw)->agent.started) {
         start(claw);
     }
     claw_console_send_decisions(claw);
     uint32_t lasting = poll_start(claw);
     uint32_t next = claw_state(claw)->agent.safe_mode ? LONGEST_IDLE_MS : poll_modules(claw);
-    if (claw_queue_take(claw, &claw->job)) {
+    claw_state(claw)->agent.after_job = claw_queue_take(claw, &claw->job);
+    if (claw_state(claw)->agent.after_job) {
         run_job(claw, &claw->job);
         return 0;
     }
+    claw_release(claw);
     return lasting < next ? lasting : next;
 }
 

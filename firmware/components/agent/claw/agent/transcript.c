@@ -31,6 +31,7 @@ claw_status_t claw_transcript_cut(claw_t *claw, uint32_t size) {
     claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     claw_status_t status = claw->port.truncate(claw->port.context, transcript->path, size);
     transcript->size = size;
+    transcript->unweighed = 0;
     if (status != CLAW_OK) {
         claw_transcript_forget(claw);
     }
@@ -127,7 +128,8 @@ static uint32_t weigh_from(claw_file_t file, uint32_t start) {
 static void drop_oldest(claw_t *claw, uint32_t limit, uint32_t goal) {
     claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     claw_file_t file;
-    if (transcript->size - transcript->offset <= limit || claw_open(claw, &file, transcript->path) != CLAW_OK) {
+    if (transcript->size - transcript->offset <= limit + transcript->unweighed ||
+        claw_open(claw, &file, transcript->path) != CLAW_OK) {
         return;
     }
     uint32_t weight = weigh_from(file, transcript->offset);
@@ -141,6 +143,7 @@ static void drop_oldest(claw_t *claw, uint32_t limit, uint32_t goal) {
         weight -= oldest.weight;
         transcript->offset = oldest.end;
     }
+    transcript->unweighed = transcript->size - transcript->offset - weight;
     claw_close(file);
 }
 

@@ -26,6 +26,7 @@ static claw_status_t write_request(void *context, sink_t sink) {
 
 static bool take_reply(void *context, span_t bytes) {
     model_exchange_t *exchange = context;
+    claw_release(exchange->staged.file.claw); // The request has left, and an open file takes memory.
     if (exchange->http.response.status != 200) {
         exchange->reply->text = (sink_t){0}; // Whatever comes with an error is no answer.
     }
@@ -91,6 +92,7 @@ static claw_failure_t attempt_request(claw_t *claw, claw_model_call_t *call) {
         return claw_storage_failure(status);
     }
     status = claw_http(claw, &exchange.http);
+    claw_release(claw);
     claw_close(exchange.staged.file);
     claw_verdict_t verdict = claw_reply_finish(exchange.reply);
 

@@ -238,6 +238,7 @@ static uint32_t poll_schedules(claw_t *claw) {
         return CHECK_SECONDS * 1000;
     }
     if (state->looked_at == 0 || now < state->looked_at || now >= state->next_due) {
+        claw_hold(claw, SCHEDULES_PATH); // A firing reads it four times before its job begins.
         int32_t first = find_first_due(claw, now);
         // With the queue full it stays due, and is tried again after the next job.
         state->queued = now >= state->next_due && queue_firing(claw, first);

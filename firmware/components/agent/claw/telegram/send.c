@@ -1,4 +1,7 @@
-// Messages to a chat. Text of any length waits in a file, and leaves as plain text in pieces.
+// Messages to a chat, as plain text. What fits one message waits in the memory of the last update, since no poll is
+// made before a flush. Anything longer waits in a file, and leaves in pieces.
+#include <string.h>
+
 #include "bot.h"
 
 #define SPOOL_PATH CLAW_TMP "/telegram.txt"
@@ -9,13 +12,32 @@
 #define SEND_ATTEMPTS 3
 #define LONGEST_RETRY_S 60
 
+_Static_assert(CLAW_JOB_BYTES >= MESSAGE_BYTES, "an update's text has room for a message");
+
+static void write_spool(void *context, const void *bytes, size_t size) {
+    claw_t *claw = context;
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
+    if (!state->in_file && size <= MESSAGE_BYTES - (size_t)state->held) {
+        memcpy(state->text + state->held, bytes, size);
+        state->held = (uint16_t)(state->held + size);
+        return;
+    }
+    if (!state->in_file) {
+        state->in_file = true;
+        claw_create(claw, &state->spool, SPOOL_PATH);
+        sink_put(claw_writer_sink(&state->spool), (span_t){state->text, state->held});
+    }
+    sink_put(claw_writer_sink(&state->spool), (span_t){bytes, size});
+}
+
 sink_t send_spool(claw_t *claw) {
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
     if (!state->spooling) {
         state->spooling = true;
-        claw_create(claw, &state->spool, SPOOL_PATH);
+        state->in_file = false;
+        state->held = 0;
     }
-    return claw_writer_sink(&state->spool);
+    return (sink_t){write_spool, claw};
 }
 
 // A message is a piece of the spool, a text or some words.
@@ -25,7 +47,7 @@ typedef struct {
     claw_file_t file;
     claw_extent_t piece;
     const claw_text_t *text;
-    const char *words;
+    span_t words;
     const claw_question_t *question; // whose buttons it has, or NULL
 } outgoing_t;
 
@@ -40,8 +62,8 @@ static claw_status_t write_message(void *context, sink_t sink) {
     json_end_object(&json);
     if (message->text != NULL) {
         claw_say(message->claw, json_begin_string(&json, "text"), message->text);
-    } else if (message->words != NULL) {
-        sink_put(json_begin_string(&json, "text"), span_trim(span_of(message->words)));
+    } else if (message->words.bytes != NULL) {
+        sink_put(json_begin_string(&json, "text"), message->words);
     } else {
         status = claw_copy(message->file, message->piece, json_begin_string(&json, "text"));
     }
@@ -121,6 +143,10 @@ bool send_flush(claw_t *claw, bot_place_t place, const claw_question_t *question
         return true;
     }
     state->spooling = false;
+    if (!state->in_file) {
+        outgoing_t message = {.claw = claw, .place = place, .words = {state->text, state->held}, .question = question};
+        return span_trim(message.words).size > 0 ? deliver(claw, message) == CLAW_OK : question == NULL;
+    }
     uint32_t size = state->spool.size;
     claw_file_t file;
     if (claw_commit(&state->spool) != CLAW_OK || claw_open(claw, &file, SPOOL_PATH) != CLAW_OK) {
@@ -142,5 +168,5 @@ void send_notice(claw_t *claw, bot_place_t place, const claw_text_t *text) {
 }
 
 claw_status_t send_words(claw_t *claw, bot_place_t place, const char *words) {
-    return deliver(claw, (outgoing_t){.claw = claw, .place = place, .words = words});
+    return deliver(claw, (outgoing_t){.claw = claw, .place = place, .words = span_trim(span_of(words))});
 }

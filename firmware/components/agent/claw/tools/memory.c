@@ -2,14 +2,12 @@
 // lines. Its copy is scratch, so a power cut leaves no second file to disagree.
 #include <string.h>
 
-#include "claw/state.h"
 #include "claw/tools.h"
-#include "crc.h"
 #include "runtime/guard.h"
+#include "runtime/index.h"
 #include "runtime/question.h"
 
 #define MEMORY_FOLDER CLAW_HOME "/memory"
-#define MEMORY_INDEX CLAW_TMP "/memory.txt"
 #define MEMORY_SUFFIX ".md"
 #define MEMORY_NOTES 48
 #define MEMORY_NAME_BYTES 48
@@ -84,7 +82,6 @@ static bool forget_note(claw_t *claw, span_t name, sink_t why) {
     sink_t body = claw_card_add(&card, CARD_BODY);
     sink_print(body, "%.*s: ", (int)name.size, name.bytes);
     write_about(claw, path, body);
-    claw_state(claw)->agent.memory_listing = 0;
     return claw_card_approve(&card, why) == CLAW_OK && note_stored(claw_remove(claw, path), why);
 }
 
@@ -117,7 +114,6 @@ static bool memory_save(claw_call_t *call) {
     if (!note_path(path, span_of(name), call->result) || !make_room(call, name, path)) {
         return false;
     }
-    claw_state(call->claw)->agent.memory_listing = 0; // The note may keep its size.
     claw_writer_t writer;
     claw_replace(call->claw, &writer, path);
     sink_print(claw_writer_sink(&writer), "%s\n\n", about);
@@ -153,35 +149,15 @@ static bool memory_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
     return span_is(verb, "show") ? show_note(claw, name, out, why) : forget_note(claw, name, why);
 }
 
-// Brings the index's copy up to date, so that a request need not open every note. Returns false if there is none.
-static bool refresh_index(claw_t *claw) {
-    claw_agent_t *agent = &claw_state(claw)->agent;
-    if (agent->memory_listing != 0 && agent->memory_listed_in == agent->counts.turns) {
-        return true;
-    }
-    agent->memory_listed_in = agent->counts.turns;
-    uint32_t listing = CRC32_START;
-    int files = 0;
-    for (claw_entry_t entry = {0}; claw_next_entry(claw, MEMORY_FOLDER, &entry); files++) {
-        listing =
-            crc32_update(crc32_update(listing, entry.name, strlen(entry.name)), &entry.size, sizeof entry.size) | 1;
-    }
-    if (listing != agent->memory_listing) {
-        agent->memory_listing = 0;
-    }
-    if (files > 0 && agent->memory_listing == 0) {
-        claw_writer_t writer;
-        claw_create(claw, &writer, MEMORY_INDEX);
-        int notes = write_index(claw, claw_writer_sink(&writer));
-        agent->memory_listing = claw_commit(&writer) == CLAW_OK && notes > 0 ? listing : 0;
-    }
-    return agent->memory_listing != 0;
+static void index_memory(claw_t *claw, sink_t sink) {
+    write_index(claw, sink);
 }
 
 static void describe_memory(claw_t *claw, sink_t prompt) {
+    static const claw_index_t index = {CLAW_INDEX_MEMORY, MEMORY_FOLDER, index_memory};
     sink_print(prompt, "Your long-term memories, which memory_read opens:\n");
-    if (!refresh_index(claw) || claw_copy_path(claw, MEMORY_INDEX, CLAW_WHOLE, prompt) == CLAW_ABSENT) {
-        sink_print(prompt, "%s", write_index(claw, prompt) == 0 ? "(none yet)\n" : "");
+    if (claw_index_copy(claw, &index, CLAW_WHOLE, prompt) == 0) {
+        sink_print(prompt, "(none yet)\n");
     }
 }
 

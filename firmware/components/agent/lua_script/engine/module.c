@@ -3,6 +3,7 @@
 
 #include "../breezy/breezy.h"
 #include "app.h"
+#include "runtime/index.h"
 #include "runtime/queue.h"
 #include "vm.h"
 
@@ -114,13 +115,18 @@ static bool lua_api(claw_call_t *tool) {
     return breezy_explain(module, tool->result);
 }
 
-static void describe_lua(claw_t *claw, sink_t prompt) {
+static void index_skills(claw_t *claw, sink_t prompt) {
     if (list_skills(claw, 0, prompt) > 0) {
         sink_print(prompt, "Saved skills, each run with run_shell as: lua " SCRIPT_SKILLS "/NAME.lua [ARG...]\n");
     }
     if (list_skills(claw, SKILLS_IN_PROMPT, prompt) > SKILLS_IN_PROMPT) {
         sink_print(prompt, "That folder has more.\n");
     }
+}
+
+static void describe_lua(claw_t *claw, sink_t prompt) {
+    static const claw_index_t index = {CLAW_INDEX_SKILLS, SCRIPT_SKILLS, index_skills};
+    claw_index_copy(claw, &index, CLAW_WHOLE, prompt);
 }
 
 // The dial plays it, so that mute, a take and the beep's rate limit hold.

@@ -1,5 +1,5 @@
 // The settings, the keys and the state are read from storage once in a job. One that outgrows its room is read each
-// time.
+// time. Any other file can be held open while it is read again and again.
 #include <string.h>
 
 #include "internal.h"
@@ -60,7 +60,32 @@ void claw_cache_read(claw_file_t file, uint32_t offset, void *bytes, size_t *siz
     memcpy(bytes, cache->bytes + cache_offsets[index] + start, *size);
 }
 
+bool claw_is_held(const claw_t *claw, const char *path) {
+    return claw->cache.held_path != NULL && strcmp(claw->cache.held_path, path) == 0;
+}
+
+claw_status_t claw_hold(claw_t *claw, const char *path) {
+    if (claw_is_held(claw, path)) {
+        return CLAW_OK;
+    }
+    claw_release(claw);
+    claw_status_t status = claw->port.open(claw->port.context, path, CLAW_READ, &claw->cache.held_file);
+    claw->cache.held_path = status == CLAW_OK ? path : NULL;
+    return status;
+}
+
+void claw_release(claw_t *claw) {
+    if (claw->cache.held_path != NULL) {
+        claw->port.close(claw->port.context, claw->cache.held_file);
+        claw->cache.held_path = NULL;
+    }
+}
+
 void claw_cache_drop(claw_t *claw, const char *path) {
+    if (claw_is_held(claw, path)) {
+        claw_release(claw);
+    }
+    claw_index_drop(claw, path);
     int index = cache_index(path);
     if (index < CLAW_CACHED_FILES) {
         claw->cache.states[index] = CACHE_EMPTY;
@@ -68,5 +93,6 @@ void claw_cache_drop(claw_t *claw, const char *path) {
 }
 
 void claw_cache_clear(claw_t *claw) {
+    claw_release(claw);
     memset(&claw->cache, 0, sizeof claw->cache);
 }

@@ -11,5 +11,12 @@ bool claw_cache_open(claw_t *claw, claw_file_t *file, const char *path, claw_sta
 bool claw_is_cached(claw_file_t file);
 void claw_cache_read(claw_file_t file, uint32_t offset, void *bytes, size_t *size);
 
-// Drops the copy of a file that is about to change.
+// Reports whether this is the path of claw_hold.
+bool claw_is_held(const claw_t *claw, const char *path);
+
+// Drops all that is kept of a file or folder that is about to change.
 void claw_cache_drop(claw_t *claw, const char *path);
+
+// index.c
+
+void claw_index_drop(claw_t *claw, const char *path);

@@ -8,6 +8,10 @@ claw_status_t claw_open(claw_t *claw, claw_file_t *file, const char *path) {
     if (claw_cache_open(claw, file, path, &status)) {
         return status;
     }
+    if (claw_is_held(claw, path)) {
+        *file = (claw_file_t){claw, claw->cache.held_file};
+        return CLAW_OK;
+    }
     *file = (claw_file_t){.claw = claw, .file = -1};
     return claw->port.open(claw->port.context, path, CLAW_READ, &file->file);
 }
@@ -21,7 +25,8 @@ claw_status_t claw_read(claw_file_t file, uint32_t offset, void *bytes, size_t *
 }
 
 void claw_close(claw_file_t file) {
-    if (!claw_is_cached(file)) {
+    const claw_cache_t *cache = &file.claw->cache;
+    if (!claw_is_cached(file) && (cache->held_path == NULL || cache->held_file != file.file)) {
         file.claw->port.close(file.claw->port.context, file.file);
     }
 }

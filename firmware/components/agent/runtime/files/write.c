@@ -30,6 +30,7 @@ static claw_status_t open_making_parents(claw_t *claw, const char *path, claw_mo
 }
 
 static void open_writer(claw_t *claw, claw_writer_t *writer, const char *path, claw_mode_t mode) {
+    claw_cache_drop(claw, path);
     *writer = (claw_writer_t){.claw = claw};
     writer->status = open_making_parents(claw, path, mode, &writer->file);
 }
@@ -97,6 +98,7 @@ sink_t claw_writer_sink(claw_writer_t *writer) {
 }
 
 claw_status_t claw_rename(claw_t *claw, const char *from, const char *to) {
+    claw_cache_drop(claw, from);
     claw_cache_drop(claw, to);
     claw_status_t status = claw->port.rename(claw->port.context, from, to);
     if (status == CLAW_ABSENT) {

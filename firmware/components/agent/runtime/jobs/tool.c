@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "internal.h"
+#include "runtime/index.h"
 #include "runtime/table.h"
 
 bool claw_done(claw_call_t *call, const char *format, ...) {
@@ -46,19 +47,46 @@ static bool is_own(claw_t *claw, const char *name) {
     return claw_tool(claw, name) == NULL && copy_own(claw, name, "action", (sink_t){0}) == CLAW_OK;
 }
 
-static bool next_own(claw_t *claw, claw_tools_t *cursor) {
-    claw_entry_t entry = {0};
-    if (cursor->tool == NULL) {
-        memcpy(entry.name, cursor->name, sizeof entry.name);
-    }
-    cursor->tool = NULL;
-    while (claw_next_entry(claw, CLAW_OWN_TOOLS, &entry)) {
+// In the index of the user's own tools, this comes before each description.
+typedef struct {
+    char name[CLAW_NAME_BYTES];
+    uint32_t size;
+} own_head_t;
+
+static void count_description(void *total, const void *bytes, size_t size) {
+    (void)bytes;
+    *(uint32_t *)total += (uint32_t)size;
+}
+
+static void index_own(claw_t *claw, sink_t sink) {
+    for (claw_entry_t entry = {0}; claw_next_entry(claw, CLAW_OWN_TOOLS, &entry);) {
+        own_head_t head = {0};
         if (is_own(claw, entry.name)) {
-            memcpy(cursor->name, entry.name, sizeof cursor->name);
-            return true;
+            memcpy(head.name, entry.name, strlen(entry.name));
+            copy_own(claw, head.name, "description", (sink_t){count_description, &head.size});
+            sink_put(sink, (span_t){(const char *)&head, sizeof head});
+            copy_own(claw, head.name, "description", sink);
         }
     }
-    return false;
+}
+
+static const claw_index_t own_index = {CLAW_INDEX_TOOLS, CLAW_OWN_TOOLS, index_own};
+
+static void fill_head(void *next, const void *bytes, size_t size) {
+    memcpy(*(char **)next, bytes, size);
+    *(char **)next += size;
+}
+
+static bool next_own(claw_t *claw, claw_tools_t *cursor) {
+    own_head_t head = {0};
+    claw_extent_t place = {cursor->about.offset + cursor->about.size, sizeof head};
+    if (claw_index_copy(claw, &own_index, place, (sink_t){fill_head, &(char *){(char *)&head}}) < sizeof head) {
+        return false;
+    }
+    cursor->tool = NULL;
+    cursor->about = (claw_extent_t){place.offset + place.size, head.size};
+    memcpy(cursor->name, head.name, sizeof cursor->name - 1);
+    return true;
 }
 
 bool claw_tools_next(claw_t *claw, claw_tools_t *cursor) {
@@ -131,7 +159,7 @@ void claw_tools_declare(claw_t *claw, const claw_tools_t *cursor, json_writer_t 
         claw_text_t text = claw_tool_text(cursor->tool, name);
         claw_say(claw, description, &text);
     } else {
-        copy_own(claw, cursor->name, "description", description);
+        claw_index_copy(claw, &own_index, cursor->about, description);
     }
     json_end_string(json);
     if (schema_key != NULL) {

@@ -125,7 +125,7 @@ typedef struct {
     bool garbled;
     bool crowded; // there were more parts than fit
 
-    char bytes_tail[3072];
+    char bytes_tail[4608]; // as much as leaves a call no larger than the card
     char claims_tail[32 * sizeof(claw_claim_t)];
 } claw_reply_t;
 

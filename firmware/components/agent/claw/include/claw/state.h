@@ -24,15 +24,14 @@ typedef struct {
     uint32_t size;
     uint32_t offset;      // where replay starts
     uint32_t turn_offset; // of the last user record
+    uint32_t unweighed;   // at least so many bytes since offset do not count against the budget
 } claw_transcript_t;
 
 typedef struct {
     claw_transcript_t transcript;
     claw_counts_t counts;
-    int64_t quota_epoch;       // stands in for the time of the start while UTC is unknown
-    int32_t quota_spare;       // requests that the stored counts include, and that have not been made
-    uint32_t memory_listing;   // a checksum of the notes' names and sizes when their index was written, or zero
-    uint32_t memory_listed_in; // the turn in which that was last compared
+    int64_t quota_epoch; // stands in for the time of the start while UTC is unknown
+    int32_t quota_spare; // requests that the stored counts include, and that have not been made
     char result[CLAW_RESULT_BYTES + 1];
     char failure[CLAW_FAILURE_BYTES];
     char recap[LIMIT_RECAP_BYTES + 1];
@@ -40,6 +39,7 @@ typedef struct {
     bool ends_in_question; // the running job's output so far
     bool start_good;       // this start no longer counts as a failed one
     bool started;
+    bool after_job; // the last step ran one
     bool safe_mode;
     bool restarting; // once the running job has ended
 } claw_agent_t;
@@ -64,7 +64,7 @@ static inline claw_state_t *claw_state(const claw_t *claw) {
     return (claw_state_t *)claw;
 }
 
-_Static_assert(sizeof(claw_model_state_t) <= CLAW_KB(12), "a model call and its parser have 12 KB");
+_Static_assert(sizeof(claw_model_state_t) <= LIMIT_CARD_BYTES, "a model call fits in the memory of the card");
 _Static_assert(sizeof(claw_agent_t) <= CLAW_KB(5), "the agent's loop has 5 KB");
 _Static_assert(sizeof(claw_telegram_state_t) <= CLAW_KB(6), "Telegram has 6 KB");
 _Static_assert(sizeof(claw_schedule_state_t) <= CLAW_KB(1), "the scheduler has 1 KB");

@@ -53,13 +53,15 @@ typedef struct {
 typedef struct {
     claw_telegram_parser_t parser;
     claw_telegram_reply_t reply;
-    char text[CLAW_JOB_BYTES + 1]; // of the last update
+    char text[CLAW_JOB_BYTES + 1]; // of the last update, or the start of what is spooled
     claw_telegram_notices_t notices;
     char name[33]; // the bot's, once it is known
     char url[384];
     char problem[160]; // why the last call failed
     claw_writer_t spool;
+    uint16_t held; // bytes spooled in text
     bool spooling;
+    bool in_file; // they outgrew it
     bool enabled;
     uint8_t failures; // polls in a row
     uint32_t rested_from, rest_ms;

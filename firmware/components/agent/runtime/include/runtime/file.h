@@ -59,6 +59,11 @@ void claw_close(claw_file_t file);
 // Forgets the copies of the settings, keys and state, so that the next job sees any edit that was made by hand.
 void claw_cache_clear(claw_t *claw);
 
+// Keeps one file open, so that opening it again costs nothing. That lasts until claw_release, the next claw_hold, or a
+// change to the file. The path must stay in place, and whoever opened the file must have closed it by then.
+claw_status_t claw_hold(claw_t *claw, const char *path);
+void claw_release(claw_t *claw);
+
 // Ends a replacement's writing, and opens what it holds if draft is not NULL. A commit or an abandon must still follow.
 claw_status_t claw_seal(claw_writer_t *writer, claw_file_t *draft);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "contract_limits.h"
+#include "runtime/index.h"
 #include "runtime/module.h"
 #include "runtime/port.h"
 
@@ -86,8 +87,22 @@ typedef struct {
     char bytes[CLAW_CACHE_BYTES];
     uint16_t sizes[CLAW_CACHED_FILES];
     uint8_t states[CLAW_CACHED_FILES];
-    bool has_texts, no_texts; // whether their folder is there; neither until it has been looked for
+    bool has_texts, no_texts;  // whether their folder is there; neither until it has been looked for
+    bool listed[CLAW_INDEXES]; // the index has been compared with its folder
+    const char *held_path;     // of claw_hold, or NULL
+    int held_file;
 } claw_cache_t;
+
+typedef struct {
+    const char *folder;   // NULL while there is no copy
+    uint32_t listing;     // a checksum of the folder's names and sizes when it was made
+    claw_extent_t extent; // in the scratch file
+} claw_index_copy_t;
+
+typedef struct {
+    claw_index_copy_t copies[CLAW_INDEXES];
+    uint32_t size; // of the scratch file
+} claw_indexes_t;
 
 struct claw {
     // The program that uses the runtime sets these before its task starts.
@@ -104,6 +119,7 @@ struct claw {
 
     // Only the agent's task touches these.
     claw_cache_t cache;
+    claw_indexes_t indexes;
     claw_job_t job;         // the running one
     uint64_t approved_pins; // on which the running job may signal without asking again
     char chunk[512];        // of an HTTP body

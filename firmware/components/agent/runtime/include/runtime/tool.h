@@ -64,6 +64,7 @@ bool claw_tool_run(claw_call_t *call);
 typedef struct {
     const claw_tool_t *tool;
     size_t module, index;
+    claw_extent_t about; // of one of the user's own, in their index
     char name[CLAW_NAME_BYTES];
 } claw_tools_t;
 

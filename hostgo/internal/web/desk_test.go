@@ -85,7 +85,7 @@ func bigEdit(bytes int) protocol.Question {
 		fmt.Fprintf(&diff, "+\tconst value%d = compute(%d, \"text\")\n", i, i)
 	}
 	return protocol.Question{Kind: protocol.RequestEdit, Title: "Edit", Always: "edits", Files: []protocol.FileEdit{
-		{Path: "first.go", Diff: "-old\n+new\n"}, {Path: "big.go", Diff: diff.String() + "+the last line\n"},
+		{Path: "first.go", Diff: "@ line 7\n-old\n+new\n"}, {Path: "big.go", Diff: diff.String() + "+the last line\n"},
 	}}
 }
 
@@ -95,6 +95,7 @@ func largeDiff(p *tab) {
 	require.Less(p.t, eval[int](p, `document.querySelectorAll("#content *").length`), 5000)
 	require.NotEqual(p.t, eval[string](p, `getComputedStyle(document.querySelector(".added")).backgroundColor`),
 		eval[string](p, `getComputedStyle(document.querySelector(".removed")).backgroundColor`))
+	require.Equal(p.t, "7", eval[string](p, `document.querySelector(".removed").dataset.n`))
 	p.typeKeys("aww")
 	p.press("Allow")
 	p.waitIn("#toast", "Read to the end first")
@@ -151,9 +152,10 @@ func onlyText(p *tab) {
 	const markup = `<img id=in src=/x><script>1</script>`
 	a := p.agent(markup).asks(protocol.Question{
 		Kind: protocol.RequestCommand, Title: markup, Reason: markup, Notes: []string{markup}, Folder: markup,
-		Detail: "echo \u202egpj\u200b\x1b[2K\u00a0\U000e0041 gіt\r\n" + markup,
+		Detail: "echo \u202egpj\u200b\x1b[2K\u00a0\U000e0041 gіt\r\n" + markup + "\u2060\u2060\u2060",
 	})
 	p.waitSettled("echo ‹U+202E›gpj‹U+200B›‹U+001B›[2K‹U+00A0›‹U+E0041› gіt‹U+000D›")
+	require.Contains(p.t, p.text(".lines.numbered"), "‹U+2060 ×3›")
 	require.Equal(p.t, "і", p.text(".lines .foreign"))
 	require.Equal(p.t, 5, strings.Count(p.text("#content"), markup))
 	p.typeKeys("d")

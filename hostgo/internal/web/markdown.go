@@ -11,10 +11,16 @@ import (
 	"agentdial/hostgo/internal/protocol/limits"
 )
 
+// Past these, which no answer meant for a person reaches, the parser or the browser would take seconds.
+const (
+	mostBrackets = 4000
+	mostTags     = 30_000
+)
+
 // renderMarkdown returns HTML, or "" if the text is to be shown as it is. The page builds its own elements from that
 // HTML, and only a few kinds. There is no parser for raw HTML or for link definitions, so both stay in view as text.
 func renderMarkdown(text string) string {
-	if len(text) > limits.AnswerBytes {
+	if len(text) > limits.AnswerBytes || strings.Count(text, "[") > mostBrackets {
 		return ""
 	}
 	reader := parser.New(
@@ -29,7 +35,7 @@ func renderMarkdown(text string) string {
 	)
 	writer := html.New(html.WithHardWraps(), html.WithExtensions(extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer()))
 	var out strings.Builder
-	if source := []byte(text); writer.Render(&out, source, reader.Parse(source)) != nil {
+	if source := []byte(text); writer.Render(&out, source, reader.Parse(source)) != nil || strings.Count(out.String(), "<") > mostTags {
 		return ""
 	}
 	return out.String()

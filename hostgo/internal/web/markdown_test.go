@@ -4,8 +4,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"agentdial/hostgo/internal/protocol/limits"
 )
+
+func TestMarkdownThatWouldBeSlowStaysPlain(t *testing.T) {
+	for _, piece := range []string{"![[]()", "> ", "- "} {
+		require.NotEmpty(t, renderMarkdown(strings.Repeat(piece, 100)+"a"))
+		require.Zero(t, len(renderMarkdown(strings.Repeat(piece, 20_000)+"a")), piece)
+	}
+}
 
 // BenchmarkMarkdown renders the longest answers of the shapes that make parsers slow.
 func BenchmarkMarkdown(b *testing.B) {

@@ -56,8 +56,15 @@ func Play(ctx context.Context, hub client.Client, beat time.Duration) {
 func id(session string) string { return fmt.Sprintf("demo:%d:%s", os.Getpid(), session) }
 
 func hello(session string) protocol.Hello {
+	var details protocol.Details
+	for _, sample := range sessions {
+		if sample.name == session {
+			details = protocol.Details{Branch: sample.branch, Usage: protocol.Usage{ContextPercent: &sample.context}}
+		}
+	}
 	return protocol.Hello{
-		ID: id(session), Name: "demo-" + session, Harness: "demo", PID: os.Getpid(),
+		Details: details,
+		ID:      id(session), Name: "demo-" + session, Harness: "demo", PID: os.Getpid(),
 		Caps: []string{protocol.CapAnswer, protocol.CapApprove, protocol.CapStop},
 	}
 }

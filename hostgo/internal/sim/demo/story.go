@@ -8,11 +8,14 @@ import (
 )
 
 // sessions are on the dial from the start, each with the recap of an earlier turn.
-var sessions = []struct{ name, recap string }{
-	{"shop", "The cart keeps its items after a reload."},
-	{"api", "Added paging to the orders endpoint."},
-	{"docs", "Fixed 12 broken links."},
-	{"import", "Mapped the old columns to the new."},
+var sessions = []struct {
+	name, branch, recap string
+	context             float64 // in percent
+}{
+	{"shop", "cart", "The cart keeps its items after a reload.", 38},
+	{"api", "retries", "Added paging to the orders endpoint.", 61},
+	{"docs", "main", "Fixed 12 broken links.", 12},
+	{"import", "orders", "Mapped the old columns to the new.", 84},
 }
 
 // story asks one thing at a time, and shows each kind of card.
@@ -21,10 +24,11 @@ var story = []turn{
 		session:  "shop",
 		activity: []string{"Read src/cart.ts", "Edit src/cart.test.ts"},
 		request: &protocol.Question{
-			Questions: protocol.Approval("Run command"),
-			Detail:    "npm test",
-			Folder:    "~/demo/shop",
-			Always:    "Bash(npm test:*) in ~/demo/shop",
+			Kind:   protocol.RequestCommand,
+			Title:  "Run command",
+			Detail: "npm test",
+			Folder: "~/demo/shop",
+			Always: "Bash(npm test:*) in ~/demo/shop",
 		},
 		recap: verdict("All 48 tests pass.", "Left the tests unrun."),
 	},
@@ -32,11 +36,11 @@ var story = []turn{
 		session:  "api",
 		activity: []string{"Grep retry", "Read client/retry.go"},
 		request: &protocol.Question{
-			Questions: protocol.Approval("Edit file"),
-			Detail:    "+2 -1  client/retry.go",
-			Folder:    "~/demo/api",
-			Diff: "@@ -18,3 +18,4 @@\n for try := range 5 {\n-  sleep(time.Second)\n" +
-				"+  wait := base << try\n+  sleep(jitter(wait))\n }",
+			Kind:   protocol.RequestEdit,
+			Title:  "Edit file",
+			Folder: "~/demo/api",
+			Files: []protocol.FileEdit{{Path: "client/retry.go", Action: "Edit", Diff: "@@ -18,3 +18,4 @@\n for try := range 5 {\n-  sleep(time.Second)\n" +
+				"+  wait := base << try\n+  sleep(jitter(wait))\n }"}},
 		},
 		recap: verdict("Retries now back off, with jitter.", "Left retry.go as it was."),
 	},
@@ -55,7 +59,8 @@ var story = []turn{
 		session:  "shop",
 		activity: []string{"Read deploy/README.md", "Bash git status"},
 		request: &protocol.Question{
-			Questions: protocol.Approval("Run command"),
+			Kind:  protocol.RequestCommand,
+			Title: "Run command",
 			Detail: "git fetch origin &&\ngit rebase origin/main &&\nnpm ci &&\nnpm run build -- --mode staging &&\n" +
 				"rsync -az --delete dist/ staging.example.com:/srv/shop/ &&\n" +
 				"ssh staging.example.com 'sudo systemctl restart shop' &&\n" +

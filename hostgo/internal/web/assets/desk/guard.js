@@ -1,6 +1,6 @@
 // The guard: input counts only if it began well after what it acts on was drawn, and has not moved since.
 
-import { find, toast } from "../dom.js";
+import { find, takesText, toast } from "../dom.js";
 import { server } from "./link.js";
 
 const detail = find("#detail");
@@ -47,7 +47,7 @@ export function noteStrayKey() {
  */
 export function passesGuard(event) {
   const pointed = event instanceof MouseEvent && event.detail > 0;
-  const since = pointed ? drawnAt : Math.max(drawnAt, strayAt);
+  const since = pointed || takesText(event.target) ? drawnAt : Math.max(drawnAt, strayAt);
   if (event instanceof KeyboardEvent && event.repeat) {
     return false;
   }

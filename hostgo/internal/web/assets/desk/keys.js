@@ -3,6 +3,7 @@
 import { find, takesText, toast } from "../dom.js";
 import { select, selected } from "./detail.js";
 import { noteStrayKey, passesGuard } from "./guard.js";
+import { goToEnd, turnPage } from "./lines.js";
 import { listedIds } from "./list.js";
 
 const desk = find("#desk");
@@ -83,9 +84,13 @@ function handle(event, onDesk) {
     const ids = listedIds();
     select(ids[ids.indexOf(selected()) + step] ?? selected());
   } else if (key === "End" && !inList) {
-    content.scrollTop = content.scrollHeight;
-  } else if (key === " " || key === "Enter") {
-    return onControl ? repeat : key === " " ? scrollOn(event.shiftKey) : onDesk && press(event);
+    goToEnd();
+  } else if (onControl && (key === " " || key === "Enter")) {
+    return repeat;
+  } else if (key === " ") {
+    turnPage(event.shiftKey ? -1 : 1);
+  } else if (key === "Enter") {
+    return onDesk && press(event);
   } else if (key === "o") {
     (onDesk ? find("#glass") : content).focus({ preventScroll: true });
   } else if (/^[1-9]$/.test(key)) {
@@ -95,12 +100,6 @@ function handle(event, onDesk) {
   } else {
     return key.length === 1 && press(event);
   }
-  return true;
-}
-
-/** @param {boolean} back */
-function scrollOn(back) {
-  content.scrollBy({ top: content.clientHeight * (back ? -0.85 : 0.85) });
   return true;
 }
 

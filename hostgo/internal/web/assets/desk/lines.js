@@ -32,6 +32,23 @@ const nearing = new IntersectionObserver(
   { root: find("#content"), rootMargin: "100% 0px" },
 );
 
+/**
+ * Scrolls by a page, less the strip that "Read on" covers.
+ * @param {number} pages
+ */
+export function turnPage(pages) {
+  const content = find("#content");
+  content.scrollBy({ top: pages * Math.max(content.clientHeight - 80, ROW_PX) });
+}
+
+/** Scrolls to the end, whose lines are drawn first so that it stays where it is. */
+export function goToEnd() {
+  for (const drawRows of [...undrawn.values()].slice(-2)) {
+    drawRows();
+  }
+  find("#content").scrollTop = find("#content").scrollHeight;
+}
+
 /** Forgets the text that was on show. */
 export function resetLines() {
   nearing.disconnect();
@@ -47,12 +64,16 @@ export function resetLines() {
  */
 function* rowsOf(text, style) {
   let number = style === "command" ? 1 : Number.NaN;
+  let unnumbered = "removed";
   for (const line of text.replace(/\n$/, "").split("\n")) {
     const look = style !== "diff" ? "" : ({ "+": "added", "-": "removed", "@": "hunk" }[line.charAt(0)] ?? "");
     if (look === "hunk") {
-      number = Number(/^@@ -\S+ \+(\d+)/.exec(line)?.[1]);
+      // Lines go by their numbers in the new file, or else in the old, if the hunk gives either.
+      const [, before, after] = /^(?:@@ -|@ line )(\d+)\S*(?: \+(\d+))?/.exec(line) ?? [];
+      number = Number(after ?? before) || Number.NaN;
+      unnumbered = after ? "removed" : "added";
     }
-    const label = look === "hunk" || look === "removed" || Number.isNaN(number) ? "" : String(number++);
+    const label = look === "hunk" || look === unnumbered || Number.isNaN(number) ? "" : String(number++);
     let start = 0;
     do {
       const splitsPair = (line.codePointAt(start + ROW_CHARS - 1) ?? 0) > 0xffff;
@@ -100,6 +121,7 @@ export function lines(text, style) {
     };
     if (eagerBlocks-- > 0) {
       drawRows();
+      eagerBlocks -= block.querySelectorAll("mark").length / BLOCK_ROWS; // Each costs about as much as a row.
     } else {
       const rowCount = rows.reduce((sum, row) => sum + 1 + Math.floor(row.text.length / 100), 0);
       block.style.height = `${Math.min(rowCount * ROW_PX, MOST_PX / blocks.length)}px`;

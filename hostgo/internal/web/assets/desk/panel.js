@@ -60,7 +60,7 @@ function summarizeSessions() {
   const lead = names.length > 0 ? `(${count}) ${word}: ${names.join(", ")}${who.length > 3 ? "…" : ""}` : counts[0];
   return {
     mood: word === "Waiting for you" || word === "Asked you" ? "waiting" : word === "Failed" ? "failed" : "calm",
-    status: counts.join(" · ") || "All idle",
+    status: counts.map((words) => words.replaceAll(" ", "\u00a0")).join(" · ") || "All idle",
     title: lead && [lead, ...counts.slice(1)].join(" · "),
   };
 }

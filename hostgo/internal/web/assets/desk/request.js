@@ -4,7 +4,7 @@
 import { button, fill, find, make, toast } from "../dom.js";
 import { release } from "./detail.js";
 import { passesGuard, restartGuard } from "./guard.js";
-import { lines } from "./lines.js";
+import { lines, turnPage } from "./lines.js";
 import { call } from "./link.js";
 import { questionForm } from "./questions.js";
 import { sessions } from "./sessions.js";
@@ -71,7 +71,7 @@ export async function showRequest({ id, name }, requestId, signal) {
 
   const form = whole.takes.includes("pick") ? questionForm(whole.request.questions ?? [], decide, signal) : undefined;
   const end = make("div", "end");
-  const more = button("Read on", () => content.scrollBy({ top: content.clientHeight * 0.85 }), {
+  const more = button("Read on", () => turnPage(1), {
     key: "Space",
     look: "more",
   });
@@ -138,7 +138,7 @@ function body({ request, takes, html }) {
     (kind !== "question" || !answerable) && make("h3", {}, prose(title ?? "")),
     folder && make("p", "folder muted", "in ", make("code", {}, code(folder))),
     !answerable && make("p", "callout waiting", `${why}. Read it at the terminal.`),
-    ...notes.map((note) => make("p", "callout waiting", prose(note))),
+    ...notes.map((note) => make("div", "callout waiting", lines(note, "prose"))),
     reason && make("div", "reason", make("span", "label", "The agent says"), lines(reason, "prose")),
     tooLarge && preview && lines(preview, "command"),
     detail && (kind === "plan" ? plan(detail, html) : lines(detail, kind === "question" ? "prose" : "command")),

@@ -7,30 +7,40 @@ const HIDDEN = String.raw`(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}
 
 /** In prose, emoji keep their joiners, and a letter may have a few marks. */
 const IN_PROSE = new RegExp(
-  String.raw`(?<!\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?(?=[\u200d\ufe0f]))(?![\u00a0\u202f\u3000])(${HIDDEN}|(?<=\p{M}{3})\p{M})`,
+  String.raw`(?<!\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?(?=[\u200d\ufe0f]))(?![\u00a0\u202f\u3000])((?:${HIDDEN}|(?<=\p{M}{3})\p{M}){1,2000})`,
   "gu",
 );
 
 /** In code, a letter that is not ASCII may only look like the one that the reader expects. */
-const IN_CODE = new RegExp(String.raw`(${HIDDEN}|\p{M})|(?:(?!${HIDDEN}|\p{M})[^\0-\x7f])+`, "gu");
+const IN_CODE = new RegExp(String.raw`((?:${HIDDEN}|\p{M}){1,2000})|(?:(?!${HIDDEN}|\p{M})[^\0-\x7f])+`, "gu");
 
 /**
  * @param {string} text
- * @param {RegExp} unusual Its group is a character to spell out. Any other match is to be marked.
+ * @param {RegExp} unusual Its group is characters to spell out. Any other match is to be marked.
  */
 function spell(text, unusual) {
   const nodes = document.createDocumentFragment();
   let done = 0;
   for (const { 0: match, 1: hidden, index } of text.matchAll(unusual)) {
-    const code = hidden?.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
     nodes.append(
       text.slice(done, index),
-      code ? make("mark", "hidden", `‹U+${code}›`) : make("mark", "foreign", match),
+      hidden ? make("mark", "hidden", codePoints(hidden)) : make("mark", "foreign", match),
     );
     done = index + match.length;
   }
   nodes.append(text.slice(done));
   return nodes;
+}
+
+/**
+ * Spells characters out, and counts one that repeats.
+ * @param {string} hidden
+ */
+function codePoints(hidden) {
+  return hidden.replace(/(.)\1*/gsu, (run, /** @type {string} */ one) => {
+    const hex = one.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
+    return run === one ? `‹U+${hex}›` : `‹U+${hex} ×${run.length / one.length}›`;
+  });
 }
 
 /** @param {string} text */

@@ -50,8 +50,16 @@ export function blocker(session) {
  */
 export function ordered(rank = rankOf) {
   return [...sessions.values()]
-    .map((session) => ({ session, rank: rank(session), since: Date.parse(blocker(session)?.opened ?? "") || 0 }))
+    .map((session) => ({ session, rank: rank(session), since: exactTime(blocker(session)?.opened) }))
     .sort((a, b) => a.rank - b.rank || a.since - b.since || a.session.order - b.session.order);
+}
+
+/**
+ * Keeps the fraction of a millisecond that Date drops, since requests can come closer together than that.
+ * @param {string} [time]
+ */
+function exactTime(time) {
+  return time ? Date.parse(time) + Number(`0.${/\.\d{3}(\d+)/.exec(time)?.[1] ?? 0}`) : 0;
 }
 
 const ASKS = { command: "Run?", edit: "Edit?", plan: "Plan", question: "Question", tool: "Allow?" };

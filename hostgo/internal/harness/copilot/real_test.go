@@ -67,7 +67,9 @@ func TestRealExtension(t *testing.T) {
 	a.AwaitFailure("out of order")
 
 	a.Type("go-no-further", copilot.Shell("touch denied"))
+	a.Await(dialog)
 	a.Reply("touch denied", harnesstest.DenyAndStop())
+	a.AwaitGone(dialog) // Until then it would take the next keys.
 	a.AwaitOutcome(protocol.OutcomeStopped)
 
 	a.Model.On("sub-task", copilot.Shell(harnesstest.LongCommand))

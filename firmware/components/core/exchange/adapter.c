@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "internal.h"
+#include "mask.h"
 
 #define NO_SESSION "no such session: send hello first"
 
@@ -97,6 +98,17 @@ static const char *follow(exchange_t *exchange, const dial_session_t *session, m
     return NULL;
 }
 
+// Masks a string that was decoded in place, which leaves room to terminate it.
+static span_t masked(char *payload, span_t string) {
+    if (string.size == 0) {
+        return string;
+    }
+    char *text = payload + (string.bytes - payload);
+    text[string.size] = '\0';
+    mask_credentials(text);
+    return span_of(text);
+}
+
 static const char *handle_event(exchange_t *exchange, uint8_t source, char *text, size_t size) {
     message_t *message = &exchange->app->message; // idle between frames, and too large for this stack frame
     if (!message_read(message, text, size)) {
@@ -112,6 +124,8 @@ static const char *handle_event(exchange_t *exchange, uint8_t source, char *text
     if (session == NULL) {
         return span_is(message->t, "bye") ? NULL : NO_SESSION;
     }
+    message->text = masked(text, message->text);
+    message->message = masked(text, message->message);
     return follow(exchange, session, message);
 }
 

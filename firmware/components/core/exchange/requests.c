@@ -3,6 +3,10 @@
 #include <string.h>
 
 #include "internal.h"
+#include "mask.h"
+
+// It is more than a row holds, so that the dial marks where it cuts a line.
+#define PREVIEW_ROOM (LIMIT_PREVIEW_BYTES + 40)
 
 #define SERIAL_TEXT_BYTES sizeof "4294967295"
 
@@ -132,18 +136,25 @@ static void serve_card(exchange_t *exchange, const exchange_request_t *request, 
     dial_receive(&exchange->app->dial, get->source, &part);
 }
 
-// The inbox's line is the title or the first question, and never the detail, which nothing here could redact.
-static span_t preview_of(span_t card) {
+// Returns the inbox's line, which is the title or the first question, masked in a buffer of the caller's.
+static span_t preview_of(span_t card, char line[PREVIEW_ROOM]) {
     card_question_t first;
     span_t title = {0};
-    return !card_find(card, CARD_TITLE, &title) && card_question(card, 0, &first) ? first.prompt : title;
+    span_t whole = !card_find(card, CARD_TITLE, &title) && card_question(card, 0, &first) ? first.prompt : title;
+    utf8_copy(line, PREVIEW_ROOM, whole);
+    if (whole.size >= PREVIEW_ROOM) {
+        mask_drop_cut_word(line);
+    }
+    mask_credentials(line);
+    return span_of(line);
 }
 
 // Says that a request waits at the terminal, until its adapter moves on.
 static void hand_back(exchange_t *exchange, const exchange_request_t *request) {
+    char line[PREVIEW_ROOM];
     message_t waiting = {.t = span_of("waiting"),
                          .id = span_of(request->id),
-                         .text = preview_of(card_of(exchange, request)),
+                         .text = preview_of(card_of(exchange, request), line),
                          .quiet = true};
     dial_receive(&exchange->app->dial, request->source, &waiting);
 }
@@ -170,7 +181,9 @@ void held_apply_effect(exchange_t *exchange, const effect_t *effect) {
     }
 }
 
-static void show_oldest(exchange_t *exchange, const dial_session_t *session) {
+// The line is the caller's, since a message leaves no room for it in this stack frame.
+__attribute__((noinline)) static void show_oldest(exchange_t *exchange, const dial_session_t *session,
+                                                  char line[PREVIEW_ROOM]) {
     static const char *const kinds[] = {
         [CARD_APPROVE] = "approve", [CARD_ASK] = "ask", [CARD_OVERSIZE] = "oversize", [CARD_TERMINAL] = "terminal"};
     char serial[SERIAL_TEXT_BYTES];
@@ -186,7 +199,7 @@ static void show_oldest(exchange_t *exchange, const dial_session_t *session) {
         header.t = span_of("question");
         header.request_id = serial_text(request, serial);
         header.kind = span_of(kinds[request->kind]);
-        header.text = preview_of(card_of(exchange, request));
+        header.text = preview_of(card_of(exchange, request), line);
         header.size = request->card_size;
         header.crc = request->card_crc;
     }
@@ -204,7 +217,8 @@ void held_sync(exchange_t *exchange) {
     }
     for (const dial_session_t *session = dial->sessions; session < dial->sessions + dial->count; session++) {
         if (dial_is_wifi(session->source) && exchange->clients[session->source - DIAL_SOURCE_WIFI].link == 0) {
-            show_oldest(exchange, session);
+            char line[PREVIEW_ROOM];
+            show_oldest(exchange, session, line);
         }
     }
 }

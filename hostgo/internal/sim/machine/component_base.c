@@ -6,6 +6,7 @@
 #include "base/json_path.c"
 #include "base/json_reader.c"
 #include "base/json_writer.c"
+#include "base/mask.c"
 #include "base/print.c"
 #include "base/span.c"
 #include "base/utf8.c"

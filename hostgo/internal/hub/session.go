@@ -154,6 +154,9 @@ func (s *Session) expiry() time.Time {
 	if len(s.adapters) > 0 || s.process.PID != 0 || s.ttl == 0 {
 		return time.Time{}
 	}
+	if s.scope != nil && s.Can(protocol.CapPrompt) { // It had a lasting connection, whose bye a tunnel may have lost.
+		return s.heard.Add(min(s.ttl, scopeLinger))
+	}
 	if s.scope != nil && !s.scope.lost.IsZero() {
 		return sooner(s.heard.Add(s.ttl), s.scope.lost.Add(scopeLinger))
 	}

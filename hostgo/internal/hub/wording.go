@@ -23,6 +23,8 @@ func outline(q protocol.Question) string {
 	switch {
 	case kind == protocol.RequestCommand, kind == protocol.RequestTool && q.Kind == "":
 		subjects = programs(q.Detail)
+	case kind == protocol.RequestTool && strings.HasPrefix(q.Title, protocol.UseTool):
+		subjects = []string{toolName(q.Detail)}
 	case kind == protocol.RequestTool:
 		subjects = []string{strings.TrimSpace(q.Title + " " + location(q.Detail))}
 	case kind == protocol.RequestEdit:
@@ -62,6 +64,17 @@ func programs(command string) (names []string) {
 		})
 	}
 	return names
+}
+
+// toolName returns a detail's first line if it is only a name. Some agents give a call's arguments in its place.
+func toolName(detail string) string {
+	name, _, _ := strings.Cut(start(detail), "\n")
+	if strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r)
+	}) {
+		return "?"
+	}
+	return name
 }
 
 // location returns the path or the site that a tool's detail starts with, if it does.

@@ -36,6 +36,8 @@ func TestTheRecordHasOnlyTheKindAndPlaceOfOtherRequests(t *testing.T) {
 		"tool: psql":              {Questions: protocol.Approval("hunter2"), Detail: "psql hunter2"},
 		"tool: Fetch example.com": tool("Fetch", "https://me:hunter2@example.com/hunter2?hunter2"),
 		"tool: Read /etc/hosts":   tool("Read", "/etc/hosts\nhunter2"),
+		"tool: mcp__db__drop":     tool(protocol.UseTool, "mcp__db__drop\nkey: hunter2"),
+		"tool: ?":                 tool(protocol.UseTool, "login hunter2"),
 		"tool: mail: send":        tool("mail: send", "body: hunter2"),
 	} {
 		assert.Equal(t, want, outline(q))

@@ -23,6 +23,9 @@ const (
 // RequestKinds lists them.
 var RequestKinds = []RequestKind{RequestCommand, RequestEdit, RequestPlan, RequestQuestion, RequestTool}
 
+// UseTool starts the Title of a RequestTool whose Detail has the tool's name on its first line.
+const UseTool = "Use tool"
+
 // Question opens a request, which ends with one Answer or one QuestionClose to the connection that asked. Its text is
 // shown verbatim: do not redact it, and do not cut it.
 type Question struct {

@@ -80,7 +80,7 @@ func (c Call) Request() protocol.Question {
 	case Fetch:
 		q.Title, q.Detail, rest = "Fetch URL", rest.Under(c.Subject), nil
 	default:
-		q.Title, q.Detail, subject, rest = "Use tool", c.Args.Under(c.Tool), c.Tool, nil
+		q.Title, q.Detail, subject, rest = protocol.UseTool, c.Args.Under(c.Tool), c.Tool, nil
 	}
 	if strings.TrimSpace(subject) == "" {
 		return harness.AtTerminal(q.Title + ": the request does not say which")

@@ -18,7 +18,9 @@ import (
 // remote connects a session from a host, and returns the id that dials know it by.
 func (w *world) remote(host string, hello protocol.Hello) (*fakeAdapter, string) {
 	scope := w.Scope(host, host)
-	hello.Caps = append([]string{protocol.CapPrompt}, allCaps...)
+	if hello.Caps == nil {
+		hello.Caps = append([]string{protocol.CapPrompt}, allCaps...)
+	}
 	a := w.connectFrom(scope, hello)
 	return a, slices.MaxFunc(slices.Collect(maps.Values(w.tiles)), func(a, b *tile) int { return cmp.Compare(a.Active, b.Active) }).ID
 }
@@ -73,7 +75,7 @@ func TestARemoteProcessOrFileIsNeverLookedFor(t *testing.T) {
 	w, _ := start(t)
 	w.noProcesses = true
 	w.idle = true
-	a, id := w.remote("box", protocol.Hello{ID: "claude:1", PID: 1, Watch: &protocol.Watch{File: "/state.json"}})
+	a, id := w.remote("box", protocol.Hello{ID: "claude:1", PID: 1, Caps: allCaps, Watch: &protocol.Watch{File: "/state.json"}})
 	a.say(protocol.TurnStarted{ID: a.id}).leave()
 	w.pass(unseenLife - time.Second)
 	require.Equal(t, "working", w.shows(id).State)

@@ -82,7 +82,7 @@ func TestARequestWithNoTerminalEndsAtItsTimeout(t *testing.T) {
 func TestARequestThatIsCutOffWithItsTunnelStillWaits(t *testing.T) {
 	for _, tunnelFirst := range []bool{true, false} {
 		w := newWorld(t)
-		a, hubID := w.remote("box", protocol.Hello{ID: id, PID: 1})
+		a, hubID := w.remote("box", protocol.Hello{ID: id, PID: 1, Caps: allCaps})
 		scope := w.Scope("box", "box")
 		if a.ask("make"); tunnelFirst {
 			w.Unreachable(scope)
@@ -224,4 +224,16 @@ func TestATaskNamesASessionOnlyIfItTellsItApart(t *testing.T) {
 		w.connect(protocol.Hello{ID: id, Cwd: "/src/shop"}).say(protocol.TurnStarted{ID: id, Prompt: "continue"})
 	}
 	require.Equal(t, []string{"shop · continue", "shop 3"}, []string{w.shows("x:2").Name, w.shows("x:3").Name})
+}
+
+func TestASessionThatEndsWhileItsTunnelIsAwayLeavesNoTile(t *testing.T) {
+	w := newWorld(t)
+	a, hubID := w.remote("box", protocol.Hello{ID: id, PID: 1, Caps: []string{protocol.CapPrompt}})
+	a.say(protocol.TurnStarted{ID: id}).leave()
+	w.Unreachable(w.Scope("box", "box"))
+	w.pass(30 * time.Second)
+	w.Scope("box", "box")
+	require.Equal(t, "working", w.shows(hubID).State)
+	w.pass(scopeLinger)
+	require.Empty(t, w.Status().Sessions)
 }

@@ -77,11 +77,13 @@ func TestOpenGivesTheBrowserALinkOrElsePrintsOne(t *testing.T) {
 // notifications is a desktop's notification server.
 type notifications chan string
 
+//nolint:unparam // The bus needs this signature.
 func (n notifications) Notify(_ string, _ uint32, _, summary, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
 	n <- summary + ": " + body
 	return 7, nil
 }
 
+//nolint:unparam // The bus needs this signature.
 func (n notifications) CloseNotification(id uint32) *dbus.Error {
 	if id == 7 {
 		n <- "closed"

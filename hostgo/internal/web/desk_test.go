@@ -5,6 +5,7 @@ package web
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -212,8 +213,9 @@ func requireAllNamed(p *tab, wanted string) {
 	tree, err := chromedp.Call(p.ctx, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{})
 	require.NoError(p.t, err)
 	var names []string
+	controls := []string{"button", "radio", "checkbox", "textbox", "navigation", "group"}
 	for _, node := range tree.Nodes {
-		if !node.Ignored && node.Role != nil && strings.Contains(`"button" "radio" "checkbox" "textbox" "navigation" "group"`, string(node.Role.Value)) {
+		if !node.Ignored && node.Role != nil && slices.Contains(controls, strings.Trim(string(node.Role.Value), `"`)) {
 			names = append(names, strings.TrimSpace(strings.Trim(string(node.Name.Value), `"`)))
 		}
 	}

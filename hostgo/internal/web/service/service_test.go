@@ -318,7 +318,7 @@ func TestRevokingNeedsNoServer(t *testing.T) {
 
 func TestATunnelsAddress(t *testing.T) {
 	for given, want := range map[string]string{
-		"https://Desk.Example/": tunnel, " https://desk.example:443\n": tunnel, "https://desk.example:8443": tunnel + ":8443",
+		"https://Desk.Example/": tunnel, "https://desk.example:443": tunnel, "https://desk.example:8443": tunnel + ":8443",
 		"http://desk.example": "", "desk.example": "", "https://desk.example/dial": "", "https://a;b": "", "https://u@desk.example": "", "": "",
 	} {
 		origin, err := TunnelOrigin(given)

@@ -199,9 +199,11 @@ func TestRealAModuleThatDoesNotLoadLeavesApprovals(t *testing.T) {
 
 func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 	c := newRealClaude(t)
-	// With no version to go by, install writes the plugin of a release without modules.
+	// Install is told of a release without modules, and writes the plugin for that.
+	older := t.TempDir()
+	harnesstest.WriteFile(t, filepath.Join(older, "claude"), "#!/bin/sh\necho '2.1.199 (Claude Code)'\n", 0o700)
 	command := c.Command("install", "claude")
-	command.Env = append(slices.Clone(c.Env), "PATH=")
+	command.Env = append(slices.Clone(c.Env), "PATH="+older)
 	require.NoError(t, command.Run())
 	c.interact()
 	held := func() (modeltest.Reply, func()) {

@@ -22,7 +22,7 @@ func newLink(stream io.ReadWriter) *link {
 	return &link{stream: stream, buffer: make([]byte, 4096), recent: map[string]*heard{}}
 }
 
-// unmodelled names the messages that the reference does not send: greetings, and the traffic of a card.
+// unmodelled names the messages that the reference does not send: greetings, the radio's state and a card's traffic.
 var unmodelled = map[string]bool{"hello": true, "card.get": true, "card.touch": true, "wifi.state": true}
 
 // exchange sends a frame and then diag.dump, whose reply shows that the dial has said all that the frame led to.

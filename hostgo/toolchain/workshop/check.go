@@ -11,6 +11,7 @@ import (
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
+	"agentdial/hostgo/internal/sim/scene"
 	"agentdial/hostgo/internal/testkit/checker"
 	"agentdial/hostgo/internal/testkit/gallery"
 )
@@ -107,13 +108,23 @@ func (d *dial) cost(state link.AgentState, after time.Duration) (display, error)
 
 const timedSession = "check"
 
-var timedTile = gallery.Sample{Name: "a tile", Shows: "Idle", Steps: []gallery.Step{func(d gallery.Dial) {
-	d.Send(link.Welcome{Proto: limits.Proto, App: link.Product}, link.Agent{ID: timedSession, Name: "check"})
-	d.Play(gesture.Right())
-}}}
+func timedTile(compact bool) gallery.Sample {
+	return gallery.Sample{Name: "a tile", Shows: "Idle", Steps: []gallery.Step{func(d gallery.Dial) {
+		d.Send(link.Welcome{Proto: limits.Proto, App: link.Product}, link.Agent{ID: timedSession, Name: "check"})
+		if compact {
+			d.Tap("Open")
+		} else {
+			d.Play(gesture.Right())
+		}
+	}}}
+}
 
 func (w *workshop) checkPixels(d *dial) error {
-	if err := d.show(timedTile); err != nil {
+	size, err := d.measure()
+	if err != nil {
+		return err
+	}
+	if err := d.show(timedTile(size.W == scene.CompactWidth)); err != nil {
 		return err
 	}
 	still, err := d.cost(link.AgentState{ID: timedSession}, 1500*time.Millisecond)

@@ -7,6 +7,7 @@ import (
 
 	"agentdial/hostgo/internal/board"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/protocol/link"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/sim/scene"
@@ -15,6 +16,9 @@ import (
 
 // batchSteps is how many steps of a gesture go in one write, which a dial's window must hold.
 const batchSteps = 8
+
+// guardTries is how many more guards a tap waits for its control.
+const guardTries = 6
 
 // A hand plays the hub and the person for a [gallery.Sample]. After its first error it does nothing.
 type hand struct {
@@ -95,6 +99,12 @@ func (h *hand) Play(gestures ...gesture.Gesture) {
 func (h *hand) Tap(label string) {
 	shown := h.scene()
 	control, ok := shown.Control(label)
+	// A board's guard also lasts for as long as the card took to draw.
+	for i := 0; i < guardTries && !ok && h.err == nil; i++ {
+		h.Advance(limits.Guard)
+		shown = h.scene()
+		control, ok = shown.Control(label)
+	}
 	if h.err == nil && !ok {
 		h.err = fmt.Errorf("no control %q in %v", label, shown)
 	}

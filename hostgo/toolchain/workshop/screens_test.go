@@ -150,6 +150,6 @@ func TestWithNoBoardTheLinuxBuildIsUsed(t *testing.T) {
 	script := "#!/bin/sh\necho starting\necho " + pty + "\nexec /bin/sleep 600\n"
 	require.NoError(t, os.WriteFile(filepath.Join(d.folder, "agent-dial.elf"), []byte(script), 0o700))
 	d.Port = "none"
-	require.NoError(t, d.withFirmware(t.Context(), func(dial *dial) error { return dial.show(timedTile) }))
+	require.NoError(t, d.withFirmware(t.Context(), func(dial *dial) error { return dial.show(timedTile(false)) }))
 	assert.Contains(t, d.said.String(), "Source: the linux build on "+pty)
 }

@@ -12,8 +12,8 @@ import (
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
-// With this much, an image meets the budgets for static RAM and free heap in docs/contributing/firmware.md. The heap's
-// is the tighter. Raise it only with new figures from `mage size` and AD_HEAP.
+// With this much, an image meets the budgets in docs/contributing/firmware.md, of which the radio's worst moment is the
+// tightest. Raise it only with new figures from `mage size` and AD_HEAP.
 const (
 	stateBytes    = 92 << 10
 	exchangeBytes = 15 << 10

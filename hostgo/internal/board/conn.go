@@ -114,11 +114,12 @@ func (c *Conn) nextMessage() (t string, payload []byte, err error) {
 		next := c.frames[0]
 		c.frames = c.frames[1:]
 		var head struct{ T string }
-		if next.Type == frame.Shot {
+		switch {
+		case next.Type == frame.Shot:
 			c.Pixels = append(c.Pixels, next.Payload...)
-		} else if next.Type == frame.Log {
+		case next.Type == frame.Log:
 			c.logs = append(c.logs, string(next.Payload))
-		} else if next.Type == frame.JSON && json.Unmarshal(next.Payload, &head) == nil {
+		case next.Type == frame.JSON && json.Unmarshal(next.Payload, &head) == nil:
 			return head.T, next.Payload, nil
 		}
 	}

@@ -5,29 +5,18 @@ package main
 import (
 	"bytes"
 	"context"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/creack/pty"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol/link/frame"
 	"agentdial/hostgo/internal/testkit/dialtest"
 )
-
-// newSilentBoard returns the board's end of a serial port, and the port's name.
-func newSilentBoard(t *testing.T) (*os.File, string) {
-	t.Helper()
-	board, terminal, err := pty.Open()
-	require.NoError(t, err)
-	t.Cleanup(func() { _, _ = board.Close(), terminal.Close() })
-	return board, terminal.Name()
-}
 
 func framed(kind frame.Type, payload string) []byte {
 	encoded, _ := frame.Encode(kind, []byte(payload))

@@ -18,7 +18,9 @@ import (
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
-func (d *desk) shown() string { return strings.ReplaceAll(strings.Join(d.Scene().Texts(), ""), " ", "") }
+func (d *desk) shown() string {
+	return strings.ReplaceAll(strings.Join(d.Scene().Texts(), ""), " ", "")
+}
 
 // The dial may mask more than the hub does beside a secret, but no less, and nothing where the hub finds none.
 func TestTheDialMasksWhatAHubWould(t *testing.T) {

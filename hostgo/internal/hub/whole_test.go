@@ -22,10 +22,10 @@ type client struct {
 	got     []protocol.Message
 }
 
-func newClient(t *testing.T, host string) *client {
+func newClient(t *testing.T) *client {
 	t.Parallel()
 	h := New(Env{Now: time.Now, Random: func(int) string { return "e" }, Record: func(home.Decision) {}})
-	return connect(h, host)
+	return connect(h, "")
 }
 
 func connect(h *Hub, host string) *client {
@@ -60,7 +60,7 @@ func edit(size int) protocol.Question {
 }
 
 func TestARequestOfFourMegabytesIsKeptWhole(t *testing.T) {
-	c, q := newClient(t, ""), edit(4<<20)
+	c, q := newClient(t), edit(4<<20)
 	line := protocol.Encode(protocol.Bounded(q))
 	require.Less(t, len(line), limits.AdapterLineBytes)
 	sent, err := protocol.FromAdapter.Decode(line)
@@ -74,7 +74,7 @@ func TestARequestOfFourMegabytesIsKeptWhole(t *testing.T) {
 }
 
 func TestARequestWithNoKindIsTyped(t *testing.T) {
-	c := newClient(t, "")
+	c := newClient(t)
 	r := c.ask(protocol.Question{Questions: protocol.Approval("Edit"), Detail: "a.go", Diff: "+a"})
 	require.Equal(t, protocol.Question{
 		ID: "x:a", RequestID: r.RequestID, Kind: protocol.RequestEdit, Title: "Edit", Detail: "a.go",
@@ -87,7 +87,7 @@ func TestARequestWithNoKindIsTyped(t *testing.T) {
 }
 
 func TestARequestThatThereIsNoRoomForCanOnlyBeDenied(t *testing.T) {
-	local := newClient(t, "")
+	local := newClient(t)
 	remote, q := connect(local.Hub, "box"), edit(4<<20+1000)
 	tooLarge := []*Request{local.ask(edit(limits.RequestBytes + 10))}
 	require.False(t, remote.ask(q).TooLarge)
@@ -107,7 +107,7 @@ func TestARequestThatThereIsNoRoomForCanOnlyBeDenied(t *testing.T) {
 }
 
 func TestPastTheCapTheStalestAnswersAreShortenedFirst(t *testing.T) {
-	c := newClient(t, "")
+	c := newClient(t)
 	answer := "Start." + strings.Repeat("é", (limits.AnswerBytes-10)/2) + "End?"
 	const sessions = limits.HubTextBytes/limits.AnswerBytes + 20
 	for i := range sessions {
@@ -122,7 +122,7 @@ func TestPastTheCapTheStalestAnswersAreShortenedFirst(t *testing.T) {
 }
 
 func TestASessionKeepsItsDetailsAndHowItsTurnEnded(t *testing.T) {
-	c := newClient(t, "")
+	c := newClient(t)
 	s := c.Session("x:a")
 	c.say(protocol.Hello{ID: s.ID, Cwd: "/src/shop", Details: protocol.Details{
 		Branch: "main", Usage: protocol.Usage{Model: "m", Subagents: new(2)},
@@ -148,7 +148,7 @@ func TestASessionKeepsItsDetailsAndHowItsTurnEnded(t *testing.T) {
 }
 
 func TestAReplyCarriesOnlyWhatItsRequestTakes(t *testing.T) {
-	c := newClient(t, "")
+	c := newClient(t)
 	plain := protocol.Question{Kind: protocol.RequestCommand, Detail: "ls"}
 	rich := protocol.Question{Kind: protocol.RequestPlan, Detail: "# Plan", TakesText: true, TakesStop: true}
 	questions := protocol.Question{Questions: []protocol.Item{

@@ -68,7 +68,7 @@ var rules = []*rule{
 	option(`-p`, "mysql", "mariadb", "7z", "rar", "unrar"),
 	option(`-p ?`, "mongo"),
 	option(`-a `, "redis-cli", "valkey-cli", "keydb-cli"),
-	option(`-P ?`, "zip", "unzip", "sqlcmd", "bcp", "mosquitto", "ipmitool"),
+	option(`-P ?`, "zip", "unzip", "sqlcmd", "bcp", "mosquitto", "ipmitool"), //nolint:misspell // The broker is spelled so.
 	option(`-w ?`, "ldap", "security"),
 	option(`-[kK] `, "openssl"),
 	option(`(?:-U ?|--user=)[^\s%]+%`, "smbclient", "rpcclient"),

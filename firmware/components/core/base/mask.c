@@ -252,7 +252,9 @@ void mask_drop_cut_word(char *text) {
 
 void mask_credentials(char *text) {
     for (char *at = text; *at != '\0'; at++) {
-        *at = (unsigned char)*at < ' ' ? ' ' : *at;
+        if ((unsigned char)*at < ' ') {
+            *at = ' ';
+        }
     }
     for (char *at = text; *(at += strcspn(at, TOKEN_LETTERS)) != '\0';) {
         at = mask_word(text, at, strspn(at, TOKEN_LETTERS));

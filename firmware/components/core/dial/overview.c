@@ -2,7 +2,7 @@
 #include "internal.h"
 
 // Past this the clock's wrap would make a reset time meaningless.
-#define LONGEST_RESET_S (24 * 24 * 3600)
+#define LONGEST_RESET_S ((int64_t)24 * 24 * 3600)
 
 static uint16_t count_of(int64_t number) {
     return number > 0 && number <= LIMIT_HUB_SESSIONS ? (uint16_t)number : 0;

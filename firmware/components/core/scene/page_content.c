@@ -63,7 +63,7 @@ span_t page_option_label(const dial_t *dial, uint8_t option) {
 }
 
 static void place_own_options(pager_t *pager, const dial_t *dial) {
-    for (uint8_t option = DIAL_OPTION_SPEAK; option <= DIAL_OPTION_STOP; option++) {
+    for (uint8_t option = DIAL_OPTION_SPEAK; option <= (uint8_t)DIAL_OPTION_STOP; option++) {
         if (dial_card_has_option(dial, option)) {
             pager_place_option(pager, option, page_option_label(dial, option), span_of(""));
         }

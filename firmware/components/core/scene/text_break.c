@@ -41,6 +41,10 @@ static bool may_break_between(uint32_t before, uint32_t after) {
            !is_among(before, never_last);
 }
 
+static bool may_end_early(const text_style_t *style, int width) {
+    return style->mode == TEXT_PLAIN || (style->mode != TEXT_EXACT && width > style->w / 6);
+}
+
 // A full line ends after its last word, else after its last slash or hyphen, else at the edge. Only prose gives up
 // more than half a line to keep a word whole.
 text_line_t text_break(span_t *rest, const text_style_t *style) {
@@ -67,8 +71,7 @@ text_line_t text_break(span_t *rest, const text_style_t *style) {
         shown += glyph.size;
         width += glyph.width;
         bool late = width > style->w / 2;
-        if (glyph.kind == GLYPH_BLANK &&
-            (late || style->mode == TEXT_PLAIN || (style->mode != TEXT_EXACT && width > style->w / 6))) {
+        if (glyph.kind == GLYPH_BLANK && (late || may_end_early(style, width))) {
             after_space = at;
         } else if (late && (glyph.bytes[0] == '/' || (glyph.bytes[0] == '-' && style->mode != TEXT_EXACT))) {
             after_joint = at;

@@ -178,7 +178,8 @@ claw_status_t claw_user_may_run_input(claw_t *claw, sink_t why) {
     if (!may_hold_model_text(claw)) {
         return CLAW_OK;
     }
-    sink_print(why, "The input was not run: a model may have written some of it. Put it in a file and run that, so that "
-                    "the dial can show it first.");
+    sink_print(why,
+               "The input was not run: a model may have written some of it. Put it in a file and run that, so that "
+               "the dial can show it first.");
     return CLAW_FORBIDDEN;
 }

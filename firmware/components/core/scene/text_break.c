@@ -41,6 +41,10 @@ static bool may_break_between(uint32_t before, uint32_t after) {
            !is_among(before, never_last);
 }
 
+static size_t found_or(size_t place, size_t otherwise) {
+    return place > 0 ? place : otherwise;
+}
+
 static bool may_end_early(const text_style_t *style, int width) {
     return style->mode == TEXT_PLAIN || (style->mode != TEXT_EXACT && width > style->w / 6);
 }
@@ -61,8 +65,7 @@ text_line_t text_break(span_t *rest, const text_style_t *style) {
             before = glyph.code;
         }
         if (glyph.kind != GLYPH_MARK && !glyph_fits(&glyph, style, width, shown)) {
-            size_t after = after_space > 0 ? after_space : after_joint;
-            return take_line(rest, after > 0 ? after : at, false);
+            return take_line(rest, found_or(after_space, found_or(after_joint, at)), false);
         }
         if (glyph.kind == GLYPH_BREAK) {
             return take_line(rest, at, true);

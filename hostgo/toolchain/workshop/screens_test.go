@@ -34,7 +34,7 @@ type painter struct {
 
 func newPainter() (*dial, *painter) {
 	d, firmware := linkedDial(toolchain.DefaultBoard)
-	p := &painter{ReadWriter: firmware, display: display{W: 40, H: 40, Pool: 1000, PoolPeak: 850}, tick: 96}
+	p := &painter{ReadWriter: firmware, display: display{W: 40, H: 40, Pool: 1000, PoolPeak: 850}, tick: 48}
 	d.Stream = p
 	return d, p
 }
@@ -115,7 +115,7 @@ func TestWithNoBoardAndNoIDFScreensAreSVG(t *testing.T) {
 func TestDrawingIsHeldToItsBudgets(t *testing.T) {
 	for says, change := range map[string]func(*painter){
 		"":                          func(*painter) {},
-		"6 % of the panel":          func(p *painter) { p.tick++ },
+		"3 % of the panel":          func(p *painter) { p.tick++ },
 		"no pixels when nothing":    func(p *painter) { p.still++ },
 		"never reached the panel":   func(p *painter) { p.tick = 0 },
 		"use 85 %":                  func(p *painter) { p.display.PoolPeak++ },

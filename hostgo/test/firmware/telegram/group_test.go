@@ -93,7 +93,7 @@ func TestAllOfAnAnswerStaysInItsTopic(t *testing.T) {
 }
 
 func TestAGroupThatBecomesASupergroupIsFollowed(t *testing.T) {
-	const supergroup = -1009000000000001
+	const supergroup int64 = -1009000000000001
 	for name, learn := range map[string]func(c chat){
 		"from the old group": func(c chat) { c.post(stranger, group, fmt.Sprintf(`"migrate_to_chat_id":%d`, supergroup)) },
 		"from the new one":   func(c chat) { c.post(stranger, supergroup, fmt.Sprintf(`"migrate_from_chat_id":%d`, group)) },

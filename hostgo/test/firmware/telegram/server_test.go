@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	bot   = 7000000001
-	token = "7000000001:made-up_TOKEN"
+	bot   int64 = 7000000001
+	token       = "7000000001:made-up_TOKEN"
 )
 
 // call is a request's body, with the members of every method that the dial uses.

@@ -95,7 +95,7 @@ func BenchmarkLatency(b *testing.B) {
 		times = append(times, time.Since(began))
 	}
 	note("adapter message to scene, 16 sessions, median", percentile(times, 50), "ms")
-	within(b, "adapter message to scene, 16 sessions, p99", percentile(times, 99), 10, "ms")
+	within(b, "adapter message to scene, 16 sessions, p99", percentile(times, 99), 2, "ms")
 }
 
 func BenchmarkHubMemory(b *testing.B) {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -36,6 +37,9 @@ type Terminal struct {
 // OpenTerminal starts a program, and hangs up on it when the test ends.
 func OpenTerminal(t testing.TB, cmd *exec.Cmd) *Terminal {
 	t.Helper()
+	if signal.Ignored(syscall.SIGHUP) { // as under nohup. The program would inherit that, and outlast its hang-up.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	keys, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: rows, Cols: columns})
 	require.NoError(t, err)
 	term := &Terminal{t, cmd, keys, vt10x.New(vt10x.WithSize(columns, rows))}

@@ -32,8 +32,9 @@ type breakingWriter struct {
 }
 
 func (w *breakingWriter) Write(data []byte) (int, error) {
-	n, err := w.ResponseWriter.Write(data[:min(len(data), w.left)])
-	w.sent.Add(int64(n))
+	piece := data[:min(len(data), w.left)]
+	w.sent.Add(int64(len(piece))) // The download may be over before Write returns.
+	n, err := w.ResponseWriter.Write(piece)
 	if w.left -= n; n < len(data) {
 		w.ResponseWriter.(http.Flusher).Flush()
 		panic(http.ErrAbortHandler)

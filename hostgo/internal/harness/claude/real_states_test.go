@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
-	"agentdial/hostgo/internal/sys/process"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
 	"agentdial/hostgo/internal/testkit/modeltest"
@@ -27,14 +26,11 @@ func TestRealWaitsAtTheTerminal(t *testing.T) {
 	c.Dial.Tap("At terminal")
 	c.AwaitWaiting("touch started")
 	c.AllowAtTerminal(proceed, "started")
-	harness, _ := process.Find(c.AwaitTile("working").PID)
+	c.AwaitTile("working")
 
 	c.KillHub() // The next request is made while there is none.
 	harnesstest.WriteFile(t, c.File("go"), "", 0o600)
-	c.Await("touch refused")
-	c.Await(proceed)
-	onlyTheBridge := func() bool { return len(process.Family(harness)) == 2 }
-	require.Eventually(t, onlyTheBridge, dialtest.Patience, 50*time.Millisecond, "the hook has not given up")
+	c.RefuseAdaptersUntil("touch refused") // The bridge says so once the hook has given up.
 	c.StartHub()
 	c.AwaitWaiting("touch refused")
 	c.Dismiss(proceed, harnesstest.Escape)

@@ -10,11 +10,17 @@
 package dialtest
 
 import (
+	"bytes"
 	"context"
+	"io"
+	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/protocol"
@@ -49,15 +55,16 @@ func Start(t testing.TB) (*Rig, *Dial) {
 // New returns a rig with no hub yet. It has a scratch HOME and looks at no serial port.
 func New(t testing.TB) *Rig {
 	t.Helper()
-	folder := testenv.ShortDir(t)
+	folder, user := testenv.ShortDir(t), t.TempDir()
 	rig := &Rig{
 		t:      t,
 		Client: client.Client{Home: home.Dir(folder), Timeout: Patience},
-		Env:    []string{"AGENT_DIAL_HOME=" + folder, "AGENT_DIAL_PORT=none", "HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")},
+		Env:    []string{"AGENT_DIAL_HOME=" + folder, "AGENT_DIAL_PORT=none", "HOME=" + user, "PATH=" + os.Getenv("PATH")},
 	}
 	// This runs after the rig's processes have ended, for a hub that one of them started.
 	t.Cleanup(func() {
 		_ = rig.Client.Quit(context.Background()) // Usually there is none.
+		endStrays(t, folder, filepath.Dir(user))
 		if log, err := os.ReadFile(rig.Client.Home.Log()); err == nil && t.Failed() {
 			t.Logf("hub log:\n%s", log)
 		}
@@ -88,6 +95,24 @@ func (r *Rig) StartHub() {
 
 // KillHub ends the hub that StartHub ran, as a crash would.
 func (r *Rig) KillHub() { r.hub.Kill() }
+
+// RefuseAdaptersUntil stands in for a killed hub, and hangs up on each adapter, until one has sent this text.
+func (r *Rig) RefuseAdaptersUntil(text string) {
+	r.t.Helper()
+	socket := r.Client.Home.AdapterSocket()
+	require.NoError(r.t, os.Remove(socket))
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
+	require.NoError(r.t, err)
+	defer listener.Close()
+	require.NoError(r.t, listener.SetDeadline(time.Now().Add(Patience)))
+	for heard := []byte{}; !bytes.Contains(heard, []byte(text)); {
+		adapter, err := listener.Accept()
+		require.NoError(r.t, err, "no adapter sent %q", text)
+		_ = adapter.SetDeadline(time.Now().Add(100 * time.Millisecond))
+		heard, _ = io.ReadAll(adapter) // It ends at the deadline.
+		adapter.Close()
+	}
+}
 
 // HubLog returns what the hub that StartHub ran has logged.
 func (r *Rig) HubLog() string { return r.hub.Stderr.String() }

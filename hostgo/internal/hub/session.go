@@ -66,6 +66,11 @@ func (s *Session) PID() int { return s.process.PID }
 // Finished reports whether the session is only the last word of a script: it is idle, and has no process or connection.
 func (s *Session) Finished() bool { return !s.Working && !s.hasProcess && len(s.adapters) == 0 }
 
+// CutOff reports whether the session is on another host, and has lost the lasting connection by which it takes orders.
+func (s *Session) CutOff() bool {
+	return s.scope != nil && s.Can(protocol.CapPrompt) && len(s.adapters) == 0
+}
+
 func (h *Hub) hello(a *Adapter, m protocol.Hello) error {
 	if err := checkHello(m); err != nil {
 		return err
@@ -154,7 +159,7 @@ func (s *Session) expiry() time.Time {
 	if len(s.adapters) > 0 || s.process.PID != 0 || s.ttl == 0 {
 		return time.Time{}
 	}
-	if s.scope != nil && s.Can(protocol.CapPrompt) { // It had a lasting connection, whose bye a tunnel may have lost.
+	if s.CutOff() { // The tunnel may have lost its bye.
 		return s.heard.Add(min(s.ttl, scopeLinger))
 	}
 	if s.scope != nil && !s.scope.lost.IsZero() {

@@ -11,6 +11,9 @@ import (
 // stopping is the activity of a turn that the person has stopped, until it has ended.
 const stopping = "Stopping…"
 
+// NotStopped is what a person is told who tries to stop a session that is CutOff.
+const NotStopped = "Not stopped: its host is out of reach"
+
 // eventTime is when an event began, in Unix milliseconds. Hooks run side by side, so arrival order proves nothing.
 type eventTime int64
 
@@ -171,10 +174,16 @@ func (h *Hub) rest(s *Session, outcome protocol.Outcome) {
 	s.Working, s.Outcome, s.Activity, s.stoppedAt, s.Active = false, outcome, "", 0, h.nextSerial()
 }
 
-// Stop asks a session's harness to end its turn, which goes on until the harness says that it has. It reports false if
-// there is nothing more to stop: a stop that comes after its turn has ended must not wait for the next one.
+// CanStop reports whether there is a turn to stop, and a way to its harness. A stop that cannot be delivered now is not
+// kept for later, when another turn may run.
+func (s *Session) CanStop() bool {
+	return s.Working && !s.Stopping() && s.Can(protocol.CapStop) && !s.CutOff()
+}
+
+// Stop asks a session's harness to end its turn, which goes on until the harness says that it has. It reports false
+// unless the session CanStop.
 func (h *Hub) Stop(s *Session) bool {
-	if !s.Working || s.Stopping() || !s.Can(protocol.CapStop) {
+	if !s.CanStop() {
 		return false
 	}
 	s.Activity, s.stoppedAt, s.endedAt = stopping, h.began(0), h.began(0)

@@ -22,27 +22,32 @@ import (
 	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
-// desk is a hub process with a full roster, and a virtual dial on the first session's tile.
+// desk is a hub process with 160 working sessions, and a virtual dial on the first session's tile.
 type desk struct {
 	*dialtest.Rig
 	dial     *sim.Dial
 	sessions []*client.Conn
 }
 
-func sessionID(n int) string { return fmt.Sprintf("bench:%d", n%limits.Sessions) }
+// sessions is ten times what a dial shows.
+const sessions = 10 * limits.Sessions
+
+func sessionID(n int) string { return fmt.Sprintf("bench:%d", n%sessions) }
 
 func newDesk(b *testing.B) desk {
 	d := desk{Rig: dialtest.New(b), dial: sim.New(sim.Options{})}
 	b.Cleanup(d.dial.Close)
 	d.StartHub()
 	go d.dial.StayAttached(b.Context(), nil, d.Client.Attach)
-	for n := range limits.Sessions {
+	for n := range sessions {
 		conn, _, err := d.Client.Open(b.Context(), protocol.Hello{ID: sessionID(n), Name: sessionID(n)})
 		require.NoError(b, err)
 		b.Cleanup(func() { _ = conn.Close() })
 		d.sessions = append(d.sessions, conn)
+		d.report(b, n)
+		d.await(b, fmt.Sprint(n+1, " working"))
 	}
-	state := d.await(b, strconv.Itoa(limits.Sessions)+" sessions")
+	state := d.await(b, strconv.Itoa(sessions)+" sessions")
 	d.dial.Play(gesture.Right(), frontend.Seen{Look: state.Look, For: limits.Guard})
 	d.await(b, sessionID(0))
 	return d
@@ -67,7 +72,7 @@ func (d desk) await(b *testing.B, text string) frontend.State {
 // report sends event n from its session, and returns its text.
 func (d desk) report(b *testing.B, n int) string {
 	text := fmt.Sprintf("$ make step%d;", n)
-	require.NoError(b, d.sessions[n%limits.Sessions].Send(b.Context(), protocol.TurnStarted{ID: sessionID(n), Text: text}))
+	require.NoError(b, d.sessions[n%sessions].Send(b.Context(), protocol.TurnStarted{ID: sessionID(n), Text: text}))
 	return text
 }
 
@@ -85,21 +90,19 @@ func (d desk) residentMB(b *testing.B) float64 {
 
 func BenchmarkLatency(b *testing.B) {
 	d := newDesk(b)
-	for n := range limits.Sessions {
-		d.report(b, n)
-	}
 	var times []time.Duration
 	for round := 1; round <= 5000; round++ {
+		d.report(b, round) // Most sessions are not on the dial.
 		began := time.Now()
-		d.await(b, d.report(b, round*limits.Sessions))
+		d.await(b, d.report(b, (round+1)*sessions))
 		times = append(times, time.Since(began))
 	}
-	note("adapter message to scene, 16 sessions, median", percentile(times, 50), "ms")
-	within(b, "adapter message to scene, 16 sessions, p99", percentile(times, 99), 2, "ms")
+	note("adapter message to scene, 160 sessions, median", percentile(times, 50), "ms")
+	within(b, "adapter message to scene, 160 sessions, p99", percentile(times, 99), 2, "ms")
 }
 
 func BenchmarkHubMemory(b *testing.B) {
-	const events, batch, samples = 1_000_000, 160, 10
+	const events, batch, samples = 1_000_000, sessions, 10
 	d := newDesk(b)
 	var resident []float64
 	for n := 1; n <= events; n++ {

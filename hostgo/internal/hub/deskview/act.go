@@ -42,6 +42,8 @@ func (v *View) Do(d *Desk, m protocol.DeskDo) protocol.Message {
 		return protocol.DeskTurn{N: m.N, Prompt: s.Prompt, Answer: s.Answer, Failure: s.Failure}
 	case m.Act == protocol.DeskSeen:
 		v.hub.Seen(s)
+	case m.Act == protocol.DeskStop && s.CutOff():
+		done.Refusal = hub.NotStopped + "."
 	case m.Act == protocol.DeskStop:
 		if !s.Since.Equal(m.Since) || !v.hub.Stop(s) {
 			done.Refusal = refusedNoTurn

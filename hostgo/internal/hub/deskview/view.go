@@ -140,7 +140,7 @@ func (v *View) describe(s *session) protocol.DeskSession {
 	described := protocol.DeskSession{
 		ID: s.ID, Name: line(s.Name), Harness: s.Harness, Host: s.Host, Folder: s.Folder, Details: s.Details, Order: s.Order,
 		Working: s.Working, Outcome: s.Outcome, Since: s.Since, Ended: s.ended, Need: needs[s.Need()],
-		Requests: rows(s.Requests), Waits: rows(s.Waits), CanStop: s.Working && !s.Stopping() && s.Can(protocol.CapStop), CanPrompt: s.TakesPrompts(),
+		Requests: rows(s.Requests), Waits: rows(s.Waits), CanStop: s.CanStop(), CanPrompt: s.TakesPrompts(),
 	}
 	described.Title = line(s.Title)
 	switch {

@@ -178,6 +178,9 @@ func (v *View) stop(d *Dial, s *tile) {
 	if !v.hub.Stop(s.Session) {
 		v.send(d, v.state(s))
 	}
+	if s.CutOff() {
+		v.send(d, protocol.Toast{Text: hub.NotStopped})
+	}
 }
 
 // validIDs counts a refusal if any id is not valid.

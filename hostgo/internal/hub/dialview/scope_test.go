@@ -96,6 +96,20 @@ func TestTilesGoSoonAfterTheirTunnel(t *testing.T) {
 	require.Empty(t, w.Status().Sessions)
 }
 
+func TestAStopThatCannotReachItsHostIsRefusedAloud(t *testing.T) {
+	w, dial := start(t)
+	a, id := w.remote("box", protocol.Hello{ID: "claude:1", PID: 1})
+	a.say(protocol.TurnStarted{ID: a.id, Text: "$ make"}).leave()
+	dial.take()
+	dial.say(protocol.TurnStop{ID: id})
+	require.Contains(t, dial.take(), protocol.Toast{Text: "Not stopped: its host is out of reach"})
+	require.Equal(t, "$ make", w.shows(id).Activity)
+
+	a, _ = w.remote("box", protocol.Hello{ID: "claude:1", PID: 1})
+	dial.say(protocol.TurnStop{ID: id})
+	require.Equal(t, []protocol.Message{protocol.TurnStop{ID: a.id}}, a.take())
+}
+
 func TestAHostsClockMayBeWrong(t *testing.T) {
 	for _, behind := range []time.Duration{time.Hour, -time.Hour} {
 		w := newWorld(t)

@@ -30,6 +30,15 @@ func newCard(r *hub.Request) card {
 	return card{laidOut, laidOut.CRC(), glance(link.Preview, r.Line())}
 }
 
+// on returns the card as one dial can show it.
+func (c card) on(d *Dial) card {
+	if d.greeting.NeedsBasicCards() {
+		c.Card = c.Basic()
+		c.crc = c.CRC()
+	}
+	return c
+}
+
 // offers reports whether the card has a control for a decision. The request may take more than a dial can show.
 func (c card) offers(decision protocol.Decision) bool {
 	switch decision {
@@ -43,14 +52,19 @@ func (c card) offers(decision protocol.Decision) bool {
 	return c.Kind != protocol.KindTerminal
 }
 
-// header announces a session's oldest request.
+// header announces a session's oldest request. Sending it adds its card.
 func (v *View) header(s *tile) link.Header {
 	r := s.Requests[0]
-	c := v.cards[r]
 	return link.Header{
-		ID: s.ID, RequestID: r.ID, Kind: c.Kind, Text: c.preview, Size: len(c.Records), CRC: c.crc,
-		More: len(s.Requests) - 1 + len(s.Waits), Age: v.hub.Now().Sub(r.Opened).Milliseconds(),
+		ID: s.ID, RequestID: r.ID, More: len(s.Requests) - 1 + len(s.Waits), Age: v.hub.Now().Sub(r.Opened).Milliseconds(),
 	}
+}
+
+// withCard completes a header with its card as one dial can show it.
+func (v *View) withCard(h link.Header, d *Dial) link.Header {
+	c := v.cards[v.hub.Request(h.RequestID)].on(d)
+	h.Kind, h.Text, h.Size, h.CRC = c.Kind, c.preview, len(c.Records), c.crc
+	return h
 }
 
 // closeCard takes a request off the dials, and brings up its session's next.
@@ -88,7 +102,7 @@ func (v *View) choose(d *Dial, m link.Choice) {
 		}
 		return
 	}
-	c := v.cards[r]
+	c := v.cards[r].on(d)
 	if matches := handsBack || m.CRC == c.crc && c.offers(m.Decision); !matches || !v.hub.Decide(r, reply, by) {
 		v.hub.CountRefusal()
 		v.send(d, v.header(v.tiles[m.ID]), protocol.Toast{Text: toastGarbled})
@@ -113,7 +127,7 @@ func (v *View) sendCardPart(d *Dial, m link.CardGet) {
 	r := v.offeredTo(d, m.ID, m.RequestID)
 	if r == nil {
 		v.send(d, protocol.QuestionClose{ID: m.ID, RequestID: m.RequestID})
-	} else if part, ok := v.cards[r].Part(m); ok {
+	} else if part, ok := v.cards[r].on(d).Part(m); ok {
 		v.send(d, part)
 	} else {
 		v.hub.CountRefusal()

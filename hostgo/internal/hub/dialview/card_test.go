@@ -99,3 +99,31 @@ func TestAKeyIsMaskedInAWholeAnswerHoweverItIsSet(t *testing.T) {
 		assert.Contains(t, shown, "Keep it.")
 	}
 }
+
+func TestOlderFirmwareGetsCardsThatItCanRead(t *testing.T) {
+	w, current := start(t)
+	a := w.session("pi:a").ask("make", takingReplies, func(q *protocol.Question) { q.Reason = "To build" })
+	older, hello := w.plug(Socket{Trusted: true}), greeting()
+	hello.Firmware, hello.Linked = "0.1.0", true
+	older.take()
+	older.say(hello)
+	require.NotEmpty(t, only[protocol.QuestionClose](older.take()), "it would keep the header that came before its greeting")
+	w.pass(snapshotGap)
+	records := func(d *fakeDial) string {
+		d.take()
+		d.say(link.CardGet{ID: "pi:a", RequestID: d.headers["pi:a"].RequestID})
+		text := only[link.CardPart](d.take())[0].Text
+		require.Equal(t, link.Card{Records: text}.CRC(), d.headers["pi:a"].CRC)
+		return text
+	}
+	assert.Equal(t, records(older)+"R26:Agent says: “To build”K2:ts", records(current))
+	older.decide("pi:a", protocol.DecideAllow)
+	a.wantDecision("make", protocol.Allow)
+
+	a.ask("edit", func(q *protocol.Question) { q.Diff = "+one line\n" })
+	assert.Contains(t, records(older), "Update this dial")
+	older.decide("pi:a", protocol.DecideAllow)
+	require.Empty(t, a.take())
+	current.decide("pi:a", protocol.DecideAllow)
+	a.wantDecision("edit", protocol.Allow)
+}

@@ -193,6 +193,12 @@ func (v *View) validIDs(ids ...string) bool {
 }
 
 func (v *View) greeted(d *Dial, m link.Greeting) {
+	if m.NeedsBasicCards() && !d.greeting.NeedsBasicCards() {
+		for id, requestID := range d.offered { // These were announced before the dial had said what it is.
+			v.send(d, protocol.QuestionClose{ID: id, RequestID: requestID})
+			d.owesSnapshot = true
+		}
+	}
 	d.greeting = m
 	v.reserve(d, m.Reserved)
 	d.link.SetWindow(m.Window)

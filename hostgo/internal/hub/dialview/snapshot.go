@@ -29,19 +29,19 @@ func (v *View) send(d *Dial, messages ...protocol.Message) {
 		if d.behind {
 			return
 		}
-		switch m := m.(type) {
+		switch news := m.(type) {
 		case link.Header:
-			d.offered[m.ID] = m.RequestID
+			d.offered[news.ID], m = news.RequestID, v.withCard(news, d)
 			v.confirmSoon(d)
 		case link.Waiting:
-			delete(d.offered, m.ID)
+			delete(d.offered, news.ID)
 			v.confirmSoon(d)
 		case link.Overview:
-			if m.HiddenWaiting > 0 {
+			if news.HiddenWaiting > 0 {
 				v.confirmSoon(d)
 			}
 		case link.AgentGone:
-			delete(d.offered, m.ID)
+			delete(d.offered, news.ID)
 		}
 		if !d.link.Send(m) {
 			d.behind, d.owesWelcome, d.owesSnapshot, d.quietUntil = true, true, true, v.hub.Now().Add(snapshotGap)

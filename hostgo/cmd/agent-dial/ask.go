@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +52,7 @@ func (h *heldHelp) Set(string) error {
 func (f *askFlags) checkArgs(cmd *cobra.Command, args []string) error {
 	switch {
 	case !f.help.given:
-		return cobra.MinimumNArgs(1)(cmd, args)
+		return argCount(1, math.MaxInt)(cmd, args)
 	case len(args) > 0 || f.approve:
 		return errors.New("nothing was asked, as -h and --help stand alone; quote the whole command, or put -- before it")
 	}

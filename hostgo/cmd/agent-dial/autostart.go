@@ -21,7 +21,7 @@ With no argument, print on or off. Run it again after updating agent-dial.`,
 		Example: `  agent-dial autostart on
   agent-dial autostart off`,
 		ValidArgs: []string{"on", "off"},
-		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		Args:      cobra.MatchAll(argCount(0, 1), cobra.OnlyValidArgs),
 		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, args []string) error {
 			switch {
 			case len(args) == 0:

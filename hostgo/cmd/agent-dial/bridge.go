@@ -11,7 +11,7 @@ func newBridgeCommand() *cobra.Command {
 The plugin starts it, and "agent-dial install" sets that up.`,
 		Example: "  agent-dial bridge pi",
 		Hidden:  true,
-		Args:    cobra.ExactArgs(1),
+		Args:    argCount(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return usageErrorf("%q is not a harness with a plugin", args[0])
 		},

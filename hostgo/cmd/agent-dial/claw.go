@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strings"
 	"unicode"
@@ -67,7 +68,7 @@ func newClawCommand() *cobra.Command {
 		root.AddCommand(sub)
 		return sub
 	}
-	add("ask TEXT", "Stream one answer to stdout; a TEXT of - is read from stdin", console.ask).Args = cobra.MinimumNArgs(1)
+	add("ask TEXT", "Stream one answer to stdout; a TEXT of - is read from stdin", console.ask).Args = argCount(1, math.MaxInt)
 	for _, known := range clawCommands {
 		add(known.use, known.short, func(cmd *cobra.Command, args []string) error {
 			return console.command(cmd.Context(), append([]string{cmd.Name()}, args...))

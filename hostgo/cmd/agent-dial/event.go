@@ -33,7 +33,7 @@ func newEventCommand() *cobra.Command {
   agent-dial event turn.started "Linking" --progress 80
   make && agent-dial event summary "Built" || agent-dial event turn.error "Build failed"
   agent-dial event bye`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: argCount(1, 2),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveNoFileComp

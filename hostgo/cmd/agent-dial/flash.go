@@ -17,7 +17,7 @@ func newFlashCommand() *cobra.Command {
 A release has an image for each board in its firmware folder. Settings, pairings and files stay. Other firmware is
 backed up first, and you are asked.`,
 		Example: "  agent-dial flash firmware/agent-dial-stopwatch.bin",
-		Args:    cobra.ExactArgs(1),
+		Args:    argCount(1, 1),
 		RunE:    withFile((*board.Host).Flash),
 	}
 }
@@ -27,7 +27,7 @@ func newRestoreCommand() *cobra.Command {
 		Use:     "restore BACKUP",
 		Short:   "Write a backup that flash made back to the board",
 		Example: "  agent-dial restore ~/.agent-dial/backups/flash-2027-01-01-120000-3f2a9c0d51be.bin",
-		Args:    cobra.ExactArgs(1),
+		Args:    argCount(1, 1),
 		RunE:    withFile((*board.Host).Restore),
 	}
 }

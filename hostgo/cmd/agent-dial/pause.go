@@ -28,7 +28,7 @@ func newPauseCommand() *cobra.Command {
 		Long:  "Free the serial port for a while. It is closed when this returns, and a hub that starts later waits too.",
 		Example: `  agent-dial pause 120
   agent-dial pause 1h`,
-		Args:              cobra.ExactArgs(1),
+		Args:              argCount(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var length span

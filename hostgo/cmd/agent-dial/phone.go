@@ -50,7 +50,7 @@ has the tunnel's, and can also wake the phone.`,
 	cmd.AddCommand(&cobra.Command{
 		Use: "list", Short: "List the paired phones and browsers", Args: cobra.NoArgs, RunE: inHome(listDevices),
 	}, &cobra.Command{
-		Use: "revoke NAME", Short: "Unpair a phone or browser, at once", Args: cobra.ExactArgs(1),
+		Use: "revoke NAME", Short: "Unpair a phone or browser, at once", Args: argCount(1, 1),
 		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, args []string) error {
 			return service.Apply(cmd.Context(), dir, service.Command{Act: service.Revoke, Name: args[0]})
 		}),

@@ -17,7 +17,7 @@ func newRawCommand() *cobra.Command {
 		Short:             "Send one toast to the dials",
 		Long:              "Send one toast to the dials. The hub relays nothing else, so no program can press Allow through it.",
 		Example:           "  agent-dial raw " + rawExample,
-		Args:              cobra.ExactArgs(1),
+		Args:              argCount(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			toast, err := protocol.Vocabulary{protocol.Toast{}}.Decode([]byte(args[0]))

@@ -69,6 +69,20 @@ func usageErrorf(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
 
+// argCount is cobra.RangeArgs with an error that shows what would work.
+func argCount(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		usage := cmd.Parent().CommandPath() + " " + cmd.Use
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("an argument is missing; it takes: %s", usage)
+		case len(args) > most:
+			return fmt.Errorf("%q is an argument too many; put quotes around one with spaces. It takes: %s", args[most], usage)
+		}
+		return nil
+	}
+}
+
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "agent-dial",

@@ -21,7 +21,7 @@ func newShareCommand() *cobra.Command {
 reach the dial and nothing else. Their tiles start with NAME. With no NAME, list the shares.`,
 		Example: `  docker run -v "$(agent-dial share box)":/run/agent-dial -e AGENT_DIAL_SOCKET=/run/agent-dial/hub.sock IMAGE
   agent-dial share --remove box`,
-		Args: cobra.MaximumNArgs(1),
+		Args: argCount(0, 1),
 		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, args []string) error {
 			switch {
 			case len(args) == 0 && !remove:

@@ -138,7 +138,7 @@ func newPushCommand() *cobra.Command {
 		Short:   "Copy a file to the dial",
 		Long:    "Copy a file to the dial: to a path or into a folder there, /root by default. It arrives whole or not at all.",
 		Example: "  agent-dial push init.sh\n  agent-dial push blink.lua /sd/scripts/",
-		Args:    cobra.RangeArgs(1, 2),
+		Args:    argCount(1, 2),
 	}, func(cmd *cobra.Command, args []string, link shell.Link) error {
 		if info, err := os.Stat(args[0]); err == nil && (info.IsDir() || info.Size() > largestPush) {
 			return fmt.Errorf("%s is not one file of under 2 GB", args[0])
@@ -157,7 +157,7 @@ func newPullCommand() *cobra.Command {
 		Short:   "Copy a file from the dial",
 		Long:    "Copy a file from the dial: to a path, into a folder, or with - to stdout. It arrives whole or not at all.",
 		Example: "  agent-dial pull log.txt\n  agent-dial pull /sd/data.csv backups/",
-		Args:    cobra.RangeArgs(1, 2),
+		Args:    argCount(1, 2),
 	}, func(cmd *cobra.Command, args []string, link shell.Link) error {
 		content, err := shell.Pull(cmd.Context(), link, args[0])
 		if err != nil {

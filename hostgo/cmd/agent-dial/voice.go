@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -29,7 +30,7 @@ func newVoiceCommand() *cobra.Command {
 	use := &cobra.Command{
 		Use:   "use COMMAND [ARGUMENT...]",
 		Short: "Store a command that prints the words in {wav}, spoken in {lang}",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  argCount(1, math.MaxInt),
 		RunE:  inHome(useTranscriber),
 	}
 	use.Flags().SetInterspersed(false)

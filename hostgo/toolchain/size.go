@@ -49,7 +49,7 @@ func judgeRAM(report []byte, radio bool) (string, error) {
 	}
 	used := 0
 	for _, memory := range size.Layout {
-		if memory.Name == "DIRAM" || memory.Name == "IRAM" {
+		if memory.Name == "DIRAM" || memory.Name == "IRAM" || memory.Name == "RTC SLOW" {
 			used += memory.Used
 		}
 	}

@@ -13,7 +13,7 @@ func sizeReport(ram int) []byte {
 		{"name": "Flash Code", "total": 0, "used": 824294, "parts": {".text": {"size": 824294}}},
 		{"name": "DIRAM", "total": 341760, "used": %d},
 		{"name": "IRAM", "total": 16384, "used": 16384},
-		{"name": "RTC SLOW", "total": 8192, "used": 32}]}`, ram-16384)
+		{"name": "RTC SLOW", "total": 8192, "used": 7713}]}`, ram-16384-7713)
 }
 
 func TestSizeFailsPastTheBudget(t *testing.T) {

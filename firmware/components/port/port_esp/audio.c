@@ -1,13 +1,14 @@
 // The audio task, which plays cues, plays tones or records, one at a time.
 #include "board.h"
+#include "esp_attr.h"
 #include "freertos/FreeRTOS.h"
 #include "freertos/stream_buffer.h"
 #include "internal.h"
 
 #define BLOCK_SAMPLES (LIMIT_PCM_FRAME_BYTES / sizeof(int16_t))
 
-// A quarter of a second, which outlasts a frame that repaints the whole panel.
-#define QUEUED_BLOCKS 8
+// 240 ms, which outlasts a frame that repaints the whole panel.
+#define QUEUE_BYTES (LIMIT_PCM_RATE_HZ * sizeof(int16_t) * 240 / 1000)
 
 #define FAILED_MICROPHONE_REST_MS 20
 #define FAILED_SPEAKER_REST_MS 100
@@ -18,9 +19,7 @@
 // Cues are notification bits, so any number of them wait in no space at all.
 enum { WAKE_DONE = 1, WAKE_QUESTION = 2 };
 
-// The dial task makes the queue when a recording starts, and frees it once the audio task has let go of it.
-static _Atomic(StreamBufferHandle_t) recorded;
-static _Atomic bool recording;
+static StreamBufferHandle_t recorded;
 static _Atomic bool wanted;
 static _Atomic uint32_t pitch;
 
@@ -36,14 +35,12 @@ static uint32_t record(void) {
     uint32_t cues = 0;
     size_t dropped = 0;
     board_listen(true);
-    recording = true;
     while (wanted) {
         size_t size = board_read_microphone(block, BLOCK_SAMPLES) * sizeof *block;
         dropped += size - xStreamBufferSend(recorded, block, size, 0);
         task_wake(TASK_DIAL, 0);
         cues |= task_sleep(size == 0 ? FAILED_MICROPHONE_REST_MS : 0);
     }
-    recording = false;
     board_listen(false);
     if (dropped > 0) {
         logs_printf("AD_MIC dropped=%zu", dropped / sizeof *block);
@@ -76,21 +73,18 @@ static void run_audio(void) {
     }
 }
 
+// The queue lies in the RTC's slow memory, whose 8 KB are no part of the heap. FreeRTOS leaves one byte of it empty.
 void audio_start(void) {
+    static RTC_NOINIT_ATTR uint8_t bytes[QUEUE_BYTES + 1];
+    static StaticStreamBuffer_t queue;
+    recorded = xStreamBufferCreateStatic(sizeof bytes, 1, bytes, &queue);
     task_start(TASK_AUDIO, run_audio);
 }
 
 void audio_deliver(app_t *app) {
-    if (recorded == NULL) {
-        return;
-    }
     int16_t block[BLOCK_SAMPLES];
-    for (int i = 0; i < QUEUED_BLOCKS && !xStreamBufferIsEmpty(recorded); i++) {
+    for (size_t at = 0; at < QUEUE_BYTES && !xStreamBufferIsEmpty(recorded); at += sizeof block) {
         app_audio(app, block, xStreamBufferReceive(recorded, block, sizeof block, 0) / sizeof *block);
-    }
-    if (!wanted && !recording) {
-        vStreamBufferDelete(recorded);
-        recorded = NULL;
     }
 }
 
@@ -107,12 +101,6 @@ void audio_tone(void *context, uint16_t hz) {
 
 void audio_listen(void *context, bool on) {
     (void)context;
-    if (on && recorded == NULL) {
-        recorded = xStreamBufferCreate(QUEUED_BLOCKS * LIMIT_PCM_FRAME_BYTES, 1);
-    }
-    if (on && recorded == NULL) {
-        logs_printf("AD_MIC failed: no memory for a recording");
-    }
-    wanted = on && recorded != NULL;
+    wanted = on;
     task_wake(TASK_AUDIO, 0);
 }

@@ -19,7 +19,7 @@
 
 // The heap that the network may still ask for, by docs/contributing/firmware.md.
 #define START_BYTES ((size_t)64 * 1024)
-#define PEAK_BYTES ((size_t)96 * 1024)
+#define PEAK_BYTES ((size_t)96 * 1024 + EXCHANGE_SOUND_BYTES)
 #define CONNECTION_BYTES ((size_t)8 * 1024) // of the peak, which an open connection already holds
 
 static const app_port_t *port;

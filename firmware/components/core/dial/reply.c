@@ -32,11 +32,15 @@ static bool takes_words(const dial_t *dial) {
     return takes && dial->card.size <= words_offset(dial->card.place.question);
 }
 
+// Only the hub that holds a request can transcribe a reply to it.
+static bool can_transcribe(const dial_t *dial, uint8_t source) {
+    return (source == DIAL_SOURCE_USB || dial->sources[source].takes_sound) && !dial->sources[source].no_voice;
+}
+
 bool dial_card_has_option(const dial_t *dial, uint8_t option) {
     switch (option) {
     case DIAL_OPTION_SPEAK:
-        return takes_words(dial) && dial_focused(dial)->source == DIAL_SOURCE_USB &&
-               !dial->sources[DIAL_SOURCE_USB].no_voice;
+        return takes_words(dial) && can_transcribe(dial, dial_focused(dial)->source);
     case DIAL_OPTION_TYPE:
         return takes_words(dial) && dial->device.form == DIAL_FORM_KEYBOARD;
     default:

@@ -40,6 +40,9 @@ static bool has_listener(const dial_t *dial, int hub) {
 static const char *refusal_to_record(const dial_t *dial, bool routed) {
     const dial_session_t *session = dial_focused(dial);
     int hub = voice_find_hub(dial, routed ? NULL : session);
+    if (hub == DIAL_NONE && !routed && session != NULL && session->source == DIAL_SOURCE_RESIDENT) {
+        return "Speaking to claw needs a hub on USB";
+    }
     if (hub == DIAL_NONE) {
         return has_wifi_client(dial) ? "Voice needs a hub, or the USB cable" : "Not connected";
     }

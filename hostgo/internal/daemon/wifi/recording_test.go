@@ -37,9 +37,7 @@ func (l *listener) Message(m protocol.Message) {
 }
 
 func (l *listener) Audio(pcm []byte) {
-	for ; len(pcm) > 0; pcm = pcm[2:] {
-		l.heard = append(l.heard, int16(binary.LittleEndian.Uint16(pcm)))
-	}
+	l.heard = append(l.heard, samplesOf(pcm)...)
 	if l.types[len(l.types)-1] != "sound" {
 		l.types = append(l.types, "sound")
 	}
@@ -66,8 +64,8 @@ func startRecording(t *testing.T) *listener {
 	return l
 }
 
-// speech has a pitch, two higher resonances and four syllables a second.
-func speech(count int) []int16 {
+// voiced has a pitch, two higher resonances and four syllables a second.
+func voiced(count int) []int16 {
 	samples := make([]int16, count)
 	for i := range samples {
 		wave := func(hz float64) float64 { return math.Sin(2 * math.Pi * hz * float64(i) / limits.PCMRateHz) }
@@ -76,8 +74,26 @@ func speech(count int) []int16 {
 	return samples
 }
 
+func samplesOf(pcm []byte) (samples []int16) {
+	for ; len(pcm) > 0; pcm = pcm[2:] {
+		samples = append(samples, int16(binary.LittleEndian.Uint16(pcm)))
+	}
+	return samples
+}
+
+// signalToNoise is in dB.
+func signalToNoise(t *testing.T, spoken, heard []int16) float64 {
+	t.Helper()
+	require.Len(t, heard, len(spoken))
+	var signal, noise float64
+	for i, sample := range spoken {
+		signal, noise = signal+math.Pow(float64(sample), 2), noise+math.Pow(float64(sample)-float64(heard[i]), 2)
+	}
+	return 10 * math.Log10(signal/noise)
+}
+
 func TestARecordingReachesAHubOnWiFi(t *testing.T) {
-	l, spoken := startRecording(t), speech(333*100)
+	l, spoken := startRecording(t), voiced(333*100)
 	for at := 0; at < len(spoken); at += 333 {
 		l.Dial.Audio(spoken[at:][:333])
 		if at%7 == 0 {
@@ -87,12 +103,7 @@ func TestARecordingReachesAHubOnWiFi(t *testing.T) {
 	l.Play(gesture.Enter())
 	l.poll()
 	require.Equal(t, []string{"voice.begin", "sound", "voice.end"}, l.types)
-	require.Len(t, l.heard, len(spoken))
-	var signal, noise float64
-	for i, sample := range spoken {
-		signal, noise = signal+math.Pow(float64(sample), 2), noise+math.Pow(float64(sample)-float64(l.heard[i]), 2)
-	}
-	assert.Greater(t, 10*math.Log10(signal/noise), 25.0, "signal to noise, in dB")
+	assert.Greater(t, signalToNoise(t, spoken, l.heard), 25.0)
 
 	other := l.hub(tokenB)
 	other.say(welcome, promptable, link.VoiceTranscript{ID: "pi:a", Text: "Not mine", Preview: true})
@@ -108,14 +119,14 @@ func TestSoundEndsAPoll(t *testing.T) {
 	l.poll()
 	call := l.begin(l.token, l.request(limits.ExchangeWait))
 	require.Positive(t, l.Timeout(call))
-	l.Dial.Audio(speech(limits.PCMRateHz / 10))
+	l.Dial.Audio(voiced(limits.PCMRateHz / 10))
 	assert.Zero(t, l.Timeout(call))
 }
 
 func TestPartOfARecordingIsNeverTranscribed(t *testing.T) {
 	stalled := startRecording(t)
 	for range 10 {
-		stalled.Dial.Audio(speech(limits.PCMRateHz / 10))
+		stalled.Dial.Audio(voiced(limits.PCMRateHz / 10))
 	}
 	stalled.poll()
 	assert.Equal(t, []string{"voice.begin", "voice.abort"}, stalled.types)
@@ -124,9 +135,9 @@ func TestPartOfARecordingIsNeverTranscribed(t *testing.T) {
 
 	lossy := startRecording(t)
 	lossy.poll()
-	lossy.Dial.Audio(speech(1000))
+	lossy.Dial.Audio(voiced(1000))
 	lossy.post(lossy.token, lossy.request(0)) // This reply never arrives.
-	lossy.Dial.Audio(speech(1000))
+	lossy.Dial.Audio(voiced(1000))
 	lossy.poll()
 	assert.Equal(t, []string{"voice.begin", "voice.abort"}, lossy.types)
 }

@@ -66,7 +66,7 @@ func (w *WiFiDial) start() {
 	w.Proxy.LeadTo(listener.Addr().String())
 	w.radio = listener.Radio
 	w.radio.Port = w.Proxy.Address.Port()
-	virtual := sim.New(sim.Options{Port: machine.Options{Flash: w.flash, Radio: &w.radio}})
+	virtual := sim.New(sim.Options{Port: machine.Options{Flash: w.flash, Radio: &w.radio}, LiveMic: true})
 	usb, toUSB := io.Pipe()
 	w.cable.mu.Lock()
 	w.virtual, w.cable.firmware = virtual, toUSB
@@ -89,6 +89,9 @@ func (w *WiFiDial) State() frontend.State {
 	state, _ := w.virtual.Watch()
 	return state
 }
+
+// Hear adds samples to the recording. The microphone hears nothing else.
+func (w *WiFiDial) Hear(samples []int16) { w.virtual.Hear(samples) }
 
 // Inject makes gestures through the diagnostics, as a program on the cable could.
 func (w *WiFiDial) Inject(gestures ...gesture.Gesture) { w.inject(slices.Concat(gestures...)) }

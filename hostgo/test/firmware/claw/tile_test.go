@@ -36,6 +36,8 @@ func TestTheTileComesWithAKeyAndOutlastsTheHub(t *testing.T) {
 		rig.Ask("Hello")
 		time.Sleep(2 * limits.HubSilence)
 		requireShows(t, rig, "Line one. Line two.")
+		rig.Play(gesture.Enter())
+		requireShows(t, rig, "needs a hub on USB")
 
 		failure := rig.Ask("Again").Failure
 		time.Sleep(2 * limits.Toast)

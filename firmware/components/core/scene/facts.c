@@ -118,7 +118,9 @@ phrase_t fact_verb(canvas_t *canvas, const dial_session_t *session) {
     if (session->details.progress.known) {
         return phrase_number("", session->details.progress.value, "% ·");
     }
-    return phrase_of(verbs[elapsed / FACT_VERB_MS % (sizeof verbs / sizeof verbs[0])]);
+    // On a compact panel a new verb would be a twentieth of the pixels, so the first one stays.
+    uint32_t turns = canvas->dial->device.form == DIAL_FORM_ROUND ? elapsed / FACT_VERB_MS : 0;
+    return phrase_of(verbs[turns % (sizeof verbs / sizeof verbs[0])]);
 }
 
 static phrase_t two_units(uint32_t whole, const char *unit, uint32_t part, const char *part_unit) {

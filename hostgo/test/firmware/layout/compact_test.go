@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -149,4 +150,13 @@ func TestTheLongestDraftShowsItsEnd(t *testing.T) {
 		require.True(t, dial.Scene().Shows("END"), dial.Scene())
 		requireApart(t, look(t, dial))
 	}
+}
+
+func TestOnlyTheTimeChangesOnAWorkingCompactTile(t *testing.T) {
+	dial := devicetest.ConnectedAs(t, scene.Cardputer)
+	dial.Send(link.Agent{ID: session, Name: "api"}, link.AgentState{ID: session, Working: true})
+	dial.Choose("Open")
+	verb := line(t, dial.Scene(), "Working…")
+	dial.Advance(7 * time.Second)
+	assert.Equal(t, verb, line(t, dial.Scene(), "Working…"))
 }

@@ -44,6 +44,8 @@ func judgeHealth(line board.HealthLine) finding {
 		f.verdict = notice
 	case line.Topic == "SELFTEST" && first == "none":
 		return finding{notice, subject, "not run yet; it is in the dial's Settings"}
+	case line.Text == "microsd failed: no card answered":
+		return finding{notice, subject, "no microSD card answered; the dial needs none"}
 	case strings.Contains(line.Text, " failed"):
 		f.verdict = fault
 	case strings.Contains(line.Text, "reset=panic"), strings.Contains(line.Text, "reset=brownout"):

@@ -13,16 +13,17 @@ import (
 
 func TestDoctorJudgesABoardsHealth(t *testing.T) {
 	for line, want := range map[string]string{
-		"HARDWARE panel ok":                     fine,
-		"HARDWARE touch failed: no answer":      fault,
-		"HARDWARE m5stack-sticks3 reset=panic":  notice,
-		"SELFTEST speaker failed":               fault,
-		"SELFTEST wifi skipped":                 notice,
-		"SELFTEST none":                         notice,
-		"WIFI failed: ESP_ERR_NO_MEM":           fault,
-		"WIFI refused reason=15":                notice,
-		"WIFI joined reason=0":                  fine,
-		"HEAP internal free=270000 least=25000": fine,
+		"HARDWARE panel ok":                         fine,
+		"HARDWARE touch failed: no answer":          fault,
+		"HARDWARE m5stack-sticks3 reset=panic":      notice,
+		"HARDWARE microsd failed: no card answered": notice,
+		"SELFTEST speaker failed":                   fault,
+		"SELFTEST wifi skipped":                     notice,
+		"SELFTEST none":                             notice,
+		"WIFI failed: ESP_ERR_NO_MEM":               fault,
+		"WIFI refused reason=15":                    notice,
+		"WIFI joined reason=0":                      fine,
+		"HEAP internal free=270000 least=25000":     fine,
 	} {
 		topic, text, _ := strings.Cut(line, " ")
 		assert.Equal(t, want, judgeHealth(board.HealthLine{Topic: topic, Text: text}).verdict, line)

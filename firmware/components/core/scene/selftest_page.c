@@ -3,6 +3,8 @@
 #include "phrase.h"
 #include "screens.h"
 
+#define REPORT_COMMAND "agent-dial doctor --board"
+
 // Where each piece goes on one kind of panel.
 typedef struct {
     bool round;
@@ -35,14 +37,17 @@ static const char *instruction(const dial_t *dial, const layout_t *layout) {
     case SELFTEST_TOUCH:
         return "Tap the orange dot.";
     case SELFTEST_BUTTONS:
+        if (dial->device.form == DIAL_FORM_KEYBOARD) {
+            return "Move the ring to the blue button with the right arrow key, then press Enter.";
+        }
         if (!layout->round) {
-            return "Move to 1 and press it. Then do the same with 2.";
+            return "Move the ring to the blue button with B, on the side, then press A.";
         }
         return dial->selftest.progress == 0 ? "Click the left pusher." : "Click the right pusher.";
     case SELFTEST_SPEAKER:
         return "Do you hear beeps?";
     case SELFTEST_MICROPHONE:
-        return "Speak. Does the bar follow your voice? Nothing is kept or sent.";
+        return "Speak. Does the bar follow your voice? Nothing is kept.";
     case SELFTEST_BATTERY:
         if (dial->device.battery < 0) {
             return "There is no reading from the battery.";
@@ -59,8 +64,9 @@ static void draw_edge_marks(canvas_t *canvas, const layout_t *layout) {
     int height = layout->round ? DIAL_HEIGHT : DIAL_COMPACT_HEIGHT;
     int inset = layout->round ? 3 : 0;
     int thick = layout->round ? 4 : 2;
-    draw_box(canvas, (rect_t){width / 2 - 15, inset, 30, thick}, 0, COLOR_WHITE);
-    draw_box(canvas, (rect_t){width / 2 - 15, height - inset - thick, 30, thick}, 0, COLOR_WHITE);
+    int x = (layout->round ? width / 2 : width * 7 / 8) - 15; // clear of the ring on a compact panel's buttons
+    draw_box(canvas, (rect_t){x, inset, 30, thick}, 0, COLOR_WHITE);
+    draw_box(canvas, (rect_t){x, height - inset - thick, 30, thick}, 0, COLOR_WHITE);
     draw_box(canvas, (rect_t){inset, height / 2 - 15, thick, 30}, 0, COLOR_WHITE);
     draw_box(canvas, (rect_t){width - inset - thick, height / 2 - 15, thick, 30}, 0, COLOR_WHITE);
 }
@@ -73,9 +79,10 @@ static void draw_colors(canvas_t *canvas, rect_t rect) {
 }
 
 static void draw_meter(canvas_t *canvas, rect_t rect, int percent) {
-    draw_box(canvas, rect, ROUND, COLOR_TRACK);
-    rect.w = rect.h + (rect.w - rect.h) * percent / 100;
-    draw_box(canvas, rect, ROUND, COLOR_PRIMARY);
+    const int radius = 4;
+    draw_box(canvas, rect, radius, COLOR_TRACK);
+    rect.w = 2 * radius + (rect.w - 2 * radius) * percent / 100;
+    draw_box(canvas, rect, radius, COLOR_PRIMARY);
 }
 
 // They lie towards the four edges, where a touch panel is most often off.
@@ -155,10 +162,11 @@ static void draw_results(canvas_t *canvas, const layout_t *layout) {
     }
     text_style_t style = {layout->round ? FONT_SMALL : FONT_LABEL, TEXT_PLAIN,    COLOR_MUTED,
                           layout->middle - layout->width / 2,      layout->width, true};
-    text_draw_cut(
-        canvas,
-        span_of(layout->round ? "For a report, run\nagent-dial doctor --board" : "Report: agent-dial doctor --board"),
-        &style, y + 8, 2);
+    if (layout->round) {
+        text_draw_cut(canvas, span_of("For a report, run"), &style, y + 8, 1);
+        y += scene_faces[style.font].height;
+    }
+    text_draw_cut(canvas, span_of(layout->round ? REPORT_COMMAND : "Report: " REPORT_COMMAND), &style, y + 8, 1);
 }
 
 void screen_selftest(canvas_t *canvas) {

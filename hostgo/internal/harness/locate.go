@@ -11,7 +11,7 @@ import (
 
 // Locate returns where a session in a folder is: on which branch, and at which terminal.
 func Locate(folder string) protocol.Details {
-	return protocol.Details{Branch: Branch(folder), Terminal: terminal()}
+	return protocol.Details{Branch: Branch(folder), Terminal: protocol.TerminalOf(os.Getenv)}
 }
 
 // Branch returns the Git branch that is checked out at a folder, or else its short commit. It is empty outside a
@@ -56,32 +56,4 @@ func shortFile(path string) string {
 	defer file.Close()
 	data, _ := io.ReadAll(io.LimitReader(file, 1024))
 	return strings.TrimSpace(string(data))
-}
-
-// windowVariables names, for each terminal program, the variable with its id for a window, tab or pane, and
-// the one with its control socket.
-var windowVariables = [...]struct{ program, variable, socket string }{
-	{"WezTerm", "WEZTERM_PANE", "WEZTERM_UNIX_SOCKET"},
-	{"kitty", "KITTY_WINDOW_ID", "KITTY_LISTEN_ON"},
-	{"iTerm.app", "ITERM_SESSION_ID", ""},
-	{"Apple_Terminal", "TERM_SESSION_ID", ""},
-	{"vscode", "VSCODE_IPC_HOOK_CLI", ""},
-}
-
-func terminal() protocol.Terminal {
-	t := protocol.Terminal{Program: os.Getenv("TERM_PROGRAM")}
-	if os.Getenv("TERM") == "xterm-kitty" {
-		t.Program = "kitty" // It sets no TERM_PROGRAM, so any is that of the terminal that started it.
-	}
-	// Inside tmux, a window id is that of whichever terminal started the server.
-	if socket, _, inTmux := strings.Cut(os.Getenv("TMUX"), ","); inTmux {
-		t.TmuxSocket, t.TmuxPane = socket, os.Getenv("TMUX_PANE")
-		return t
-	}
-	for _, known := range windowVariables {
-		if known.program == t.Program {
-			t.Window, t.Socket = os.Getenv(known.variable), os.Getenv(known.socket)
-		}
-	}
-	return t
 }

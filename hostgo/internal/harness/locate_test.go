@@ -51,7 +51,7 @@ func TestTerminal(t *testing.T) {
 			name, value, _ := strings.Cut(entry, "=")
 			t.Setenv(name, value)
 		}
-		assert.Equal(t, want, terminal(), environment)
+		assert.Equal(t, want, Locate("").Terminal, environment)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"agentdial/hostgo/internal/hub"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/sys/process"
 )
 
 // timeout leaves room for macOS to ask whether we may control another program.
@@ -58,7 +59,8 @@ func (p Place) programName() string {
 	return cmp.Or(names[p.Program], p.Program, "a terminal")
 }
 
-// raisePane selects the pane. If no client shows its tmux session, the client that was used last switches to it.
+// raisePane selects the pane, and raises the window of the client that shows it. If no client shows its tmux session,
+// the one that was used last switches to it.
 func (p Place) raisePane(ctx context.Context) string {
 	tmux := func(args ...string) (string, error) {
 		return run(ctx, nil, "tmux", append([]string{"-S", p.TmuxSocket}, args...)...)
@@ -77,6 +79,12 @@ func (p Place) raisePane(ctx context.Context) string {
 		if _, err := tmux("switch-client", "-t", p.TmuxPane); err != nil {
 			return "It is in tmux " + window + ", which is detached"
 		}
+	}
+	found, _ = tmux("display-message", "-p", "-t", p.TmuxPane, "#{client_pid}")
+	pid, _ := strconv.Atoi(found) // Without one, no terminal is found.
+	// This place has no folder, since VS Code might open a new window for that, with no tmux in it.
+	if client := (Place{Terminal: protocol.TerminalOf(process.Environment(pid)), PID: pid}); client.raiseWindow(ctx) == nil {
+		window += ", in " + client.programName()
 	}
 	return "Opened in tmux " + window
 }

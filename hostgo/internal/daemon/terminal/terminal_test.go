@@ -19,6 +19,7 @@ import (
 
 func TestRealTmuxShowsThePane(t *testing.T) {
 	program, socket := testenv.NeedProgram(t, "tmux"), filepath.Join(testenv.ShortDir(t), "tmux")
+	standIns, lastCall := writeStandIns(t, "wezterm")
 	t.Setenv("TMUX", "")
 	t.Setenv("TERM", "xterm")
 	tmux := func(args ...string) string {
@@ -35,6 +36,7 @@ func TestRealTmuxShowsThePane(t *testing.T) {
 	require.Equal(t, "It is in tmux work:3, which is detached", place.Raise(t.Context()))
 
 	client := exec.Command(program, "-S", socket, "attach", "-t", "mail")
+	client.Env = append(os.Environ(), "TERM_PROGRAM=WezTerm", "WEZTERM_PANE=7", "WEZTERM_UNIX_SOCKET=/w")
 	screen, err := pty.Start(client)
 	require.NoError(t, err)
 	t.Cleanup(func() { _, _, _ = client.Process.Kill(), client.Wait(), screen.Close() })
@@ -46,8 +48,10 @@ func TestRealTmuxShowsThePane(t *testing.T) {
 	require.Equal(t, "It is on build, in /srv", remote.Raise(t.Context()))
 	require.NotEqual(t, pane, shown())
 
+	t.Setenv("PATH", standIns+":"+os.Getenv("PATH"))
 	for range 2 { // The client is first in another session, and then in another window.
-		require.Equal(t, "Opened in tmux work:3", place.Raise(t.Context()))
+		require.Equal(t, "Opened in tmux work:3, in WezTerm", place.Raise(t.Context()))
+		require.Equal(t, "/w wezterm cli --no-auto-start activate-pane --pane-id 7", lastCall())
 		require.Equal(t, pane, shown())
 		tmux("select-window", "-t", "work:0")
 	}
@@ -55,16 +59,25 @@ func TestRealTmuxShowsThePane(t *testing.T) {
 	require.Equal(t, "It is in tmux pane "+pane, place.Raise(t.Context()))
 }
 
-// The programs are stand-ins that note their arguments.
-func TestEachTerminalIsAskedInItsOwnWay(t *testing.T) {
-	folder := t.TempDir()
-	t.Setenv("PATH", folder)
-	t.Setenv("WEZTERM_UNIX_SOCKET", "")
+// writeStandIns returns a folder of programs that note their arguments, and a way to take the last note.
+func writeStandIns(t *testing.T, names ...string) (folder string, lastCall func() string) {
+	folder = t.TempDir()
 	calls := filepath.Join(folder, "calls")
-	for _, name := range []string{"wezterm", "kitty", "osascript", "ps", "code", "tmux"} {
+	t.Setenv("WEZTERM_UNIX_SOCKET", "")
+	for _, name := range names {
 		script := "#!/bin/sh\necho $WEZTERM_UNIX_SOCKET " + name + ` "$@" > ` + calls + "; echo ttys004\n"
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(script), 0o700))
 	}
+	return folder, func() string {
+		called, _ := os.ReadFile(calls) // There is none before the first call.
+		require.NoError(t, os.RemoveAll(calls))
+		return strings.TrimSpace(string(called))
+	}
+}
+
+func TestEachTerminalIsAskedInItsOwnWay(t *testing.T) {
+	folder, lastCall := writeStandIns(t, "wezterm", "kitty", "osascript", "ps", "code", "tmux")
+	t.Setenv("PATH", folder)
 	for _, c := range []struct {
 		terminal   protocol.Terminal
 		call, line string
@@ -79,11 +92,9 @@ func TestEachTerminalIsAskedInItsOwnWay(t *testing.T) {
 		{protocol.Terminal{TmuxSocket: "/t", TmuxPane: "%1;"}, "", "It is in tmux pane %1;, in /shop"},
 		{protocol.Terminal{}, "", "It is in a terminal, in /shop"},
 	} {
-		require.NoError(t, os.WriteFile(calls, nil, 0o600))
 		require.Equal(t, c.line, Place{Terminal: c.terminal, Folder: "/shop", PID: 9}.Raise(t.Context()))
-		called, err := os.ReadFile(calls)
-		require.NoError(t, err)
-		require.Equal(t, c.call == "", len(called) == 0, c.line)
-		require.True(t, strings.HasSuffix(strings.TrimSpace(string(called)), c.call), string(called))
+		called := lastCall()
+		require.Equal(t, c.call == "", called == "", c.line)
+		require.True(t, strings.HasSuffix(called, c.call), called)
 	}
 }

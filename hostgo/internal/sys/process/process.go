@@ -4,6 +4,7 @@ package process
 import (
 	"os"
 	"slices"
+	"strings"
 )
 
 // ID names one process for good. The zero value names none.
@@ -52,4 +53,17 @@ func Family(heads ...ID) []ID {
 		}
 	}
 	return family
+}
+
+// Environment returns a way to look up the variables that a process started with. It finds none in another user's.
+func Environment(pid int) func(name string) string {
+	entries := strings.Split(string(environment(pid)), "\x00")
+	return func(name string) string {
+		for _, entry := range entries {
+			if value, found := strings.CutPrefix(entry, name+"="); found {
+				return value
+			}
+		}
+		return ""
+	}
 }

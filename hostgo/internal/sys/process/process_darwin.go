@@ -28,3 +28,9 @@ func all() (pids []int) {
 	}
 	return pids
 }
+
+// environment has the program's path and arguments before the variables, each ended by a NUL too.
+func environment(pid int) []byte {
+	entries, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return entries
+}

@@ -48,3 +48,8 @@ func all() (pids []int) {
 	}
 	return pids
 }
+
+func environment(pid int) []byte {
+	entries, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return entries
+}

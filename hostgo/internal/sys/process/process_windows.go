@@ -21,3 +21,6 @@ func parentOf(int) int { return 0 }
 
 // all serves only to find children, which needs parentOf.
 func all() []int { return nil }
+
+// environment serves only to find the window around tmux, which Windows lacks.
+func environment(int) []byte { return nil }

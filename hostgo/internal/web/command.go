@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+
+	"agentdial/hostgo/internal/sys/home"
 )
 
 // mainPackage is this program's place in a checkout.
@@ -14,8 +16,9 @@ const mainPackage = "./hostgo/cmd/agent-dial"
 
 // Command returns what to type in any other terminal to run an executable as this one was run, with the same hub.
 func Command(executable, hubFolder string) string {
-	command := program(executable)
-	if os.Getenv("AGENT_DIAL_HOME") == "" {
+	command := program(executable, hubFolder)
+	// A background server is told its folder even if that is the default.
+	if user, _ := os.UserHomeDir(); hubFolder == filepath.Join(user, home.DefaultName) {
 		return command
 	}
 	if runtime.GOOS == "windows" {
@@ -24,8 +27,10 @@ func Command(executable, hubFolder string) string {
 	return "AGENT_DIAL_HOME=" + quote(hubFolder) + " " + command
 }
 
-func program(executable string) string {
-	if onPath, err := exec.LookPath("agent-dial"); err == nil && sameFile(onPath, executable) {
+func program(executable, hubFolder string) string {
+	// At login the server runs from a copy in the hub's folder, which an update of the one on PATH leaves behind.
+	isCopy := strings.HasPrefix(executable, hubFolder+string(filepath.Separator))
+	if onPath, err := exec.LookPath("agent-dial"); err == nil && (isCopy || sameFile(onPath, executable)) {
 		return "agent-dial"
 	}
 	if checkout := findCheckout(); checkout != "" && builtByGoRun(executable) {

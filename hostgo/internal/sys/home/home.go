@@ -16,9 +16,12 @@ const socketPathBytes = 103
 // Dir is the absolute path of a hub's folder.
 type Dir string
 
+// DefaultName is the folder's name in the user's home.
+const DefaultName = ".agent-dial"
+
 // FromEnv returns the folder that AGENT_DIAL_HOME names, or ~/.agent-dial. It creates nothing.
 func FromEnv() (Dir, error) {
-	path := cmp.Or(os.Getenv("AGENT_DIAL_HOME"), "~/.agent-dial")
+	path := cmp.Or(os.Getenv("AGENT_DIAL_HOME"), "~/"+DefaultName)
 	// No shell expands a ~ in a harness's settings, and each project would get a hub in a folder of that name.
 	if inside, found := strings.CutPrefix(path, "~/"); found {
 		user, err := os.UserHomeDir()

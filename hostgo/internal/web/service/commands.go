@@ -122,7 +122,7 @@ func (s *service) moveTo(port int) error {
 
 func (s *service) pairPhone(wanted home.Phone) (result Result, err error) {
 	before := s.desk()
-	if wanted, err = choosePhone(wanted, before.Phone); err == nil {
+	if wanted, err = choosePhone(wanted, before.Phone, localAddresses()); err == nil {
 		err = s.servePhones(wanted)
 	}
 	if err != nil {

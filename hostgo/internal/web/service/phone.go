@@ -48,6 +48,11 @@ func localAddresses() (found []string) {
 	return append(found, bridges...)
 }
 
+func isOwnAddress(address string) bool {
+	probe, err := net.Listen("tcp4", address+":0")
+	return err == nil && probe.Close() == nil
+}
+
 // phoneOrigin is empty if phones are not served.
 func phoneOrigin(phone home.Phone) string {
 	if phone.Address != "" {
@@ -57,11 +62,12 @@ func phoneOrigin(phone home.Phone) string {
 }
 
 // choosePhone fills in what a command has left out from what was chosen before, so that a second phone can join.
-func choosePhone(wanted, before home.Phone) (home.Phone, error) {
+// The first of addresses is the default.
+func choosePhone(wanted, before home.Phone, addresses []string) (home.Phone, error) {
 	wanted.Port = cmp.Or(wanted.Port, before.Port)
-	switch addresses := localAddresses(); {
+	switch {
 	case wanted.On():
-	case before.URL != "" || slices.Contains(addresses, before.Address) || before.Address != "" && len(addresses) == 0:
+	case before.URL != "" || before.Address != "" && (isOwnAddress(before.Address) || len(addresses) == 0):
 		wanted.URL, wanted.Address = before.URL, before.Address
 	case len(addresses) > 0:
 		wanted.Address = addresses[0]
@@ -73,10 +79,8 @@ func choosePhone(wanted, before home.Phone) (home.Phone, error) {
 	}
 	if ip, err := netip.ParseAddr(wanted.Address); err != nil || !ip.Is4() || ip.IsUnspecified() {
 		return wanted, errors.New("--address takes one IPv4 address of this computer, such as 192.168.1.20")
-	} else if probe, err := net.Listen("tcp4", wanted.Address+":0"); err != nil {
+	} else if !isOwnAddress(wanted.Address) {
 		return wanted, fmt.Errorf("%s is not an address of this computer now; name one with --address", ip)
-	} else if err := probe.Close(); err != nil {
-		return wanted, err
 	}
 	if wanted.Address == before.Address && isCurrent(before) {
 		wanted.Certificate, wanted.CertificateKey = before.Certificate, before.CertificateKey

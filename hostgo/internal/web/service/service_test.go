@@ -316,6 +316,19 @@ func TestRevokingNeedsNoServer(t *testing.T) {
 	require.Nil(t, phone.enter(link))
 }
 
+// An address that was named, such as a VPN's, need not be one that would be picked. A new one would unpair every phone.
+func TestASecondPhoneJoinsAtTheAddressThatWasNamed(t *testing.T) {
+	first, err := choosePhone(home.Phone{Address: "127.0.0.1", Port: 8443}, home.Phone{}, nil)
+	require.NoError(t, err)
+	second, err := choosePhone(home.Phone{}, first, []string{"203.0.113.1"})
+	require.NoError(t, err)
+	require.Equal(t, first, second)
+
+	moved, err := choosePhone(home.Phone{}, home.Phone{Address: "203.0.113.1"}, []string{"127.0.0.1"})
+	require.NoError(t, err)
+	require.Equal(t, "127.0.0.1", moved.Address)
+}
+
 func TestATunnelsAddress(t *testing.T) {
 	for given, want := range map[string]string{
 		"https://Desk.Example/": tunnel, "https://desk.example:443": tunnel, "https://desk.example:8443": tunnel + ":8443",

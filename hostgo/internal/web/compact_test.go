@@ -15,6 +15,7 @@ import (
 )
 
 func TestCompactBoardsInChromium(t *testing.T) {
+	t.Parallel()
 	browser := startChromium(t)
 	t.Run("cardputer", func(t *testing.T) { cardputer(openTab(browser, t, "--board", "cardputer")) })
 	t.Run("sticks3", func(t *testing.T) { sticks3(openTab(browser, t, "--board", "sticks3")) })

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testkit/dialtest"
 )
 
 func TestThePageIsWithinItsSize(t *testing.T) {
@@ -34,6 +35,7 @@ func TestThePageIsWithinItsSize(t *testing.T) {
 
 // As in TestInChromium, input that must do nothing is followed by Deny.
 func TestTheDeskInChromium(t *testing.T) {
+	t.Parallel()
 	browser := startChromium(t)
 	for name, test := range map[string]func(*tab){
 		"ten requests take ten keys":      tenKeys,
@@ -44,6 +46,9 @@ func TestTheDeskInChromium(t *testing.T) {
 		"a turn: reply, stop and seen":    deskTurn,
 		"160 sessions, and no idle work":  manySessions,
 		"a dropped connection, and sleep": dropsAndSleeps,
+		"a reply is never lost":           replyDraft,
+		"nor a reason or a pick":          requestDraft,
+		"at a phone's size":               phoneLayout,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -86,25 +91,28 @@ func bigEdit(bytes int) protocol.Question {
 		fmt.Fprintf(&diff, "+\tconst value%d = compute(%d, \"text\")\n", i, i)
 	}
 	return protocol.Question{Kind: protocol.RequestEdit, Title: "Edit", Always: "edits", Files: []protocol.FileEdit{
-		{Path: "first.go", Diff: "@ line 7\n-old\n+new\n"}, {Path: "big.go", Diff: diff.String() + "+the last line\n"},
+		{Path: "first.go", Diff: "@ line 7\n-old\n\\ No newline at end of file\n+new\n same\n"}, {Path: "big.go", Diff: diff.String() + "+the last line\n"},
 	}}
 }
 
 func largeDiff(p *tab) {
+	p.holdTimers()
 	a := p.agent("shop").asks(bigEdit(4 << 20))
 	p.waitSettled("value0")
 	require.Less(p.t, eval[int](p, `document.querySelectorAll("#content *").length`), 5000)
 	require.NotEqual(p.t, eval[string](p, `getComputedStyle(document.querySelector(".added")).backgroundColor`),
 		eval[string](p, `getComputedStyle(document.querySelector(".removed")).backgroundColor`))
-	require.Equal(p.t, "7", eval[string](p, `document.querySelector(".removed").dataset.n`))
+	require.Equal(p.t, ",7,,,8", eval[string](p, `[...document.querySelector(".file").querySelectorAll("[data-n]")].map(row => row.dataset.n).join()`))
 	p.typeKeys("aww")
 	p.press("Allow")
 	p.waitIn("#toast", "Read to the end first")
 	p.typeKeys("d")
 	require.Equal(p.t, protocol.DecideDeny, a.reply().Decision)
 
-	a.asks(bigEdit(4 << 20))
-	p.waitFor(`document.querySelector(".more")`)
+	again := bigEdit(4 << 20)
+	again.Title = "Edit again"
+	a.asks(again)
+	p.waitIn("#content", again.Title)
 	p.typeKeys(kb.End)
 	p.waitFor(`!document.querySelector(".more")`)
 	p.waitSettled("the last line")
@@ -115,6 +123,7 @@ func largeDiff(p *tab) {
 }
 
 func deskGuard(p *tab) {
+	p.holdTimers()
 	a := p.agent("shop").asks(runs("make harmless"))
 	p.waitSettled("make harmless")
 
@@ -128,10 +137,15 @@ func deskGuard(p *tab) {
 
 	// So do a held key, a key in the middle of typing, and one as the tab or window comes back.
 	p.key(cdpinput.DispatchKeyEventTypeKeyDown, "a", true)
-	const key = `document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: %q, bubbles: true}));`
-	p.run(fmt.Sprintf(key+key, "m", "a"))
+	// The a is made first, and has that time however slowly the rest runs.
+	const beforeA = `{
+		const key = key => new KeyboardEvent("keydown", {key, bubbles: true}), a = key("a");
+		[%s, a].forEach(event => document.activeElement.dispatchEvent(event));
+	}`
+	p.run(fmt.Sprintf(beforeA, `key("m")`))
+	p.waitIn("#toast", "Muted: shop")
 	p.sitOutGuard()
-	p.run(`dispatchEvent(new Event("focus"));` + fmt.Sprintf(key, "a"))
+	p.run(fmt.Sprintf(beforeA, `new Event("focus", {bubbles: true})`))
 	p.sitOutGuard()
 	p.run(`document.dispatchEvent(new Event("visibilitychange"));` + deskButton("Allow") + ".click()")
 
@@ -224,6 +238,7 @@ func requireAllNamed(p *tab, wanted string) {
 }
 
 func deskTurn(p *tab) {
+	p.holdTimers()
 	answer := "## Found it\n\nAPI_TOKEN=hunter2hunter2\n\n" + strings.Repeat("A line of the answer.\n\n", 5000) + "Shall I go on?"
 	a := p.agent("shop", protocol.TurnStarted{ID: "x:shop", Fresh: true, Prompt: "Fix the cart"})
 	p.agent("deploy", protocol.TurnStarted{ID: "x:deploy", Fresh: true}, protocol.TurnError{ID: "x:deploy", Message: "No route to staging"})
@@ -281,17 +296,24 @@ func manySessions(p *tab) {
 	require.Equal(p.t, []string{"s159", "s90", "s5", "s0"}, eval[[]string](p, `[...document.querySelectorAll(".row .name")].slice(0, 4).map(n => n.textContent)`))
 	require.Regexp(p.t, `(?s)branch-159.*59%`, p.text(".row"))
 
-	// One session's news touches one row.
+	// One session's news touches one row. The age of the request may also tick.
 	p.run(`window.touched = new Set(); new MutationObserver(changes => changes.forEach(c => touched.add(c.target.closest?.("li") ?? c.target)))
 		.observe(document.querySelector("#desk"), {subtree: true, childList: true, attributes: true})`)
 	a.say(protocol.Summary{ID: "x:s5", Text: "ready again"})
 	p.waitIn("#sessions", "ready again")
-	require.Equal(p.t, 1, eval[int](p, "touched.size"))
+	require.Equal(p.t, 1, eval[int](p, `[...touched].filter(row => !row.textContent.startsWith("s159")).length`))
 
-	p.run(`touched.clear(); window.calls = 0; for (const name of ["setTimeout", "setInterval", "requestAnimationFrame"]) {
+	// The round dial may still be catching up, so a quiet stretch is awaited.
+	p.run(`window.calls = 0; for (const name of ["setTimeout", "setInterval", "requestAnimationFrame"]) {
 		const real = window[name]; window[name] = (...args) => (calls++, real(...args)) }`)
-	time.Sleep(2 * time.Second)
-	require.Zero(p.t, eval[int](p, "touched.size + calls"))
+	for deadline := time.Now().Add(dialtest.Patience); ; {
+		p.run("touched.clear(); calls = 0")
+		time.Sleep(2 * time.Second)
+		if eval[int](p, "touched.size + calls") == 0 {
+			return
+		}
+		require.True(p.t, time.Now().Before(deadline), "the page never rests")
+	}
 }
 
 func dropsAndSleeps(p *tab) {

@@ -79,8 +79,26 @@ func (p *tab) text(selector string) string {
 func (p *tab) waitSettled(text string) {
 	p.t.Helper()
 	p.waitIn("#content", text)
+	// A font that comes late may move the buttons, which starts the guard again.
+	p.run(`document.fonts.ready.then(() => new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(resolve))))`)
 	p.waitFor(`!document.querySelector(".guarded") && (!document.querySelector("#actions [aria-disabled]") ||
 		document.querySelector("#content").scrollHeight - document.querySelector("#content").scrollTop > document.querySelector("#content").clientHeight + 30)`)
+}
+
+// holdTimers keeps the page's timers of seconds from running out until runHeldTimers(), so that a toast or a "Really
+// stop?" outlasts a slow machine. waitFor's own timeout still runs.
+func (p *tab) holdTimers() {
+	p.run(fmt.Sprintf(`{
+		const [set, clear, held] = [setTimeout, clearTimeout, new Map()];
+		window.setTimeout = (run, ms, ...args) => {
+			if (!(ms >= 2500) || ms == %d) return set(run, ms, ...args);
+			const id = set(() => {});
+			held.set(id, () => held.delete(id) && run(...args));
+			return id;
+		};
+		window.clearTimeout = id => held.delete(id) || clear(id);
+		window.runHeldTimers = () => [...held.values()].forEach(run => run());
+	}`, dialtest.Patience.Milliseconds()))
 }
 
 func deskButton(label string) string {

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agentdial/hostgo/internal/daemon/speech"
-	"agentdial/hostgo/internal/protocol"
 	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sim"
 	"agentdial/hostgo/internal/testkit/dialtest"
@@ -32,15 +31,6 @@ const spy = `{
 	WebSocket.prototype.send = function (data) { blocks += data instanceof ArrayBuffer; send.call(this, data) };
 }`
 
-func (p *tab) listener() {
-	conn, _, err := p.rig.Client.Open(p.t.Context(), protocol.Hello{ID: "pi:a", Caps: []string{protocol.CapPrompt}})
-	require.NoError(p.t, err)
-	p.t.Cleanup(func() { _ = conn.Close() })
-}
-
-// awaitTranscriber lets the hub notice a new one, which it looks for with each scan of the ports.
-func (p *tab) awaitTranscriber() { time.Sleep(2 * limits.PortScan) }
-
 func TestARecordingHearsTheBrowsersMicrophone(t *testing.T) {
 	const toneHz = 500
 	var pcm []byte
@@ -50,12 +40,10 @@ func TestARecordingHearsTheBrowsersMicrophone(t *testing.T) {
 	}
 	tone, heard := filepath.Join(t.TempDir(), "tone.wav"), filepath.Join(t.TempDir(), "heard.wav")
 	require.NoError(t, os.WriteFile(tone, speech.WAV(pcm), 0o600))
-	p := openTab(startChromium(t, chromedp.Flag("use-fake-device-for-media-stream", true),
-		chromedp.Flag("use-fake-ui-for-media-stream", true), chromedp.Flag("use-file-for-fake-audio-capture", tone)), t)
-	require.NoError(t, p.rig.Client.Home.SaveVoice([]string{"sh", "-c", `cp "$0" "$1.new" && mv "$1.new" "$1"`, "{wav}", heard}))
+	browser := startChromium(t, chromedp.Flag("use-fake-device-for-media-stream", true),
+		chromedp.Flag("use-fake-ui-for-media-stream", true), chromedp.Flag("use-file-for-fake-audio-capture", tone))
+	p := openHearingTab(browser, t, "sh", "-c", `cp "$0" "$1.new" && mv "$1.new" "$1"`, "{wav}", heard)
 	p.run(spy)
-	p.listener()
-	p.awaitTranscriber()
 
 	p.locate("Voice")
 	require.Zero(t, eval[int](p, "streams.length"))
@@ -82,10 +70,9 @@ func TestARecordingHearsTheBrowsersMicrophone(t *testing.T) {
 }
 
 func TestARefusedMicrophoneEndsTheRecordingAndSaysWhy(t *testing.T) {
-	p := openTab(startChromium(t, chromedp.Flag("use-fake-device-for-media-stream", true), chromedp.Flag("deny-permission-prompts", true)), t)
-	require.NoError(t, p.rig.Client.Home.SaveVoice([]string{"cat", "{wav}"}))
-	p.listener()
-	p.awaitTranscriber()
+	t.Parallel()
+	browser := startChromium(t, chromedp.Flag("use-fake-device-for-media-stream", true), chromedp.Flag("deny-permission-prompts", true))
+	p := openHearingTab(browser, t, "cat", "{wav}")
 	p.click("Voice")
 	p.waitFor(`document.querySelector("#microphone").innerText.startsWith("The microphone is blocked. Allow it")`)
 	p.waitFor(control("Voice"))

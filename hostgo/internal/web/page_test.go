@@ -22,24 +22,28 @@ import (
 // To show that some input did nothing, these tests follow it with Deny. The page's input arrives in order, so the
 // decision is Deny only if what came before allowed nothing.
 func TestInChromium(t *testing.T) {
+	t.Parallel()
 	browser := startChromium(t)
 	for name, test := range map[string]func(*tab){
-		"first run":                     firstRun,
-		"text stays text":               textStaysText,
-		"keys work the pushers":         keysWorkThePushers,
-		"a held key allows once":        heldKeyAllowsOnce,
-		"an interrupted press":          interruptedPress,
-		"a page that lags or was away":  laggingPage,
-		"wheel and touch on a phone":    wheelAndTouch,
-		"keys reach every option":       keysReachOptions,
-		"a steady wheel":                steadyWheel,
-		"a long click, and Enter twice": longClickAndDoubleEnter,
+		"first run":                    firstRun,
+		"text stays text":              textStaysText,
+		"keys work the pushers":        keysWorkThePushers,
+		"a held key allows once":       heldKeyAllowsOnce,
+		"an interrupted press":         interruptedPress,
+		"a page that lags or was away": laggingPage,
+		"wheel and touch on a phone":   wheelAndTouch,
+		"keys reach every option":      keysReachOptions,
+		"a steady wheel":               steadyWheel,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(openTab(browser, t))
 		})
 	}
+	t.Run("a long click, and Enter twice", func(t *testing.T) {
+		t.Parallel()
+		longClickAndDoubleEnter(openHearingTab(browser, t, "cat", "{wav}"))
+	})
 }
 
 func firstRun(p *tab) {
@@ -61,6 +65,7 @@ func firstRun(p *tab) {
 	ask := dialtest.StartProcess(p.t, shell)
 	p.waitFor(`document.title.startsWith("(1) Waiting for you: ")`)
 	require.Contains(p.t, eval[string](p, `document.querySelector("#icon").href`), "waiting")
+	p.waitFor("tones.length > 0") // The dial has a socket of its own.
 	require.Equal(p.t, []int{limits.BeepHz, limits.BeepHz, limits.BeepHz}, eval[[]int](p, "tones"))
 	p.click("Yes")
 	require.Equal(p.t, "Yes", ask.FirstLine())
@@ -71,7 +76,7 @@ func firstRun(p *tab) {
 	p.sim.Interrupt()
 	require.Zero(p.t, p.sim.Wait())
 	p.waitFor(`document.title == "Stopped · Agent Dial" && document.querySelector("#stopped").checkVisibility()`)
-	require.Zero(p.t, eval[int](p, `document.querySelectorAll("#face *, #controls *").length`))
+	p.waitFor(`!document.querySelector("#face *, #controls *")`)
 }
 
 func textStaysText(p *tab) {
@@ -90,7 +95,6 @@ func keysWorkThePushers(p *tab) {
 	for _, step := range []struct{ key, text string }{
 		{kb.ArrowRight, "Read main.go"},
 		{kb.ArrowLeft, "second"},
-		{kb.Enter, "send to this harness"},
 		{kb.ArrowUp, "1 working"},
 	} {
 		p.do(chromedp.KeyEvent(step.key))
@@ -245,9 +249,6 @@ func steadyWheel(p *tab) {
 }
 
 func longClickAndDoubleEnter(p *tab) {
-	require.NoError(p.t, p.rig.Client.Home.SaveVoice([]string{"cat", "{wav}"}))
-	p.listener()
-	p.awaitTranscriber()
 	decision, _ := p.ask("make first")
 	x, y := p.locate("Allow")
 	p.mouse(chromedp.MousePressed, x, y)

@@ -213,6 +213,7 @@ func TestAPhoneBehindATunnelIsWoken(t *testing.T) {
 	require.JSONEq(t, `{"session": "x:shop", "title": "shop", "body": "Needs your approval"}`, payload)
 
 	// The page's own worker shows that payload, and the page takes it away once the request is settled.
+	p.waitFor(`document.title.includes("shop")`)
 	_, err = chromedp.Call(p.ctx, serviceworker.Enable, cdp.Empty{})
 	require.NoError(t, err)
 	_, err = chromedp.Call(p.ctx, serviceworker.DeliverPushMessage, serviceworker.DeliverPushMessageParams{Origin: tunnel.URL, RegistrationID: "0", Data: payload})

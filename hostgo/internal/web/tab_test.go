@@ -45,9 +45,24 @@ func startChromium(t testing.TB, more ...chromedp.ExecAllocatorOption) context.C
 }
 
 func openTab(browser context.Context, t *testing.T, flags ...string) *tab {
+	return openTabOn(browser, t, dialtest.New(t), flags...)
+}
+
+// openHearingTab saves a transcriber first, since a dial that is already attached learns of one only after a while.
+func openHearingTab(browser context.Context, t *testing.T, transcriber ...string) *tab {
+	rig := dialtest.New(t)
+	require.NoError(t, rig.Client.Home.SaveVoice(transcriber))
+	p := openTabOn(browser, t, rig)
+	conn, _, err := rig.Client.Open(t.Context(), protocol.Hello{ID: "pi:a", Caps: []string{protocol.CapPrompt}})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
+	p.waitText("1 session")
+	return p
+}
+
+func openTabOn(browser context.Context, t *testing.T, rig *dialtest.Rig, flags ...string) *tab {
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
 	t.Cleanup(closeTab)
-	rig := dialtest.New(t)
 	p := &tab{t, ctx, rig, rig.Spawn(append([]string{"sim", "--no-open"}, flags...)...)}
 	p.do(chromedp.Navigate(p.sim.FirstLine()))
 	p.waitFor(`document.body.dataset.mood == "calm" && document.querySelector("#face svg")`)
@@ -89,9 +104,16 @@ func control(label string) string {
 	return fmt.Sprintf(`document.querySelector('[aria-label=%q]')`, label)
 }
 
-// sitOutGuard lets the page's own guard run out. It starts when the page draws a card, which is after the firmware's.
+// sitOutGuard lets the page's own guard run out. It starts when the page draws a card, which is after the firmware's,
+// and again if the dial's controls change meanwhile.
 func (p *tab) sitOutGuard() {
-	p.run(fmt.Sprintf("new Promise(resolve => setTimeout(resolve, %d))", limits.Guard.Milliseconds()+20))
+	p.run(fmt.Sprintf(`new Promise(resolve => {
+		let timer;
+		const restart = () => { clearTimeout(timer); timer = setTimeout(() => resolve(observer.disconnect()), %d) };
+		const observer = new MutationObserver(restart);
+		observer.observe(document.querySelector("#controls"), {childList: true});
+		restart();
+	})`, limits.Guard.Milliseconds()+20))
 }
 
 // locate waits until a control can be used, and returns its middle.
@@ -148,17 +170,22 @@ func (p *tab) session(name string, events ...protocol.Message) *client.Conn {
 	return conn
 }
 
-// ask asks to run a command. The first result waits for the decision, and the second withdraws the request.
+// ask returns once the hub has a request to run a command. The first result waits for the decision, and the second withdraws the request.
 func (p *tab) ask(command string) (decision func() string, withdraw func()) {
 	conn := p.session("shop")
-	ctx, cancel := context.WithTimeout(p.t.Context(), dialtest.Patience)
+	ctx, cancel := context.WithCancel(p.t.Context())
 	decided := make(chan string, 1)
+	before := len(p.rig.WaitStatus("a hub", func(protocol.Status) bool { return true }).Questions)
 	go func() {
 		defer conn.Close()
 		outcome, _ := conn.Ask(ctx, protocol.Question{Questions: protocol.Approval("Run command"), Detail: command})
 		decided <- outcome.Answers[protocol.DecisionKey]
 	}()
-	return func() string { return <-decided }, cancel
+	p.rig.WaitStatus("the request", func(s protocol.Status) bool { return len(s.Questions) > before })
+	return func() string {
+		defer time.AfterFunc(dialtest.Patience, cancel).Stop()
+		return <-decided
+	}, cancel
 }
 
 // watchConsole returns a check that the page has complained of nothing since this call.

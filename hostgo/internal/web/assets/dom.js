@@ -78,6 +78,15 @@ export function takesText(target) {
   return target instanceof Element && target.matches("textarea, input:not([type=radio], [type=checkbox])");
 }
 
+/**
+ * Reports whether a key belongs to an input method, as the Enter that confirms Japanese text does. Safari has ended the
+ * composition by then, and only the key's code tells.
+ * @param {KeyboardEvent} event
+ */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
 let toastTimer = 0;
 
 /**

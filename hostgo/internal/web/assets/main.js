@@ -3,6 +3,7 @@
 import { isSim, offerTicket } from "./connection.js";
 import { reconsider, select, showDetail } from "./desk/detail.js";
 import { closeDialogs, listenToDialogs, showSettings } from "./desk/dialogs.js";
+import { dropAllDrafts } from "./desk/drafts.js";
 import { listenToKeys } from "./desk/keys.js";
 import { connect, server } from "./desk/link.js";
 import { showList } from "./desk/list.js";
@@ -70,6 +71,7 @@ const reconnect = connect({
     show();
     if (server.state === "unpaired") {
       closeDialogs();
+      dropAllDrafts();
     }
     placeDial();
   },

@@ -3,15 +3,16 @@
 /** @import { Session } from "./link.js" */
 import { isSim } from "../connection.js";
 import { button, fill, find, make, redraw, takesText, toast } from "../dom.js";
+import { hasDraft, interrupted } from "./drafts.js";
 import { passesGuard, restartGuard } from "./guard.js";
 import { resetLines } from "./lines.js";
-import { call, server } from "./link.js";
+import { act, call, server } from "./link.js";
 import { revealRow, showList } from "./list.js";
 import { allMeters } from "./meters.js";
 import { showRequest } from "./request.js";
 import { needsYou, ordered, RANK, rankOf, sessions, stateOf } from "./sessions.js";
 import { code, prose } from "./text.js";
-import { drafts, showTurn } from "./turn.js";
+import { showTurn } from "./turn.js";
 
 const detail = find("#detail");
 const content = find("#content");
@@ -21,6 +22,9 @@ let selectedId = "";
 
 /** The person chose this session, or is busy with it. Otherwise the pane moves to whatever is more urgent. */
 let pinned = false;
+
+/** The session that went away while the person was writing to it. A new hub may have it again. */
+let lostId = "";
 
 /** On a narrow screen, the person has gone back to the list. */
 let choseList = false;
@@ -106,12 +110,17 @@ export function selectNext() {
 
 /** Moves to the most urgent session, unless that would take away what the person is reading or writing. */
 export function reconsider() {
+  lostId = interrupted() ? lostId || (sessions.has(selectedId) ? "" : selectedId) : "";
+  if (sessions.has(lostId)) {
+    [selectedId, lostId, pinned] = [lostId, "", true];
+    setView("detail");
+    return;
+  }
   const [current, first] = [sessions.get(selectedId), ordered()[0]?.session];
   const reading = current?.requests?.some(({ requestId }) => requestId === showing.key);
-  const writing = takesText(document.activeElement) && Boolean(drafts.get(selectedId));
   // A request that has closed under the person leaves nothing to hold the pane for.
   pinned &&= Boolean(reading) || !current || !showing.key || showing.key.startsWith("turn ");
-  if (first && (!current || (!pinned && !reading && !writing && needsYou(first)))) {
+  if (first && (!current || (!pinned && !reading && needsYou(first)))) {
     if (!current || rankOf(first) < rankOf(current) || rankOf(first) === RANK.decision) {
       selectedId = first.id;
       pinned = false;
@@ -136,7 +145,11 @@ export function showDetail() {
   const others = othersInNeed().length;
   find("#next").toggleAttribute("hidden", others === 0);
   redraw(find("#next span"), others, () => [`Next (${others})`]);
-  const request = session?.requests?.find(({ requestId }) => requestId === showing.key) ?? session?.requests?.[0];
+  // Even the session's own request waits until the person leaves their reply.
+  const replying =
+    showing.key === `turn ${selectedId}` && session?.canPrompt && actions.contains(document.activeElement);
+  const requests = replying && hasDraft(selectedId) ? [] : session?.requests;
+  const request = requests?.find(({ requestId }) => requestId === showing.key) ?? requests?.[0];
   const key = request?.requestId ?? (session ? `turn ${session.id}` : "");
   if (key !== showing.key) {
     replaceContent(key);
@@ -195,11 +208,16 @@ function showHeading(session) {
   redraw(tools, [id, muted, canStop && since], () => [
     canStop && stopButton(session),
     muted !== undefined &&
-      button(muted ? "Unmute" : "Mute", () => call("settings", { [muted ? "unmute" : "mute"]: id }), {
-        key: "m",
-        look: "quiet",
-      }),
-    !server.welcome?.phone && button("Go to terminal", () => act({ act: "terminal", id }), { key: "g", look: "quiet" }),
+      button(
+        muted ? "Unmute" : "Mute",
+        () => report(call("settings", { [muted ? "unmute" : "mute"]: id }), `${muted ? "Unmuted" : "Muted"}: ${name}`),
+        {
+          key: "m",
+          look: "quiet",
+        },
+      ),
+    !server.welcome?.phone &&
+      button("Go to terminal", () => report(call("desk.do", { act: "terminal", id })), { key: "g", look: "quiet" }),
   ]);
   if (hadFocus && !tools.contains(document.activeElement)) {
     content.focus({ preventScroll: true });
@@ -210,7 +228,7 @@ function showHeading(session) {
  * Returns a button that asks again before it stops this very turn.
  * @param {Session} session
  */
-function stopButton({ id, since }) {
+function stopButton({ id, name, since }) {
   let asked = false;
   /** @param {boolean} now */
   const ask = (now) => {
@@ -226,7 +244,7 @@ function stopButton({ id, since }) {
         restartGuard();
         setTimeout(ask, 5000, false);
       } else if (passesGuard(event)) {
-        act({ act: "stop", id, since });
+        report(act({ act: "stop", id, since }), `Stopping: ${name}`);
       }
     },
     { key: "s", look: "quiet" },
@@ -234,17 +252,25 @@ function stopButton({ id, since }) {
   return stop;
 }
 
-/** @param {object} fields */
-async function act(fields) {
-  const { text, refusal } = await call("desk.do", fields);
-  if (refusal ?? text) {
-    toast(refusal ?? text ?? "", refusal ? "bad" : "good");
-  }
+/**
+ * Says how something ended.
+ * @param {Promise<{text?: string, refusal?: string}>} reply
+ * @param {string} [done]
+ */
+async function report(reply, done = "") {
+  const { text = done, refusal } = await reply;
+  toast(refusal ?? text, refusal ? "bad" : "good");
 }
 
 for (const type of ["pointerdown", "wheel", "input"]) {
   detail.addEventListener(type, pin, { passive: true });
 }
+detail.addEventListener("focusin", ({ target }) => takesText(target) && pin());
+// Leaving a reply shows any request that waited behind it.
+content.addEventListener(
+  "focusin",
+  ({ relatedTarget }) => relatedTarget instanceof Node && actions.contains(relatedTarget) && showDetail(),
+);
 content.addEventListener("keydown", ({ key }) => /^( |Arrow|Page|End|Home)/.test(key) && pin());
 find("#next").addEventListener("click", selectNext);
 find("#back").addEventListener("click", () => {
@@ -254,7 +280,7 @@ find("#back").addEventListener("click", () => {
 // Coming back to the tab is arriving again.
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) {
-    pinned = Boolean(drafts.get(selectedId));
+    pinned = hasDraft(selectedId);
     choseList = false;
   } else {
     reconsider();

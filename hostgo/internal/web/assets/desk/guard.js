@@ -47,9 +47,13 @@ export function noteStrayKey() {
  */
 export function passesGuard(event) {
   const pointed = event instanceof MouseEvent && event.detail > 0;
-  const since = pointed || takesText(event.target) ? drawnAt : Math.max(drawnAt, strayAt);
+  const since = pointed ? drawnAt : Math.max(drawnAt, strayAt);
   if (event instanceof KeyboardEvent && event.repeat) {
     return false;
+  }
+  // A text field belongs to one request and goes with it. That it has just grown by a line must not lose its Enter.
+  if (takesText(event.target)) {
+    return true;
   }
   const passes = !document.hidden && ((pointed ? pressedAt : undefined) ?? event.timeStamp) - since >= guardMs();
   if (!passes) {

@@ -1,7 +1,8 @@
 // The desk's keys. A key presses the button that names it, so the two can never differ.
 
-import { find, takesText, toast } from "../dom.js";
+import { find, isComposing, takesText, toast } from "../dom.js";
 import { select, selected } from "./detail.js";
+import { endInterruption, interrupted } from "./drafts.js";
 import { noteStrayKey, passesGuard } from "./guard.js";
 import { goToEnd, turnPage } from "./lines.js";
 import { listedIds } from "./list.js";
@@ -9,54 +10,47 @@ import { listedIds } from "./list.js";
 const desk = find("#desk");
 const content = find("#content");
 
-let paused = false;
+/** The person pressed r, and there was no field to write in. */
+let noField = false;
 
-/**
- * The text field that has the focus.
- * @type {Element | undefined}
- */
-let field;
-
-/** Whoever was typing in a field that has gone may not have noticed, and their next letter must not be Allow. */
-function pauseIfInterrupted() {
-  if (field && !field.isConnected) {
-    field = undefined;
-    paused = true;
+/** Returns why the keys are paused, if they are. Whoever thinks that they are writing must not press Allow. */
+function pause() {
+  if (interrupted()) {
+    return "That closed while you were typing. Press Esc to use the keys again.";
   }
+  return noField ? "This takes no text. Press Esc to use the keys again." : "";
+}
+
+function resume() {
+  noField = false;
+  endInterruption();
 }
 
 export function listenToKeys() {
-  addEventListener("focusin", ({ target }) => {
-    pauseIfInterrupted();
-    field = takesText(target) ? /** @type {Element} */ (target) : undefined;
-  });
   addEventListener("keydown", onKeyDown);
-  addEventListener("pointerdown", () => {
-    pauseIfInterrupted();
-    paused = false;
-  });
+  addEventListener("pointerdown", resume);
 }
 
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
   const { key, target } = event;
-  pauseIfInterrupted();
+  const paused = pause();
   const onDesk = target instanceof Node && desk.contains(target);
   const forCardputer = document.body.dataset.board === "cardputer" && !onDesk;
-  if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || event.isComposing) {
+  if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || isComposing(event)) {
     return;
   }
   if (forCardputer || document.querySelector("dialog[open]")) {
     return;
   }
   if (key === "Escape" && (onDesk || paused)) {
-    paused = false;
+    resume();
     content.focus({ preventScroll: true });
   } else if (takesText(target)) {
     return;
   } else if (paused && (key.length === 1 || key === "Enter")) {
     event.preventDefault();
-    toast("That closed while you were typing. Press Esc to use the keys again.", "bad");
+    toast(paused, "bad");
   } else {
     // Any other letter may start a word, such as the m of "make", whose next letter must not be Allow.
     const answers = /^[1-9]$/.test(key) || Boolean(controlFor(key)?.closest(".buttons"));
@@ -93,6 +87,8 @@ function handle(event, onDesk) {
     return onDesk && press(event);
   } else if (key === "o") {
     (onDesk ? find("#glass") : content).focus({ preventScroll: true });
+  } else if (key === "r") {
+    write();
   } else if (/^[1-9]$/.test(key)) {
     if (content.querySelector(".questions")?.checkVisibility() && passesGuard(event)) {
       document.dispatchEvent(new CustomEvent("desk-digit", { detail: event }));
@@ -101,6 +97,17 @@ function handle(event, onDesk) {
     return key.length === 1 && press(event);
   }
   return true;
+}
+
+/** Goes to the text field: that of the question with the focus, if it has one. */
+function write() {
+  const field = document.activeElement?.closest("fieldset")?.querySelector("[aria-keyshortcuts=r]") ?? controlFor("r");
+  if (field instanceof HTMLElement) {
+    field.focus();
+  } else {
+    noField = true;
+    toast(pause(), "bad");
+  }
 }
 
 /** @param {string} key */
@@ -113,9 +120,7 @@ function controlFor(key) {
 /** @param {KeyboardEvent} event */
 function press(event) {
   const control = controlFor(event.key);
-  if (control instanceof HTMLTextAreaElement) {
-    control.focus();
-  } else if (control instanceof HTMLElement && !event.repeat) {
+  if (control instanceof HTMLElement && !event.repeat) {
     // A click that the page makes has its own time, which a busy page could put after the guard.
     if (!control.closest("#actions") || control.ariaDisabled || passesGuard(event)) {
       control.click();

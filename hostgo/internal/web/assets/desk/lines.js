@@ -66,14 +66,15 @@ function* rowsOf(text, style) {
   let number = style === "command" ? 1 : Number.NaN;
   let unnumbered = "removed";
   for (const line of text.replace(/\n$/, "").split("\n")) {
-    const look = style !== "diff" ? "" : ({ "+": "added", "-": "removed", "@": "hunk" }[line.charAt(0)] ?? "");
+    const look =
+      style !== "diff" ? "" : ({ "+": "added", "-": "removed", "@": "hunk", "\\": "note" }[line.charAt(0)] ?? "");
     if (look === "hunk") {
       // Lines go by their numbers in the new file, or else in the old, if the hunk gives either.
       const [, before, after] = /^(?:@@ -|@ line )(\d+)\S*(?: \+(\d+))?/.exec(line) ?? [];
       number = Number(after ?? before) || Number.NaN;
       unnumbered = after ? "removed" : "added";
     }
-    const label = look === "hunk" || look === unnumbered || Number.isNaN(number) ? "" : String(number++);
+    const label = ["hunk", "note", unnumbered].includes(look) || Number.isNaN(number) ? "" : String(number++);
     let start = 0;
     do {
       const splitsPair = (line.codePointAt(start + ROW_CHARS - 1) ?? 0) > 0xffff;

@@ -35,6 +35,7 @@ import { Connection } from "../connection.js";
  * @typedef {{path: string, action?: string, to?: string, diff?: string}} FileEdit
  *
  * @typedef {object} Request
+ * @property {string} requestId The asker's own, which outlasts a hub.
  * @property {Kind} kind
  * @property {string} [title]
  * @property {string} [detail]
@@ -59,6 +60,9 @@ import { Connection } from "../connection.js";
 
 /** How long the server has to answer a page that has woken up. */
 const WAKE_MS = 3000;
+
+/** How long it has to confirm an answer, a reply or a stop. */
+const CONFIRM_MS = 10_000;
 
 export const server = {
   /** @type {"starting" | "no hub" | "ready" | "lost" | "unpaired"} */
@@ -116,14 +120,10 @@ export function connect(on) {
       lose(why === "lost" ? "lost" : "unpaired");
     },
   });
-  // After a sleep the socket may be dead and not know it.
-  document.addEventListener("visibilitychange", async () => {
-    if (!document.hidden && server.state === "ready") {
-      const timer = setTimeout(() => connection.open(), WAKE_MS);
-      await call("ping", {});
-      clearTimeout(timer);
-    }
-  });
+  // After a sleep or a change of network, the socket may be dead and not know it.
+  const check = () => !document.hidden && server.state === "ready" && call("ping", {}, WAKE_MS);
+  document.addEventListener("visibilitychange", check);
+  addEventListener("online", check);
   connection.open();
   return () => connection.open();
 }
@@ -133,9 +133,10 @@ export function connect(on) {
  * @template [Reply={text?: string}]
  * @param {"desk.do" | "record" | "settings" | "ping"} t
  * @param {object} fields
+ * @param {number} [timeoutMs] With no reply by then, the socket is taken for dead.
  * @returns {Promise<Reply & {refusal?: string}>}
  */
-export function call(t, fields) {
+export function call(t, fields, timeoutMs) {
   const n = ++calls;
   const text = JSON.stringify({ t, n, ...fields });
   const most = server.welcome?.mostBytes ?? 0;
@@ -143,9 +144,21 @@ export function call(t, fields) {
     if (new Blob([text]).size > most) {
       settle({ refusal: `That is too long: ${most / 1024} KB is the most.` });
     } else if (connection.send(text)) {
-      awaited.set(n, settle);
+      const timer = timeoutMs && setTimeout(() => connection.open(), timeoutMs);
+      awaited.set(n, (reply) => {
+        clearTimeout(timer);
+        settle(reply);
+      });
     } else {
       settle({ refusal: "Not connected." });
     }
   });
+}
+
+/**
+ * Sends an answer, a reply or a stop, which must not seem to have gone when it has not.
+ * @param {object} fields
+ */
+export function act(fields) {
+  return call("desk.do", fields, CONFIRM_MS);
 }

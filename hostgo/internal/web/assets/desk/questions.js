@@ -2,7 +2,7 @@
 
 /** @import { Question } from "./link.js" */
 /** @import { Decide } from "./request.js" */
-import { make, toast } from "../dom.js";
+import { isComposing, make, toast } from "../dom.js";
 import { prose } from "./text.js";
 
 /**
@@ -12,7 +12,12 @@ import { prose } from "./text.js";
 function field({ q, options, hints = [], multi, freeText }, index) {
   const inputs = (options ?? []).map(() => make("input", { type: multi ? "checkbox" : "radio", name: `q${index}` }));
   const own = freeText
-    ? make("input", { type: "text", placeholder: "Your own answer", "aria-label": "Your own answer" })
+    ? make("input", {
+        type: "text",
+        placeholder: "Your own answer",
+        "aria-label": "Your own answer",
+        "aria-keyshortcuts": "r",
+      })
     : undefined;
   const element = make("fieldset", {}, make("legend", {}, prose(q), multi && make("span", "muted", " Pick any.")));
   for (const [i, input] of inputs.entries()) {
@@ -43,12 +48,15 @@ function field({ q, options, hints = [], multi, freeText }, index) {
 export function questionForm(questions, decide, signal) {
   const fields = questions.map(field);
   const element = make("div", "questions", ...fields.map((each) => each.element));
+  const focused = () => fields.find((each) => each.element.contains(document.activeElement));
 
   /** @param {Event} event */
   const send = (event) => {
     const open = fields.find((each) => !each.answered());
     if (open) {
-      toast("That question needs an answer.", "bad");
+      if (!focused()?.answered()) {
+        toast("That question needs an answer.", "bad");
+      }
       open.element.querySelector("input")?.focus();
     } else {
       decide(event, "pick", {
@@ -58,12 +66,10 @@ export function questionForm(questions, decide, signal) {
     }
   };
 
+  // Enter goes on, and never picks: the focus may be on an option only because it is the first.
   element.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.isComposing) {
+    if (event.key === "Enter" && !isComposing(event)) {
       event.preventDefault();
-      if (event.target instanceof HTMLInputElement && event.target.type === "radio") {
-        event.target.checked = true;
-      }
       send(event);
     }
   });
@@ -73,15 +79,12 @@ export function questionForm(questions, decide, signal) {
     "desk-digit",
     (raw) => {
       const event = /** @type {CustomEvent<KeyboardEvent>} */ (raw).detail;
-      const current =
-        fields.find((each) => each.element.contains(document.activeElement)) ??
-        fields.find((each) => !each.answered()) ??
-        fields[0];
+      const current = focused() ?? fields.find((each) => !each.answered()) ?? fields[0];
       const input = current?.inputs[Number(event.key) - 1];
       if (!current || !input) {
         return;
       }
-      input.checked = !current.multi || !input.checked;
+      input.click();
       if (fields.length === 1 && !current.multi) {
         send(event);
       } else {

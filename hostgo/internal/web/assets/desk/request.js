@@ -3,13 +3,13 @@
 /** @import { Decision, FileEdit, Session, WholeRequest } from "./link.js" */
 import { button, fill, find, make, toast } from "../dom.js";
 import { release } from "./detail.js";
+import { dropDraft, keepDraft, textField } from "./drafts.js";
 import { passesGuard, restartGuard } from "./guard.js";
 import { lines, turnPage } from "./lines.js";
-import { call } from "./link.js";
+import { act, call } from "./link.js";
 import { questionForm } from "./questions.js";
 import { sessions } from "./sessions.js";
 import { code, markdown, prose, showsAllOf } from "./text.js";
-import { drafts, textField } from "./turn.js";
 
 const content = find("#content");
 const actions = find("#actions");
@@ -34,16 +34,23 @@ const DONE = {
  * @param {string} requestId
  * @param {AbortSignal} signal
  */
-export async function showRequest({ id, name }, requestId, signal) {
+export async function showRequest({ id, name, requests }, requestId, signal) {
   /** @type {WholeRequest & {refusal?: string}} */
   const whole = await call("desk.do", { act: "request", id, requestId });
   if (signal.aborted || whole.refusal) {
     return;
   }
+  // The next hub gives the same request another id, so its draft goes by the asker's.
+  const draft = JSON.stringify([
+    id,
+    whole.request.requestId,
+    requests?.find((row) => row.requestId === requestId)?.line,
+  ]);
   let read = false;
   let sent = false;
   signal.addEventListener("abort", () => {
     if (!sent && sessions.size > 0 && !sessions.get(id)?.requests?.some((open) => open.requestId === requestId)) {
+      dropDraft(draft);
       toast(`${name}: settled elsewhere, or withdrawn`);
     }
   });
@@ -57,11 +64,11 @@ export async function showRequest({ id, name }, requestId, signal) {
       // The focus leaves any text field first, or the pane would take its closing for an interruption.
       const focused = document.activeElement;
       content.focus({ preventScroll: true });
-      const { refusal } = await call("desk.do", { act: "decide", id, requestId, decision, ...extras });
+      const { refusal } = await act({ act: "decide", id, requestId, decision, ...extras });
       toast(refusal ?? `${DONE[decision]}: ${name}`, refusal ? "bad" : "good");
       sent = !refusal;
       if (!refusal) {
-        drafts.delete(requestId);
+        dropDraft(draft);
         release();
       } else if (focused instanceof HTMLElement) {
         focused.focus();
@@ -78,7 +85,8 @@ export async function showRequest({ id, name }, requestId, signal) {
   content.ariaLabel = `${name}: ${whole.request.title ?? "request"}`;
   fill(find("#announcement"), content.ariaLabel);
   fill(content, ...body(whole), form?.element, end);
-  fill(actions, more, ...controls(requestId, whole, decide, form?.send));
+  fill(actions, more, ...controls(whole, decide, form?.send));
+  keepDraft(draft, [...content.querySelectorAll("input"), ...actions.querySelectorAll("textarea")]);
   restartGuard();
 
   watchEnd(end, signal, () => {
@@ -155,7 +163,7 @@ function body({ request, takes, html }) {
  * @param {string} [html]
  */
 function plan(source, html = "") {
-  const formatted = markdown(html);
+  const formatted = markdown(html, "plan");
   const tooWide = formatted.querySelector("tr > :nth-child(9)");
   return html && !tooWide && showsAllOf(source, formatted) ? formatted : lines(source, "prose");
 }
@@ -175,16 +183,15 @@ function fileEdit({ path, action, to, diff = "" }) {
 }
 
 /**
- * @param {string} requestId
  * @param {WholeRequest} whole
  * @param {Decide} decide
  * @param {(event: Event) => void} [send] Sends the answers to questions.
  */
-function controls(requestId, { request, takes }, decide, send) {
+function controls({ request, takes }, decide, send) {
   /** @type {(event: Event, stop?: boolean) => void} */
   const deny = (event, stop) => decide(event, "deny", { text: reason ? reason.value.trim() : undefined, stop });
   const prompt = request.kind === "plan" ? "What should change? Enter sends it back" : "Deny with a reason";
-  const reason = takes.includes("deny") && request.takesText && textField(requestId, prompt, (event) => deny(event));
+  const reason = takes.includes("deny") && request.takesText && textField(prompt, (event) => deny(event));
 
   let asked = false;
   const always = button(

@@ -7,7 +7,7 @@ const HIDDEN = String.raw`(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}
 
 /** In prose, emoji keep their joiners, and a letter may have a few marks. */
 const IN_PROSE = new RegExp(
-  String.raw`(?<!\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?(?=[\u200d\ufe0f]))(?![\u00a0\u202f\u3000])((?:${HIDDEN}|(?<=\p{M}{3})\p{M}){1,2000})`,
+  String.raw`(?<!\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?(?=[\u200d\ufe0f]))(?!(?<=[\d#*])\ufe0f\u20e3|[\u00a0\u202f\u3000])((?:${HIDDEN}|(?<=\p{M}{3})\p{M}){1,2000})`,
   "gu",
 );
 
@@ -104,9 +104,12 @@ function rebuildLink(link, into) {
   into.append(prose(link.getAttribute("alt") ?? ""), address ? make("span", "muted", " (", shown, ")") : "");
 }
 
-/** @param {string} html */
-export function markdown(html) {
-  const formatted = make("div", "markdown");
+/**
+ * @param {string} html
+ * @param {"plan" | "answer"} kind
+ */
+export function markdown(html, kind) {
+  const formatted = make("div", `markdown ${kind}`);
   rebuild(new DOMParser().parseFromString(html, "text/html").body, formatted);
   return formatted;
 }

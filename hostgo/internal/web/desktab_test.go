@@ -36,7 +36,7 @@ func newDeskRig(t testing.TB) *dialtest.Rig {
 func newDevice(browser context.Context, t testing.TB, rig *dialtest.Rig) *tab {
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
 	t.Cleanup(closeTab)
-	p := &tab{t: t, ctx: ctx, rig: rig}
+	p := newTab(ctx, t, rig)
 	p.do(chromedp.EmulateViewport(1280, 800))
 	return p
 }

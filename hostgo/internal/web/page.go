@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"embed"
+	"encoding/base64"
 	"io/fs"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -108,9 +111,18 @@ func (p *Page) accepts(w http.ResponseWriter, r *http.Request) bool {
 	return false
 }
 
+// inlineScript names the one script inside index.html, for the page's policy.
+var inlineScript = sync.OnceValue(func() string {
+	page, _ := assets.ReadFile("assets/index.html") // It is embedded.
+	_, script, _ := bytes.Cut(page, []byte("<script>"))
+	script, _, _ = bytes.Cut(script, []byte("</script>"))
+	sum := sha256.Sum256(bytes.ReplaceAll(script, []byte("\r\n"), []byte("\n"))) // as a browser reads a Windows checkout's
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+})
+
 func protect(header http.Header, origin string) {
 	// Safari does not count a socket as 'self'.
-	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "+
+	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self' "+inlineScript()+"; style-src 'self'; font-src 'self'; "+
 		"img-src 'self' data:; manifest-src 'self'; connect-src ws"+strings.TrimPrefix(origin, "http")+"; "+
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	header.Set("X-Frame-Options", "DENY")

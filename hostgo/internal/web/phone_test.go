@@ -55,6 +55,7 @@ func startComputer(t *testing.T, rig *dialtest.Rig) {
 	inside := nsenter + " -n -t " + strconv.Itoa(server.Process.Pid) + " " + ip
 	for _, line := range []string{
 		ip + " link add phone type veth peer name computer netns " + strconv.Itoa(server.Process.Pid),
+		ip + " link set phone addrgenmode none", // An IPv6 address would come a second later.
 		ip + " address add 10.77.0.2/24 dev phone", ip + " link set phone up",
 		inside + " address add 10.77.0.1/24 dev computer", inside + " link set computer up",
 	} {
@@ -62,14 +63,16 @@ func startComputer(t *testing.T, rig *dialtest.Rig) {
 		out, err := exec.Command(words[0], words[1:]...).CombinedOutput()
 		require.NoError(t, err, "%s: %s", line, out)
 	}
+	// The system would take the link away only some time after the server.
+	t.Cleanup(func() { require.NoError(t, exec.Command(ip, "link", "delete", "phone").Run()) })
 	require.Eventually(t, func() bool {
 		state, _ := exec.Command("sh", "-c", inside+" link show computer").Output()
 		return strings.Contains(process.Stderr.String(), "serving") && bytes.Contains(state, []byte("state UP"))
 	}, dialtest.Patience, 20*time.Millisecond)
 }
 
+// This runs alone: when an address comes or goes, every Chromium on the network drops the requests that it has open.
 func TestTwoPhonesOnTheLocalNetwork(t *testing.T) {
-	t.Parallel()
 	rig := newDeskRig(t)
 	rig.StartHub()
 	startComputer(t, rig)
@@ -179,19 +182,24 @@ func TestAPhoneBehindATunnelIsWoken(t *testing.T) {
 	authority := filepath.Join(t.TempDir(), "push.pem")
 	require.NoError(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: push.Certificate().Raw}), 0o600))
 	rig.Env = append(rig.Env, "SSL_CERT_FILE="+authority)
+	var lost atomic.Bool
 	tunnel := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		if r.In.URL.Path == "/desk/guard.js" && !lost.Swap(true) {
+			r.Out.URL.Path = "/lost" // The page must load itself again, and still pair.
+		}
 		desk, _ := rig.Client.Home.Desk()
 		r.SetURL(&url.URL{Scheme: "http", Host: fmt.Sprint("127.0.0.1:", desk.Phone.Port)})
 	}})
 	t.Cleanup(tunnel.Close)
 
 	// A browser context of its own would be incognito, where there are no notifications.
-	p := &tab{t: t, ctx: startChromium(t, chromedp.IgnoreCertErrors), rig: rig}
+	p := newTab(startChromium(t, chromedp.IgnoreCertErrors), t, rig)
 	_, err := chromedp.CallBrowser(p.ctx, browser.SetPermission, browser.SetPermissionParams{
 		Permission: &browser.PermissionDescriptor{Name: "notifications"}, Setting: browser.PermissionSettingGranted,
 	})
 	require.NoError(t, err)
 	p.asPhone().visit(output(t, rig, "phone", "--url", tunnel.URL+"/"))
+	require.True(t, lost.Load())
 	// Chromium would subscribe with its maker's service, so that one call is replaced.
 	encode := base64.RawURLEncoding.EncodeToString
 	p.run(fmt.Sprintf(`void (PushManager.prototype.subscribe = async () => ({endpoint: %q, keys: {auth: %q, p256dh: %q}}))`,

@@ -44,6 +44,23 @@ func startChromium(t testing.TB, more ...chromedp.ExecAllocatorOption) context.C
 	return browser
 }
 
+// newTab returns a tab whose console, which names any request that failed, is logged if the test fails.
+func newTab(ctx context.Context, t testing.TB, rig *dialtest.Rig) *tab {
+	var lines testenv.Output
+	console := chromedp.Console(ctx)
+	go func() {
+		for message := range console {
+			fmt.Fprintln(&lines, message.Text, message.URL)
+		}
+	}()
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("the page's console:\n%s", &lines)
+		}
+	})
+	return &tab{t: t, ctx: ctx, rig: rig}
+}
+
 func openTab(browser context.Context, t *testing.T, flags ...string) *tab {
 	return openTabOn(browser, t, dialtest.New(t), flags...)
 }
@@ -63,7 +80,8 @@ func openHearingTab(browser context.Context, t *testing.T, transcriber ...string
 func openTabOn(browser context.Context, t *testing.T, rig *dialtest.Rig, flags ...string) *tab {
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
 	t.Cleanup(closeTab)
-	p := &tab{t, ctx, rig, rig.Spawn(append([]string{"sim", "--no-open"}, flags...)...)}
+	p := newTab(ctx, t, rig)
+	p.sim = rig.Spawn(append([]string{"sim", "--no-open"}, flags...)...)
 	p.do(chromedp.Navigate(p.sim.FirstLine()))
 	p.waitFor(`document.body.dataset.mood == "calm" && document.querySelector("#face svg")`)
 	return p
@@ -86,12 +104,17 @@ func (p *tab) run(script string) {
 	eval[chromedp.Void](p, script)
 }
 
+// waitFor goes on through a reload, which ends the script that polls.
 func (p *tab) waitFor(condition string) {
 	p.t.Helper()
-	_, err := chromedp.Run(p.ctx, chromedp.Poll[bool]("Boolean("+condition+")",
-		chromedp.WithPollingInterval(10*time.Millisecond), chromedp.WithPollingTimeout(dialtest.Patience)))
-	if err != nil {
-		p.t.Fatalf("waited in vain for %s (%v); the page reads %q", condition, err, eval[string](p, "document.body.innerText"))
+	for deadline := time.Now().Add(dialtest.Patience); ; time.Sleep(50 * time.Millisecond) {
+		_, err := chromedp.Run(p.ctx, chromedp.Poll[bool]("Boolean("+condition+")",
+			chromedp.WithPollingInterval(10*time.Millisecond), chromedp.WithPollingTimeout(dialtest.Patience)))
+		if err == nil {
+			return
+		} else if time.Now().After(deadline) {
+			p.t.Fatalf("waited in vain for %s (%v); the page reads %q", condition, err, eval[string](p, "document.body.innerText"))
+		}
 	}
 }
 

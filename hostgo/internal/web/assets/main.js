@@ -18,6 +18,12 @@ const wide = matchMedia("(min-width: 900px)");
 /** @type {typeof import("./dial/dial.js") | undefined} */
 let dial;
 
+/** Has the script in index.html load the page again, as it does for any other file. */
+function reportLostScript() {
+  find("script").dispatchEvent(new Event("error"));
+  return undefined;
+}
+
 /** The round dial runs only while it is in view. `sim` is for the dial, so there it shows at any size. */
 async function placeDial() {
   const possible = Boolean(server.welcome?.dial);
@@ -25,7 +31,7 @@ async function placeDial() {
   dialToggle.hidden = !possible || isSim || !wide.matches;
   dialToggle.ariaPressed = String(shown);
   document.body.classList.toggle("with-dial", shown);
-  dial ??= shown ? await import("./dial/dial.js") : undefined;
+  dial ??= shown ? await import("./dial/dial.js").catch(reportLostScript) : undefined;
   dial?.run(document.body.classList.contains("with-dial") && server.state !== "unpaired");
 }
 

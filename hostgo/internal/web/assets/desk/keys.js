@@ -37,6 +37,9 @@ function onKeyDown(event) {
   const paused = pause();
   const onDesk = target instanceof Node && desk.contains(target);
   const forCardputer = document.body.dataset.board === "cardputer" && !onDesk;
+  if (key === "Escape") {
+    resume(); // The dial may have taken this key too.
+  }
   if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || isComposing(event)) {
     return;
   }
@@ -44,7 +47,6 @@ function onKeyDown(event) {
     return;
   }
   if (key === "Escape" && (onDesk || paused)) {
-    resume();
     content.focus({ preventScroll: true });
   } else if (takesText(target)) {
     return;

@@ -47,7 +47,6 @@ func openEditor(t *testing.T, name string) editor {
 	e.input, err = cmd.StdinPipe()
 	require.NoError(t, err)
 	e.process = dialtest.StartProcess(t, cmd)
-	t.Cleanup(e.process.Stop)
 	e.await("ready", 1)
 	return e
 }

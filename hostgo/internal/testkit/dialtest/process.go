@@ -31,7 +31,7 @@ func StartProcess(t testing.TB, command *exec.Cmd) *Process {
 	if command.Stderr == nil {
 		command.Stderr = &p.Stderr
 	}
-	command.WaitDelay = Patience
+	command.WaitDelay = Patience / 10 // A child that outlives it may hold its outputs open.
 	require.NoError(t, command.Start())
 	go func() {
 		defer close(p.exited)

@@ -7,7 +7,6 @@ import * as acp from "@agentclientprotocol/sdk";
 
 const [program = "", ...args] = process.argv.slice(2);
 const agent = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
-process.on("SIGINT", () => agent.kill());
 
 let pick = (_kind: string) => {};
 

@@ -49,8 +49,10 @@ func CaptureScreens(board *string) error {
 	return toolchain.Workshop(".", "captureScreens", boardOrDefault(board))
 }
 
-// CheckDevice compares a board or the linux build with the reference, frame by frame, and checks what drawing costs.
-func CheckDevice() error { return toolchain.Workshop(".", "checkDevice", toolchain.DefaultBoard) }
+// CheckDevice compares a -board or the linux build with the reference, frame by frame, and checks what drawing costs.
+func CheckDevice(board *string) error {
+	return toolchain.Workshop(".", "checkDevice", boardOrDefault(board))
+}
 
 // Monitor shows the attached board's logs and crash reports until Ctrl-C. The hub keeps off the port meanwhile.
 func Monitor() error { return toolchain.Workshop(".", "monitor", toolchain.DefaultBoard) }

@@ -9,8 +9,8 @@
 #include "port_claw.h"
 #include "port_shell.h"
 
-// A TLS handshake is the deepest thing it does, in a turn that the shell began: 13,408 bytes by the call graph. The
-// rest is for interrupts, or for the frames between a Lua script and a command. The linux target counts this in words.
+// It is deepest when a tool asks for approval through Telegram, in a turn that the shell or a script began.
+// docs/contributing/firmware.md has the bound. The linux target counts this in words.
 #define STACK_BYTES (16384 + PORT_LUA_NESTING)
 // It is below the dial's, and the watchdog leaves it alone, since a turn rightly blocks for minutes.
 #define PRIORITY 3

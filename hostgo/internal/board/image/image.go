@@ -38,13 +38,15 @@ const (
 	nameBytes          = 32
 )
 
+const whereImagesAre = "use one from a release's firmware folder, such as agent-dial-stopwatch.bin"
+
 var errDamaged = errors.New("it is damaged, or was not downloaded whole")
 
 // Read refuses a file unless every checksum in it is right.
 func Read(file string) (Image, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
-		return Image{}, err
+		return Image{}, fmt.Errorf("%w; %s", err, whereImagesAre)
 	}
 	image, err := Parse(data)
 	if err != nil {
@@ -56,7 +58,7 @@ func Read(file string) (Image, error) {
 // Parse is [Read] for a file's contents.
 func Parse(data []byte) (Image, error) {
 	if len(data) < TableOffset+TableBytes || data[0] != programMagic || nameAt(data, projectAt) == "agent-dial" {
-		return Image{}, errors.New("it is no whole image; use one from a release's firmware folder, such as agent-dial-stopwatch.bin")
+		return Image{}, errors.New("it is no whole image; " + whereImagesAre)
 	}
 	image := Image{Table: Part{TableOffset, data[TableOffset:][:TableBytes]}}
 	var err error

@@ -20,6 +20,9 @@ const batchSteps = 8
 // guardTries is how many more guards a tap waits for its control.
 const guardTries = 6
 
+// showSeconds is how long a sample's last step, such as a command in the terminal, may take a slow board.
+const showSeconds = 30
+
 // A hand plays the hub and the person for a [gallery.Sample]. After its first error it does nothing.
 type hand struct {
 	dial  *dial
@@ -32,7 +35,12 @@ func (d *dial) show(sample gallery.Sample) error {
 	h := &hand{dial: d, cards: map[string]link.Card{}}
 	h.deliver(board.Diag("reset"))
 	sample.Show(h)
-	if shown := h.scene(); h.err == nil && !shown.Shows(sample.Shows) {
+	shown := h.scene()
+	for i := 0; i < showSeconds && h.err == nil && !shown.Shows(sample.Shows); i++ {
+		h.Advance(time.Second)
+		shown = h.scene()
+	}
+	if h.err == nil && !shown.Shows(sample.Shows) {
 		h.err = fmt.Errorf("the dial does not show %q, but %v", sample.Shows, shown)
 	}
 	if h.err != nil {

@@ -58,7 +58,7 @@ func (s *stream) send(ctx context.Context, messages ...protocol.Message) error {
 	return s.within(ctx, func() error {
 		lines := bufio.NewWriter(s.conn) // It joins small lines, and does not copy large ones.
 		for _, m := range messages {
-			_, _ = lines.Write(append(protocol.Encode(protocol.Bounded(m)), '\n')) // Flush returns the error.
+			protocol.WriteLine(lines, protocol.Bounded(m)) // Flush returns the error.
 		}
 		return lines.Flush()
 	})

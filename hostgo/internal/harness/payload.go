@@ -21,6 +21,8 @@ const (
 	pipeBytes           = 16 << 10
 	// Past largePayload bytes, the copies that decoding leaves behind are collected early.
 	largePayload = 1 << 20
+	// Past spareBytes and two copies of the payload, the runtime gives freed memory back at once.
+	spareBytes = 10 << 20
 
 	byteOrderMark = "\ufeff"
 )
@@ -40,6 +42,7 @@ func readPayload(ctx context.Context, stdin io.Reader, payload any) error {
 		if len(data) > largePayload {
 			debug.FreeOSMemory() // The pieces go before decoding makes its copy.
 		}
+		debug.SetMemoryLimit(int64(2*len(data) + spareBytes))
 		if err == nil {
 			err = json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), payload)
 		}

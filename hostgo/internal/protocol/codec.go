@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"unicode/utf8"
 
@@ -27,19 +28,38 @@ var ErrUnknownType = errors.New("unknown message type")
 // Encode returns a message as compact JSON, with no line break and no HTML escaping.
 func Encode(m Message) []byte {
 	var out bytes.Buffer
-	out.WriteString(`{"t":"` + m.Type() + `"`)
-	brace := out.Len()
-	encoder := json.NewEncoder(&out)
+	length := WriteLine(&out, m)
+	return out.Bytes()[:length]
+}
+
+// WriteLine writes what Encode returns and a line break, with no copy of it, and returns the length without that break.
+// The writer must keep its own error, as a bufio.Writer does.
+func WriteLine(to io.Writer, m Message) (length int) {
+	line := typeFirst{to: to, kind: m.Type()}
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(m); err != nil {
 		panic(err) // Messages are plain data, so only a new type with an unsuitable field can get here.
 	}
-	data := bytes.TrimSuffix(out.Bytes(), []byte("\n"))
-	if data[brace+1] == '}' {
-		return append(data[:brace], '}')
+	return line.length - len("\n")
+}
+
+// typeFirst adds a "t" to the object that a json.Encoder writes, which comes in one piece.
+type typeFirst struct {
+	to     io.Writer
+	kind   string
+	length int
+}
+
+func (t *typeFirst) Write(object []byte) (int, error) {
+	head := `{"t":"` + t.kind + `",`
+	if object[1] == '}' {
+		head = head[:len(head)-1]
 	}
-	data[brace] = ','
-	return data
+	_, _ = io.WriteString(t.to, head)
+	_, _ = t.to.Write(object[1:])
+	t.length = len(head) + len(object[1:])
+	return len(object), nil
 }
 
 // Lines returns messages as JSON lines.

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"cmp"
+	"io"
 	"slices"
 	"strings"
 
@@ -168,7 +169,7 @@ func (q Question) Size() int {
 func (q Question) Bounded() Question {
 	const longestEscape = len(`\u0000`)
 	size := q.Size()
-	if size > limits.RequestBytes || size*longestEscape > limits.AdapterLineBytes && len(Encode(q)) > limits.AdapterLineBytes {
+	if size > limits.RequestBytes || size*longestEscape > limits.AdapterLineBytes && WriteLine(io.Discard, q) > limits.AdapterLineBytes {
 		return q.WithoutText()
 	}
 	return q

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,9 +18,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/sim/gesture"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
+	"agentdial/hostgo/internal/testkit/testenv"
 )
 
 const (
@@ -177,19 +180,35 @@ func TestAHookHoldsThreeTimesItsPayloadAtMost(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("it reads the peak from /proc")
 	}
-	s := newSession(harnesstest.NewDesk(t), "a")
-	for _, megabytes := range []int{17, 52} {
-		content := strings.Repeat("a line of \"code\" that is about forty bytes\n", megabytes<<20/46)
-		event, data := s.payload("PermissionRequest.write", fields{"tool_input": fields{"file_path": "/src/big.txt", "content": content}})
-		command := s.Command("claude", event)
+	s, file := newSession(harnesstest.NewDesk(t), "a"), filepath.Join(t.TempDir(), "big.txt")
+	code := func(word string, kilobytes int) string {
+		var text strings.Builder
+		for text.Len() < kilobytes<<10 {
+			fmt.Fprintf(&text, "the %s line of \"code\" at byte %d\n", word, text.Len())
+		}
+		return text.String()
+	}
+	before := code("old", 4000)
+	harnesstest.WriteFile(t, file, before, 0o600)
+	for what, call := range map[string]fields{
+		"a new file":         {"tool_input": fields{"file_path": "/src/big.txt", "content": before}},
+		"every line changed": {"tool_input": fields{"file_path": file, "content": code("new", 4000)}},
+		"both ends changed":  {"tool_input": fields{"file_path": file, "content": "first\n" + before + "last\n"}},
+		"a command":          {"tool_name": "Bash", "tool_input": fields{"command": before}},
+		"an edit":            {"tool_name": "Edit", "tool_input": fields{"file_path": file, "old_string": code("old", 1500), "new_string": code("new", 1500)}},
+		"more than is shown": {"tool_name": "Edit", "tool_input": fields{"file_path": file, "old_string": before, "new_string": code("new", 4000)}},
+		"a huge one":         {"tool_input": fields{"file_path": file, "content": strings.Repeat(before, 8)}},
+	} {
+		event, data := s.payload("PermissionRequest.write", call)
+		command := exec.Command(filepath.Join(filepath.Dir(testenv.Binary(t)), install.HookProgram), "claude", event)
 		command.Env, command.Stdin = append(slices.Clone(s.env), "GOMAXPROCS=1"), bytes.NewReader(data)
 		hook := dialtest.StartProcess(t, command)
 		s.AwaitRequests(1)
 		_, peak, _ := strings.Cut(harnesstest.ReadFile(t, fmt.Sprintf("/proc/%d/status", command.Process.Pid)), "VmHWM:")
 		kilobytes, err := strconv.Atoi(strings.Fields(peak)[0])
 		require.NoError(t, err)
-		t.Logf("a payload of %d KB took %d KB", len(data)>>10, kilobytes)
-		assert.Less(t, kilobytes<<10, 3*len(data)+15<<20)
+		t.Logf("%s: a payload of %d KB took %d KB", what, len(data)>>10, kilobytes)
+		assert.Less(t, kilobytes<<10, 3*len(data)+15<<20, what)
 		s.tell("Interrupt.esc")
 		assert.Empty(t, printed(t, hook))
 		s.AwaitRequests(0)

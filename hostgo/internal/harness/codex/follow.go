@@ -3,6 +3,8 @@ package codex
 import (
 	"context"
 	"errors"
+	"math"
+	"runtime/debug"
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/harness"
@@ -46,6 +48,7 @@ func follow(ctx context.Context, read func(any) error) error {
 	if err := read(&f.assignment); err != nil {
 		return err
 	}
+	debug.SetMemoryLimit(math.MaxInt64) // A hook's limit goes by its payload, and this process gets far more to read.
 	hub, err := client.FromEnv()
 	if err != nil {
 		return err

@@ -2,13 +2,11 @@ package toolcall
 
 import (
 	"errors"
-	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/rogpeppe/go-internal/diff"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
@@ -68,8 +66,7 @@ func (c Change) describe() (protocol.FileEdit, []string) {
 // replace returns the diff against the file if it is certain where the replacements land, and otherwise their own.
 func (c Change) replace() (diff string, located bool) {
 	before, _ := readPlainFile(c.Path)
-	var pairs []string
-	var old, replacement strings.Builder
+	var pairs, old, replacement []string
 	located = true
 	for _, r := range c.Replacements {
 		if !strings.Contains(before, r.Old) {
@@ -77,14 +74,22 @@ func (c Change) replace() (diff string, located bool) {
 		}
 		places := strings.Count(before, r.Old)
 		located = located && r.Old != "" && (places == 1 || c.Everywhere && places > 1 && places*len(r.New) <= limits.RequestBytes)
-		pairs = append(pairs, r.Old, r.New)
-		old.WriteString(endLine(r.Old))
-		replacement.WriteString(endLine(r.New))
+		pairs, old, replacement = append(pairs, r.Old, r.New), append(old, r.Old), append(replacement, r.New)
 	}
-	if located {
-		return LineDiff(before, strings.NewReplacer(pairs...).Replace(before)), true
+	switch {
+	case !located:
+		return LineDiff(joinLines(old), joinLines(replacement)), false
+	case len(old) == 1: // A Replacer's tables take eight times the size of its pattern.
+		return LineDiff(before, strings.ReplaceAll(before, old[0], replacement[0])), true
 	}
-	return LineDiff(old.String(), replacement.String()), false
+	return LineDiff(before, strings.NewReplacer(pairs...).Replace(before)), true
+}
+
+func joinLines(texts []string) (joined string) {
+	for _, text := range texts {
+		joined += endLine(text)
+	}
+	return joined
 }
 
 // linkWarning returns a note if a path is a symbolic link or leads through one, as its name then hides which file is
@@ -99,70 +104,6 @@ func linkWarning(path string) []string {
 	return nil
 }
 
-// LineDiff returns the diff of two texts, as a protocol.FileEdit has it.
-// The library anchors on unique lines, so it is quick on huge files and exact on those with many changes.
-func LineDiff(before, after string) string {
-	if before == "" && after != "" {
-		var added strings.Builder
-		added.Grow(len(after) + strings.Count(after, "\n") + len("+\n"))
-		for line := range strings.Lines(after) {
-			added.WriteString("+" + endLine(line))
-		}
-		return added.String()
-	}
-	// It takes ten times the memory of its input, so it gets only the part that differs, and the context.
-	start, end := 0, 0
-	for start < min(len(before), len(after)) && before[start] == after[start] {
-		start++
-	}
-	for start+end < min(len(before), len(after)) && before[len(before)-1-end] == after[len(after)-1-end] {
-		end++
-	}
-	const contextLines = 3
-	for range contextLines + 1 {
-		start = max(strings.LastIndexByte(before[:start], '\n'), 0)
-		_, tail, _ := strings.Cut(before[len(before)-end:], "\n")
-		end = len(tail)
-	}
-	if start > 0 {
-		start++
-	}
-	unified := diff.Diff("", []byte(before[start:len(before)-end]), "", []byte(after[start:len(after)-end]))
-	return unifiedDiff(string(unified), strings.Count(before[:start], "\n"))
-}
-
-// unifiedDiff returns the unified diff of one file in the form of LineDiff. Its line numbers leave out the skipped
-// lines at the start.
-func unifiedDiff(unified string, skipped int) string {
-	var out strings.Builder
-	out.Grow(len(unified))
-	inHeader := true
-	for line := range strings.Lines(unified) {
-		if inHeader = inHeader && !strings.HasPrefix(line, "@@ -"); inHeader {
-			continue
-		}
-		switch line[0] {
-		case '\\':
-			continue // It only says that the last line has no line break.
-		case '@':
-			var start int
-			if _, _ = fmt.Sscanf(line, "@@ -%d", &start); start+skipped <= 1 {
-				continue
-			}
-			line = fmt.Sprintf("@ line %d\n", start+skipped)
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}
-
-func endLine(text string) string {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return text
-	}
-	return text + "\n"
-}
-
 // readPlainFile refuses pipes and devices, which could hang the hook or lose data by being read.
 func readPlainFile(path string) (string, error) {
 	info, err := os.Stat(path)
@@ -172,6 +113,13 @@ func readPlainFile(path string) (string, error) {
 	if !info.Mode().IsRegular() || info.Size() > limits.RequestBytes {
 		return "", errors.New("not a plain file of a usual size")
 	}
-	data, err := os.ReadFile(path)
-	return string(data), err
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	var text strings.Builder // Bytes would have to be copied into a string.
+	text.Grow(int(info.Size()))
+	_, err = io.Copy(&text, file)
+	return text.String(), err
 }

@@ -91,17 +91,22 @@ func (c Call) Request() protocol.Question {
 	if c.Subagent {
 		q.Title += " (subagent)"
 	}
-	if c.Args.tooLarge() || c.Rest.tooLarge() {
+	if c.tooLarge() {
 		return q.WithoutText()
 	}
 	return q
 }
+
+func (c Call) tooLarge() bool { return c.Args.tooLarge() || c.Rest.tooLarge() }
 
 // addFiles makes the request that of an edit. It returns the paths, or nothing if one is missing.
 func (c Call) addFiles(q *protocol.Question) (paths string) {
 	q.Kind, q.Title, q.Detail, q.Folder = protocol.RequestEdit, fmt.Sprintf("Change %d files", len(c.Changes)), "", ""
 	action := "Edit"
 	for _, change := range c.Changes {
+		if c.tooLarge() {
+			change.Replacements = nil // Nobody will see their diff.
+		}
 		file, notes := change.describe()
 		q.Files, q.Notes, action = append(q.Files, file), append(q.Notes, notes...), file.Action
 		paths += file.Path

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,6 +100,49 @@ func TestScatteredChangesAreCountedExactly(t *testing.T) {
 	added, removed := protocol.FileEdit{Diff: diff}.Counts()
 	assert.Equal(t, []int{250, 250}, []int{added, removed})
 	assert.True(t, strings.HasPrefix(diff, "@ line 18\n }\n line 9\n }\n-line 10\n+changed 10\n"), diff[:60])
+}
+
+func TestALongTextIsComparedInParts(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	lines := func(name string, count int) (all []string) {
+		for i := range count {
+			all = append(all, fmt.Sprintf("%s %d, which is long enough to fill a part soon\n", name, i), "}\n")
+		}
+		return all
+	}
+	for _, block := range []int{1, 40, 6000} { // The last is more than a part.
+		before := lines("old", 20000)
+		after := slices.Clone(before)
+		for i := 3; i >= 0; i-- { // Each quarter gains, loses or replaces a block.
+			at := 2 * (i*5000 + random.IntN(1000))
+			after = slices.Replace(after, at, at+i%2*2*min(block, 3500), lines(fmt.Sprint("new", i), min(i, 1)*block+1)...)
+		}
+		old, edited := strings.Join(before, ""), strings.Join(after, "")
+		parts, whole := LineDiff(old, edited), unifiedDiff(string(diff.Diff("", []byte(old), "", []byte(edited))), 0)
+		require.True(t, patched(t, before, parts) == edited, "blocks of %d", block)
+		assert.InEpsilon(t, len(whole), len(parts), 0.05, "blocks of %d", block)
+	}
+}
+
+// patched applies a diff, and checks its line numbers and context.
+func patched(t *testing.T, lines []string, diff string) string {
+	var out []string
+	next := 0
+	for line := range strings.Lines(diff) {
+		var number int
+		if _, err := fmt.Sscanf(line, "@ line %d", &number); err == nil {
+			out, next = append(out, lines[next:number-1]...), number-1
+			continue
+		}
+		if line[0] != '+' {
+			require.Equal(t, lines[next], line[1:])
+			next++
+		}
+		if line[0] != '-' {
+			out = append(out, line[1:])
+		}
+	}
+	return strings.Join(append(out, lines[next:]...), "")
 }
 
 func TestDiffingOnlyWhatDiffersChangesNoDiff(t *testing.T) {

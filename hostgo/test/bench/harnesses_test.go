@@ -17,6 +17,7 @@ import (
 	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
+	"agentdial/hostgo/internal/testkit/harnesstest/claudetest"
 	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
@@ -29,71 +30,109 @@ type reader struct {
 	command        string // before the path, if the tool is a shell
 }
 
-// BenchmarkEveryHarness times a turn from the model's first request to its last, with and without the dial. That leaves
-// out the harness's start, which varies by more than the dial adds. BenchmarkTurn has Claude Code.
+var readers = []reader{
+	{"claude", "-p", "Read", "file_path", ""},
+	{"codex", "exec --skip-git-repo-check --dangerously-bypass-hook-trust", "exec_command", "cmd", "cat "},
+	{"opencode", "run", "read", "filePath", ""},
+	{"pi", "-p", "read", "path", ""},
+	{"gemini", "-p", "read_file", "file_path", ""},
+	{"copilot", "-p", "view", "path", ""},
+	{"kilo", "run", "read", "filePath", ""},
+	{"qwen", "-p", "read_file", "file_path", ""},
+	{"kimi", "-p", "Read", "path", ""},
+	{"goose", "run -t", "shell", "command", "cat "},
+}
+
+// BenchmarkEveryHarness runs each harness twice at once, with and without the dial, a tool at a time and in turns. Whole
+// turns vary by more than the dial adds, but the two runs of one tool are milliseconds apart.
 func BenchmarkEveryHarness(b *testing.B) {
-	const enough = 12 * time.Second // No round starts after that, so a slow harness gets only one.
+	const fewestRounds, enough = 3, 10 * time.Second
 	rig, _ := dialtest.Start(b)
 	var rows []func()
-	for _, r := range []reader{
-		{"codex", "exec --skip-git-repo-check --dangerously-bypass-hook-trust", "exec_command", "cmd", "cat "},
-		{"opencode", "run", "read", "filePath", ""},
-		{"pi", "-p", "read", "path", ""},
-		{"gemini", "-p", "read_file", "file_path", ""},
-		{"copilot", "-p", "view", "path", ""},
-		{"kilo", "run", "read", "filePath", ""},
-		{"qwen", "-p", "read_file", "file_path", ""},
-		{"kimi", "-p", "Read", "path", ""},
-		{"goose", "run -t", "shell", "command", "cat "},
-	} {
+	for _, r := range readers {
 		b.Run(r.harness, func(b *testing.B) {
-			runs := [2]func() time.Duration{r.prepare(b, rig, false), r.prepare(b, rig, true)}
-			var took [2][]time.Duration
-			for round, began := 0, time.Now(); time.Since(began) < enough; round++ {
-				for _, which := range []int{round % 2, 1 - round%2} {
-					took[which] = append(took[which], runs[which]())
-				}
+			pair := [2]reading{r.prepare(b, rig, false), r.prepare(b, rig, true)}
+			var alone, added []time.Duration
+			for began := time.Now(); len(added) < fewestRounds || time.Since(began) < enough; {
+				turn, more := inTurns(pair)
+				alone, added = append(alone, turn), append(added, more)
 			}
-			alone, name := percentile(took[0], 0), fmt.Sprintf("%s, best of %d", r.harness, len(took[0]))
-			added := percentile(took[1], 0) - alone
-			rows = append(rows, func() { row(name, alone, added, added/toolsInTurn) })
+			require.False(b, install.NeverFired(rig.Client.Home, all.Named(r.harness)), "its hooks did not run")
+			rows = append(rows, func() {
+				row(all.Named(r.harness).Title(), percentile(alone, 50), percentile(added, 50), percentile(added, 0), percentile(added, 100))
+			})
 		})
 	}
-	heading("50-tool turn, ms", "alone", "added", "a tool")
+	heading("50 tools, ms", "alone", "added", "lowest round", "highest round")
 	for _, show := range rows {
 		show()
 	}
 }
 
-func (r reader) prepare(b *testing.B, rig *dialtest.Rig, connected bool) func() time.Duration {
-	model, home := modeltest.Start(b), b.TempDir()
-	project := filepath.Join(home, "app")
-	var script []modeltest.Reply
+// inTurns runs one round. It returns the first harness's median time for a tool, and the median of what the second
+// took longer, both times 50.
+func inTurns(pair [2]reading) (alone, added time.Duration) {
+	for _, one := range pair {
+		defer one.begin()()
+	}
+	var first, longer []time.Duration
+	for tool := range toolsInTurn {
+		var took [2]time.Duration
+		for _, which := range []int{tool % 2, 1 - tool%2} {
+			took[which] = pair[which].step()
+		}
+		first, longer = append(first, took[0]), append(longer, took[1]-took[0])
+	}
+	return toolsInTurn * median(first), toolsInTurn * median(longer)
+}
+
+// A reading is a harness that is set up to read 50 files.
+type reading struct {
+	*stepper
+	argv, env []string
+	project   string
+}
+
+func (r reading) begin() (finish func()) {
+	command := exec.Command(r.argv[0], r.argv[1:]...)
+	command.Env, command.Dir = r.env, r.project
+	exit := r.start(command)
+	return func() {
+		if r.b.Failed() {
+			return
+		}
+		exit()
+		asked := slices.DeleteFunc(r.Requests(), func(request modeltest.Request) bool { return len(request.Tools) == 0 })
+		require.True(r.b, strings.Contains(string(asked[len(asked)-1].Body), fmt.Sprint("inside ", toolsInTurn-1, ".")), "it did not read every file")
+	}
+}
+
+// script writes the files, and returns the replies that read them.
+func (r reader) script(b *testing.B, project string) (replies []modeltest.Reply) {
 	for i := range toolsInTurn {
 		path := filepath.Join(project, fmt.Sprint(i, ".txt"))
 		harnesstest.WriteFile(b, path, fmt.Sprint("inside ", i, "."), 0o600)
-		script = append(script, modeltest.Use(r.tool, map[string]any{r.argument: r.command + path}))
+		replies = append(replies, modeltest.Use(r.tool, map[string]any{r.argument: r.command + path}))
 	}
-	model.On("read-all", script...)
-	pinned := harnesstest.SetUp(b, r.harness, home, project, model.URL)
-	env := slices.Concat(rig.Env, pinned.Env, []string{"HOME=" + home, "TMPDIR=" + b.TempDir(), "PATH=/usr/bin:/bin", "GOOSE_MODE=auto"})
+	return replies
+}
+
+func (r reader) prepare(b *testing.B, rig *dialtest.Rig, connected bool) reading {
+	model, home := newStepper(b), b.TempDir()
+	project := filepath.Join(home, "app")
+	model.On("read-all", r.script(b, project)...)
+	var pinned harnesstest.Pinned
+	if r.harness == "claude" {
+		pinned.Command = []string{""}
+		pinned.Command[0], pinned.Env = claudetest.Setup(b, home, project, model.url)
+	} else {
+		pinned = harnesstest.SetUp(b, r.harness, home, project, model.url)
+	}
+	env := slices.Concat(rig.Env, []string{"HOME=" + home, "TMPDIR=" + b.TempDir(), "PATH=/usr/bin:/bin"}, pinned.Env, []string{"GOOSE_MODE=auto"})
 	if connected {
 		installer := rig.Command("install", r.harness)
 		installer.Env = env
 		require.NoError(b, installer.Run())
 	}
-	return func() time.Duration {
-		before := len(model.Requests())
-		run := exec.Command(pinned.Command[0], slices.Concat(pinned.Command[1:], strings.Fields(r.args), []string{"read-all"})...)
-		run.Env, run.Dir = env, project
-		out, err := run.CombinedOutput()
-		require.NoError(b, err, "%.3000s", out)
-		turn := slices.DeleteFunc(model.Requests()[before:], func(r modeltest.Request) bool { return len(r.Tools) == 0 })
-		end := slices.IndexFunc(turn, func(r modeltest.Request) bool {
-			return strings.Contains(string(r.Body), fmt.Sprint("inside ", toolsInTurn-1, "."))
-		})
-		require.GreaterOrEqual(b, end, toolsInTurn, "it did not read every file: %.3000s", out)
-		require.False(b, connected && install.NeverFired(rig.Client.Home, all.Named(r.harness)), "its hooks did not run")
-		return turn[end].At.Sub(turn[0].At)
-	}
+	return reading{model, slices.Concat(pinned.Command, strings.Fields(r.args), []string{"read-all"}), env, project}
 }

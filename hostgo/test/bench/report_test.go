@@ -31,6 +31,10 @@ func percentile(times []time.Duration, percent int) float64 {
 	return sorted[(len(sorted)-1)*percent/100].Seconds() * 1000
 }
 
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}
+
 // heading starts a Markdown table, for docs/contributing/performance.md.
 func heading(cells ...string) {
 	fmt.Printf("| %s |\n|%s\n", strings.Join(cells, " | "), strings.Repeat(" --- |", len(cells)))

@@ -43,7 +43,8 @@ var Harness = adapter{&install.InSettings{
 	// There is no SessionStart, which Codex holds back until the first prompt anyway.
 	Hooks: slices.Concat(
 		install.On(brief, "UserPromptSubmit", "PreToolUse"), install.On(anHour, "PermissionRequest"),
-		install.On(brief, "PostToolUse", "Stop"), install.On(atEnd, "Interrupt", "SessionEnd"),
+		[]settings.Hook{{Event: "PostToolUse", Timeout: brief, Async: true}}, // It only ends a wait, so no tool need wait for it.
+		install.On(brief, "Stop"), install.On(atEnd, "Interrupt", "SessionEnd"),
 	),
 }}
 

@@ -3,7 +3,9 @@ package qwen
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"agentdial/hostgo/internal/harness"
@@ -53,7 +55,7 @@ func (adapter) Hook(ctx context.Context, event string, read func(any) error) (de
 	if err := read(&h); err != nil {
 		return nil, err
 	}
-	h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, process.Grandparent(), protocol.CapApprove, protocol.CapStop)
+	h.Reporter, err = harness.NewReporter(name, h.SessionID, h.Cwd, process.Grandparent(), protocol.CapAnswer, protocol.CapApprove, protocol.CapStop)
 	if err != nil {
 		return nil, err
 	}
@@ -122,29 +124,42 @@ func (h hook) beforeTool(ctx context.Context) (any, error) {
 // ask holds its card only briefly, as Qwen Code shows no dialog meanwhile.
 func (h hook) ask(ctx context.Context) (any, error) {
 	call := tools.Call(h.Tool, h.Input, h.Cwd)
-	if call.Kind == toolcall.Question || call.Kind == toolcall.Plan {
+	if call.Kind == toolcall.Plan {
 		return nil, h.Report(ctx, h.Waiting(call.Activity()))
 	}
-	decide := func(decision object) any { return output("PermissionRequest", object{"decision": decision}) }
-	stop := decide(object{"behavior": "deny", "message": harness.StoppedMessage})
 	if err := h.BeginRequest(ctx); err != nil {
 		return nil, err
 	} else if h.Mailbox.Stop {
-		return stop, nil
+		return denial(harness.StoppedMessage), nil
 	}
 	call.Subagent, call.TakesText = h.AgentID != "", true
 	card := call.Request()
 	card.RequestID, card.Hold, card.At = harness.DialogRequest, true, h.Hello.At
 	outcome, err := h.Ask(ctx, card)
-	switch {
+	switch answers := toolcall.Answers(card.Questions, outcome.Reply); {
+	case answers != nil:
+		return denial(inWords(card.Questions, answers)), nil
 	case outcome.Decision == protocol.DecideAllow:
-		return decide(object{"behavior": "allow"}), nil
+		return output("PermissionRequest", object{"decision": object{"behavior": "allow"}}), nil
 	case outcome.Decision == protocol.DecideDeny:
-		return decide(object{"behavior": "deny", "message": harness.Denial(outcome.Reply)}), nil
+		return denial(harness.Denial(outcome.Reply)), nil
 	case outcome.Reason == protocol.ReasonStopped:
-		return stop, nil
+		return denial(harness.StoppedMessage), nil
 	}
 	return nil, err
+}
+
+func denial(message string) any {
+	return output("PermissionRequest", object{"decision": object{"behavior": "deny", "message": message}})
+}
+
+// inWords returns answers as a denial's message, which is the only way from a hook to the model at a question.
+func inWords(questions []protocol.Item, answers [][]string) string {
+	text := "No dialog is needed, as the user has answered on the dial. Go on with these answers:"
+	for i, item := range questions {
+		text += fmt.Sprintf("\n%q: %q", item.Q, strings.Join(answers[i], protocol.LabelSeparator))
+	}
+	return text
 }
 
 // notified takes an idle prompt for the end of the turn, since Esc fires no other hook. The hub keeps the outcome of a

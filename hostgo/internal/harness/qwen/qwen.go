@@ -1,5 +1,4 @@
-// Package qwen connects Qwen Code to the dial through its command hooks, which can allow a tool but cannot answer a
-// question or reach an idle session.
+// Package qwen connects Qwen Code to the dial through its command hooks, which cannot reach an idle session.
 package qwen
 
 import (

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -33,8 +34,12 @@ var endingSignals = []os.Signal{
 // RunHook is the whole of a hook process, after which the caller exits with 0. A harness reads any other status as an
 // order to block, and hands stray output to the model, so faults go to standard error and no further.
 func RunHook(h Hooked, args []string) {
-	if len(args) > 0 && args[0] == deliverEvent {
-		_ = deliver(context.Background(), os.Stdin) // It is detached, so nobody would read of a fault.
+	// These two are detached, so nobody would read of a fault.
+	if slices.Equal(args, []string{deliverEvent}) {
+		_ = deliver(context.Background(), os.Stdin)
+		return
+	} else if slices.Equal(args, []string{acceptedEvent}) {
+		_ = awaitAccepted(context.Background(), os.Stdin)
 		return
 	}
 	// A hook that does not wait is gone within its budget anyway, and listening for signals costs it two threads.

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,11 +97,16 @@ func (r *Reporter) BeginRequest(ctx context.Context) error {
 	return r.Postpone(err, r.Waiting(""))
 }
 
-// Ask is client.Conn.Ask, and sees to it that the next hub knows of a request that outlasts this one.
+// Ask is client.Conn.Ask, and follows a request to the terminal: the next hub hears of it, or this one of its Yes.
 func (r *Reporter) Ask(ctx context.Context, q protocol.Question) (client.Outcome, error) {
+	q.ID, q.RequestID = r.Hello.ID, cmp.Or(q.RequestID, strconv.FormatInt(time.Now().UnixNano(), 36))
 	outcome, err := r.Conn.Ask(ctx, q)
-	if q.ID = r.Hello.ID; outcome.HubLost && !q.NoTerminal {
+	switch {
+	case q.NoTerminal || r.Bridged:
+	case outcome.HubLost:
 		_ = r.Postpone(client.ErrNoHub, q) // It returns the error that it was given.
+	case q.Kind == protocol.RequestCommand && outcome.Decision == "" && err == nil:
+		r.SettleOnceRunning(q.RequestID, q.Detail)
 	}
 	return outcome, err
 }

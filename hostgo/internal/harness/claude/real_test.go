@@ -221,8 +221,14 @@ func TestRealHooksAloneStopAtTheNextTool(t *testing.T) {
 	c.Await("Stopped from the dial")
 	c.AwaitOutcome(protocol.OutcomeStopped)
 
-	c.Prompt("carry-on", bash("touch wanted"))
+	c.Prompt("carry-on", bash("touch wanted"), bash("touch started; until test -e 'go on'; do sleep 0.1; done"))
 	c.Allow("touch wanted")
+	c.Dial.WaitText("touch started")
+	c.Dial.Tap("At terminal")
+	c.AwaitWaiting("touch started")
+	c.AllowAtTerminal(proceed, "started")
+	c.AwaitTile("working")
+	harnesstest.WriteFile(t, c.File("go on"), "", 0o600)
 	c.AwaitRecap("carry-on")
 
 	reply, release = held()

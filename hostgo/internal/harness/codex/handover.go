@@ -64,12 +64,7 @@ func locksOf(dir home.Dir, thread string) locks {
 // A lock is the path of an empty file.
 type lock string
 
-func (l lock) held() bool {
-	probe := flock.New(string(l), flock.SetFlag(os.O_RDONLY))
-	defer probe.Close()
-	free, err := probe.TryRLock()
-	return err == nil && !free
-}
+func (l lock) held() bool { return harness.Locked(string(l)) }
 
 // take waits out a hook's look at the lock, and fails if another follower has it.
 func (l lock) take(ctx context.Context) (release func(), err error) {

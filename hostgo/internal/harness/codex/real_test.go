@@ -278,11 +278,13 @@ func TestRealHooksWithoutTheServer(t *testing.T) {
 func TestRealUntouchedHookHandsOverToTheTerminal(t *testing.T) {
 	c := startCodex(t, "--no-daemon")
 	began := time.Now()
-	c.Prompt("wait-for-me", escalated("touch late"))
+	c.Prompt("wait-for-me", escalated("touch late; until test -e 'go on'; do sleep 0.1; done"))
 	c.AwaitRequests(1)
 	c.AwaitWaiting("touch late")
 	c.AllowAtTerminal(dialog, "late")
 	assert.GreaterOrEqual(t, time.Since(began), limits.Hold)
+	c.AwaitTile("working")
+	harnesstest.WriteFile(t, c.File("go on"), "", 0o600)
 	c.AwaitRecap("wait-for-me")
 
 	c.KillHub()

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"strconv"
+	"strings"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
@@ -52,41 +52,45 @@ func (adapter) Hook(ctx context.Context, event string, read func(any) error) (de
 	case endingEvent:
 		err = h.reportEnding(ctx)
 	default:
-		if err = h.Report(ctx); err == nil && !h.hasExtension() {
+		if !h.Owned() { // Otherwise the extension reports it.
 			decision, err = h.handle(ctx, event)
+		} else if event == "userPromptSubmitted" {
+			err = h.Report(ctx) // Only a hook knows Copilot's process.
 		}
 	}
 	return decision, h.Finish(err)
-}
-
-func (h hook) hasExtension() bool {
-	pid, _ := strconv.Atoi(h.Mailbox.Notes[noteBridge])
-	_, running := process.Find(pid)
-	return running
 }
 
 func (h hook) handle(ctx context.Context, event string) (any, error) {
 	switch event {
 	case "userPromptSubmitted":
 		h.Hello.Watch = harness.LogWatch(h.Log, "type", "abort") // Esc fires no hook.
-		return nil, h.Send(ctx, h.Hello, h.Prompted(h.Prompt))
+		return nil, h.Report(ctx, h.Prompted(h.Prompt))
 	case "preToolUse":
-		return nil, h.Send(ctx, h.Working(tools.Call(h.ToolName, arguments(h.ToolArgs), h.Cwd).Activity()))
+		return nil, h.Report(ctx, h.Working(tools.Call(h.ToolName, arguments(h.ToolArgs), h.Cwd).Activity()))
 	case "permissionRequest":
 		return h.ask(harness.UntilSignal(ctx))
 	case "notification":
-		if h.Notification != "permission_prompt" && h.Notification != "elicitation_dialog" {
-			return nil, nil
-		}
-		return nil, h.Send(ctx, h.DoneWaiting(), h.Waiting(harness.Glance(h.Message, "Copilot needs you")))
+		return nil, h.notified(ctx)
 	case "postToolUse":
-		return nil, h.Send(ctx, h.DoneWaiting())
+		return nil, h.Report(ctx, h.DoneWaiting())
 	case "agentStop", "errorOccurred":
 		ending := payload{SessionID: h.SessionID, Cwd: h.Cwd, Timestamp: h.Timestamp, PID: h.PID, Log: h.Log, Erred: event == "errorOccurred"}
 		_, err := h.StartCompanion(endingEvent, ending)
 		return nil, err
 	}
 	return nil, harness.UnknownEvent(event)
+}
+
+func (h hook) notified(ctx context.Context) error {
+	if h.Notification != "permission_prompt" && h.Notification != "elicitation_dialog" {
+		return nil
+	}
+	err := h.Report(ctx, h.DoneWaiting(), h.Waiting(harness.Glance(h.Message, "Copilot needs you")))
+	if command, found := strings.CutPrefix(h.Message, "Run command: "); found {
+		h.SettleOnceRunning(harness.DialogRequest, command)
+	}
+	return err
 }
 
 // ask holds its card only briefly, as Copilot shows no dialog meanwhile. It may show none afterwards either.
@@ -97,7 +101,7 @@ func (h hook) ask(ctx context.Context) (any, error) {
 		call = permission{FileName: args.Text("file_path"), Diff: args.Text("diff")}.edit(h.Cwd)
 	}
 	call.TakesText, h.Hello.Caps = true, []string{protocol.CapApprove}
-	if err := h.Send(ctx, h.Hello); err != nil {
+	if err := h.Report(ctx); err != nil {
 		return nil, err
 	}
 	card := call.Request()

@@ -4,7 +4,9 @@ package copilot_test
 
 import (
 	"os"
+	"os/exec"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -12,6 +14,7 @@ import (
 	"agentdial/hostgo/internal/harness/claude"
 	"agentdial/hostgo/internal/harness/install"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/testkit/dialtest"
 	"agentdial/hostgo/internal/testkit/harnesstest"
 	"agentdial/hostgo/internal/testkit/modeltest"
 )
@@ -103,6 +106,24 @@ func TestRealHooks(t *testing.T) {
 	a.AwaitWaiting("Information requested")
 	a.Dismiss("Other (type your answer)", harnesstest.Enter)
 	a.AwaitRecap("ask-me")
+
+	a.Type("run-slowly", copilot.Shell("touch started; until test -e 'go on'; do sleep 0.1; done"))
+	a.AwaitWaiting("touch started")
+	a.AllowAtTerminal(dialog, "started")
+	a.AwaitTile("working")
+	harnesstest.WriteFile(t, a.File("go on"), "", 0o600)
+	a.AwaitRecap("run-slowly")
+
+	a.KillHub()
+	a.Type("no-hub", copilot.Shell("touch unheard"))
+	require.Eventually(t, func() bool {
+		kept, _ := exec.Command("grep", "-r", "A request", a.Client.Home.Path("postponed")).Output()
+		return len(kept) > 0
+	}, dialtest.Patience, 50*time.Millisecond, "no hook kept the request for the next hub")
+	a.StartHub()
+	a.AwaitWaiting("A request")
+	a.AllowAtTerminal(dialog, "unheard")
+	a.AwaitRecap("no-hub")
 
 	a.Type("stop-me", copilot.Shell("touch unwanted"))
 	a.AwaitWaiting("touch unwanted")

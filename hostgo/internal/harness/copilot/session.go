@@ -4,18 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/protocol"
 )
-
-// noteBridge holds the id of the process that serves the session's extension, for which the hooks stand back.
-const noteBridge = "bridge"
 
 // An event holds the fields that the dial reads from any of the session's events.
 type event struct {
@@ -74,7 +69,7 @@ func (s *session) FromScript(line []byte) error {
 	switch {
 	case e.Type == "start":
 		s.Session = harness.NewSession(name, e.Data.SessionID, e.Data.Cwd, protocol.Capabilities[:]...)
-		s.Hello.Notes = map[string]string{noteBridge: strconv.Itoa(os.Getpid())}
+		s.Own(&s.Session) // The hooks then stand back.
 		s.Tell(s.Hello)
 	case e.Type == "late":
 		s.Tell(protocol.AnswerLate{ID: s.Hello.ID, RequestID: e.Data.RequestID})

@@ -15,6 +15,7 @@ import (
 // These events follow the schema in Copilot's package. The mock model cannot make it send them.
 func translate(t *testing.T, kind, data string, reply protocol.Reply) (told protocol.Message, ordered string) {
 	s := Harness.Translator(harness.Bridge{
+		Own:   func(*harness.Session) {},
 		Tell:  func(messages ...protocol.Message) { told = messages[0] },
 		Order: func(order any) { text, _ := json.Marshal(order); ordered = string(text) },
 	})

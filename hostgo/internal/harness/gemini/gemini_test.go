@@ -103,6 +103,7 @@ func TestRealTurns(t *testing.T) {
 	prompt(a, "run-slowly", shell("touch started; until test -e go; do sleep 0.1; done; echo over-$((1+1))"))
 	a.AwaitWaiting("touch started")
 	a.AllowAtTerminal(dialog, "started")
+	a.AwaitTile("working")
 	a.PressStop()
 	a.AwaitStopping()
 	harnesstest.WriteFile(t, a.File("go"), "", 0o600)

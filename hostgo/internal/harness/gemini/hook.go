@@ -99,7 +99,9 @@ func (h hook) notified(ctx context.Context) error {
 	if h.Notification != "ToolPermission" {
 		return nil
 	}
-	return h.Report(ctx, h.DoneWaiting(), h.Waiting(h.Details.title()))
+	err := h.Report(ctx, h.DoneWaiting(), h.Waiting(h.Details.title()))
+	h.SettleOnceRunning(harness.DialogRequest, h.Details.Command)
+	return err
 }
 
 func (h hook) ending() protocol.Message {

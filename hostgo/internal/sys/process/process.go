@@ -55,6 +55,22 @@ func Family(heads ...ID) []ID {
 	return family
 }
 
+// Children returns the running processes that one has started.
+func Children(parent int) (children []ID) {
+	for _, pid := range all() {
+		if parentOf(pid) != parent {
+			continue
+		}
+		if child, running := Find(pid); running {
+			children = append(children, child)
+		}
+	}
+	return children
+}
+
+// CommandLine returns a process's arguments with spaces between them. It is empty for another user's.
+func CommandLine(pid int) string { return strings.ReplaceAll(string(arguments(pid)), "\x00", " ") }
+
 // Environment returns a way to look up the variables that a process started with. It finds none in another user's.
 func Environment(pid int) func(name string) string {
 	entries := strings.Split(string(environment(pid)), "\x00")

@@ -1,6 +1,11 @@
 package process
 
-import "golang.org/x/sys/unix"
+import (
+	"bytes"
+	"encoding/binary"
+
+	"golang.org/x/sys/unix"
+)
 
 // zombie is SZOMB of sys/proc.h.
 const zombie = 5
@@ -33,4 +38,17 @@ func all() (pids []int) {
 func environment(pid int) []byte {
 	entries, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return entries
+}
+
+// arguments come after their count, the program's path and NULs for alignment.
+func arguments(pid int) []byte {
+	const countBytes = 4
+	entries := environment(pid)
+	if len(entries) < countBytes {
+		return nil
+	}
+	count := int(binary.NativeEndian.Uint32(entries))
+	_, rest, _ := bytes.Cut(entries[countBytes:], []byte{0})
+	words := bytes.Split(bytes.TrimLeft(rest, "\x00"), []byte{0})
+	return bytes.Join(words[:min(count, len(words))], []byte{0})
 }

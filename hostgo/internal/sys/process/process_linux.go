@@ -53,3 +53,8 @@ func environment(pid int) []byte {
 	entries, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
 	return entries
 }
+
+func arguments(pid int) []byte {
+	entries, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+	return entries
+}

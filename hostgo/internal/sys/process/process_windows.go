@@ -24,3 +24,6 @@ func all() []int { return nil }
 
 // environment serves only to find the window around tmux, which Windows lacks.
 func environment(int) []byte { return nil }
+
+// arguments serves only to look at children, and all finds none.
+func arguments(int) []byte { return nil }

@@ -76,6 +76,7 @@ func TestASwitchThatIsOffIsNamed(t *testing.T) {
 		{"qwen", ".qwen/settings.json", "\ufeff{ // for now\n\"disableAllHooks\": true}", "disableAllHooks"},
 		{"copilot", ".copilot/settings.json", `{"disableAllHooks": true}`, "disableAllHooks"},
 		{"goose", ".config/goose/settings.json", `{"disabledPlugins": ["agent-dial"]}`, "disabledPlugins"},
+		{"goose", ".config/goose/config.yaml", "plugins:\r\n  'HOME/.agents/plugins/agent-dial': # noisy\r\n    enabled: False\r\n", "plugins"},
 		{"pi", ".pi/agent/settings.json", `{"extensions": ["-extensions/agent-dial.ts"]}`, "extensions"},
 	} {
 		t.Run(c.harness, func(t *testing.T) {

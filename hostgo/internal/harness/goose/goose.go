@@ -6,8 +6,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"agentdial/hostgo/internal/harness"
 	"agentdial/hostgo/internal/harness/install"
@@ -17,7 +19,11 @@ import (
 	"agentdial/hostgo/internal/sys/process"
 )
 
-const name = "goose"
+const (
+	name = "goose"
+	// rootVariable moves all of goose's folders.
+	rootVariable = "GOOSE_PATH_ROOT"
+)
 
 type adapter struct{ *install.InFiles }
 
@@ -25,12 +31,33 @@ type adapter struct{ *install.InFiles }
 var Harness = adapter{&install.InFiles{
 	About: install.About{
 		Program: name, Product: "goose", Namesake: true,
-		Config:   func() string { return filepath.Join(install.ConfigFolder("XDG_CONFIG_HOME", ".config"), name) },
-		Hint:     "goose tells its hooks of neither a dialog nor Ctrl-C, so its tile then still works. `agent-dial acp -- goose acp` sees both.",
-		Switches: []install.Switch{{Files: []string{"settings.json"}, Key: "disabledPlugins", Off: "agent-dial"}},
+		Config: configFolder,
+		Hint:   "goose tells its hooks of neither a dialog nor Ctrl-C, so its tile goes on saying that it works. `agent-dial acp -- goose acp` sees both.",
+		Switches: []install.Switch{{
+			Files: []string{"settings.json", "./.config/goose/settings.json", "./.config/goose/settings.local.json"},
+			Key:   "disabledPlugins", Off: "agent-dial",
+		}},
 	},
 	Plugin: plugin, Commands: true,
 }}
+
+func configFolder() string {
+	if os.Getenv(rootVariable) != "" {
+		return filepath.Join(install.ConfigFolder(rootVariable, ""), "config")
+	}
+	return filepath.Join(install.ConfigFolder("XDG_CONFIG_HOME", ".config"), name)
+}
+
+// SwitchedOff also looks for the entry that goose gives each plugin in its YAML. A YAML library would slow every hook's
+// start.
+func (a adapter) SwitchedOff() error {
+	path := filepath.Join(configFolder(), "config.yaml")
+	text, _ := os.ReadFile(path) // It need not exist.
+	if regexp.MustCompile(`(?m)^ *[^#\s].*/agent-dial["']? *:(?:\s|\{|#.*)*["']?enabled["']? *: +(?i:false)\b`).Match(text) {
+		return fmt.Errorf("the dial's hooks are switched off by `plugins` in %s; set `enabled: true` for agent-dial there", path)
+	}
+	return a.About.SwitchedOff()
+}
 
 func plugin(dir home.Dir) install.Plugin {
 	var hooks []settings.Hook
@@ -39,7 +66,8 @@ func plugin(dir home.Dir) install.Plugin {
 	}
 	signed, _ := json.MarshalIndent(map[string]string{"description": install.Signature}, "", "  ")
 	file, _, _ := settings.Editor{}.Add(append(signed, '\n'), hooks) // It refuses only JSON of another shape.
-	return install.Plugin{Folder: harness.WholePath("", "~/.agents/plugins/agent-dial"), Files: map[string][]byte{"hooks/hooks.json": file}}
+	folder := filepath.Join(install.ConfigFolder(rootVariable, ""), ".agents", "plugins", "agent-dial")
+	return install.Plugin{Folder: folder, Files: map[string][]byte{"hooks/hooks.json": file}}
 }
 
 var tools = toolcall.Tools{

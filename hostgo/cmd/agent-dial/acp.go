@@ -36,7 +36,7 @@ answer, stop and prompt.`,
 				agent.Stdin, agent.Stdout, agent.Stderr = os.Stdin, os.Stdout, os.Stderr
 				return agentExit(agent.Run())
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGPIPE) // The editor has gone.
 			defer stop()
 			hub, _ := client.FromEnv() // Without a folder for the hub there is no tile, but the agent still runs.
 			err := acp.Run(ctx, hub, args, os.Stdin, os.Stdout)

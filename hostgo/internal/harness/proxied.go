@@ -32,7 +32,9 @@ func (c Claims) Variable() string {
 
 // Set claims a session or gives it up. If that fails the session only has two tiles.
 func (c Claims) Set(session string, claimed bool) {
-	if claimed {
+	if c == "" {
+		return
+	} else if claimed {
 		_ = os.WriteFile(c.mark(session), nil, 0o600)
 	} else {
 		_ = os.Remove(c.mark(session))

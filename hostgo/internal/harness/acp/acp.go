@@ -28,10 +28,7 @@ func Run(ctx context.Context, hub client.Client, command []string, fromEditor io
 	if err != nil {
 		return err
 	}
-	claims, err := os.MkdirTemp("", "agent-dial-acp-")
-	if err != nil {
-		return err
-	}
+	claims, _ := os.MkdirTemp("", "agent-dial-acp-") // Without it, the agent's own hooks give a session a second tile.
 	defer os.RemoveAll(claims)
 
 	p := newProxy(filepath.Base(command[0]), harness.Claims(claims), toAgent, toEditor)

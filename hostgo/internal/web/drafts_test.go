@@ -119,4 +119,15 @@ func phoneLayout(p *tab) {
 	_, allow := p.middleOf("Allow")
 	_, terminal := p.middleOf("At terminal")
 	require.Greater(p.t, terminal, allow+40, "At terminal is where Allow is on other requests")
+
+	p.do(chromedp.EmulateViewport(740, 240, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	require.GreaterOrEqual(p.t, eval[int](p, `document.querySelector("#content").clientHeight`), 100)
+
+	// A notification's link opens its session, though another is more urgent, and that counts as seeing it.
+	p.agent("deploy", protocol.TurnError{ID: "x:deploy", Message: "No route"})
+	p.waitFor(`document.title.includes("1 failed")`)
+	address := eval[string](p, "location.href")
+	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address+"#session=x%3Adeploy"))
+	p.waitIn("#content", "No route")
+	p.waitFor(`!document.title.includes("failed")`)
 }

@@ -23,6 +23,9 @@ let selectedId = "";
 /** The person chose this session, or is busy with it. Otherwise the pane moves to whatever is more urgent. */
 let pinned = false;
 
+/** The session that a notification has opened before the page knew of it. */
+let awaitedId = "";
+
 /** The session that went away while the person was writing to it. A new hub may have it again. */
 let lostId = "";
 
@@ -60,6 +63,7 @@ function setView(view) {
  * @param {{read?: boolean}} [options] `read` takes the focus to the pane.
  */
 export function select(id, { read = false } = {}) {
+  awaitedId = sessions.has(id) ? "" : id;
   heldRank = id === selectedId ? heldRank : RANK.idle;
   selectedId = id;
   choseList = false;
@@ -110,6 +114,10 @@ export function selectNext() {
 
 /** Moves to the most urgent session, unless that would take away what the person is reading or writing. */
 export function reconsider() {
+  if (sessions.has(awaitedId) && awaitedId === selectedId) {
+    awaitedId = "";
+    pin();
+  }
   lostId = interrupted() ? lostId || (sessions.has(selectedId) ? "" : selectedId) : "";
   if (sessions.has(lostId)) {
     [selectedId, lostId, pinned] = [lostId, "", true];
@@ -180,7 +188,7 @@ function replaceContent(key) {
   content.ariaLabel = "Session";
   fill(actions);
   fill(find("#announcement"));
-  content.scrollTop = 0;
+  content.scrollTop = detail.scrollTop = 0;
   restartGuard();
   if (hadFocus) {
     (key ? content : detail).focus({ preventScroll: true });

@@ -68,11 +68,11 @@ func replyDraft(p *tab) {
 
 func requestDraft(p *tab) {
 	p.holdTimers()
-	a := p.agent("shop").asks(runs("make first"))
+	p.agent("shop").asks(runs("make first"))
 	p.waitIn("#content", "make first")
 	p.write("use")
 	p.restartHub()
-	a = p.agent("shop").asks(runs("make first"))
+	a := p.agent("shop").asks(runs("make first"))
 	p.waitWriting("use")
 	p.waitSettled("make first")
 	// The field grows, which moves the buttons, and Enter comes at once.

@@ -49,7 +49,7 @@ func TestInChromium(t *testing.T) {
 func firstRun(p *tab) {
 	requireQuiet := p.watchConsole()
 	p.do(chromedp.Reload())
-	p.waitFor(`document.querySelector("#connect").checkVisibility()`)
+	p.waitFor(`document.querySelector("#connect").checkVisibility() && document.querySelector("#face svg")`)
 	require.Equal(p.t, "Agent Dial", eval[string](p, "document.title"))
 	p.run(`{
 		window.tones = [];
@@ -65,7 +65,7 @@ func firstRun(p *tab) {
 	ask := dialtest.StartProcess(p.t, shell)
 	p.waitFor(`document.title.startsWith("(1) Waiting for you: ")`)
 	require.Contains(p.t, eval[string](p, `document.querySelector("#icon").href`), "waiting")
-	p.waitFor("tones.length > 0") // The dial has a socket of its own.
+	p.waitFor("tones.length > 0") // The dial has a socket of its own, which may be behind.
 	require.Equal(p.t, []int{limits.BeepHz, limits.BeepHz, limits.BeepHz}, eval[[]int](p, "tones"))
 	p.click("Yes")
 	require.Equal(p.t, "Yes", ask.FirstLine())

@@ -84,6 +84,7 @@ func openTabOn(browser context.Context, t *testing.T, rig *dialtest.Rig, flags .
 	p.sim = rig.Spawn(append([]string{"sim", "--no-open"}, flags...)...)
 	p.do(chromedp.Navigate(p.sim.FirstLine()))
 	p.waitFor(`document.body.dataset.mood == "calm" && document.querySelector("#face svg")`)
+	rig.WaitLink(protocol.LinkLocal)
 	return p
 }
 

@@ -36,7 +36,9 @@ answer, stop and prompt.`,
 				agent.Stdin, agent.Stdout, agent.Stderr = os.Stdin, os.Stdout, os.Stderr
 				return agentExit(agent.Run())
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGPIPE) // The editor has gone.
+			// A write to a lost editor then fails, as one to a lost hub does, and the proxy lives to tidy up.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
 			defer stop()
 			hub, _ := client.FromEnv() // Without a folder for the hub there is no tile, but the agent still runs.
 			err := acp.Run(ctx, hub, args, os.Stdin, os.Stdout)

@@ -50,6 +50,7 @@ static claw_status_t stat_path(void *context, const char *path, claw_entry_t *en
     }
     entry->folder = S_ISDIR(found.st_mode);
     entry->size = entry->folder ? 0 : (uint32_t)found.st_size;
+    entry->stamp = (uint32_t)found.st_mtime;
     (void)snprintf(entry->name, sizeof entry->name, "%s", strrchr(path, '/') + 1);
     return CLAW_OK;
 }

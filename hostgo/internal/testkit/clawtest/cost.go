@@ -20,11 +20,12 @@ func (m *MemoryFiles) Furnish() {
 	}
 }
 
-// Overhead returns the cost of what happens during a call. Written leaves out what the conversations have grown by.
+// Overhead returns the cost of what happens during a call. Written leaves out what the conversations, the memories
+// and the user's files have grown by.
 func (m *MemoryFiles) Overhead(during func()) Cost {
 	kept := func() (size int) {
 		for name, content := range m.All() {
-			if strings.HasPrefix(name, "/claw/sessions/") {
+			if strings.HasPrefix(name, "/claw/sessions/") || strings.HasPrefix(name, "/claw/memory/") || strings.HasPrefix(name, "/root/") {
 				size += len(content)
 			}
 		}

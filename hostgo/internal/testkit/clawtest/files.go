@@ -33,6 +33,7 @@ type MemoryFiles struct {
 	mu      sync.Mutex
 	files   map[string][]byte
 	folders map[string]bool
+	puts    map[string]int64 // Only an edit by hand changes a stamp, since a board's flash keeps no times.
 	open    map[*memoryFile]bool
 	size    int64
 
@@ -61,7 +62,7 @@ func (m *MemoryFiles) Cost() Cost {
 
 // NewFiles returns empty storage of 8 MB.
 func NewFiles() *MemoryFiles {
-	return &MemoryFiles{files: map[string][]byte{}, folders: map[string]bool{"/": true}, open: map[*memoryFile]bool{}, size: 8 << 20}
+	return &MemoryFiles{files: map[string][]byte{}, folders: map[string]bool{"/": true}, puts: map[string]int64{}, open: map[*memoryFile]bool{}, size: 8 << 20}
 }
 
 func (m *MemoryFiles) lock() (unlock func()) {
@@ -73,7 +74,7 @@ func (m *MemoryFiles) lock() (unlock func()) {
 func (m *MemoryFiles) Clone() *MemoryFiles {
 	defer m.lock()()
 	clone := NewFiles()
-	clone.folders, clone.size = maps.Clone(m.folders), m.size
+	clone.folders, clone.puts, clone.size = maps.Clone(m.folders), maps.Clone(m.puts), m.size
 	for name, content := range m.files {
 		clone.files[name] = slices.Clip(content)
 	}
@@ -118,6 +119,7 @@ func (m *MemoryFiles) All() map[string]string {
 func (m *MemoryFiles) Put(name, content string) {
 	defer m.lock()()
 	m.files[name] = []byte(content)
+	m.puts[name]++
 	for folder := path.Dir(name); !m.folders[folder]; folder = path.Dir(folder) {
 		m.folders[folder] = true
 	}
@@ -271,7 +273,7 @@ func (m *MemoryFiles) Stat(name string) (claw.Entry, error) {
 	if m.folders[name] {
 		return claw.Entry{Folder: true}, nil
 	}
-	return claw.Entry{Size: int64(len(m.files[name]))}, m.find(name)
+	return claw.Entry{Size: int64(len(m.files[name])), Stamp: m.puts[name]}, m.find(name)
 }
 
 func (m *MemoryFiles) names(folder string) []string {

@@ -180,7 +180,7 @@ func (b anthropicRequest) checkThinkingMode(refused *refusals) {
 // namedEvent is an event whose type is also its name, as in the Messages and Responses APIs.
 func namedEvent(name string, members object) string {
 	members["type"] = name
-	return fmt.Sprintf("event: %s\ndata: %s\n\n", name, encode(members))
+	return fmt.Sprintf("event: %s\ndata: %s\n\n", name, encodeEvent(members))
 }
 
 func (anthropic) events(reply Reply) (body, ending []string) {

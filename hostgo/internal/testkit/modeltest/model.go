@@ -233,7 +233,7 @@ func send(w http.ResponseWriter, events []string) {
 
 // Stream returns the body of a reply in a dialect, which is anthropic, openai, responses, gemini or ollama.
 func Stream(dialect string, reply Reply) string {
-	reply.id, reply.signature = "0", "Sig"
+	reply.id, reply.signature = "0", strings.Repeat("Sig", 1+reply.SignatureBytes/3)
 	services := map[string]api{
 		"anthropic": anthropic{}, "openai": openAI{}, "responses": responses{}, "gemini": gemini{}, "ollama": ollama{},
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -22,13 +23,29 @@ func encode(value any) string {
 	return string(text)
 }
 
-// pieces cuts a text as a model's tokens do. A long one goes in one event, as Gemini and Ollama would send it.
+// encodeEvent puts what says which kind an object is before its other members, as Anthropic and OpenAI do.
+func encodeEvent(members object) string {
+	keys := slices.Sorted(maps.Keys(members))
+	slices.SortStableFunc(keys, func(a, b string) int {
+		return slices.Index([]string{"index", "type"}, b) - slices.Index([]string{"index", "type"}, a)
+	})
+	for i, key := range keys {
+		if inner, nested := members[key].(object); nested {
+			keys[i] = encode(key) + ":" + encodeEvent(inner)
+		} else {
+			keys[i] = encode(key) + ":" + encode(members[key])
+		}
+	}
+	return "{" + strings.Join(keys, ",") + "}"
+}
+
+// pieces cuts a text as a model's tokens do. A long one goes in larger pieces, and a huge one in one event.
 func pieces(text string) []string {
-	if len(text) > 1000 {
+	if len(text) > 100_000 {
 		return []string{text}
 	}
 	var all []string
-	for runes := range slices.Chunk([]rune(text), 7) {
+	for runes := range slices.Chunk([]rune(text), min(7+len(text)/1000*40, 300)) {
 		all = append(all, string(runes))
 	}
 	return all

@@ -75,7 +75,7 @@ func Build(dir string, flags ...string) (string, error) {
 	for _, pattern := range []string{
 		"core/base/*.c", "agent/runtime/files/*.c",
 		"agent/claw/model/*reply.c", "agent/claw/model/lines.c", "agent/claw/model/document.c", "agent/claw/model/parts.c", "agent/claw/model/spool.c",
-		"agent/claw/model/think_tags.c",
+		"agent/claw/model/think_tags.c", "agent/claw/model/records.c",
 	} {
 		sources, _ := filepath.Glob(filepath.Join(components, pattern)) // The patterns are constants.
 		command = append(command, sources...)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"agentdial/hostgo/internal/testkit/modeltest"
 )
 
 func quote(text string) string {
@@ -99,11 +101,68 @@ func TestThePartsOfAReplyAreLimited(t *testing.T) {
 	assert.Empty(t, records)
 }
 
-func TestOnlyALongReplyNeedsStorage(t *testing.T) {
-	probe := start(t)
-	for size, want := range map[int]string{1000: "whole", 10_000: "unstored"} {
-		body := callPiece(0, `{"a":`+quote(prose(size))+"}") + callsEnd
-		outcome, _ := parse(t, probe, Job{Dialect: "openai", Body: body, Chunk: 512, Room: 1})
+func TestOnlyALongReplyInAnOddOrderNeedsScratchStorage(t *testing.T) {
+	probe, long := start(t), prose(10_000)
+	for body, want := range map[string]string{
+		callPiece(0, `{"a":`+quote(long)+"}"):                                              "whole",
+		callPiece(0, `{"a":`) + callPiece(1, `{"b":`+quote(long)+"}") + callPiece(0, "1}"): "unstored",
+	} {
+		outcome, _ := parse(t, probe, Job{Dialect: "openai", Body: body + callsEnd, Chunk: 512, Room: 1})
 		assert.Equal(t, want, Verdicts[outcome.Verdict])
 	}
+}
+
+// The sizes put the moment at which the parser's memory is full at every kind of place in a reply.
+func TestAReplyOfAnySizeIsWrittenAsItArrives(t *testing.T) {
+	t.Parallel()
+	probe, random := start(t), rand.New(rand.NewPCG(2, 2))
+	some := func() int { return []int{20, 3500, 9000}[random.IntN(3)] + random.IntN(600) }
+	for round := range 100 {
+		reply := modeltest.Reply{Thinking: prose(some()), Text: prose(some()), SignatureBytes: some(), OutOfTokens: round%7 == 0}
+		for range random.IntN(3) {
+			reply.Calls = append(reply.Calls, modeltest.Call{Name: "write_file", Arguments: `{"a":` + quote(prose(some())) + "}"})
+		}
+		dialect := []string{"anthropic", "openai", "responses", "gemini", "ollama"}[round%5]
+		outcome, records := parse(t, probe, Job{Dialect: dialect, Body: modeltest.Stream(dialect, reply), Chunk: 512 - random.IntN(100), Room: 1})
+		var calls []modeltest.Call
+		for _, r := range records {
+			if r.Type == "call" {
+				calls = append(calls, modeltest.Call{Name: r.Name, Arguments: r.Arguments})
+			}
+		}
+		want := "whole"
+		if reply.OutOfTokens {
+			want, reply.Calls = "cut short", nil
+		}
+		require.Equal(t, want, Verdicts[outcome.Verdict], "round %d, %s", round, dialect)
+		require.Equal(t, reply.Text, string(outcome.Said))
+		require.Equal(t, reply.Calls, calls)
+	}
+}
+
+func TestPiecesThatComeAfterTheirRecordWasClosed(t *testing.T) {
+	probe, long := start(t), prose(10_000)
+	delta := func(member, text string) string {
+		return fmt.Sprintf(`data: {"choices":[{"delta":{%q:%s}}]}`+"\n\n", member, quote(text))
+	}
+	_, records := parse(t, probe, Job{Dialect: "openai", Chunk: 512, Body: delta("reasoning", "One") + delta("content", long) +
+		delta("reasoning", "Two") + delta("content", "End") + callsEnd})
+	assert.Equal(t, []record{
+		{Type: "thinking", From: "here", Name: "reasoning", Text: "One"},
+		{Type: "text", Text: long + "End"},
+		{Type: "thinking", From: "here", Name: "reasoning", Text: "Two"},
+	}, records)
+
+	second := strings.Replace(callPiece(1, `{"a":`+quote(long)+"}"), `"index":1`, `"index":1,"id":"b"`, 1)
+	for late, want := range map[string]string{"\n": "whole", "}": "garbled"} {
+		outcome, _ := parse(t, probe, Job{Dialect: "openai", Chunk: 512, Body: callPiece(0, "{}") + second + callPiece(0, late) + callsEnd})
+		assert.Equal(t, want, Verdicts[outcome.Verdict])
+	}
+}
+
+func TestThinkingThatComesUnderBothNamesIsKeptOnce(t *testing.T) {
+	event := `data: {"choices":[{"delta":{"reasoning":"Hm. ","reasoning_content":"Hm. "}}]}` + "\n\n"
+	outcome, records := parse(t, start(t), Job{Dialect: "openai", Chunk: 512, Room: 1, Body: strings.Repeat(event, 2000) + callPiece(0, "{}") + callsEnd})
+	assert.Equal(t, "whole", Verdicts[outcome.Verdict])
+	assert.Equal(t, []string{strings.Repeat("Hm. ", 2000), "call"}, []string{records[0].Text, records[1].Type})
 }

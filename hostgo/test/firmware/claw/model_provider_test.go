@@ -34,6 +34,32 @@ func TestThinkingInTheContentIsLeftOut(t *testing.T) {
 	}
 }
 
+func TestThinkingThatTheTemplateOpenedIsLeftOut(t *testing.T) {
+	for _, backend := range []string{"ollama", "compatible"} {
+		withBackend(t, backend, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {
+			answer := func(reply modeltest.Reply) string {
+				model.Script(reply)
+				return rig.Ask("Hello").Text
+			}
+			const unopened = "They want a number.\n</think>\n\nIt is 4."
+			rig.Set("model", "deepseek-r1:8b")
+			assert.Equal(t, "It is 4.", answer(modeltest.Say(unopened)))
+			assert.Equal(t, "It is 4.", answer(modeltest.Say(strings.Repeat("They want. ", 900)+unopened)))
+			assert.Equal(t, "It is 4.", answer(modeltest.Say("</think>It is 4.")))
+			for _, whole := range []string{"No thinking.", "It ends in </think> there.", "So:\n<think>\nHm\n</think>\nSee?", strings.Repeat("Long. ", 2000)} {
+				assert.Equal(t, whole, answer(modeltest.Say(whole)))
+			}
+			assert.NotContains(t, rig.Run("session show"), "They want")
+			assert.Equal(t, unopened, answer(modeltest.Reply{Thinking: "It came apart.", Text: unopened}))
+
+			rig.Set("model", "unheard-of")
+			assert.Equal(t, unopened, answer(modeltest.Say(unopened)), "it was shown before the tag came")
+			rig.Reboot()
+			assert.Equal(t, "It is 4.", answer(modeltest.Say(unopened)))
+		})
+	}
+}
+
 func TestAWholeCallRunsThoughNoStopReasonCame(t *testing.T) {
 	for _, backend := range []string{"anthropic", "ollama", "compatible"} {
 		withBackend(t, backend, func(t *testing.T, rig *clawtest.Rig, model *modeltest.Model) {

@@ -85,6 +85,38 @@ func TestWhatWasMissedFiresOnceAndKeepsItsPhase(t *testing.T) {
 	})
 }
 
+func TestAFiringLeavesTheSchedulesFileAlone(t *testing.T) {
+	at(t, "2027-01-04 06:00", func(t *testing.T, d *desk) {
+		for range 15 {
+			d.Run("cron every 1h /stats " + strings.Repeat("x", 240))
+		}
+		for id := 16; id < 20; id++ { // Each takes the place of one that was deleted.
+			d.Run("cron every 1h period")
+			stored := d.Files.All()["/claw/schedules.json"]
+			d.Files.Cost()
+			time.Sleep(time.Hour + time.Minute)
+			require.Less(t, d.Files.Cost().Written, 16*400+1000)
+			require.Equal(t, stored, d.Files.All()["/claw/schedules.json"])
+			d.Reboot()
+			require.Len(t, d.firings(), id-15)
+			d.Run(fmt.Sprint("cron rm ", id))
+		}
+	})
+}
+
+func TestSchedulesStillFireOnceEachWithTheirFiringsUnreadable(t *testing.T) {
+	at(t, "2027-01-04 06:00", func(t *testing.T, d *desk) {
+		d.Run("cron every 1h period")
+		d.Files.Put("/claw/firings.json", `{"version":2}`)
+		d.offUntil("2027-01-04 07:10")
+		sleepUntil(t, "2027-01-04 07:20")
+		d.offUntil("2027-01-04 07:30")
+		sleepUntil(t, "2027-01-04 08:10")
+		require.Equal(t, []string{"04 07:10 period", "04 08:00 period"}, d.firings())
+		require.JSONEq(t, `{"version":2}`, d.Files.All()["/claw/firings.json"])
+	})
+}
+
 func TestADailyTimeFiresOnceWhenTheClocksChange(t *testing.T) {
 	for day, want := range map[string]string{"2027-03-28": "28 01:30 night", "2027-10-31": "31 00:30 night"} {
 		at(t, day+" 00:00", func(t *testing.T, d *desk) {

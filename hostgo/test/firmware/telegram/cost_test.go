@@ -22,15 +22,15 @@ func TestATurnFromAChatOrAScheduleOpensAndWritesLittle(t *testing.T) {
 			c.Files.Furnish()
 			c.Set("context_budget", 8000) // so that old exchanges are dropped
 			c.Files.Put("/root/a.txt", "21 °C")
-			c.write("The first turn after a change reads each file")
+			c.write("The very first turn reads each file")
 			if from == "schedule" {
 				c.Run("cron every 1h How warm is it?")
 				for range 15 {
-					c.Run("cron every 300d " + strings.Repeat("Later. ", 8))
+					c.Run("cron every 300d " + strings.Repeat("Later. ", 36))
 				}
 			}
 			var most clawtest.Cost
-			answer := strings.Repeat("It is 21 °C. ", 250) + "Bye."
+			answer := strings.Repeat("It is 21 °C. ", 700) + "Bye."
 			for turn, began := 1, time.Now(); turn <= 4; turn++ {
 				time.Sleep(time.Until(began.Add(time.Duration(turn)*time.Hour - time.Second)))
 				synctest.Wait()
@@ -43,8 +43,8 @@ func TestATurnFromAChatOrAScheduleOpensAndWritesLittle(t *testing.T) {
 						settle()
 					}
 				})
-				require.Len(t, c.messages(), sent+1)
-				require.Equal(t, answer, c.last().Text)
+				require.Len(t, c.messages(), sent+3)
+				require.Equal(t, answer, c.messages()[sent].Text+c.messages()[sent+1].Text+c.last().Text)
 				most.Opens, most.Written = max(most.Opens, cost.Opens), max(most.Written, cost.Written)
 			}
 			assert.LessOrEqual(t, most.Opens, 20, from)

@@ -115,6 +115,31 @@ func TestALongAnswerIsSplitWithoutLoss(t *testing.T) {
 	}
 }
 
+func TestALongTextOfAnyKindArrivesInOrder(t *testing.T) {
+	inChat(t, func(t *testing.T, c chat) {
+		long := strings.Repeat("a line of words\n", 400)
+		heard := func(text string, replies ...modeltest.Reply) (all string) {
+			before := len(c.messages())
+			c.model.Script(replies...)
+			c.write(text)
+			for _, message := range c.messages()[before:] {
+				all += message.Text
+			}
+			return all
+		}
+		look := modeltest.Use("list_dir", `{"path":"."}`)
+		look.Text = long + "Looking."
+		require.Equal(t, look.Text+long, heard("go", look, modeltest.Say(long)))
+		require.Regexp(t, "^"+long+"The model ran out", heard("go", modeltest.Reply{Text: long, OutOfTokens: true}))
+		require.Regexp(t, "^"+long[:4096]+"[^a]", heard("go", modeltest.Reply{Text: long, Cut: true}), "its start, and why it broke off")
+		require.Equal(t, c.Run("session show"), heard("/session show"))
+
+		c.Files.Put("/root/a", "x")
+		card := heard("go", modeltest.Use("write_file", map[string]any{"path": "a", "content": long}))
+		require.Equal(t, 400, strings.Count(card, "a line of words"))
+	})
+}
+
 func TestWhatCannotBeTakenIsAnswered(t *testing.T) {
 	inChat(t, func(t *testing.T, c chat) {
 		c.write(strings.Repeat("ж", 4096))

@@ -35,6 +35,7 @@ static void mark_start_good(claw_t *claw) {
 
 static void start(claw_t *claw) {
     claw_state(claw)->agent.started = true;
+    claw_index_load(claw);
     claw_undo_addition(claw);
     claw_empty_folder(claw, CLAW_TMP);
     claw_remove_drafts(claw, CLAW_HOME);
@@ -125,6 +126,7 @@ static void run_job(claw_t *claw, const claw_job_t *job) {
         job->channel->begin(claw, job);
     }
     claw_release(claw);
+    claw_state(claw)->agent.answering = job->kind == CLAW_PROMPT;
     const char *failure = perform_job(claw, job, (sink_t){write_to_channel, claw});
     claw_release(claw);
     claw_queue_mark_ending(claw);

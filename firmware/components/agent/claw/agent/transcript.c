@@ -1,8 +1,10 @@
 // Adding to the transcript, and choosing how much of it the model sees.
+#include "claw/answer.h"
 #include "internal.h"
 #include "runtime/clock.h"
 
 void claw_transcript_forget(claw_t *claw) {
+    claw_release(claw);
     claw_state(claw)->agent.transcript.path[0] = '\0';
 }
 
@@ -29,6 +31,7 @@ static claw_status_t end_addition(claw_t *claw, claw_writer_t *writer) {
 
 claw_status_t claw_transcript_cut(claw_t *claw, uint32_t size) {
     claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
+    claw_release(claw);
     claw_status_t status = claw->port.truncate(claw->port.context, transcript->path, size);
     transcript->size = size;
     transcript->unweighed = 0;
@@ -93,6 +96,31 @@ bool claw_next_call(claw_file_t file, uint32_t *offset, claw_asked_t *asked) {
     return false;
 }
 
+uint32_t claw_answer_offset(claw_t *claw) {
+    return claw_state(claw)->agent.answering ? claw_state(claw)->agent.transcript.size : 0;
+}
+
+claw_status_t claw_answer_copy(claw_t *claw, uint32_t offset, sink_t sink) {
+    const claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
+    if (offset >= transcript->size || transcript->path[0] == '\0') {
+        return CLAW_OK;
+    }
+    claw_file_t file = {0};
+    claw_record_t record;
+    claw_status_t status = claw_hold(claw, transcript->path);
+    status = status == CLAW_OK ? claw_open(claw, &file, transcript->path) : status;
+    for (const char *gap = ""; status == CLAW_OK && (status = claw_record_read(file, &offset, &record)) == CLAW_OK;) {
+        if (record.type == CLAW_RECORD_TEXT) {
+            sink_put(sink, span_of(gap));
+            status = claw_unescape(file, record.text, sink);
+            gap = "";
+        } else if (record.type == CLAW_RECORD_END) {
+            gap = "\n";
+        }
+    }
+    return status == CLAW_ABSENT ? CLAW_OK : status;
+}
+
 typedef struct {
     uint32_t end;
     uint32_t weight;
@@ -128,8 +156,9 @@ static uint32_t weigh_from(claw_file_t file, uint32_t start) {
 static void drop_oldest(claw_t *claw, uint32_t limit, uint32_t goal) {
     claw_transcript_t *transcript = &claw_state(claw)->agent.transcript;
     claw_file_t file;
+    // The request that follows takes over the open file.
     if (transcript->size - transcript->offset <= limit + transcript->unweighed ||
-        claw_open(claw, &file, transcript->path) != CLAW_OK) {
+        claw_hold(claw, transcript->path) != CLAW_OK || claw_open(claw, &file, transcript->path) != CLAW_OK) {
         return;
     }
     uint32_t weight = weigh_from(file, transcript->offset);

@@ -14,6 +14,7 @@ typedef struct {
     bool fresh;          // this round has given no text yet
     bool in_line;        // the text so far does not end in a line break
     bool replied;        // the transcript holds a reply of this turn
+    bool unreadable;     // it is not as it was left, though its size is
     uint32_t last_calls; // a checksum of the last round's
     int repeats;
 } turn_t;
@@ -158,6 +159,7 @@ static round_t run_round(turn_t *turn) {
         if (call.added > 0) {
             claw_transcript_cut(claw, call.size);
         }
+        turn->unreadable = call.unreadable;
         return ROUND_FAILED;
     }
     claw_state(claw)->agent.transcript.size += call.added;
@@ -209,6 +211,9 @@ bool claw_turn(claw_t *claw, sink_t out, sink_t why) {
         transcript->offset = replayed_from;
     } else {
         claw_config_bind_to_backend(claw);
+    }
+    if (turn.unreadable) {
+        claw_transcript_forget(claw);
     }
     return round == ROUND_DONE;
 }

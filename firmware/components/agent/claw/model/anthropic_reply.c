@@ -50,7 +50,7 @@ static claw_reply_part_t *anthropic_part(claw_reply_t *reply) {
     if (strcmp(type, "tool_use") != 0) {
         return NULL;
     }
-    if (reply->held[CLAW_SLOT_ARGUMENTS].size == strlen("{}")) {
+    if (reply->early == NULL && reply->held[CLAW_SLOT_ARGUMENTS].size == strlen("{}")) {
         reply->held[CLAW_SLOT_ARGUMENTS].size = 0; // It only stands in for the deltas to come.
     }
     return claw_parts_add(reply, CLAW_RECORD_CALL, index);
@@ -64,5 +64,13 @@ static void anthropic_close(claw_reply_t *reply, uint8_t node) {
     }
 }
 
-const claw_dialect_t claw_anthropic_dialect = {
-    .routes = anthropic_routes, .proof = ANTHROPIC_MESSAGE, .has_end_marker = true, .close = anthropic_close};
+static claw_reply_part_t *anthropic_owner(claw_reply_t *reply, const json_route_t *route) {
+    (void)route;
+    return anthropic_part(reply);
+}
+
+const claw_dialect_t claw_anthropic_dialect = {.routes = anthropic_routes,
+                                               .proof = ANTHROPIC_MESSAGE,
+                                               .has_end_marker = true,
+                                               .close = anthropic_close,
+                                               .owner = anthropic_owner};

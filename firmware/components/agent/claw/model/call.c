@@ -5,10 +5,14 @@
 #include "plan.h"
 #include "request.h"
 #include "runtime/http.h"
+#include "runtime/table.h"
 
 #define MODEL_RETRIES 3
 #define FIRST_BACKOFF_MS 1000u
 #define LONGEST_RETRY_WAIT_MS 60000u
+
+// Names the model that was last seen to end thinking which had no opening tag.
+#define UNOPENED_KEY "think.unopened"
 
 typedef struct {
     claw_http_t http;
@@ -16,20 +20,69 @@ typedef struct {
     claw_reply_t *reply;
     claw_staged_t staged;
     claw_status_t stored; // whether the transcript could be read
+    bool sent;            // the request has left
+    bool writing;         // the transcript is open for the reply
+    uint32_t added;       // bytes of the reply that earlier openings of it have left there
 } model_exchange_t;
 
 static claw_status_t write_request(void *context, sink_t sink) {
     model_exchange_t *exchange = context;
+    exchange->staged.file.claw->staging = true;
     exchange->stored = claw_stage(&exchange->staged, sink);
+    exchange->staged.file.claw->staging = false;
     return exchange->stored;
+}
+
+static void write_records(void *context, const void *bytes, size_t size) {
+    model_exchange_t *exchange = context;
+    claw_t *claw = exchange->staged.file.claw;
+    claw_writer_t *writer = &claw_state(claw)->scratch.model.transcript;
+    if (!exchange->writing) {
+        claw_append(claw, writer, exchange->staged.call->transcript);
+        exchange->writing = true;
+    }
+    sink_put(claw_writer_sink(writer), (span_t){bytes, size});
+}
+
+// Closes the transcript, and cuts off whatever was added to it past so many bytes.
+static claw_status_t close_records(model_exchange_t *exchange, uint32_t standing) {
+    claw_t *claw = exchange->staged.file.claw;
+    claw_writer_t *writer = &claw_state(claw)->scratch.model.transcript;
+    const claw_model_call_t *call = exchange->staged.call;
+    if (!exchange->writing) {
+        return CLAW_OK;
+    }
+    exchange->writing = false;
+    exchange->added += writer->size;
+    claw_status_t status = claw_commit(writer);
+    if (status == CLAW_OK && standing < exchange->added) {
+        status = claw->port.truncate(claw->port.context, call->transcript, call->size + standing);
+        exchange->added = status == CLAW_OK ? standing : exchange->added;
+    }
+    return status;
+}
+
+// An open file takes memory, and the transcript cannot be read while the reply is added to it.
+static void end_request(model_exchange_t *exchange) {
+    claw_t *claw = exchange->staged.file.claw;
+    if (exchange->sent) {
+        return;
+    }
+    exchange->sent = true;
+    claw_release(claw);
+    claw_close(exchange->staged.file);
+    if (exchange->http.response.status == 200) {
+        claw_source_t source = {exchange->staged.target->origin, exchange->staged.prefix,
+                                claw->port.random(claw->port.context)};
+        claw_reply_store_in(exchange->reply, source, (sink_t){write_records, exchange});
+    } else {
+        exchange->reply->text = (sink_t){0}; // Whatever comes with an error is no answer.
+    }
 }
 
 static bool take_reply(void *context, span_t bytes) {
     model_exchange_t *exchange = context;
-    claw_release(exchange->staged.file.claw); // The request has left, and an open file takes memory.
-    if (exchange->http.response.status != 200) {
-        exchange->reply->text = (sink_t){0}; // Whatever comes with an error is no answer.
-    }
+    end_request(exchange);
     return claw_reply_feed(exchange->reply, bytes);
 }
 
@@ -61,7 +114,7 @@ static uint32_t tokens_in(claw_reply_t *reply, claw_slot_t slot) {
     return (uint32_t)claw_reply_number(reply, slot, 0);
 }
 
-static claw_failure_t keep_reply(claw_t *claw, claw_model_call_t *call, claw_verdict_t verdict, uint32_t prefix) {
+static void note_reply(claw_t *claw, claw_model_call_t *call, claw_verdict_t verdict) {
     const claw_target_t *target = &claw_state(claw)->scratch.model.target;
     claw_reply_t *reply = &claw_state(claw)->scratch.model.reply;
     call->cut_short = verdict == CLAW_REPLY_CUT_SHORT;
@@ -69,17 +122,29 @@ static claw_failure_t keep_reply(claw_t *claw, claw_model_call_t *call, claw_ver
     call->input_tokens = tokens_in(reply, CLAW_SLOT_INPUT_TOKENS) + tokens_in(reply, CLAW_SLOT_CACHING_TOKENS) +
                          (target->api->counts_cache_apart ? call->cached_tokens : 0);
     call->output_tokens = tokens_in(reply, CLAW_SLOT_OUTPUT_TOKENS) + tokens_in(reply, CLAW_SLOT_THOUGHT_TOKENS);
-    if (claw_reply_is_empty(reply, verdict)) {
-        return (claw_failure_t){.status = CLAW_OK};
+}
+
+static claw_status_t keep_reply(model_exchange_t *exchange, claw_model_call_t *call, claw_verdict_t verdict) {
+    claw_reply_t *reply = exchange->reply;
+    uint32_t standing = claw_reply_standing(reply, verdict);
+    claw_status_t status = standing < reply->records.json.size ? close_records(exchange, standing) : CLAW_OK;
+    if (status == CLAW_OK && !claw_reply_is_empty(reply, verdict)) {
+        call->calls = claw_reply_write(reply, verdict);
+        status = close_records(exchange, UINT32_MAX);
     }
-    claw_writer_t writer;
-    claw_append(claw, &writer, call->transcript);
-    claw_source_t source = {target->origin, prefix, claw->port.random(claw->port.context)};
-    call->calls = claw_reply_write(reply, verdict, source, claw_writer_sink(&writer));
-    call->added = writer.size;
-    claw_status_t status = claw_commit(&writer);
-    status = status == CLAW_OK ? claw_reply_storage(reply) : status;
-    return status == CLAW_OK ? (claw_failure_t){.status = CLAW_OK} : claw_storage_failure(status);
+    return status == CLAW_OK ? claw_reply_storage(reply) : status;
+}
+
+// Reports whether the model's template may open its thinking for it. Its text is then held back until that has ended.
+__attribute__((noinline)) static bool may_think_unopened(claw_t *claw, const claw_target_t *target) {
+    static const char *const names[] = {"think", "Think", "-r1", "-R1", "qwq", "QwQ"};
+    char seen[sizeof target->origin];
+    claw_table_get(claw, CLAW_STATE, UNOPENED_KEY, seen, sizeof seen);
+    bool may = strcmp(seen, target->origin) == 0;
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        may = may || strstr(target->model, names[i]) != NULL;
+    }
+    return may && (target->api == &claw_openai_api || target->api == &claw_ollama_api);
 }
 
 static claw_failure_t attempt_request(claw_t *claw, claw_model_call_t *call) {
@@ -87,25 +152,32 @@ static claw_failure_t attempt_request(claw_t *claw, claw_model_call_t *call) {
     model_exchange_t exchange = {.staged = {call, &model->target, &model->plan}};
     prepare_exchange(claw, &exchange);
     claw_reply_begin(exchange.reply, claw, model->target.api->dialect, call->text);
-    claw_status_t status = claw_open(claw, &exchange.staged.file, call->transcript);
+    bool holds = may_think_unopened(claw, &model->target);
+    exchange.reply->tags.holds = holds;
+    claw_status_t status = claw_take(claw, &exchange.staged.file, call->transcript);
     if (status != CLAW_OK) {
         return claw_storage_failure(status);
     }
     status = claw_http(claw, &exchange.http);
-    claw_release(claw);
-    claw_close(exchange.staged.file);
+    end_request(&exchange);
     claw_verdict_t verdict = claw_reply_finish(exchange.reply);
 
-    claw_failure_t failure = {.status = CLAW_STOPPED};
-    if (exchange.stored != CLAW_OK) {
-        failure = claw_storage_failure(exchange.stored);
-    } else if (status == CLAW_OK && exchange.http.response.status == 200 && verdict <= CLAW_REPLY_CUT_SHORT) {
-        failure = keep_reply(claw, call, verdict, exchange.staged.prefix);
-    } else if (status != CLAW_STOPPED) {
+    bool whole = status == CLAW_OK && exchange.http.response.status == 200 && verdict <= CLAW_REPLY_CUT_SHORT;
+    claw_failure_t failure = {.status = whole ? CLAW_OK : CLAW_STOPPED};
+    if (whole) {
+        note_reply(claw, call, verdict);
+    } else if (status != CLAW_STOPPED && exchange.stored == CLAW_OK) {
         failure = claw_diagnose(claw, status, &exchange.http.response, verdict);
     }
+    claw_status_t kept = whole ? keep_reply(&exchange, call, verdict) : close_records(&exchange, 0);
+    kept = exchange.stored != CLAW_OK ? exchange.stored : kept;
+    call->added = exchange.added;
+    call->unreadable = exchange.stored == CLAW_INVALID;
     claw_reply_discard(exchange.reply);
-    return failure;
+    if (exchange.reply->tags.unopened && !holds) {
+        claw_table_set(claw, CLAW_STATE, UNOPENED_KEY, model->target.origin);
+    }
+    return kept != CLAW_OK ? claw_storage_failure(kept) : failure;
 }
 
 static uint32_t backoff_ms(claw_t *claw, unsigned retries) {

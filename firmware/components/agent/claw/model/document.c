@@ -68,17 +68,19 @@ static void close_node(claw_reply_t *reply, uint8_t node) {
 // A call's arguments that come as an object are turned back into text.
 static void take_nested(claw_reply_t *reply, const json_match_t *match) {
     claw_echo_t *echo = &reply->document.echo;
+    claw_extent_t *held = &reply->held[CLAW_SLOT_ARGUMENTS];
     if (match->route->slot != CLAW_SLOT_ARGUMENTS) {
         return;
     }
     if (match->first) {
-        reply->held[CLAW_SLOT_ARGUMENTS].offset = claw_spool_size(&reply->bytes);
+        *held = (claw_extent_t){claw_spool_size(&reply->bytes), 0};
         *echo = (claw_echo_t){.writer.sink = {claw_spool_write, &reply->bytes}};
     }
     json_path_t *path = &reply->document.path;
     path->reader.keeps_escapes = path->reader.depth > path->depth;
+    claw_parts_make_room(reply, match->route, match->token.text.size);
     claw_echo(echo, match->token);
-    reply->held[CLAW_SLOT_ARGUMENTS].size = (uint32_t)echo->writer.size;
+    held->size = claw_spool_size(&reply->bytes) - held->offset;
 }
 
 static void keep_piece(claw_reply_t *reply, const json_route_t *route, span_t piece, bool first) {
@@ -87,6 +89,7 @@ static void keep_piece(claw_reply_t *reply, const json_route_t *route, span_t pi
         if (first) {
             reply->held[slot] = (claw_extent_t){claw_spool_size(&reply->bytes), 0};
         }
+        claw_parts_make_room(reply, route, piece.size);
         if (route->node != JSON_NO_NODE && route->node == reply->dialect->tagged_text) {
             claw_think_tags_take(reply, piece);
         } else {

@@ -53,4 +53,12 @@ static void gemini_close(claw_reply_t *reply, uint8_t node) {
     claw_parts_clear(reply);
 }
 
-const claw_dialect_t claw_gemini_dialect = {.routes = gemini_routes, .proof = GEMINI_CANDIDATES, .close = gemini_close};
+// A long text must wait, since only the part's end says whether it may be shown.
+static claw_reply_part_t *gemini_owner(claw_reply_t *reply, const json_route_t *route) {
+    bool is_call = route->slot == CLAW_SLOT_ARGUMENTS || claw_reply_word(reply, CLAW_SLOT_NAME)[0] != '\0';
+    return route->slot == CLAW_SLOT_TEXT ? NULL
+                                         : claw_parts_add(reply, is_call ? CLAW_RECORD_CALL : CLAW_RECORD_TEXT, -1);
+}
+
+const claw_dialect_t claw_gemini_dialect = {
+    .routes = gemini_routes, .proof = GEMINI_CANDIDATES, .close = gemini_close, .owner = gemini_owner};

@@ -92,10 +92,21 @@ static claw_reply_part_t *openai_only_part(claw_reply_t *reply, claw_record_type
     return part != NULL ? part : claw_parts_add(reply, type, -node);
 }
 
-// OpenRouter sends all thinking twice. Once details come, the plain copy is marked as superseded and stays empty.
-static void openai_take_reasoning(claw_reply_t *reply, uint8_t node, const char *member) {
+// Returns NULL for a copy. vLLM sends thinking under both names. OpenRouter sends it as details too, and once those
+// come, the plain copy is marked as superseded and stays empty.
+static claw_reply_part_t *openai_reasoning_part(claw_reply_t *reply, uint8_t node) {
+    uint8_t twin = node == OPENAI_REASONING ? OPENAI_REASONING_CONTENT : OPENAI_REASONING;
+    if (claw_parts_has(claw_parts_find(reply, CLAW_RECORD_THINKING, -twin), CLAW_SLOT_TEXT)) {
+        return NULL;
+    }
     claw_reply_part_t *part = openai_only_part(reply, CLAW_RECORD_THINKING, node);
-    if (part != NULL && part->mark != 0) {
+    return part != NULL && part->mark == 0 ? part : NULL;
+}
+
+static void openai_take_reasoning(claw_reply_t *reply, uint8_t node, const char *member) {
+    claw_reply_part_t *part = openai_reasoning_part(reply, node);
+    claw_think_tags_settle(reply);
+    if (part == NULL) {
         claw_spool_retract(&reply->bytes, reply->held[CLAW_SLOT_TEXT]);
         return;
     }
@@ -103,12 +114,17 @@ static void openai_take_reasoning(claw_reply_t *reply, uint8_t node, const char 
     claw_parts_fill(reply, part);
 }
 
-static void openai_take_detail(claw_reply_t *reply) {
+static void openai_supersede_plain(claw_reply_t *reply) {
     claw_reply_part_t *plain = openai_only_part(reply, CLAW_RECORD_THINKING, OPENAI_REASONING);
     if (plain != NULL) {
         plain->mark = 1;
         plain->slots = 0;
     }
+}
+
+static void openai_take_detail(claw_reply_t *reply) {
+    openai_supersede_plain(reply);
+    claw_think_tags_settle(reply);
     int32_t index = claw_reply_number(reply, CLAW_SLOT_INDEX, 0);
     uint32_t mark = openai_mark(claw_reply_word(reply, CLAW_SLOT_NAME));
     claw_reply_part_t *part = claw_parts_find(reply, CLAW_RECORD_THINKING, index);
@@ -125,7 +141,7 @@ static void openai_take_detail(claw_reply_t *reply) {
 }
 
 // Some servers give no index, or give every call the same, so a new id means a new call. With neither, a name does.
-static void openai_take_call(claw_reply_t *reply) {
+static claw_reply_part_t *openai_call_part(claw_reply_t *reply) {
     const char *id = claw_reply_word(reply, CLAW_SLOT_ID);
     uint32_t mark = openai_mark(id);
     int32_t index = claw_reply_number(reply, CLAW_SLOT_INDEX, -1);
@@ -138,7 +154,7 @@ static void openai_take_call(claw_reply_t *reply) {
     if (part != NULL && id[0] != '\0') {
         part->mark = mark;
     }
-    claw_parts_fill(reply, part);
+    return part;
 }
 
 static void openai_close(claw_reply_t *reply, uint8_t node) {
@@ -156,7 +172,7 @@ static void openai_close(claw_reply_t *reply, uint8_t node) {
         openai_take_detail(reply);
         break;
     case OPENAI_CALL:
-        openai_take_call(reply);
+        claw_parts_fill(reply, openai_call_part(reply));
         break;
     case OLLAMA_THINKING:
         openai_take_reasoning(reply, node, "thinking");
@@ -173,14 +189,43 @@ static void openai_close(claw_reply_t *reply, uint8_t node) {
     claw_parts_clear(reply);
 }
 
+// A signature ends the detail that came last, and data is a detail by itself.
+static claw_reply_part_t *openai_detail_owner(claw_reply_t *reply, claw_slot_t slot) {
+    openai_supersede_plain(reply);
+    claw_reply_part_t *newest = &reply->parts[reply->part_count - 1];
+    bool goes_on = slot == CLAW_SLOT_SIGNATURE && newest->type == CLAW_RECORD_THINKING && newest->index >= 0 &&
+                   !claw_parts_has(newest, CLAW_SLOT_SIGNATURE) && !claw_parts_has(newest, CLAW_SLOT_DATA);
+    return goes_on ? newest : slot == CLAW_SLOT_DATA ? claw_parts_add(reply, CLAW_RECORD_THINKING, 0) : NULL;
+}
+
+static claw_reply_part_t *openai_owner(claw_reply_t *reply, const json_route_t *route) {
+    if (route->node == OPENAI_CONTENT) {
+        return openai_only_part(reply, CLAW_RECORD_TEXT, route->node);
+    }
+    if (route->node != JSON_NO_NODE) {
+        return openai_reasoning_part(reply, route->node);
+    }
+    if (route->parent == OPENAI_DETAIL) {
+        return openai_detail_owner(reply, (claw_slot_t)route->slot);
+    }
+    if (reply->dialect == &claw_ollama_dialect || !claw_parts_have_call(reply)) {
+        return claw_parts_add(reply, CLAW_RECORD_CALL, -1);
+    }
+    return claw_reply_number(reply, CLAW_SLOT_INDEX, -1) >= 0 && claw_reply_word(reply, CLAW_SLOT_ID)[0] != '\0'
+               ? openai_call_part(reply)
+               : NULL;
+}
+
 const claw_dialect_t claw_openai_dialect = {.routes = openai_routes,
                                             .proof = OPENAI_CHOICES,
                                             .tagged_text = OPENAI_CONTENT,
                                             .has_end_marker = true,
-                                            .close = openai_close};
+                                            .close = openai_close,
+                                            .owner = openai_owner};
 
 const claw_dialect_t claw_ollama_dialect = {.routes = ollama_routes,
                                             .proof = OPENAI_DELTA,
                                             .tagged_text = OPENAI_CONTENT,
                                             .has_end_marker = true,
-                                            .close = openai_close};
+                                            .close = openai_close,
+                                            .owner = openai_owner};

@@ -82,9 +82,11 @@ static void openai_detail(claw_staging_t *staging, const claw_record_t *part, co
 }
 
 // Thinking goes back as it came. Its name is that of its member of the message, or else its type among the details.
-static void openai_thinking(claw_staging_t *staging, bool details) {
+// Returns whether there were details, which the other is a copy of.
+static bool openai_thinking(claw_staging_t *staging, bool details) {
     claw_record_t part;
     bool listing = false;
+    sink_t member = {0};
     for (uint32_t at = staging->reply_offset; claw_stage_next_part(staging, &at, &part);) {
         if (part.type != CLAW_RECORD_THINKING || !claw_stage_owns(staging, &part)) {
             continue;
@@ -94,7 +96,8 @@ static void openai_thinking(claw_staging_t *staging, bool details) {
         claw_stage_decode(staging, part.name, text_buffer_sink(&buffer));
         bool plain = span_is_among(span_of(name), "reasoning, reasoning_content, thinking");
         if (plain && !details) {
-            claw_stage_string(staging, name, part.text);
+            member = member.write != NULL ? member : json_begin_string(&staging->json, name);
+            claw_stage_decode(staging, part.text, member);
         } else if (!plain && details) {
             if (!listing) {
                 json_begin_array(&staging->json, "reasoning_details");
@@ -103,9 +106,13 @@ static void openai_thinking(claw_staging_t *staging, bool details) {
             openai_detail(staging, &part, name);
         }
     }
+    if (member.write != NULL) {
+        json_end_string(&staging->json);
+    }
     if (listing) {
         json_end_array(&staging->json);
     }
+    return listing;
 }
 
 static void openai_call(claw_staging_t *staging, const claw_record_t *call) {
@@ -156,8 +163,9 @@ static void openai_reply(claw_staging_t *staging) {
     openai_content(staging);
     // Ollama's context is sized by the budget, which does not count thinking.
     if (!is_ollama(staging) || claw_stage_in_turn(staging)) {
-        openai_thinking(staging, false);
-        openai_thinking(staging, true);
+        if (!openai_thinking(staging, true)) {
+            openai_thinking(staging, false);
+        }
     }
     openai_calls(staging);
     json_end_object(&staging->json);

@@ -1,5 +1,5 @@
 // The reply parser. lines.c finds JSON documents in an event stream, document.c finds the members that a dialect has a
-// route for, the dialect sorts them into parts, and reply.c judges the whole and writes the parts as records.
+// route for, the dialect sorts them into parts, records.c writes those, and reply.c judges the whole.
 #pragma once
 
 #include "claw/model_state.h"
@@ -39,14 +39,14 @@ bool claw_reply_is_empty(const claw_reply_t *reply, claw_verdict_t verdict);
 // Reports whether the stop reason says that the model failed to make a call.
 bool claw_reply_blames_call(claw_reply_t *reply);
 
-typedef struct {
-    const char *origin;
-    uint32_t prefix; // that its thinking is bound to, or zero
-    uint32_t serial; // of the first local id
-} claw_source_t;
+// Says where the records go. Those of a long reply go there while it is still being fed.
+void claw_reply_store_in(claw_reply_t *reply, claw_source_t source, sink_t out);
 
-// Writes a finished reply's records, and returns the number of calls among them.
-uint32_t claw_reply_write(claw_reply_t *reply, claw_verdict_t verdict, claw_source_t source, sink_t out);
+// Returns how many of the bytes that have gone there so far stand. The caller must take back the rest.
+uint32_t claw_reply_standing(const claw_reply_t *reply, claw_verdict_t verdict);
+
+// Then writes the rest of a finished reply's records, and returns the number of calls among them all.
+uint32_t claw_reply_write(claw_reply_t *reply, claw_verdict_t verdict);
 
 // Returns the first failure of the spool.
 claw_status_t claw_reply_storage(const claw_reply_t *reply);

@@ -67,5 +67,13 @@ static void responses_close(claw_reply_t *reply, uint8_t node) {
     claw_parts_clear(reply);
 }
 
-const claw_dialect_t claw_responses_dialect = {
-    .routes = responses_routes, .proof = RESPONSES_RESPONSE, .has_end_marker = true, .close = responses_close};
+static claw_reply_part_t *responses_owner(claw_reply_t *reply, const json_route_t *route) {
+    (void)route;
+    return responses_part(reply, claw_reply_word(reply, CLAW_SLOT_EVENT));
+}
+
+const claw_dialect_t claw_responses_dialect = {.routes = responses_routes,
+                                               .proof = RESPONSES_RESPONSE,
+                                               .has_end_marker = true,
+                                               .close = responses_close,
+                                               .owner = responses_owner};

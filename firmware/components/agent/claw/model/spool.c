@@ -92,6 +92,15 @@ void claw_spool_copy(claw_spool_t *spool, claw_extent_t extent, sink_t sink) {
     }
 }
 
+void claw_spool_keep(claw_spool_t *spool, claw_extent_t extent) {
+    if (extent.size > 0) {
+        memmove(spool->tail, spool->tail + (extent.offset - spool->stored), extent.size);
+    }
+    claw_spool_discard(spool);
+    spool->stored = 0;
+    spool->held = extent.size;
+}
+
 void claw_spool_discard(claw_spool_t *spool) {
     stop_reading_spool(spool);
     if (spool->stored > 0) {

@@ -1,4 +1,4 @@
-// A spool holds a reply's pieces until the stream has ended.
+// A spool holds a reply's pieces until they are written as records.
 #pragma once
 
 #include "claw/model_state.h"
@@ -15,6 +15,9 @@ bool claw_spool_read(claw_spool_t *spool, claw_extent_t extent, void *out);
 
 // Copies text in pieces of whole characters.
 void claw_spool_copy(claw_spool_t *spool, claw_extent_t extent, sink_t sink);
+
+// Drops everything but an extent that is still in RAM, which moves to the start.
+void claw_spool_keep(claw_spool_t *spool, claw_extent_t extent);
 
 // Frees the storage.
 void claw_spool_discard(claw_spool_t *spool);

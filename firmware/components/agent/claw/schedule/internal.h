@@ -6,7 +6,6 @@
 #include "runtime/clock.h"
 
 #define SCHEDULES_PATH CLAW_HOME "/schedules.json"
-#define SCHEDULES_MAX 16
 #define SCHEDULE_LONGEST_MINUTES (366 * 24 * 60)
 
 typedef enum { SCHEDULE_PERIODIC, SCHEDULE_DAILY, SCHEDULE_ONCE } schedule_kind_t;
@@ -45,6 +44,7 @@ bool schedule_store_next(claw_t *claw, schedule_t *schedule);
 bool schedule_store_find(claw_t *claw, int64_t id, schedule_t *schedule);
 bool schedule_store_has(claw_t *claw, int64_t id); // even if it is damaged
 claw_status_t schedule_store_save(claw_t *claw, const schedule_t *schedule);
+claw_status_t schedule_store_firing(claw_t *claw, const schedule_t *schedule); // saves a later since, and only that
 claw_status_t schedule_store_remove(claw_t *claw, int32_t id);
 
 // manage.c. Those that return false have said why.

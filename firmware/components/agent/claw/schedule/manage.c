@@ -92,8 +92,8 @@ bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
     }
     // An id is never used again, so a late "delete 3" cannot hit a newer schedule.
     int64_t last = claw_table_number(claw, CLAW_STATE, LAST_ID_KEY, 0);
-    if (count_schedules(claw, &last) >= SCHEDULES_MAX) {
-        sink_print(why, "There are %d schedules, which is the most. Delete one first.", SCHEDULES_MAX);
+    if (count_schedules(claw, &last) >= CLAW_SCHEDULES) {
+        sink_print(why, "There are %d schedules, which is the most. Delete one first.", CLAW_SCHEDULES);
         return false;
     }
     const claw_job_t *job = &claw->job;

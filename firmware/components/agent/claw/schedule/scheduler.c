@@ -27,7 +27,7 @@ static claw_status_t store_firing(claw_t *claw, schedule_t *schedule, int64_t no
     int64_t late =
         schedule->kind == SCHEDULE_PERIODIC ? (now - schedule->since) % ((int64_t)schedule->minutes * 60) : 0;
     schedule->since = now - late;
-    return schedule_store_save(claw, schedule);
+    return schedule_store_firing(claw, schedule);
 }
 
 static void firing_begins(claw_t *claw, const claw_job_t *job) {

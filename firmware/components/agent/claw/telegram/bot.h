@@ -71,9 +71,10 @@ void notices_send(claw_t *claw);
 // Takes text for the next message, with no use of the network.
 sink_t send_spool(claw_t *claw);
 
-// Sends what was spooled, in as many messages as it takes, the last with any question's buttons. Returns false if some
-// of it did not arrive.
-bool send_flush(claw_t *claw, bot_place_t place, const claw_question_t *question);
+// Sends what was spooled, in as many messages as it takes. The other two go on with their own text.
+void send_flush(claw_t *claw, bot_place_t place);
+void send_failure(claw_t *claw, bot_place_t place, const char *failure);
+bool send_question(claw_t *claw, bot_place_t place, const claw_question_t *question); // false unless it all arrived
 
 // Sends one short text at once, leaving the spool alone.
 void send_notice(claw_t *claw, bot_place_t place, const claw_text_t *text);

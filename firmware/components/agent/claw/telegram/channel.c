@@ -26,24 +26,21 @@ static void chat_takes_text(claw_t *claw, const claw_job_t *job, span_t piece) {
 // The one connection is free between model calls, so this is when a /stop can be heard.
 static void chat_sees_tool(claw_t *claw, const claw_job_t *job, const char *name) {
     (void)name;
-    send_flush(claw, place_of(job), NULL);
+    send_flush(claw, place_of(job));
     updates_poll(claw, 0, claw_stopped);
 }
 
 static void chat_ends(claw_t *claw, const claw_job_t *job, const char *failure) {
     if (failure != NULL) {
-        const char *gap = claw_state(claw)->telegram.spooling ? "\n\n" : "";
-        sink_print(send_spool(claw), "%s%s", gap, failure);
+        send_failure(claw, place_of(job), failure);
+    } else {
+        send_flush(claw, place_of(job));
     }
-    send_flush(claw, place_of(job), NULL);
 }
 
 static void chat_is_asked(claw_t *claw, const claw_job_t *job, const claw_question_t *question) {
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
-    send_flush(claw, place_of(job), NULL);
-    question_spell(send_spool(claw), question);
-    // Only the last piece has the buttons, and it is sent only if all before it were.
-    if (send_flush(claw, place_of(job), question)) {
+    if (send_question(claw, place_of(job), question)) {
         state->asked = group_current(claw, job->address);
         state->question = state->reply.sent;
     }

@@ -1,51 +1,75 @@
 // Messages to a chat, as plain text. What fits one message waits in the memory of the last update, since no poll is
-// made before a flush. Anything longer waits in a file, and leaves in pieces.
+// made before a flush. A longer answer is read back from the transcript, and a command's output from a file.
 #include <string.h>
 
 #include "bot.h"
+#include "claw/answer.h"
 
 #define SPOOL_PATH CLAW_TMP "/telegram.txt"
 
 // A message holds 4096 UTF-16 units, and no text has more of those than it has bytes.
 #define MESSAGE_BYTES 4096
+#define LATE_BYTES 200 // in which a full one may end at a gap
 
 #define SEND_ATTEMPTS 3
 #define LONGEST_RETRY_S 60
 
 _Static_assert(CLAW_JOB_BYTES >= MESSAGE_BYTES, "an update's text has room for a message");
 
+// Takes whole characters for as long as a message has room, after passing over some bytes.
+typedef struct {
+    char *bytes;
+    uint32_t skip;
+    uint32_t size;
+    bool more;
+} page_t;
+
+static void write_page(void *context, const void *bytes, size_t size) {
+    page_t *page = context;
+    size_t skipped = size < page->skip ? size : page->skip;
+    span_t text = {(const char *)bytes + skipped, page->more ? 0 : size - skipped};
+    page->skip -= (uint32_t)skipped;
+    if (text.size > MESSAGE_BYTES - page->size) {
+        text = span_whole((span_t){text.bytes, MESSAGE_BYTES - page->size});
+        page->more = true;
+    }
+    memcpy(page->bytes + page->size, text.bytes, text.size);
+    page->size += (uint32_t)text.size;
+}
+
 static void write_spool(void *context, const void *bytes, size_t size) {
     claw_t *claw = context;
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
-    if (!state->in_file && size <= MESSAGE_BYTES - (size_t)state->held) {
-        memcpy(state->text + state->held, bytes, size);
-        state->held = (uint16_t)(state->held + size);
-        return;
+    if (!state->outgrown) {
+        page_t page = {.bytes = state->text, .size = state->held};
+        write_page(&page, bytes, size);
+        state->outgrown = page.more;
+        if (page.more && state->answer_at == 0) {
+            claw_create(claw, &state->spool, SPOOL_PATH);
+            sink_put(claw_writer_sink(&state->spool), (span_t){state->text, state->held});
+        }
+        state->held = (uint16_t)page.size;
     }
-    if (!state->in_file) {
-        state->in_file = true;
-        claw_create(claw, &state->spool, SPOOL_PATH);
-        sink_put(claw_writer_sink(&state->spool), (span_t){state->text, state->held});
+    if (state->outgrown && state->answer_at == 0) {
+        sink_put(claw_writer_sink(&state->spool), (span_t){bytes, size});
     }
-    sink_put(claw_writer_sink(&state->spool), (span_t){bytes, size});
 }
 
 sink_t send_spool(claw_t *claw) {
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
     if (!state->spooling) {
         state->spooling = true;
-        state->in_file = false;
+        state->outgrown = false;
         state->held = 0;
+        state->answer_at = claw_answer_offset(claw);
     }
     return (sink_t){write_spool, claw};
 }
 
-// A message is a piece of the spool, a text or some words.
+// A message is a text or some words.
 typedef struct {
     claw_t *claw;
     bot_place_t place;
-    claw_file_t file;
-    claw_extent_t piece;
     const claw_text_t *text;
     span_t words;
     const claw_question_t *question; // whose buttons it has, or NULL
@@ -54,7 +78,6 @@ typedef struct {
 static claw_status_t write_message(void *context, sink_t sink) {
     const outgoing_t *message = context;
     json_writer_t json = {.sink = sink};
-    claw_status_t status = CLAW_OK;
     bot_begin_body(message->claw, &json, message->place);
     // For a preview Telegram would fetch any address that the model wrote, and so could be made to carry data out.
     json_begin_object(&json, "link_preview_options");
@@ -62,17 +85,15 @@ static claw_status_t write_message(void *context, sink_t sink) {
     json_end_object(&json);
     if (message->text != NULL) {
         claw_say(message->claw, json_begin_string(&json, "text"), message->text);
-    } else if (message->words.bytes != NULL) {
-        sink_put(json_begin_string(&json, "text"), message->words);
     } else {
-        status = claw_copy(message->file, message->piece, json_begin_string(&json, "text"));
+        sink_put(json_begin_string(&json, "text"), message->words);
     }
     json_end_string(&json);
     if (message->question != NULL) {
         question_buttons(&json, message->question);
     }
     json_end_object(&json);
-    return status;
+    return CLAW_OK;
 }
 
 // Tries again only when nothing can have been delivered, so no message arrives twice.
@@ -100,67 +121,86 @@ static claw_status_t deliver(claw_t *claw, outgoing_t message) {
     return result.status;
 }
 
-// Returns where a full message should end: after a late line break or else a space, and never inside a character.
-static uint32_t full_message_size(claw_file_t file, uint32_t offset) {
-    char tail[200 + 1];
-    size_t size = sizeof tail;
-    uint32_t start = MESSAGE_BYTES - (sizeof tail - 1);
-    if (claw_read(file, offset + start, tail, &size) != CLAW_OK || size < sizeof tail) {
-        return MESSAGE_BYTES;
-    }
+// Returns where a full message should end: after a late line break, or else a space.
+static uint32_t full_message_size(const page_t *page) {
     for (const char *gap = "\n "; *gap != '\0'; gap++) {
-        for (uint32_t end = sizeof tail - 1; end > 0; end--) {
-            if (tail[end - 1] == *gap) {
-                return start + end;
+        for (uint32_t end = page->size; end > MESSAGE_BYTES - LATE_BYTES; end--) {
+            if (page->bytes[end - 1] == *gap) {
+                return end;
             }
         }
     }
-    uint32_t end = sizeof tail - 1;
-    while (end > 0 && ((uint8_t)tail[end] & 0xC0) == 0x80) {
-        end--;
+    return page->size;
+}
+
+// Reads a message's worth of a question, or else of the spool.
+static claw_status_t read_page(claw_t *claw, const claw_question_t *question, uint32_t offset, page_t *page) {
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
+    sink_t sink = {write_page, page};
+    *page = (page_t){.bytes = state->text, .skip = offset};
+    claw_status_t status = CLAW_OK;
+    if (question != NULL) {
+        question_spell(sink, question);
+    } else if (state->outgrown && state->answer_at == 0) {
+        page->skip = 0;
+        status = claw_hold(claw, SPOOL_PATH);
+        claw_extent_t extent = {offset, MESSAGE_BYTES + UTF8_MAX_BYTES};
+        status = status == CLAW_OK ? claw_copy_path(claw, SPOOL_PATH, extent, sink) : status;
+    } else if (state->outgrown) {
+        status = claw_answer_copy(claw, state->answer_at, sink);
     }
-    return start + end;
+    // Of an answer that broke off, and so was not stored, there is only the start.
+    page->size = offset == 0 && page->size == 0 && question == NULL ? state->held : page->size;
+    return status;
 }
 
-static void note_ink(void *context, const void *bytes, size_t size) {
-    *(bool *)context = *(bool *)context || span_trim((span_t){bytes, size}).size > 0;
-}
-
-static bool send_piece(claw_t *claw, claw_file_t file, claw_extent_t piece, bot_place_t place,
-                       const claw_question_t *question) {
-    bool inked = false;
-    if (claw_copy(file, piece, (sink_t){note_ink, &inked}) == CLAW_OK && !inked) {
-        return question == NULL; // Telegram refuses a blank message
+// Only the last message has a question's buttons, and it is sent only if all before it were.
+static bool send_pages(claw_t *claw, bot_place_t place, const claw_question_t *question) {
+    page_t page = {.more = true};
+    bool sent = true;
+    for (uint32_t offset = 0; sent && page.more; offset += page.size) {
+        if (read_page(claw, question, offset, &page) != CLAW_OK) {
+            send_notice(claw, place, &bot_texts[SAY_NO_STORAGE]);
+            sent = false;
+            break;
+        }
+        page.size = page.more ? full_message_size(&page) : page.size;
+        outgoing_t message = {claw, place, .words = {page.bytes, page.size}, .question = page.more ? NULL : question};
+        // Telegram refuses a blank message.
+        sent = span_trim(message.words).size > 0 ? deliver(claw, message) == CLAW_OK : message.question == NULL;
     }
-    return deliver(claw,
-                   (outgoing_t){.claw = claw, .place = place, .file = file, .piece = piece, .question = question}) ==
-           CLAW_OK;
+    claw_release(claw);
+    return sent;
 }
 
-bool send_flush(claw_t *claw, bot_place_t place, const claw_question_t *question) {
+void send_flush(claw_t *claw, bot_place_t place) {
     claw_telegram_state_t *state = &claw_state(claw)->telegram;
     if (!state->spooling) {
-        return true;
+        return;
     }
     state->spooling = false;
-    if (!state->in_file) {
-        outgoing_t message = {.claw = claw, .place = place, .words = {state->text, state->held}, .question = question};
-        return span_trim(message.words).size > 0 ? deliver(claw, message) == CLAW_OK : question == NULL;
-    }
-    uint32_t size = state->spool.size;
-    claw_file_t file;
-    if (claw_commit(&state->spool) != CLAW_OK || claw_open(claw, &file, SPOOL_PATH) != CLAW_OK) {
+    if (state->outgrown && state->answer_at == 0 && claw_commit(&state->spool) != CLAW_OK) {
         send_notice(claw, place, &bot_texts[SAY_NO_STORAGE]);
-        return false;
+    } else {
+        send_pages(claw, place, NULL);
     }
-    bool sent = true;
-    for (claw_extent_t piece = {0}; sent && piece.offset < size; piece.offset += piece.size) {
-        bool last = size - piece.offset <= MESSAGE_BYTES;
-        piece.size = last ? size - piece.offset : full_message_size(file, piece.offset);
-        sent = send_piece(claw, file, piece, place, last ? question : NULL);
+}
+
+bool send_question(claw_t *claw, bot_place_t place, const claw_question_t *question) {
+    send_flush(claw, place);
+    return send_pages(claw, place, question);
+}
+
+void send_failure(claw_t *claw, bot_place_t place, const char *failure) {
+    claw_telegram_state_t *state = &claw_state(claw)->telegram;
+    if (state->outgrown && state->answer_at != 0) {
+        send_flush(claw, place);
     }
-    claw_close(file);
-    return sent;
+    const char *gap = state->spooling ? "\n\n" : "";
+    sink_t spool = send_spool(claw);
+    state->answer_at = 0;
+    sink_print(spool, "%s%s", gap, failure);
+    send_flush(claw, place);
 }
 
 void send_notice(claw_t *claw, bot_place_t place, const claw_text_t *text) {

@@ -1,5 +1,5 @@
 // Long-term memory: a file for each note, whose first line describes it. The index in the prompt is made from those
-// lines. Its copy is scratch, so a power cut leaves no second file to disagree.
+// lines.
 #include <string.h>
 
 #include "claw/tools.h"
@@ -7,7 +7,6 @@
 #include "runtime/index.h"
 #include "runtime/question.h"
 
-#define MEMORY_FOLDER CLAW_HOME "/memory"
 #define MEMORY_SUFFIX ".md"
 #define MEMORY_NOTES 48
 #define MEMORY_NAME_BYTES 48
@@ -19,7 +18,7 @@ static bool note_path(char path[CLAW_PATH_BYTES], span_t name, sink_t why) {
         sink_print(why, "A name is 1 to %d of a-z, 0-9, _ and -, such as coffee-order.", MEMORY_NAME_BYTES);
         return false;
     }
-    return text_format(path, CLAW_PATH_BYTES, MEMORY_FOLDER "/%.*s" MEMORY_SUFFIX, (int)name.size, name.bytes);
+    return text_format(path, CLAW_PATH_BYTES, CLAW_MEMORY "/%.*s" MEMORY_SUFFIX, (int)name.size, name.bytes);
 }
 
 static void write_about(claw_t *claw, const char *path, sink_t sink) {
@@ -30,18 +29,40 @@ static void write_about(claw_t *claw, const char *path, sink_t sink) {
     sink_put(sink, (span_t){start, strcspn(start, "\r\n")});
 }
 
+static span_t note_name(const char *file) {
+    return (span_t){file, strcspn(file, ".")};
+}
+
+static bool is_note(claw_t *claw, const char *file) {
+    (void)claw;
+    span_t name = note_name(file);
+    return strcmp(file + name.size, MEMORY_SUFFIX) == 0 && span_is_name(name, MEMORY_NAME_BYTES);
+}
+
+static bool describe_note(claw_t *claw, const char *file, sink_t sink) {
+    char path[CLAW_PATH_BYTES];
+    if (sink.write != NULL && note_path(path, note_name(file), (sink_t){0})) {
+        write_about(claw, path, sink);
+    }
+    return true;
+}
+
 // Writes a line for each note, and returns how many there are.
 static int write_index(claw_t *claw, sink_t sink) {
+    static const claw_index_t index = {CLAW_INDEX_MEMORY, is_note, describe_note};
     int count = 0;
-    char path[CLAW_PATH_BYTES];
-    for (claw_entry_t entry = {0}; claw_next_entry(claw, MEMORY_FOLDER, &entry);) {
-        span_t name = {entry.name, strcspn(entry.name, ".")};
-        if (strcmp(entry.name + name.size, MEMORY_SUFFIX) == 0 && note_path(path, name, (sink_t){0})) {
-            sink_print(sink, "- %.*s: ", (int)name.size, name.bytes);
-            write_about(claw, path, sink);
-            sink_print(sink, "\n");
-            count++;
-        }
+    for (claw_indexed_t note = {0}; claw_index_next(claw, &index, &note); count++) {
+        sink_print(sink, "- %.*s: ", (int)note_name(note.entry.name).size, note.entry.name);
+        claw_index_describe(claw, &index, &note, sink);
+        sink_print(sink, "\n");
+    }
+    return count;
+}
+
+static int count_notes(claw_t *claw) {
+    int count = 0;
+    for (claw_entry_t entry = {0}; claw_next_entry(claw, CLAW_MEMORY, &entry);) {
+        count += is_note(claw, entry.name);
     }
     return count;
 }
@@ -88,7 +109,7 @@ static bool forget_note(claw_t *claw, span_t name, sink_t why) {
 static bool make_room(claw_call_t *call, const char *name, const char *path) {
     claw_entry_t entry;
     if (claw_stat(call->claw, path, &entry) != CLAW_OK) {
-        return write_index(call->claw, (sink_t){0}) < MEMORY_NOTES ||
+        return count_notes(call->claw) < MEMORY_NOTES ||
                claw_fail(call, "The memory holds %d notes at most. Forget one, or merge two.", MEMORY_NOTES);
     }
     claw_card_t card;
@@ -149,14 +170,9 @@ static bool memory_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
     return span_is(verb, "show") ? show_note(claw, name, out, why) : forget_note(claw, name, why);
 }
 
-static void index_memory(claw_t *claw, sink_t sink) {
-    write_index(claw, sink);
-}
-
 static void describe_memory(claw_t *claw, sink_t prompt) {
-    static const claw_index_t index = {CLAW_INDEX_MEMORY, MEMORY_FOLDER, index_memory};
     sink_print(prompt, "Your long-term memories, which memory_read opens:\n");
-    if (claw_index_copy(claw, &index, CLAW_WHOLE, prompt) == 0) {
+    if (write_index(claw, prompt) == 0) {
         sink_print(prompt, "(none yet)\n");
     }
 }

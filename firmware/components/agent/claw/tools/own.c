@@ -13,7 +13,7 @@ static int list_own(claw_t *claw, sink_t sink) {
     for (claw_entry_t entry = {0}; claw_next_entry(claw, CLAW_OWN_TOOLS, &entry); count++) {
         text_format(path, sizeof path, CLAW_OWN_TOOLS "/%s", entry.name);
         sink_print(sink, "%s: ", entry.name);
-        if (claw_table_readable(claw, path, sink)) {
+        if (sink.write != NULL && claw_table_readable(claw, path, sink)) {
             claw_table_copy(claw, path, "description", sink);
         }
         sink_print(sink, "\n");

@@ -174,14 +174,14 @@ static int require_module(lua_State *L) {
         return 1;
     }
     const char *file = luaL_gsub(L, name, ".", "/");
-    bool is_skill = strcmp(folder, SCRIPT_SKILLS) != 0 && push_module_path(L, SCRIPT_SKILLS, file);
+    bool is_skill = strcmp(folder, CLAW_SKILLS) != 0 && push_module_path(L, CLAW_SKILLS, file);
     bool is_beside = push_module_path(L, folder, file);
     if (!is_beside && !is_skill) {
-        return luaL_error(L, "no module '%s': there is no %s.lua in %s or " SCRIPT_SKILLS, name, file, folder);
+        return luaL_error(L, "no module '%s': there is no %s.lua in %s or " CLAW_SKILLS, name, file, folder);
     }
     // The model makes new files unasked, so one of them must not take the place of a module that a script relies on.
     if (is_beside && is_skill) {
-        return luaL_error(L, "%s.lua is both in %s and in " SCRIPT_SKILLS ". Remove or rename one.", file, folder);
+        return luaL_error(L, "%s.lua is both in %s and in " CLAW_SKILLS ". Remove or rename one.", file, folder);
     }
     if (script_load_user_file(L, is_beside ? -1 : -2) != LUA_OK) {
         return lua_error(L);

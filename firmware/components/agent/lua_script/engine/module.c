@@ -20,33 +20,49 @@ static bool skill_path(char path[CLAW_PATH_BYTES], span_t name, sink_t why) {
         sink_print(why, "A skill's name is 1 to %d of a-z, 0-9, _ and -, such as blink-led.", SKILL_NAME_BYTES);
         return false;
     }
-    return text_format(path, CLAW_PATH_BYTES, SCRIPT_SKILLS "/%.*s" SKILL_SUFFIX, (int)name.size, name.bytes);
+    return text_format(path, CLAW_PATH_BYTES, CLAW_SKILLS "/%.*s" SKILL_SUFFIX, (int)name.size, name.bytes);
+}
+
+static span_t skill_name(const char *file) {
+    return (span_t){file, strcspn(file, ".")};
+}
+
+static bool is_skill(claw_t *claw, const char *file) {
+    (void)claw;
+    span_t name = skill_name(file);
+    return strcmp(file + name.size, SKILL_SUFFIX) == 0 && span_is_name(name, SKILL_NAME_BYTES);
 }
 
 // A skill is described by a comment on its first line.
-static void put_skill(claw_t *claw, span_t name, const char *path, sink_t out) {
+static bool describe_skill(claw_t *claw, const char *file, sink_t out) {
+    char path[CLAW_PATH_BYTES];
     char line[SKILL_ABOUT_BYTES + 1];
     text_buffer_t buffer = text_buffer(line, sizeof line);
-    claw_copy_path(claw, path, (claw_extent_t){0, 2 * sizeof line}, text_buffer_sink(&buffer));
+    if (out.write != NULL && skill_path(path, skill_name(file), (sink_t){0})) {
+        claw_copy_path(claw, path, (claw_extent_t){0, 2 * sizeof line}, text_buffer_sink(&buffer));
+    }
     const char *start = line + (strstr(line, CLAW_BOM) == line ? strlen(CLAW_BOM) : 0);
     size_t dashes = strspn(start, "-");
     span_t about = span_trim((span_t){start + dashes, dashes >= 2 ? strcspn(start + dashes, "\r\n") : 0});
-    sink_print(out, "%.*s%s%.*s\n", (int)name.size, name.bytes, about.size > 0 ? ": " : "", (int)about.size,
-               about.bytes);
+    sink_print(out, "%s%.*s", about.size > 0 ? ": " : "", (int)about.size, about.bytes);
+    return true;
 }
 
-// Writes a line for each of the first skills, and returns how many there are in all.
-static int list_skills(claw_t *claw, int most, sink_t out) {
+// Writes a heading and a line for each of the first skills, and says if there are more. Returns false if there are
+// none.
+static bool list_skills(claw_t *claw, const char *heading, int most, sink_t out) {
+    static const claw_index_t index = {CLAW_INDEX_SKILLS, is_skill, describe_skill};
     int count = 0;
-    char path[CLAW_PATH_BYTES];
-    for (claw_entry_t entry = {0}; claw_next_entry(claw, SCRIPT_SKILLS, &entry);) {
-        span_t name = {entry.name, strcspn(entry.name, ".")};
-        if (strcmp(entry.name + name.size, SKILL_SUFFIX) == 0 && skill_path(path, name, (sink_t){0}) &&
-            count++ < most) {
-            put_skill(claw, name, path, out);
+    for (claw_indexed_t skill = {0}; claw_index_next(claw, &index, &skill); count++) {
+        if (count == most) {
+            sink_print(out, "That folder has more.\n");
+            break;
         }
+        sink_print(out, "%s%.*s", count == 0 ? heading : "", (int)skill_name(skill.entry.name).size, skill.entry.name);
+        claw_index_describe(claw, &index, &skill, out);
+        sink_print(out, "\n");
     }
-    return count;
+    return count > 0;
 }
 
 static bool skills_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
@@ -58,8 +74,8 @@ static bool skills_command(claw_t *claw, span_t rest, sink_t out, sink_t why) {
     if (verb.size > 0 && !span_is(verb, "list")) {
         return claw_usage(claw, "skills", why);
     }
-    if (list_skills(claw, INT32_MAX, out) == 0) {
-        sink_print(out, "There are none. A skill is a Lua script in " SCRIPT_SKILLS ".\n");
+    if (!list_skills(claw, "", INT32_MAX, out)) {
+        sink_print(out, "There are none. A skill is a Lua script in " CLAW_SKILLS ".\n");
     }
     return true;
 }
@@ -115,18 +131,9 @@ static bool lua_api(claw_call_t *tool) {
     return breezy_explain(module, tool->result);
 }
 
-static void index_skills(claw_t *claw, sink_t prompt) {
-    if (list_skills(claw, 0, prompt) > 0) {
-        sink_print(prompt, "Saved skills, each run with run_shell as: lua " SCRIPT_SKILLS "/NAME.lua [ARG...]\n");
-    }
-    if (list_skills(claw, SKILLS_IN_PROMPT, prompt) > SKILLS_IN_PROMPT) {
-        sink_print(prompt, "That folder has more.\n");
-    }
-}
-
 static void describe_lua(claw_t *claw, sink_t prompt) {
-    static const claw_index_t index = {CLAW_INDEX_SKILLS, SCRIPT_SKILLS, index_skills};
-    claw_index_copy(claw, &index, CLAW_WHOLE, prompt);
+    list_skills(claw, "Saved skills, each run with run_shell as: lua " CLAW_SKILLS "/NAME.lua [ARG...]\n",
+                SKILLS_IN_PROMPT, prompt);
 }
 
 // The dial plays it, so that mute, a take and the beep's rate limit hold.

@@ -18,7 +18,6 @@
 
 _Static_assert(LUA_VERSION_NUM >= 504, "Lua 5.4 or later is needed");
 
-#define SCRIPT_SKILLS CLAW_USER_HOME "/skills"
 #define SCRIPT_SPOOL CLAW_TMP "/lua-body"
 
 // What a call of the port is charged, in steps, and how many bytes of copying or collecting make one.

@@ -81,6 +81,14 @@ void claw_release(claw_t *claw) {
     }
 }
 
+claw_status_t claw_take(claw_t *claw, claw_file_t *file, const char *path) {
+    claw_status_t status = claw_open(claw, file, path);
+    if (claw_is_held(claw, path)) {
+        claw->cache.held_path = NULL;
+    }
+    return status;
+}
+
 void claw_cache_drop(claw_t *claw, const char *path) {
     if (claw_is_held(claw, path)) {
         claw_release(claw);

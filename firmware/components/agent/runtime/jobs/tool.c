@@ -47,47 +47,24 @@ static bool is_own(claw_t *claw, const char *name) {
     return claw_tool(claw, name) == NULL && copy_own(claw, name, "action", (sink_t){0}) == CLAW_OK;
 }
 
-// In the index of the user's own tools, this comes before each description.
-typedef struct {
-    char name[CLAW_NAME_BYTES];
-    uint32_t size;
-} own_head_t;
-
-static void count_description(void *total, const void *bytes, size_t size) {
-    (void)bytes;
-    *(uint32_t *)total += (uint32_t)size;
+static bool names_own(claw_t *claw, const char *name) {
+    return claw_tool(claw, name) == NULL;
 }
 
-static void index_own(claw_t *claw, sink_t sink) {
-    for (claw_entry_t entry = {0}; claw_next_entry(claw, CLAW_OWN_TOOLS, &entry);) {
-        own_head_t head = {0};
-        if (is_own(claw, entry.name)) {
-            memcpy(head.name, entry.name, strlen(entry.name));
-            copy_own(claw, head.name, "description", (sink_t){count_description, &head.size});
-            sink_put(sink, (span_t){(const char *)&head, sizeof head});
-            copy_own(claw, head.name, "description", sink);
-        }
+// The file is held, so that it is opened once. No index is read from while one of its files is.
+static bool describe_own(claw_t *claw, const char *name, sink_t sink) {
+    char path[CLAW_PATH_BYTES];
+    text_format(path, sizeof path, CLAW_OWN_TOOLS "/%s", name);
+    claw_hold(claw, path);
+    bool counts = is_own(claw, name);
+    if (counts) {
+        claw_table_copy(claw, path, "description", sink);
     }
+    claw_release(claw);
+    return counts;
 }
 
-static const claw_index_t own_index = {CLAW_INDEX_TOOLS, CLAW_OWN_TOOLS, index_own};
-
-static void fill_head(void *next, const void *bytes, size_t size) {
-    memcpy(*(char **)next, bytes, size);
-    *(char **)next += size;
-}
-
-static bool next_own(claw_t *claw, claw_tools_t *cursor) {
-    own_head_t head = {0};
-    claw_extent_t place = {cursor->about.offset + cursor->about.size, sizeof head};
-    if (claw_index_copy(claw, &own_index, place, (sink_t){fill_head, &(char *){(char *)&head}}) < sizeof head) {
-        return false;
-    }
-    cursor->tool = NULL;
-    cursor->about = (claw_extent_t){place.offset + place.size, head.size};
-    memcpy(cursor->name, head.name, sizeof cursor->name - 1);
-    return true;
-}
+static const claw_index_t own_index = {CLAW_INDEX_TOOLS, names_own, describe_own};
 
 bool claw_tools_next(claw_t *claw, claw_tools_t *cursor) {
     for (const claw_module_t *module; (module = claw_module(claw, cursor->module)) != NULL;
@@ -96,12 +73,14 @@ bool claw_tools_next(claw_t *claw, claw_tools_t *cursor) {
             const claw_tool_t *tool = &module->tools[cursor->index++];
             if (is_offered(claw, tool)) {
                 cursor->tool = tool;
-                utf8_copy(cursor->name, sizeof cursor->name, span_of(tool->name));
+                cursor->name = tool->name;
                 return true;
             }
         }
     }
-    return next_own(claw, cursor);
+    cursor->tool = NULL;
+    cursor->name = cursor->own.entry.name;
+    return claw_index_next(claw, &own_index, &cursor->own);
 }
 
 claw_text_t claw_tool_text(const claw_tool_t *tool, char name[CLAW_NAME_BYTES]) {
@@ -159,7 +138,7 @@ void claw_tools_declare(claw_t *claw, const claw_tools_t *cursor, json_writer_t 
         claw_text_t text = claw_tool_text(cursor->tool, name);
         claw_say(claw, description, &text);
     } else {
-        claw_index_copy(claw, &own_index, cursor->about, description);
+        claw_index_describe(claw, &own_index, &cursor->own, description);
     }
     json_end_string(json);
     if (schema_key != NULL) {

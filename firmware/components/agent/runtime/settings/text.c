@@ -84,18 +84,50 @@ static claw_extent_t wording_in(claw_file_t file, uint32_t size) {
     return extent;
 }
 
-// Sends the replacement to a sink, if there is one and it suits.
-static claw_text_state_t use_replacement(claw_t *claw, const claw_text_t *text, sink_t sink) {
+static bool is_text(claw_t *claw, const char *file) {
+    (void)claw;
+    const char *suffix = strrchr(file, '.');
+    return suffix != NULL && strcmp(suffix, ".txt") == 0;
+}
+
+static bool copy_wording(claw_t *claw, const char *name, sink_t sink) {
     char path[CLAW_PATH_BYTES];
     claw_entry_t entry;
     claw_file_t file;
-    if (claw->cache.no_texts) {
-        return CLAW_TEXT_DEFAULT;
+    text_format(path, sizeof path, CLAW_TEXTS "/%s", name);
+    if (claw_stat(claw, path, &entry) != CLAW_OK || claw_open(claw, &file, path) != CLAW_OK) {
+        return false;
     }
+    claw_extent_t extent = wording_in(file, entry.size);
+    bool copied = extent.size > 0 && claw_copy(file, extent, sink) == CLAW_OK;
+    claw_close(file);
+    return copied;
+}
+
+// A request asks for dozens of texts, twice, so it looks in their index.
+__attribute__((noinline)) static bool use_indexed(claw_t *claw, const claw_text_t *text, sink_t sink) {
+    static const claw_index_t index = {CLAW_INDEX_TEXTS, is_text, copy_wording};
+    size_t size = strlen(text->name);
+    for (claw_indexed_t each = {0}; claw_index_next(claw, &index, &each);) {
+        if (strncmp(each.entry.name, text->name, size) == 0 && strcmp(each.entry.name + size, ".txt") == 0) {
+            char found[CONVERSIONS_BYTES];
+            text_buffer_t list = text_buffer(found, sizeof found);
+            claw_index_describe(claw, &index, &each, (sink_t){fill, &(filler_t){.sink = text_buffer_sink(&list)}});
+            bool suits = has_conversions_of(text, &list);
+            claw_index_describe(claw, &index, &each, suits ? sink : (sink_t){0});
+            return suits;
+        }
+    }
+    return false;
+}
+
+// Sends the replacement to a sink, if there is one and it suits.
+__attribute__((noinline)) static claw_text_state_t use_replacement(claw_t *claw, const claw_text_t *text, sink_t sink) {
+    char path[CLAW_PATH_BYTES];
+    claw_entry_t entry;
+    claw_file_t file;
     text_path(path, text);
     if (claw_stat(claw, path, &entry) != CLAW_OK || claw_open(claw, &file, path) != CLAW_OK) {
-        claw->cache.no_texts = !claw->cache.has_texts && claw_stat(claw, CLAW_TEXTS, &entry) == CLAW_ABSENT;
-        claw->cache.has_texts = !claw->cache.no_texts;
         return CLAW_TEXT_DEFAULT;
     }
     char found[CONVERSIONS_BYTES];
@@ -116,7 +148,7 @@ claw_text_state_t claw_text_state(claw_t *claw, const claw_text_t *text) {
 }
 
 void claw_text_show(claw_t *claw, sink_t sink, const claw_text_t *text) {
-    if (use_replacement(claw, text, sink) != CLAW_TEXT_REPLACED) {
+    if (!(claw->staging ? use_indexed(claw, text, sink) : use_replacement(claw, text, sink) == CLAW_TEXT_REPLACED)) {
         sink_put(sink, span_of(text->default_text));
     }
 }
@@ -145,7 +177,6 @@ claw_status_t claw_text_set(claw_t *claw, const claw_text_t *text, span_t wordin
     if (!has_conversions_of(text, &list)) {
         return CLAW_INVALID;
     }
-    claw->cache.no_texts = false;
     claw_writer_t writer;
     claw_replace(claw, &writer, path);
     sink_print(claw_writer_sink(&writer), "%.*s\n", (int)wording.size, wording.bytes);

@@ -36,6 +36,7 @@ type File interface {
 type Entry struct {
 	Size   int64
 	Folder bool
+	Stamp  int64 // differs after an edit by hand
 }
 
 // folderBytes is how much room a FolderFiles says that it has. It decides when old conversations go.
@@ -114,7 +115,7 @@ func (f FolderFiles) Stat(path string) (entry Entry, err error) {
 	err = f.at(path, func(name string) error {
 		info, err := os.Stat(name)
 		if err == nil {
-			entry = Entry{info.Size(), info.IsDir()}
+			entry = Entry{info.Size(), info.IsDir(), info.ModTime().UnixNano()}
 		}
 		return err
 	})

@@ -96,7 +96,7 @@ func clawMakeFolder(handle C.uintptr_t, name *C.char) C.claw_status_t {
 func describe(files Files, name string, out *C.claw_entry_t) error {
 	entry, err := files.Stat(name)
 	if err == nil {
-		*out = C.claw_entry_t{size: C.uint32_t(entry.Size), folder: C.bool(entry.Folder)}
+		*out = C.claw_entry_t{size: C.uint32_t(entry.Size), stamp: C.uint32_t(entry.Stamp ^ entry.Stamp>>32), folder: C.bool(entry.Folder)}
 		putText(out.name[:], path.Base(name))
 	}
 	return err

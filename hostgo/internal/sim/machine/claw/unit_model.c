@@ -13,6 +13,7 @@
 #include "claw/model/openai_request.c"
 #include "claw/model/parts.c"
 #include "claw/model/plan.c"
+#include "claw/model/records.c"
 #include "claw/model/reply.c"
 #include "claw/model/request.c"
 #include "claw/model/responses_reply.c"

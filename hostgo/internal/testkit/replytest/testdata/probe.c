@@ -94,6 +94,7 @@ static void *parse(void *context) {
     claw_reply_t *reply = &state.scratch.model.reply;
     job->top = __builtin_frame_address(0);
     claw_reply_begin(reply, &state.runtime, job->dialect, (sink_t){append_characters, &said});
+    claw_reply_store_in(reply, (claw_source_t){.origin = "here"}, (sink_t){append, &records});
     uint32_t seed = (uint32_t)-job->chunk;
     for (size_t at = 0, size = 0; at < job->body.size; at += size) {
         seed = seed * 1664525 + 1013904223;
@@ -104,7 +105,12 @@ static void *parse(void *context) {
         }
     }
     job->verdict = claw_reply_finish(reply);
-    claw_reply_write(reply, job->verdict, (claw_source_t){.origin = "here"}, (sink_t){append, &records});
+    // A reply that failed is written too, without its calls, so that tests can see how far it came.
+    bool silent = records.size > 0 && claw_reply_is_empty(reply, job->verdict);
+    records.size =
+        claw_reply_standing(reply, job->verdict == CLAW_REPLY_WHOLE ? CLAW_REPLY_WHOLE : CLAW_REPLY_CUT_SHORT);
+    reply->part_count = silent ? 0 : reply->part_count;
+    claw_reply_write(reply, job->verdict);
     claw_reply_discard(reply);
     return NULL;
 }

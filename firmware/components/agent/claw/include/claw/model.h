@@ -24,6 +24,7 @@ typedef struct {
     uint32_t input_tokens, output_tokens;
     uint32_t cached_tokens; // of the input
     bool cut_short;         // the model ran out of tokens; the reply is its text so far, and no call
+    bool unreadable;        // the transcript was
 } claw_model_call_t;
 
 // Sends the request with the tools of claw_tools_next, and parses the reply as it arrives, retrying where that can

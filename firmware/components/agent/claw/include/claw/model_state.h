@@ -8,7 +8,7 @@
 
 #define CLAW_REPLY_PARTS 64 // calls, runs of text and blocks of thinking in one reply
 
-// Bytes that are only ever added to. The newest stay in RAM, so an ordinary reply never reaches storage.
+// Bytes that wait to be written as records. The newest stay in RAM, and only a reply in an odd order needs the file.
 typedef struct {
     claw_file_t file; // negative until something stored is read back
     const char *path;
@@ -71,6 +71,35 @@ typedef struct {
     uint32_t objects;
 } claw_echo_t;
 
+// The place in a call's arguments.
+typedef struct {
+    json_reader_t reader;
+    claw_echo_t echo;
+    json_kind_t first, last;
+    bool begun; // they are not blank
+} claw_arguments_t;
+
+typedef struct {
+    const char *origin;
+    uint32_t prefix; // that the reply's thinking is bound to, or zero
+    uint32_t serial; // of the first local id
+} claw_source_t;
+
+// How far the parts have been written as records.
+typedef struct {
+    json_writer_t json; // of them all
+    claw_source_t source;
+    sink_t string; // takes more of the open member
+    claw_arguments_t arguments;
+    uint32_t calls;        // that are closed
+    uint32_t before_calls; // bytes
+    uint8_t closed;        // parts that can take no more
+    bool open;             // the next one's record has begun
+    bool typed;            // and has its type
+    uint8_t members;       // a bit for each slot that it has
+    uint8_t slot;          // of the member that is open
+} claw_records_t;
+
 typedef struct claw_dialect claw_dialect_t;
 
 // The place in one JSON document of the reply.
@@ -96,7 +125,12 @@ typedef struct {
     char held[24]; // what may yet prove to be a tag
     uint8_t size;
     uint8_t state;
-    uint8_t tag; // the open one
+    uint8_t tag;     // the open one
+    uint8_t opening; // bytes of an opening tag that the answer so far ends in
+    uint8_t closing; // and of a closing tag that starts a line
+    bool holds;      // the text is not shown yet, since it may prove to be thinking that had no opening tag
+    bool unopened;   // it did
+    bool settled;    // the rest of the text cannot show that
 } claw_think_tags_t;
 
 // The reply parser. This is all of its memory, whatever the size of an event.
@@ -115,6 +149,8 @@ typedef struct {
     uint8_t part_count;
     claw_claim_t claim; // the newest, which grows for as long as its pieces touch
     claw_spool_t bytes, claims;
+    claw_reply_part_t *early; // owns the open object, which has a value too long to wait for the object's end
+    claw_records_t records;
 
     bool any_document;
     bool recognised; // something showed that the server speaks this dialect
@@ -124,8 +160,9 @@ typedef struct {
     bool failed;     // the server reported an error
     bool garbled;
     bool crowded; // there were more parts than fit
+    bool tangled; // the pieces come in an order that records cannot take, so they wait for the end
 
-    char bytes_tail[4608]; // as much as leaves a call no larger than the card
+    char bytes_tail[4096]; // as much as leaves a call no larger than the card
     char claims_tail[32 * sizeof(claw_claim_t)];
 } claw_reply_t;
 
@@ -173,4 +210,5 @@ typedef struct {
     claw_target_t target;
     claw_plan_t plan;
     claw_reply_t reply;
+    claw_writer_t transcript;
 } claw_model_state_t;

@@ -37,6 +37,7 @@ typedef struct {
     char recap[LIMIT_RECAP_BYTES + 1];
     uint32_t pieces;       // of output that the running job has sent to the computer
     bool ends_in_question; // the running job's output so far
+    bool answering;        // that output is the text of a turn
     bool start_good;       // this start no longer counts as a failed one
     bool started;
     bool after_job; // the last step ran one

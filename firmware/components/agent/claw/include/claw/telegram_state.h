@@ -59,9 +59,10 @@ typedef struct {
     char url[384];
     char problem[160]; // why the last call failed
     claw_writer_t spool;
-    uint16_t held; // bytes spooled in text
+    uint32_t answer_at; // where the transcript has what is spooled, or zero
+    uint16_t held;      // bytes spooled in text
     bool spooling;
-    bool in_file; // they outgrew it
+    bool outgrown; // there are more
     bool enabled;
     uint8_t failures; // polls in a row
     uint32_t rested_from, rest_ms;

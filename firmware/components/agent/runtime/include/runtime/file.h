@@ -64,6 +64,9 @@ void claw_cache_clear(claw_t *claw);
 claw_status_t claw_hold(claw_t *claw, const char *path);
 void claw_release(claw_t *claw);
 
+// Opens a file, and ends its hold if it has one, so that another can be held meanwhile.
+claw_status_t claw_take(claw_t *claw, claw_file_t *file, const char *path);
+
 // Ends a replacement's writing, and opens what it holds if draft is not NULL. A commit or an abandon must still follow.
 claw_status_t claw_seal(claw_writer_t *writer, claw_file_t *draft);
 

@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     char name[CLAW_NAME_BYTES];
     uint32_t size;
+    uint32_t stamp; // differs after an edit on a computer; zero where none can be made
     bool folder;
 } claw_entry_t;
 

@@ -87,21 +87,31 @@ typedef struct {
     char bytes[CLAW_CACHE_BYTES];
     uint16_t sizes[CLAW_CACHED_FILES];
     uint8_t states[CLAW_CACHED_FILES];
-    bool has_texts, no_texts;  // whether their folder is there; neither until it has been looked for
     bool listed[CLAW_INDEXES]; // the index has been compared with its folder
+    bool empty[CLAW_INDEXES];  // which had no file that counts
     const char *held_path;     // of claw_hold, or NULL
     int held_file;
 } claw_cache_t;
 
+// Where the copy of the indexes has one file's entry.
 typedef struct {
-    const char *folder;   // NULL while there is no copy
-    uint32_t listing;     // a checksum of the folder's names and sizes when it was made
-    claw_extent_t extent; // in the scratch file
-} claw_index_copy_t;
+    uint32_t key; // a checksum of its name, size and stamp
+    uint16_t offset, size;
+} claw_index_row_t;
 
 typedef struct {
+    uint64_t changed; // a bit for each name that has been written to since
+    uint32_t listing; // a checksum of the keys; zero while there is no copy
+    uint32_t table;   // the offset of the rows
+    uint32_t rows;
+    uint32_t more; // nonzero if the folder has files after those
+} claw_index_copy_t;
+
+// The copy's file ends in these very bytes, its seal.
+typedef struct {
     claw_index_copy_t copies[CLAW_INDEXES];
-    uint32_t size; // of the scratch file
+    uint32_t size; // of the file before them
+    uint32_t check;
 } claw_indexes_t;
 
 struct claw {
@@ -122,10 +132,16 @@ struct claw {
     claw_indexes_t indexes;
     claw_job_t job;         // the running one
     uint64_t approved_pins; // on which the running job may signal without asking again
-    char chunk[512];        // of an HTTP body
-    uint8_t drafts;         // a bit for each replacement under way
-    bool has_model_text;    // the running job has read what a model wrote, so what it writes may be the model's too
-    bool backend_chosen;    // and its model has not answered since
+    // An index is brought up to date while a body is counted, and never while it is sent.
+    union {
+        char chunk[512]; // of an HTTP body
+        claw_index_row_t rows[CLAW_INDEX_FILES];
+    };
+    bool index_sealed;
+    bool staging;        // a request to the model is being written
+    uint8_t drafts;      // a bit for each replacement under way
+    bool has_model_text; // the running job has read what a model wrote, so what it writes may be the model's too
+    bool backend_chosen; // and its model has not answered since
 };
 
 #define CLAW_KB(count) ((size_t)(count)*1024)

@@ -4,8 +4,6 @@
 #include "print.h"
 #include "runtime/status.h"
 
-#define CLAW_TEXTS "/claw/texts"
-
 typedef struct {
     const char *name;         // such as "model.bad_key"
     const char *default_text; // its only conversions are %s, %d and %%

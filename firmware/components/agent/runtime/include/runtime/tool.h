@@ -3,7 +3,7 @@
 
 #include "json_writer.h"
 #include "print.h"
-#include "runtime/file.h"
+#include "runtime/index.h"
 
 #define CLAW_RESULT_BYTES 2048
 
@@ -52,7 +52,6 @@ bool claw_done(claw_call_t *call, const char *format, ...) PRINTF_LIKE(2);
 bool claw_fail(claw_call_t *call, const char *format, ...) PRINTF_LIKE(2);
 
 // The user's own tools are tables in this folder, each with a description and an action.
-#define CLAW_OWN_TOOLS CLAW_HOME "/tools"
 
 // Returns a module's tool, or NULL.
 const claw_tool_t *claw_tool(claw_t *claw, const char *name);
@@ -64,8 +63,8 @@ bool claw_tool_run(claw_call_t *call);
 typedef struct {
     const claw_tool_t *tool;
     size_t module, index;
-    claw_extent_t about; // of one of the user's own, in their index
-    char name[CLAW_NAME_BYTES];
+    claw_indexed_t own; // among the user's own
+    const char *name;
 } claw_tools_t;
 
 bool claw_tools_next(claw_t *claw, claw_tools_t *cursor);

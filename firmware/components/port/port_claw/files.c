@@ -1,5 +1,5 @@
 // Files through the C library, which on the chip reaches LittleFS and a FAT card.
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier): it is how truncate is asked for.
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): it is how truncate and d_type are asked for.
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -132,84 +132,152 @@ static claw_status_t make_folder(void *context, const char *path) {
     return is_folder(path) ? CLAW_OK : outcome(mkdir(native(path).text, 0700) == 0);
 }
 
-// The next names of the folder that is being stepped through, so that it is not read again for each.
-#define WINDOW_NAMES 64
+#define WINDOW_BYTES 4096
 
-typedef struct {
+// The next names of a folder that is being stepped through, so that it is not read again for each. A window is on the
+// heap until its listing ends, or until one begins that is not below it.
+typedef struct window {
+    struct window *outer; // of a folder that this one is in
     char folder[CLAW_PATH_BYTES];
-    char names[WINDOW_NAMES][CLAW_NAME_BYTES]; // in order
-    size_t count, given;
+    size_t size, last, next; // offsets: of the end, the last name and the next to give
+    const char *given;
     claw_status_t end; // CLAW_OK if more names may follow these
+    char names[];      // in order, each with a terminator and then its d_type
 } window_t;
 
-static void add_to_window(window_t *window, const char *name) {
-    size_t at = window->count;
-    while (at > 0 && strcmp(name, window->names[at - 1]) < 0) {
-        at--;
-    }
-    if (at < WINDOW_NAMES) {
-        window->count += window->count < WINDOW_NAMES;
-        memmove(window->names + at + 1, window->names + at, (window->count - 1 - at) * CLAW_NAME_BYTES);
-        memcpy(window->names[at], name, strlen(name) + 1);
-    }
+static size_t item_size(const char *name) {
+    return strlen(name) + 2;
 }
 
-static claw_status_t fill_window(window_t *window, const char *folder, const char *after) {
-    window->count = window->given = 0;
-    window->end = CLAW_ABSENT;
-    (void)snprintf(window->folder, sizeof window->folder, "%s", folder);
-    DIR *listing = opendir(native(folder).text);
+// Makes room by dropping the last names. Once one has gone, nothing after those that remain may come in.
+static void add_to_window(window_t *window, const struct dirent *found) {
+    const char *name = found->d_name;
+    size_t size = item_size(name);
+    bool is_last = window->size == 0 || strcmp(name, window->names + window->last) > 0;
+    if (is_last && (window->end == CLAW_OK || window->size + size > WINDOW_BYTES)) {
+        window->end = CLAW_OK;
+        return;
+    }
+    size_t at = is_last ? window->size : 0;
+    while (at < window->size && strcmp(window->names + at, name) < 0) {
+        at += item_size(window->names + at);
+    }
+    memmove(window->names + at + size, window->names + at, window->size - at);
+    memcpy(window->names + at, name, size - 1);
+    window->names[at + size - 1] = (char)found->d_type;
+    size_t filled = window->size + size;
+    size_t kept = at + size <= WINDOW_BYTES ? at : 0;
+    while (kept < filled && kept + item_size(window->names + kept) <= WINDOW_BYTES) {
+        window->last = kept;
+        kept += item_size(window->names + kept);
+    }
+    window->size = kept;
+    window->end = kept < filled ? CLAW_OK : window->end;
+}
+
+static claw_status_t fill_window(window_t *window, const char *after) {
+    DIR *listing = opendir(native(window->folder).text);
     if (listing == NULL) {
         return outcome(false);
     }
+    claw_status_t end = CLAW_ABSENT;
     for (const struct dirent *found = readdir(listing); found != NULL; found = readdir(listing)) {
         const char *name = found->d_name;
         size_t size = strlen(name);
         if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) {
             continue;
         }
-        if (size >= CLAW_NAME_BYTES || strlen(folder) + 1 + size >= CLAW_PATH_BYTES) {
-            window->end = CLAW_TOO_BIG;
+        if (size >= CLAW_NAME_BYTES || strlen(window->folder) + 1 + size >= CLAW_PATH_BYTES) {
+            end = CLAW_TOO_BIG;
         } else if (strcmp(name, after) > 0) {
-            add_to_window(window, name);
+            add_to_window(window, found);
         }
     }
     (void)closedir(listing);
-    window->end = window->count == WINDOW_NAMES ? CLAW_OK : window->end;
+    window->end = window->end == CLAW_OK ? CLAW_OK : end;
     return CLAW_OK;
 }
 
-static claw_status_t step_window(window_t *window, const char *folder, claw_entry_t *entry) {
-    bool goes_on = window->given > 0 && strcmp(window->folder, folder) == 0 &&
-                   strcmp(window->names[window->given - 1], entry->name) == 0;
-    claw_status_t status = goes_on ? CLAW_OK : fill_window(window, folder, entry->name);
-    while (status == CLAW_OK) {
-        if (window->given == window->count) {
-            status = window->end == CLAW_OK ? fill_window(window, folder, entry->name) : window->end;
-            continue;
-        }
-        char path[CLAW_PATH_BYTES + CLAW_NAME_BYTES];
-        memcpy(entry->name, window->names[window->given++], sizeof entry->name);
-        (void)snprintf(path, sizeof path, "%s/%s", folder, entry->name);
-        claw_status_t found = stat_path(NULL, path, entry);
-        if (found != CLAW_ABSENT) { // or else it has gone since the window was filled
-            return found;
-        }
-    }
-    return status;
+static window_t *innermost;
+
+static void pop_window(void) {
+    window_t *window = innermost;
+    innermost = window->outer;
+    free(window);
 }
 
-// The window is on the heap from the start of a listing until the end of one.
-static claw_status_t next_entry(void *context, const char *folder, claw_entry_t *entry) {
-    (void)context;
-    static window_t *window;
-    window = window != NULL ? window : calloc(1, sizeof *window);
-    claw_status_t status = window != NULL ? step_window(window, folder, entry) : CLAW_FAILED;
+// The outer windows may hold little more than a full one, whatever the depth.
+static claw_status_t push_window(const char *folder, const char *after) {
+    size_t held = 0;
+    for (const window_t *outer = innermost; outer != NULL; outer = outer->outer) {
+        held += outer->size;
+    }
+    while (held > WINDOW_BYTES + WINDOW_BYTES / 4) {
+        held -= innermost->size;
+        pop_window();
+    }
+    window_t *window = malloc(sizeof *window + WINDOW_BYTES + CLAW_NAME_BYTES + 1);
+    if (window == NULL) {
+        return CLAW_FAILED;
+    }
+    *window = (window_t){.outer = innermost, .end = CLAW_ABSENT};
+    (void)snprintf(window->folder, sizeof window->folder, "%s", folder);
+    claw_status_t status = fill_window(window, after);
     if (status != CLAW_OK) {
         free(window);
-        window = NULL;
+        return status;
     }
-    return status;
+    innermost = realloc(window, sizeof *window + window->size);
+    innermost = innermost != NULL ? innermost : window;
+    return CLAW_OK;
+}
+
+// Leaves only the windows of the folders above this one, and its own if that goes on from this name. Reports the
+// latter.
+static bool find_window(const char *folder, const char *after) {
+    while (innermost != NULL) {
+        size_t size = strlen(innermost->folder);
+        bool within = strncmp(innermost->folder, folder, size) == 0;
+        if (within && folder[size] == '/') {
+            return false;
+        }
+        if (within && folder[size] == '\0' && innermost->given != NULL && strcmp(innermost->given, after) == 0 &&
+            (innermost->next < innermost->size || innermost->end != CLAW_OK)) {
+            return true;
+        }
+        pop_window();
+    }
+    return false;
+}
+
+// LittleFS and FAT search a folder from its start for each stat, so one is made only for a caller that needs it.
+static claw_status_t next_entry(void *context, const char *folder, claw_entry_t *entry) {
+    for (;;) {
+        claw_status_t status = find_window(folder, entry->name) ? CLAW_OK : push_window(folder, entry->name);
+        if (status != CLAW_OK) {
+            return status;
+        }
+        if (innermost->next == innermost->size) {
+            status = innermost->end;
+            pop_window();
+            return status;
+        }
+        const char *name = innermost->names + innermost->next;
+        innermost->given = name;
+        innermost->next += item_size(name);
+        memcpy(entry->name, name, strlen(name) + 1);
+        char type = name[strlen(name) + 1];
+        if (entry->brief && (type == DT_DIR || type == DT_REG)) {
+            entry->folder = type == DT_DIR;
+            return CLAW_OK;
+        }
+        char path[CLAW_PATH_BYTES + CLAW_NAME_BYTES];
+        (void)snprintf(path, sizeof path, "%s/%s", folder, entry->name);
+        status = stat_path(context, path, entry);
+        if (status != CLAW_ABSENT) { // or else it has gone since the window was filled
+            return status;
+        }
+    }
 }
 
 void agent_files_fill(claw_port_t *port) {

@@ -121,6 +121,30 @@ func TestATurnWithSkillsOpensAndWritesLittle(t *testing.T) {
 		require.LessOrEqual(t, cost.Written, 2048)
 		t.Logf("%d opens, and %d bytes written and not kept", cost.Opens, cost.Written)
 
+		code := strings.Repeat("x = \"温\"\n", 500) + "return x"
+		model.Script(modeltest.Use("run_lua", map[string]any{"code": code}))
+		cost = d.Files.Overhead(func() { require.Empty(t, d.Ask("Run it").Failure) })
+		require.Contains(t, d.Run("session show"), "result: 温")
+		require.LessOrEqual(t, cost.Opens, 20)
+		require.LessOrEqual(t, cost.Written, 2048, "the code is read from the transcript")
+
+		d.Files.Put("/root/log", "First\n")
+		for range 15 {
+			d.Run("cron every 300d Later")
+		}
+		for tool, arguments := range map[string]string{
+			"write_file": `{"path":"log","append":true,"content":"` + strings.Repeat("x", 1500) + `"}`,
+			"run_shell":  `{"command":"cat log | wc"}`, "routine_02": "{}", "list_user_tools": "{}", "cron_list": "{}",
+			"cron_set": `{"type":"once","delay_minutes":5000,"action":"x"}`, "memory_read": `{"name":"none"}`,
+		} {
+			time.Sleep(time.Hour) // so that the count of requests is stored too
+			model.Script(modeltest.Use(tool, arguments))
+			cost = d.Files.Overhead(func() { require.Empty(t, d.Ask("Do it").Failure) })
+			require.LessOrEqual(t, cost.Opens, 20, tool)
+			require.LessOrEqual(t, cost.Written, 2048, tool)
+			t.Logf("%s: %d opens, and %d bytes written and not kept", tool, cost.Opens, cost.Written)
+		}
+
 		d.Shell("sed -i s/Does/Does/ skills/skill-00.lua; sed -i s/Does/Eats/ skills/skill-23.lua")
 		require.Contains(t, prompt(), "skill-23: Eats it\n", "though its size is the same")
 		d.Shell("mv skills old")

@@ -16,7 +16,7 @@ import (
 	"agentdial/hostgo/internal/testkit/testenv"
 )
 
-// The port reads 64 names at a time.
+// The port reads 4 KB of names at a time.
 func TestABoardListsAFolderOfAnySizeInOrder(t *testing.T) {
 	t.Parallel()
 	require.NoError(t, copySources())
@@ -25,11 +25,11 @@ func TestABoardListsAFolderOfAnySizeInOrder(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "listing.exe")
 	require.NoError(t, cc([]string{"-I" + filepath.Dir(source)}, source, "runtime/files/status.c", "driver/listing/main.c", "-o", program))
 
-	for _, count := range []int{0, 1, 63, 64, 65, 128, 200} {
+	for _, count := range []int{0, 1, 100, 130, 700} {
 		folder, want := fmt.Sprint("listed", count), []string{}
 		require.NoError(t, os.Mkdir(filepath.Join(scratch, folder), 0o700))
 		for i := range count {
-			want = append(want, fmt.Sprint(i*7919))
+			want = append(want, fmt.Sprint(i*7919, strings.Repeat("-", i*i%57)))
 		}
 		for _, name := range append(want, strings.Repeat("x", 64)) {
 			require.NoError(t, os.WriteFile(filepath.Join(scratch, folder, name), nil, 0o600))
@@ -41,4 +41,23 @@ func TestABoardListsAFolderOfAnySizeInOrder(t *testing.T) {
 			assert.Equal(t, strings.Join(append(want, "it is too large\n"), "\n"), out, args)
 		}
 	}
+
+	// Each lookup searches its folder, so one for each file would grow with the square.
+	var tree []string
+	for i := range 1000 {
+		tree = append(tree, fmt.Sprintf("f%04d", i))
+		if i%100 == 0 {
+			tree = append(tree, "inner", "file")
+			require.NoError(t, os.MkdirAll(filepath.Join(scratch, "tree", tree[len(tree)-3], "inner"), 0o700))
+			require.NoError(t, os.WriteFile(filepath.Join(scratch, "tree", tree[len(tree)-3], "inner", "file"), nil, 0o600))
+		} else {
+			require.NoError(t, os.WriteFile(filepath.Join(scratch, "tree", tree[len(tree)-1]), nil, 0o600))
+		}
+	}
+	out, err := run(program, "tree")
+	require.NoError(t, err)
+	assert.Equal(t, strings.Join(append(tree, "it does not exist\n"), "\n"), out)
+	out, err = run(program, "tree", "count")
+	require.NoError(t, err)
+	assert.Equal(t, "22\n", out, "two readings of the large folder, and one of each of the 20 below it")
 }

@@ -47,6 +47,15 @@ func TestATurnFromAChatOrAScheduleOpensAndWritesLittle(t *testing.T) {
 				require.Equal(t, answer, c.messages()[sent].Text+c.messages()[sent+1].Text+c.last().Text)
 				most.Opens, most.Written = max(most.Opens, cost.Opens), max(most.Written, cost.Written)
 			}
+			if from == "chat" {
+				c.Run("memory rm note-07")
+				c.write("Hello")
+				time.Sleep(time.Hour)
+				c.model.Script(modeltest.Use("memory_save", `{"name":"tea","description":"Green","content":"x"}`))
+				cost := c.Files.Overhead(func() { c.write("Remember") })
+				t.Logf("saving a memory, %d opens, and %d bytes written and not kept", cost.Opens, cost.Written)
+				most.Opens, most.Written = max(most.Opens, cost.Opens), max(most.Written, cost.Written)
+			}
 			assert.LessOrEqual(t, most.Opens, 20, from)
 			assert.LessOrEqual(t, most.Written, 2048, from)
 			t.Logf("from a %s, at most %d opens, and %d bytes written and not kept", from, most.Opens, most.Written)

@@ -83,7 +83,8 @@ static bool review_scripts(claw_t *claw, const char *action, sink_t why) {
 
 bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
     int64_t now = claw_clock_now(claw, why);
-    if (now == 0 || !claw_table_readable(claw, SCHEDULES_PATH, why)) {
+    if (now == 0 ||
+        (claw_hold(claw, SCHEDULES_PATH) != CLAW_ABSENT && !claw_table_readable(claw, SCHEDULES_PATH, why))) {
         return false;
     }
     if (span_trim(span_of(schedule->action)).size == 0) {
@@ -121,6 +122,7 @@ bool schedule_add(claw_t *claw, schedule_t *schedule, sink_t out, sink_t why) {
 
 bool schedule_delete(claw_t *claw, int64_t id, sink_t out, sink_t why) {
     schedule_t schedule;
+    claw_hold(claw, SCHEDULES_PATH);
     if (!claw_table_readable(claw, SCHEDULES_PATH, why)) {
         return false;
     }

@@ -123,7 +123,7 @@ bool schedule_store_find(claw_t *claw, int64_t id, schedule_t *schedule) {
 bool schedule_store_next(claw_t *claw, schedule_t *schedule) {
     char key[CLAW_KEY_BYTES];
     key_of(key, schedule->id);
-    while (claw_table_next(claw, SCHEDULES_PATH, key)) {
+    while (claw_hold(claw, SCHEDULES_PATH) == CLAW_OK && claw_table_next(claw, SCHEDULES_PATH, key)) {
         int64_t id = 0;
         if (span_to_number(span_of(key), &id) && id > schedule->id && schedule_store_find(claw, id, schedule)) {
             return true;

@@ -61,7 +61,7 @@ static int write_index(claw_t *claw, sink_t sink) {
 
 static int count_notes(claw_t *claw) {
     int count = 0;
-    for (claw_entry_t entry = {0}; claw_next_entry(claw, CLAW_MEMORY, &entry);) {
+    for (claw_entry_t entry = {.brief = true}; claw_next_entry(claw, CLAW_MEMORY, &entry);) {
         count += is_note(claw, entry.name);
     }
     return count;

@@ -7,18 +7,32 @@
 #define OWN_TOOLS 16
 #define OWN_NAME_BYTES 32
 
-static int list_own(claw_t *claw, sink_t sink) {
+static int count_own(claw_t *claw) {
     int count = 0;
+    for (claw_entry_t entry = {.brief = true}; claw_next_entry(claw, CLAW_OWN_TOOLS, &entry);) {
+        count++;
+    }
+    return count;
+}
+
+// Only a file that the index has left out is opened, to say what is wrong with it.
+static bool list_own(claw_t *claw, sink_t sink) {
     char path[CLAW_PATH_BYTES];
-    for (claw_entry_t entry = {0}; claw_next_entry(claw, CLAW_OWN_TOOLS, &entry); count++) {
+    claw_indexed_t sound = {0};
+    bool more = claw_index_next(claw, &claw_own_index, &sound);
+    claw_entry_t entry = {.brief = true};
+    while (claw_next_entry(claw, CLAW_OWN_TOOLS, &entry)) {
         text_format(path, sizeof path, CLAW_OWN_TOOLS "/%s", entry.name);
         sink_print(sink, "%s: ", entry.name);
-        if (sink.write != NULL && claw_table_readable(claw, path, sink)) {
+        if (more && span_is(span_of(entry.name), sound.entry.name)) {
+            claw_index_describe(claw, &claw_own_index, &sound, sink);
+            more = claw_index_next(claw, &claw_own_index, &sound);
+        } else if (claw_table_readable(claw, path, sink)) {
             claw_table_copy(claw, path, "description", sink);
         }
         sink_print(sink, "\n");
     }
-    return count;
+    return entry.name[0] != '\0';
 }
 
 // Providers want a tool's name to start with a letter.
@@ -60,7 +74,7 @@ static bool create_tool(claw_call_t *call) {
     if (claw_stat(call->claw, path, &entry) == CLAW_OK) {
         return claw_fail(call, "%s exists already. Delete it first, or choose another name.", name);
     }
-    if (list_own(call->claw, (sink_t){0}) >= OWN_TOOLS) {
+    if (count_own(call->claw) >= OWN_TOOLS) {
         return claw_fail(call, "There can be %d such tools at most. Delete one first.", OWN_TOOLS);
     }
     claw_status_t status = store_own(call, path);
@@ -69,7 +83,7 @@ static bool create_tool(claw_call_t *call) {
 }
 
 static bool list_user_tools(claw_call_t *call) {
-    return list_own(call->claw, call->result) > 0 || claw_done(call, "There are none. create_tool makes one.");
+    return list_own(call->claw, call->result) || claw_done(call, "There are none. create_tool makes one.");
 }
 
 static bool delete_user_tool(claw_call_t *call) {

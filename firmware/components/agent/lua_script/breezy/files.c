@@ -75,7 +75,7 @@ static int list_folder(lua_State *L) {
     check_entry(L, path, true);
     lua_newtable(L);
     lua_Integer count = 0;
-    for (claw_entry_t entry = {0}; claw_next_entry(vm->call.claw, path, &entry);) {
+    for (claw_entry_t entry = {.brief = true}; claw_next_entry(vm->call.claw, path, &entry);) {
         script_spend(L, SCRIPT_PORT_STEPS);
         lua_pushstring(L, entry.name);
         lua_rawseti(L, -2, ++count);

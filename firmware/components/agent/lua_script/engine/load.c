@@ -5,9 +5,16 @@
 
 typedef struct source source_t;
 
+// The place in a string among a tool's arguments.
+typedef struct {
+    claw_json_t json;
+    json_token_t piece;
+} argument_t;
+
 struct source {
     span_t rest;
     size_t (*fill)(script_vm_t *vm, source_t *source); // NULL if rest is all there is
+    argument_t *argument;
     uint32_t offset;
     bool in_shebang, failed;
     char bytes[128];
@@ -25,6 +32,22 @@ static size_t fill_from_input(script_vm_t *vm, source_t *source) {
         got = shell_read(&vm->call, source->bytes + size, sizeof source->bytes - size);
     }
     source->failed = vm->call.in != NULL && vm->call.in->failed;
+    return size;
+}
+
+static size_t fill_from_argument(script_vm_t *vm, source_t *source) {
+    (void)vm;
+    json_token_t *piece = &source->argument->piece;
+    size_t size = 0;
+    while (size < sizeof source->bytes && (piece->text.size > 0 || piece->partial)) {
+        if (piece->text.size == 0) {
+            *piece = claw_json_next(&source->argument->json);
+        } else {
+            source->bytes[size++] = *piece->text.bytes++;
+            piece->text.size--;
+        }
+    }
+    source->failed = piece->kind != JSON_STRING;
     return size;
 }
 
@@ -96,6 +119,14 @@ int script_load_text(lua_State *L, span_t text, const char *name) {
 int script_load_input(lua_State *L) {
     script_check_may_run_input(L);
     return compile(L, &(source_t){.fill = fill_from_input}, "=stdin");
+}
+
+int script_load_argument(lua_State *L, claw_call_t *tool, const char *name) {
+    argument_t *argument = lua_newuserdatauv(L, sizeof *argument, 0); // The parser needs the stack.
+    argument->piece = claw_arg_open(tool, name, &argument->json);
+    int status = compile(L, &(source_t){.fill = fill_from_argument, .argument = argument}, "=code");
+    lua_remove(L, -2);
+    return status;
 }
 
 int script_load_file(lua_State *L, const char *path, const char *name) {

@@ -7,9 +7,6 @@
 #include "runtime/queue.h"
 #include "vm.h"
 
-// The model's code goes through a file, so that it takes none of the arena.
-#define CODE_PATH CLAW_TMP "/lua-code"
-
 #define SKILL_SUFFIX ".lua"
 #define SKILL_NAME_BYTES 32
 #define SKILL_ABOUT_BYTES 120
@@ -92,19 +89,10 @@ __attribute__((noinline)) static bool save_skill(claw_call_t *tool, const char *
     return claw_user_commit(&change, tool->result) == CLAW_OK && claw_done(tool, "[saved as %s]", path);
 }
 
-__attribute__((noinline)) static bool stage_code(claw_call_t *tool) {
-    claw_writer_t writer;
-    claw_create(tool->claw, &writer, CODE_PATH);
-    bool copied = claw_arg_copy(tool, "code", claw_writer_sink(&writer));
-    claw_status_t status = claw_commit(&writer);
-    status = status == CLAW_OK && !copied ? CLAW_FAILED : status;
-    return status == CLAW_OK || claw_fail(tool, "Cannot store the code: %s.", claw_status_text(status));
-}
-
 static int run_code(lua_State *L) {
     lua_newtable(L);
     lua_setglobal(L, "arg");
-    int status = script_load_file(L, CODE_PATH, "=code");
+    int status = script_load_argument(L, lua_touserdata(L, 1), "code");
     script_run_and_print(L, status);
     return 0;
 }
@@ -117,9 +105,7 @@ static bool run_lua(claw_call_t *tool) {
         return false;
     }
     shell_call_t call = shell_unattended(shell_of(tool->claw), tool->result);
-    bool ran = stage_code(tool) && script_run(&call, run_code, NULL) == SHELL_OK;
-    claw_remove(tool->claw, CODE_PATH);
-    if (!ran) {
+    if (script_run(&call, run_code, tool) != SHELL_OK) {
         return claw_fail(tool, "%s", saving ? "[not saved]" : "");
     }
     return !saving || save_skill(tool, path);

@@ -123,6 +123,7 @@ void script_check_may_run_input(lua_State *L);
 
 // Each pushes a function, or a message, and returns Lua's status. The path is not checked.
 int script_load_text(lua_State *L, span_t text, const char *name);
+int script_load_argument(lua_State *L, claw_call_t *tool, const char *name);
 int script_load_file(lua_State *L, const char *path, const char *name);
 int script_load_input(lua_State *L);
 

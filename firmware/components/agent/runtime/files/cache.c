@@ -48,6 +48,15 @@ bool claw_cache_open(claw_t *claw, claw_file_t *file, const char *path, claw_sta
     return *state == CACHE_HELD || *state == CACHE_ABSENT;
 }
 
+void claw_cache_fill(claw_t *claw, const char *path, span_t content) {
+    int index = cache_index(path);
+    if (index < CLAW_CACHED_FILES && content.size < (size_t)(cache_offsets[index + 1] - cache_offsets[index])) {
+        memcpy(claw->cache.bytes + cache_offsets[index], content.bytes, content.size);
+        claw->cache.sizes[index] = (uint16_t)content.size;
+        claw->cache.states[index] = CACHE_HELD;
+    }
+}
+
 bool claw_is_cached(claw_file_t file) {
     return file.file <= FIRST_HANDLE;
 }

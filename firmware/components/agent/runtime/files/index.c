@@ -178,7 +178,7 @@ __attribute__((noinline)) static void store_index(claw_t *claw, const claw_index
 // Compares the copy with its folder, once in a job and after each change.
 static void check_index(claw_t *claw, const claw_index_t *index) {
     claw_index_copy_t *copy = &claw->indexes.copies[index->slot];
-    if (claw->cache.listed[index->slot]) {
+    if (claw->cache.listed[index->slot] || claw->in_exchange) {
         return;
     }
     claw->cache.listed[index->slot] = true;

@@ -11,6 +11,9 @@ bool claw_cache_open(claw_t *claw, claw_file_t *file, const char *path, claw_sta
 bool claw_is_cached(claw_file_t file);
 void claw_cache_read(claw_file_t file, uint32_t offset, void *bytes, size_t *size);
 
+// Takes what has just been written to a file as its copy, if it has one.
+void claw_cache_fill(claw_t *claw, const char *path, span_t content);
+
 // Reports whether this is the path of claw_hold.
 bool claw_is_held(const claw_t *claw, const char *path);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "internal.h"
 #include "json_writer.h"
 #include "print.h"
 
@@ -185,13 +186,23 @@ static void visit_others(void *context, claw_file_t file, const claw_member_t *m
     }
 }
 
+// The start of the new table is kept in claw->chunk too, so that its copy in RAM need not be read back.
+static void write_table(void *context, const void *bytes, size_t size) {
+    claw_writer_t *writer = context;
+    claw_t *claw = writer->claw;
+    if (!claw->in_exchange && writer->size + size <= sizeof claw->chunk) {
+        memcpy(claw->chunk + writer->size, bytes, size);
+    }
+    sink_put(claw_writer_sink(writer), (span_t){bytes, size});
+}
+
 claw_status_t claw_table_set(claw_t *claw, const char *path, const char *key, const char *value) {
     if (key[0] == '\0' || strlen(key) >= CLAW_KEY_BYTES || strcmp(key, "version") == 0) {
         return CLAW_INVALID;
     }
     claw_writer_t writer;
     claw_replace(claw, &writer, path);
-    rewrite_t rewrite = {.key = key, .json = {.sink = claw_writer_sink(&writer)}};
+    rewrite_t rewrite = {.key = key, .json = {.sink = {write_table, &writer}}};
     json_begin_object(&rewrite.json, NULL);
     sink_put(json_begin_raw(&rewrite.json, "version"), span_of(TABLE_VERSION));
     claw_status_t status = walk_path(claw, path, visit_others, &rewrite);
@@ -205,7 +216,11 @@ claw_status_t claw_table_set(claw_t *claw, const char *path, const char *key, co
     }
     json_end_object(&rewrite.json);
     sink_put(rewrite.json.sink, span_of("\n"));
-    return claw_commit(&writer);
+    status = claw_commit(&writer);
+    if (status == CLAW_OK && !claw->in_exchange && writer.size <= sizeof claw->chunk) {
+        claw_cache_fill(claw, path, (span_t){claw->chunk, writer.size});
+    }
+    return status;
 }
 
 int64_t claw_table_number(claw_t *claw, const char *path, const char *key, int64_t absent) {

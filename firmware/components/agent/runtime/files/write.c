@@ -153,7 +153,7 @@ claw_status_t claw_remove(claw_t *claw, const char *path) {
 
 void claw_empty_folder(claw_t *claw, const char *folder) {
     char path[CLAW_PATH_BYTES];
-    for (claw_entry_t entry = {0}; claw_next_entry(claw, folder, &entry);) {
+    for (claw_entry_t entry = {.brief = true}; claw_next_entry(claw, folder, &entry);) {
         if (!entry.folder && text_format(path, sizeof path, "%s/%s", folder, entry.name)) {
             claw_remove(claw, path);
         }

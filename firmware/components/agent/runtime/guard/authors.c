@@ -36,10 +36,12 @@ bool claw_is_marked(claw_t *claw, const char *path) {
 
 claw_status_t claw_mark(claw_t *claw, const char *path, sink_t why) {
     char mark[MARK_PATH_BYTES];
-    char owner[CLAW_PATH_BYTES];
+    char owner[CLAW_PATH_BYTES] = "";
     claw_entry_t entry;
     mark_path(mark, path);
-    read_mark(claw, mark, owner);
+    if (claw_stat(claw, mark, &entry) != CLAW_ABSENT) {
+        read_mark(claw, mark, owner);
+    }
     if (strcmp(owner, path) == 0) {
         return CLAW_OK;
     }

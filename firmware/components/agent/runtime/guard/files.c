@@ -228,7 +228,7 @@ claw_status_t claw_user_remove(claw_t *claw, span_t path, sink_t why) {
 static claw_status_t remove_tree(claw_t *claw, char path[CLAW_PATH_BYTES]) {
     size_t root_size = strlen(path);
     claw_status_t status = CLAW_OK;
-    claw_entry_t entry = {0};
+    claw_entry_t entry = {.brief = true};
     for (bool folder = true; status == CLAW_OK && strlen(path) >= root_size;) {
         size_t size = strlen(path);
         claw_status_t listed = folder ? claw_read_entry(claw, path, &entry) : CLAW_ABSENT;

@@ -73,10 +73,12 @@ claw_status_t claw_http(claw_t *claw, claw_http_t *http) {
     if (status != CLAW_OK || request->cancel.test(claw)) {
         return status != CLAW_OK ? status : CLAW_STOPPED;
     }
+    claw->in_exchange = true;
     status = port->http_open(port->context, request);
     status = status == CLAW_OK ? send_body(claw, http) : status;
     status = status == CLAW_OK ? port->http_respond(port->context, &http->response) : status;
     status = status == CLAW_OK ? receive_body(claw, http) : status;
     port->http_close(port->context);
+    claw->in_exchange = false;
     return status;
 }

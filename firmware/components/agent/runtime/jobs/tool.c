@@ -64,7 +64,7 @@ static bool describe_own(claw_t *claw, const char *name, sink_t sink) {
     return counts;
 }
 
-static const claw_index_t own_index = {CLAW_INDEX_TOOLS, names_own, describe_own};
+const claw_index_t claw_own_index = {CLAW_INDEX_TOOLS, names_own, describe_own};
 
 bool claw_tools_next(claw_t *claw, claw_tools_t *cursor) {
     for (const claw_module_t *module; (module = claw_module(claw, cursor->module)) != NULL;
@@ -80,7 +80,7 @@ bool claw_tools_next(claw_t *claw, claw_tools_t *cursor) {
     }
     cursor->tool = NULL;
     cursor->name = cursor->own.entry.name;
-    return claw_index_next(claw, &own_index, &cursor->own);
+    return claw_index_next(claw, &claw_own_index, &cursor->own);
 }
 
 claw_text_t claw_tool_text(const claw_tool_t *tool, char name[CLAW_NAME_BYTES]) {
@@ -138,7 +138,7 @@ void claw_tools_declare(claw_t *claw, const claw_tools_t *cursor, json_writer_t 
         claw_text_t text = claw_tool_text(cursor->tool, name);
         claw_say(claw, description, &text);
     } else {
-        claw_index_describe(claw, &own_index, &cursor->own, description);
+        claw_index_describe(claw, &claw_own_index, &cursor->own, description);
     }
     json_end_string(json);
     if (schema_key != NULL) {

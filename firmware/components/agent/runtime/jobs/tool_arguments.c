@@ -43,21 +43,25 @@ bool claw_arg_boolean(claw_call_t *call, const char *name) {
     return find_argument(call, name, &member) && strcmp(member.word, "true") == 0;
 }
 
-bool claw_arg_copy(claw_call_t *call, const char *name, sink_t sink) {
-    claw_json_t json;
+json_token_t claw_arg_open(claw_call_t *call, const char *name, claw_json_t *json) {
     char key[CLAW_KEY_BYTES];
     json_token_t token;
-    bool going = begin_arguments(&json, call);
-    while (going && (token = claw_json_next(&json)).kind == JSON_KEY) {
+    bool going = begin_arguments(json, call);
+    while (going && (token = claw_json_next(json)).kind == JSON_KEY) {
         text_buffer_t buffer = text_buffer(key, sizeof key);
-        claw_json_text(&json, token, text_buffer_sink(&buffer));
-        token = claw_json_next(&json);
+        claw_json_text(json, token, text_buffer_sink(&buffer));
+        token = claw_json_next(json);
         if (strcmp(key, name) == 0 && token.kind == JSON_STRING) {
-            return claw_json_text(&json, token, sink);
+            return token;
         }
-        going = claw_json_skip(&json, token);
+        going = claw_json_skip(json, token);
     }
-    return false;
+    return (json_token_t){.kind = JSON_ERROR};
+}
+
+bool claw_arg_copy(claw_call_t *call, const char *name, sink_t sink) {
+    claw_json_t json;
+    return claw_json_text(&json, claw_arg_open(call, name, &json), sink);
 }
 
 bool claw_arg_string(claw_call_t *call, const char *name, char *out, size_t capacity) {

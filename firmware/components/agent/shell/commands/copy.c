@@ -26,7 +26,7 @@ bool shell_settle(shell_call_t *call, claw_change_t *change, bool whole) {
 }
 
 static bool copy_tree(shell_call_t *call, const char *from, const char *to) {
-    shell_walk_t walk = {0};
+    shell_walk_t walk = {.entry.brief = true};
     bool going = true;
     utf8_copy(walk.path, sizeof walk.path, span_of(from));
     while (going && shell_walk(call, &walk)) {

@@ -61,7 +61,7 @@ static bool list_one(shell_call_t *call, const char *word, const shell_options_t
         sink_print(call->out, "%s:\n", word);
     }
     claw_status_t status = CLAW_OK;
-    for (entry = (claw_entry_t){0}; !shell_interrupted(call) && status == CLAW_OK;) {
+    for (entry = (claw_entry_t){.brief = !shell_has(options, 'l')}; !shell_interrupted(call) && status == CLAW_OK;) {
         status = claw_read_entry(call->claw, path, &entry);
         if (status == CLAW_OK && (entry.name[0] != '.' || shell_has(options, 'a'))) {
             put_entry(call, entry.name, &entry, shell_has(options, 'l'));
@@ -105,7 +105,7 @@ int shell_find(shell_call_t *call) {
             return shell_usage(call);
         }
     }
-    shell_walk_t walk = {0};
+    shell_walk_t walk = {.entry.brief = true};
     if (!shell_path(call, word, walk.path)) {
         return SHELL_FAILED;
     }
@@ -137,7 +137,7 @@ int shell_du(shell_call_t *call) {
     bool all = true;
     for (int i = call->argc > 1; i < call->argc; i++) {
         const char *word = i > 0 ? call->argv[i] : ".";
-        shell_walk_t walk = {0};
+        shell_walk_t walk = {.entry.brief = true};
         bool going = shell_path(call, word, walk.path);
         all = all && going;
         for (; going && shell_walk(call, &walk); going = !shell_has(&options, 's')) {

@@ -164,7 +164,7 @@ static bool add_matches(shell_frame_t *frame, const text_buffer_t *word, bool cl
     quiet.err = (sink_t){0};
     bool reachable = shell_path(&quiet, stem[0] != '\0' ? stem : ".", folder);
     claw_status_t status = reachable ? CLAW_OK : CLAW_ABSENT;
-    for (claw_entry_t entry = {0}; status == CLAW_OK;) {
+    for (claw_entry_t entry = {.brief = true}; status == CLAW_OK;) {
         status = claw_read_entry(shell->claw, folder, &entry);
         if (status == CLAW_OK && shell_glob(name, entry.name, classes) && (entry.name[0] != '.' || name[0] == '.')) {
             // A name that starts with a dash must not become an option.

@@ -40,6 +40,7 @@ static bool find_word(search_t *search, const shell_editor_t *editor) {
 
 static bool next_name(search_t *search) {
     if (search->folder[0] != '\0') {
+        search->entry.brief = true;
         return claw_next_entry(search->call->claw, search->folder, &search->entry);
     }
     const shell_command_t *command = shell_command_at(search->call->shell, search->index++);

@@ -81,6 +81,7 @@ bool vi_move(vi_t *vi, int32_t key, long count) {
     size_t *cursor = &vi->text.cursor;
     long times = count > 0 ? count : 1;
     if (lines_of(vi, key) != 0) {
+        vi->goal = vi->edited ? vi_column(vi, *cursor) : vi->goal;
         *cursor = at_goal(vi, vi_lines_away(vi, *cursor, times * lines_of(vi, key)));
         return true;
     }

@@ -12,9 +12,29 @@ static void say(vi_t *vi, const char *text) {
     text_format(vi->message, sizeof vi->message, "%s", text);
 }
 
-static void insert_key(vi_t *vi, int32_t key) {
+static bool is_text(int32_t key) {
+    return key == '\t' || key == SHELL_KEY_ENTER || (key >= ' ' && key < SHELL_KEY_UP && key != SHELL_KEY_BACKSPACE);
+}
+
+// Inserts a key with the text that waits behind it, so that a paste does not move the rest of the file for each
+// character. Returns whether that has a line break.
+static bool insert_text(vi_t *vi, int32_t key) {
+    char *typed = vi->call->shell->work->text[0];
+    size_t room = vi->capacity - vi->text.size;
+    size_t size = 0;
+    do {
+        size += utf8_encode(key == SHELL_KEY_ENTER ? '\n' : (uint32_t)key, typed + size);
+        bool fits = size + UTF8_MAX_BYTES <= (room < SHELL_TEXT_BYTES ? room : SHELL_TEXT_BYTES);
+        key = fits ? shell_key(vi->call, 0) : SHELL_KEY_NONE;
+    } while (is_text(key));
+    vi->next_key = key;
+    vi->text.cursor += vi_replace(vi, vi->text.cursor, vi->text.cursor, (span_t){typed, size}) ? size : 0;
+    return memchr(typed, '\n', size) != NULL;
+}
+
+// Returns whether more than the cursor's row may have changed.
+static bool insert_key(vi_t *vi, int32_t key) {
     size_t at = vi->text.cursor;
-    char character[UTF8_MAX_BYTES];
     if (key == SHELL_KEY_ESCAPE) {
         vi->inserting = false;
         vi->text.cursor = vi_left(vi, at);
@@ -22,10 +42,8 @@ static void insert_key(vi_t *vi, int32_t key) {
         vi_replace(vi, vi_left(vi, at) == at && at > 0 ? at - 1 : vi_left(vi, at), at, span_of(""));
     } else if (key == SHELL_KEY_DELETE) {
         vi_replace(vi, at, vi_right(vi, at), span_of(""));
-    } else if (key == '\t' || key == SHELL_KEY_ENTER || key >= ' ') {
-        span_t text = {character, utf8_encode(key == SHELL_KEY_ENTER ? '\n' : (uint32_t)key, character)};
-        vi->text.cursor += vi_replace(vi, at, at, text) ? text.size : 0;
     }
+    return is_text(key) ? insert_text(vi, key) : key == SHELL_KEY_BACKSPACE;
 }
 
 static void start_inserting(vi_t *vi, int32_t key) {
@@ -162,16 +180,15 @@ static bool take_key(vi_t *vi, int32_t key) {
     }
     bool moved = (!vi->inserting || key >= SHELL_KEY_UP) && vi_move(vi, key, count);
     bool typed = !moved && vi->inserting;
-    if (typed) {
-        insert_key(vi, key);
-    } else if (!moved) {
+    bool whole = typed ? insert_key(vi, key) : !moved;
+    if (!typed && !moved) {
         command_key(vi, key, count);
     }
     if (!vi->inserting && vi->text.bytes[vi->text.cursor] == '\n') {
         vi->text.cursor = vi_left(vi, vi->text.cursor);
     }
-    vi->goal = moved ? vi->goal : vi_column(vi, vi->text.cursor);
-    return !moved && (!typed || key == SHELL_KEY_ENTER || key == SHELL_KEY_BACKSPACE);
+    vi->edited = !moved;
+    return whole;
 }
 
 // Work that Ctrl-C or a lost terminal would lose is kept beside the file.
@@ -192,7 +209,8 @@ static int edit(vi_t *vi) {
     say(vi, vi->path);
     sink_print(call->out, "\x1b[?1049h");
     while (!vi->quitting && !shell_interrupted(call)) {
-        int32_t key = shell_key(call, 0);
+        int32_t key = vi->next_key != SHELL_KEY_NONE ? vi->next_key : shell_key(call, 0);
+        vi->next_key = SHELL_KEY_NONE;
         if (key == SHELL_KEY_NONE) { // pasted text is drawn once
             vi_draw(vi, whole);
             whole = false;
@@ -210,7 +228,7 @@ static int edit(vi_t *vi) {
 }
 
 int shell_vi(shell_call_t *call) {
-    vi_t vi = {.call = call};
+    vi_t vi = {.call = call, .next_key = SHELL_KEY_NONE};
     shell_lease_t lease;
     if (call->argc != 2) {
         return shell_usage(call);

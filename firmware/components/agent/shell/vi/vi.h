@@ -17,8 +17,10 @@ typedef struct {
     bool changed;
     bool has_bom, has_crlf; // as the file had, and will have again
     bool inserting, quitting;
+    int32_t next_key; // that has been read already, or SHELL_KEY_NONE
     size_t top, left; // the first line that shows, as an offset, and the first column
     size_t goal;      // the column that moving up and down aims for
+    bool edited;      // since the last motion, so the goal is the cursor's column
     size_t yanked;    // bytes, in the shell's second text buffer
     char search[64];
     char message[96];

@@ -96,7 +96,7 @@ func clawMakeFolder(handle C.uintptr_t, name *C.char) C.claw_status_t {
 func describe(files Files, name string, out *C.claw_entry_t) error {
 	entry, err := files.Stat(name)
 	if err == nil {
-		*out = C.claw_entry_t{size: C.uint32_t(entry.Size), stamp: C.uint32_t(entry.Stamp ^ entry.Stamp>>32), folder: C.bool(entry.Folder)}
+		*out = C.claw_entry_t{size: C.uint32_t(entry.Size), stamp: C.uint32_t(entry.Stamp ^ entry.Stamp>>32), folder: C.bool(entry.Folder), brief: out.brief}
 		putText(out.name[:], path.Base(name))
 	}
 	return err
@@ -147,6 +147,9 @@ func clawNextEntry(handle C.uintptr_t, name *C.char, entry *C.claw_entry_t) C.cl
 	next, _ := slices.BinarySearch(listed.names, after+"\x00")
 	for _, name := range listed.names[next:] {
 		if describe(a.options.Files, path.Join(folder, name), entry) == nil {
+			if entry.brief {
+				entry.size, entry.stamp = 0, 0 // as on a board
+			}
 			return C.CLAW_OK
 		}
 	}

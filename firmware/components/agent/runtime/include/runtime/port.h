@@ -23,6 +23,7 @@ typedef struct {
     uint32_t size;
     uint32_t stamp; // differs after an edit on a computer; zero where none can be made
     bool folder;
+    bool brief; // the caller of next_entry sets this if it needs no size or stamp, which cost a search each
 } claw_entry_t;
 
 typedef struct {

@@ -137,6 +137,7 @@ struct claw {
         char chunk[512]; // of an HTTP body
         claw_index_row_t rows[CLAW_INDEX_FILES];
     };
+    bool in_exchange; // so the chunk is not free for other uses
     bool index_sealed;
     bool staging;        // a request to the model is being written
     uint8_t drafts;      // a bit for each replacement under way

@@ -47,6 +47,9 @@ bool claw_arg_boolean(claw_call_t *call, const char *name);
 bool claw_arg_string(claw_call_t *call, const char *name, char *out, size_t capacity);
 bool claw_arg_copy(claw_call_t *call, const char *name, sink_t sink);
 
+// Returns the first piece of a string, or JSON_ERROR. claw_json_next gives the others.
+json_token_t claw_arg_open(claw_call_t *call, const char *name, claw_json_t *json);
+
 // Each writes to the result. They return true and false, to be returned from run.
 bool claw_done(claw_call_t *call, const char *format, ...) PRINTF_LIKE(2);
 bool claw_fail(claw_call_t *call, const char *format, ...) PRINTF_LIKE(2);
@@ -68,6 +71,9 @@ typedef struct {
 } claw_tools_t;
 
 bool claw_tools_next(claw_t *claw, claw_tools_t *cursor);
+
+// The user's own tools, but for any that is damaged.
+extern const claw_index_t claw_own_index;
 
 // Writes the members "name", "description" and, under schema_key, a schema that every provider takes. A NULL
 // key leaves the schema out.

@@ -212,7 +212,7 @@ static claw_status_t push_window(const char *folder, const char *after) {
     for (const window_t *outer = innermost; outer != NULL; outer = outer->outer) {
         held += outer->size;
     }
-    while (held > WINDOW_BYTES + WINDOW_BYTES / 4) {
+    while (innermost != NULL && held > WINDOW_BYTES + WINDOW_BYTES / 4) {
         held -= innermost->size;
         pop_window();
     }

@@ -132,11 +132,16 @@ func TestATurnWithSkillsOpensAndWritesLittle(t *testing.T) {
 		for range 15 {
 			d.Run("cron every 300d Later")
 		}
-		for tool, arguments := range map[string]string{
-			"write_file": `{"path":"log","append":true,"content":"` + strings.Repeat("x", 1500) + `"}`,
-			"run_shell":  `{"command":"cat log | wc"}`, "routine_02": "{}", "list_user_tools": "{}", "cron_list": "{}",
-			"cron_set": `{"type":"once","delay_minutes":5000,"action":"x"}`, "memory_read": `{"name":"none"}`,
+		for _, call := range [][2]string{
+			{"run_shell", `{"command":"cat log | wc"}`},
+			{"write_file", `{"path":"log","append":true,"content":"` + strings.Repeat("x", 1500) + `"}`},
+			{"routine_02", "{}"},
+			{"list_user_tools", "{}"},
+			{"cron_list", "{}"},
+			{"cron_set", `{"type":"once","delay_minutes":5000,"action":"x"}`},
+			{"memory_read", `{"name":"none"}`},
 		} {
+			tool, arguments := call[0], call[1]
 			time.Sleep(time.Hour) // so that the count of requests is stored too
 			model.Script(modeltest.Use(tool, arguments))
 			cost = d.Files.Overhead(func() { require.Empty(t, d.Ask("Do it").Failure) })

@@ -56,7 +56,7 @@ func (p *tab) visit(link string) *tab {
 
 func (p *tab) waitReady() {
 	p.t.Helper()
-	p.waitFor(`["calm", "waiting", "failed"].includes(document.body.dataset.mood)`)
+	p.waitFor(`["calm", "waiting", "failed"].includes(document.body.dataset.mood) && document.fonts.status == "loaded"`)
 }
 
 // openDesk returns a paired browser at `agent-dial open`'s page.

@@ -176,20 +176,35 @@ func (s *pushService) next(t *testing.T) string {
 	return strings.TrimRight(string(must(gcm.Open(nil, must(hkdf.Key(sha256.New, seed, salt, "Content-Encoding: nonce\x00", 12)), sealed, nil))), "\x00\x02")
 }
 
+// tellingWorker runs the page's worker, and says when that has shown a notification. Chromium forgets one that is
+// asked after while it is being shown.
+const tellingWorker = `const show = registration.showNotification.bind(registration);
+registration.showNotification = (title, options) =>
+	show(title, options).then(() => new BroadcastChannel("shown").postMessage(title + ": " + options.body));
+importScripts("worker.js?real");`
+
 func TestAPhoneBehindATunnelIsWoken(t *testing.T) {
 	t.Parallel()
 	rig, push := newDeskRig(t), startPushService(t)
 	authority := filepath.Join(t.TempDir(), "push.pem")
 	require.NoError(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: push.Certificate().Raw}), 0o600))
 	rig.Env = append(rig.Env, "SSL_CERT_FILE="+authority)
-	var lost atomic.Bool
-	tunnel := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		if r.In.URL.Path == "/desk/guard.js" && !lost.Swap(true) {
-			r.Out.URL.Path = "/lost" // The page must load itself again, and still pair.
-		}
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		desk, _ := rig.Client.Home.Desk()
 		r.SetURL(&url.URL{Scheme: "http", Host: fmt.Sprint("127.0.0.1:", desk.Phone.Port)})
-	}})
+	}}
+	var lost atomic.Bool
+	tunnel := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.RequestURI == "/desk/guard.js" && !lost.Swap(true):
+			http.NotFound(w, r) // The page must load itself again, and still pair.
+		case r.RequestURI == "/worker.js":
+			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = io.WriteString(w, tellingWorker)
+		default:
+			proxy.ServeHTTP(w, r)
+		}
+	}))
 	t.Cleanup(tunnel.Close)
 
 	// A browser context of its own would be incognito, where there are no notifications.
@@ -222,18 +237,16 @@ func TestAPhoneBehindATunnelIsWoken(t *testing.T) {
 
 	// The page's own worker shows that payload, and the page takes it away once the request is settled.
 	p.waitFor(`document.title.includes("shop")`)
+	p.run(`window.told = new BroadcastChannel("shown"); void (told.onmessage = ({data}) => window.shown = data)`)
 	_, err = chromedp.Call(p.ctx, serviceworker.Enable, cdp.Empty{})
 	require.NoError(t, err)
 	_, err = chromedp.Call(p.ctx, serviceworker.DeliverPushMessage, serviceworker.DeliverPushMessageParams{Origin: tunnel.URL, RegistrationID: "0", Data: payload})
 	require.NoError(t, err)
-	waitShown := func(want string) {
-		require.Eventually(t, func() bool {
-			return want == eval[string](p, `navigator.serviceWorker.ready.then(r => r.getNotifications()).then(all => all.map(n => n.title + ": " + n.body).join())`)
-		}, dialtest.Patience, 100*time.Millisecond, want)
-	}
-	waitShown("shop: Needs your approval")
+	p.waitFor(`window.shown == "shop: Needs your approval"`)
 	a.say(protocol.TurnDone{ID: a.id})
-	waitShown("")
+	require.Eventually(t, func() bool {
+		return eval[bool](p, `navigator.serviceWorker.ready.then(r => r.getNotifications()).then(all => all.length == 0)`)
+	}, dialtest.Patience, 100*time.Millisecond, "the notification stays")
 
 	push.status.Store(http.StatusGone)
 	a.say(protocol.TurnStarted{ID: a.id, Fresh: true}, protocol.TurnError{ID: a.id, Message: "secret cause"})

@@ -227,8 +227,8 @@ static claw_status_t push_window(const char *folder, const char *after) {
         free(window);
         return status;
     }
-    innermost = realloc(window, sizeof *window + window->size);
-    innermost = innermost != NULL ? innermost : window;
+    window_t *fitted = realloc(window, sizeof *window + window->size);
+    innermost = fitted != NULL ? fitted : window;
     return CLAW_OK;
 }
 

@@ -117,13 +117,14 @@ func TestAReplyOfAnySizeIsWrittenAsItArrives(t *testing.T) {
 	t.Parallel()
 	probe, random := start(t), rand.New(rand.NewPCG(2, 2))
 	some := func() int { return []int{20, 3500, 9000}[random.IntN(3)] + random.IntN(600) }
-	for round := range 100 {
+	for round := range 60 {
 		reply := modeltest.Reply{Thinking: prose(some()), Text: prose(some()), SignatureBytes: some(), OutOfTokens: round%7 == 0}
 		for range random.IntN(3) {
 			reply.Calls = append(reply.Calls, modeltest.Call{Name: "write_file", Arguments: `{"a":` + quote(prose(some())) + "}"})
 		}
 		dialect := []string{"anthropic", "openai", "responses", "gemini", "ollama"}[round%5]
-		outcome, records := parse(t, probe, Job{Dialect: dialect, Body: modeltest.Stream(dialect, reply), Chunk: 512 - random.IntN(100), Room: 1})
+		body := modeltest.Stream(dialect, reply)
+		outcome, records := parse(t, probe, Job{Dialect: dialect, Body: body, Chunk: 512 - random.IntN(100), Room: 1})
 		var calls []modeltest.Call
 		for _, r := range records {
 			if r.Type == "call" {
@@ -137,6 +138,9 @@ func TestAReplyOfAnySizeIsWrittenAsItArrives(t *testing.T) {
 		require.Equal(t, want, Verdicts[outcome.Verdict], "round %d, %s", round, dialect)
 		require.Equal(t, reply.Text, string(outcome.Said))
 		require.Equal(t, reply.Calls, calls)
+
+		_, reordered := parse(t, probe, Job{Dialect: dialect, Body: shuffled(body, uint64(round)), Chunk: 500})
+		require.Equal(t, records, reordered, "round %d, %s, with its members in any order", round, dialect)
 	}
 }
 

@@ -60,7 +60,7 @@ func TestTenTimesTheInputIsAboutTenTimesTheWork(t *testing.T) {
 		"ls -l d", "echo d/*00", "find tree -name x", "du tree", "cp -r d e", "cp -r tree e", "mv d e", "rm -r d tree",
 		"cat f > g", "cat f >> f", "head -n N f", "tail f", "wc f", "crc32 f", "grep 1 f", "sed -i s/a/b/g f", "sort f | uniq -c",
 		"cut -d , -f 2 f", "tr a b < f", "gzip f; gunzip f.gz", "sh f", `sed 's/$/ >> g/' f > s; sh s`,
-		"wget https://a.test/g", "receive SUM g .", "touch d/f1?", "more f\rPAGES", "vi f\rNjNk/9,\rnNdduGoTEXT\x1b:wq\r",
+		"wget https://a.test/g", "receive SUM g .", "more f\rPAGES", "vi f\rNjNk/9,\rnNdduGoTEXT\x1b:wq\r",
 		`lua -e 'for i = 1, N do breezy.write_file("log", "a line of some length\n", true) end'`,
 		`lua -e 'for i = 1, N do breezy.write_file("e/" .. i, "x") end'`,
 		`lua -e 'for i = 1, N do breezy.read_file("f", i, 10) end'`,

@@ -36,8 +36,9 @@ void claw_think_tags_settle(claw_reply_t *reply);            // the thinking has
 bool claw_records_take(const claw_reply_t *reply, const claw_reply_part_t *part, claw_slot_t slot);
 // Reports whether a call's arguments are a whole object.
 bool claw_records_check_call(claw_reply_t *reply, const claw_reply_part_t *part, bool may_be_blank);
-// Writes every piece that has been claimed, or none.
-bool claw_records_advance(claw_reply_t *reply);
+// Writes every piece that has been claimed, once the first has said that it can.
+bool claw_records_can_advance(claw_reply_t *reply);
+void claw_records_advance(claw_reply_t *reply);
 
 // parts.c. A part is NULL once the reply is crowded, and these all accept that.
 claw_reply_part_t *claw_parts_add(claw_reply_t *reply, claw_record_type_t type, int32_t index);

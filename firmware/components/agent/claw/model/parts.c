@@ -192,8 +192,9 @@ void claw_parts_make_room(claw_reply_t *reply, const json_route_t *route, size_t
         unclaimed = claim_early(reply, route) ? unclaimed_until(reply, start) : unclaimed;
     }
     if (listed_claims(reply) > 0 && (unclaimed.size == 0 || unclaimed.offset >= bytes->stored)) {
-        reply->tangled = reply->tangled || !claw_records_advance(reply);
+        reply->tangled = reply->tangled || !claw_records_can_advance(reply);
         if (!reply->tangled) {
+            claw_records_advance(reply);
             forget_claims(reply, unclaimed);
         }
     }

@@ -201,9 +201,19 @@ static void close_part(claw_reply_t *reply, bool keeps_calls) {
                                 .closed = (uint8_t)(records->closed + 1)};
 }
 
+// Returns the member of the last part that is likely to get more, if that is not the one that is written last anyway.
+static claw_slot_t growing_member(const claw_reply_t *reply) {
+    size_t last = reply->part_count - 1u;
+    if (reply->claim.part == last && reply->claim.slot == CLAW_SLOT_SIGNATURE) {
+        return CLAW_SLOT_SIGNATURE;
+    }
+    return reply->parts[last].type == CLAW_RECORD_CALL ? CLAW_SLOT_ARGUMENTS : CLAW_SLOT_NONE;
+}
+
 // Arguments that are not whole must stay the open string. Nothing may follow the calls, which a reply that runs out of
 // tokens loses.
-static bool can_advance(claw_reply_t *reply, claw_slot_t growing) {
+bool claw_records_can_advance(claw_reply_t *reply) {
+    claw_slot_t growing = growing_member(reply);
     bool after_call = reply->records.calls > 0;
     for (size_t i = reply->records.closed; i < reply->part_count; i++) {
         const claw_reply_part_t *part = &reply->parts[i];
@@ -219,22 +229,14 @@ static bool can_advance(claw_reply_t *reply, claw_slot_t growing) {
     return true;
 }
 
-bool claw_records_advance(claw_reply_t *reply) {
+void claw_records_advance(claw_reply_t *reply) {
     const claw_reply_part_t *last = &reply->parts[reply->part_count - 1];
-    bool signing = &reply->parts[reply->claim.part] == last && reply->claim.slot == CLAW_SLOT_SIGNATURE;
-    claw_slot_t growing = signing                          ? CLAW_SLOT_SIGNATURE
-                          : last->type == CLAW_RECORD_CALL ? CLAW_SLOT_ARGUMENTS
-                                                           : CLAW_SLOT_NONE;
-    if (!can_advance(reply, growing)) {
-        return false;
-    }
     while (&reply->parts[reply->records.closed] != last) {
         close_part(reply, true);
     }
     if (last->slots != 0) {
-        write_members(reply, last, unwritten_members(reply, last), growing);
+        write_members(reply, last, unwritten_members(reply, last), growing_member(reply));
     }
-    return true;
 }
 
 void claw_reply_store_in(claw_reply_t *reply, claw_source_t source, sink_t out) {

@@ -175,7 +175,7 @@ __attribute__((noinline)) static void store_index(claw_t *claw, const claw_index
     }
 }
 
-// Compares the copy with its folder, once in a job and after each change.
+// Compares the copy with its folder, once in a job and after each change, unless claw->rows is in use.
 static void check_index(claw_t *claw, const claw_index_t *index) {
     claw_index_copy_t *copy = &claw->indexes.copies[index->slot];
     if (claw->cache.listed[index->slot] || claw->in_exchange) {
@@ -206,10 +206,12 @@ static bool read_entry(claw_t *claw, const claw_index_copy_t *copy, claw_indexed
 }
 
 bool claw_index_next(claw_t *claw, const claw_index_t *index, claw_indexed_t *place) {
-    const claw_index_copy_t *copy = &claw->indexes.copies[index->slot];
+    static const claw_index_copy_t none = {0};
     check_index(claw, index);
+    bool checked = claw->cache.listed[index->slot];
+    const claw_index_copy_t *copy = checked ? &claw->indexes.copies[index->slot] : &none;
     bool counts = false;
-    while (!counts && !claw->cache.empty[index->slot]) {
+    while (!counts && !(checked && claw->cache.empty[index->slot])) {
         if (copy->listing != 0 && place->row >= copy->rows && !copy->more) {
             break;
         }

@@ -10,6 +10,10 @@
 void agent_files_fill(claw_port_t *port);
 void agent_http_fill(claw_port_t *port);
 
+// Frees the names that unfinished listings have read ahead, before a handshake or a response takes the heap. Such a
+// listing can still go on.
+void agent_files_drop_listings(void);
+
 // Closes a connection that was kept for another request, once it is too old to trust.
 void agent_http_poll(void);
 

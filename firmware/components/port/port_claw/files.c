@@ -135,7 +135,7 @@ static claw_status_t make_folder(void *context, const char *path) {
 #define WINDOW_BYTES 4096
 
 // The next names of a folder that is being stepped through, so that it is not read again for each. A window is on the
-// heap until its listing ends, or until one begins that is not below it.
+// heap until its listing ends, one begins that is not below it, or TLS needs the room.
 typedef struct window {
     struct window *outer; // of a folder that this one is in
     char folder[CLAW_PATH_BYTES];
@@ -204,6 +204,12 @@ static void pop_window(void) {
     window_t *window = innermost;
     innermost = window->outer;
     free(window);
+}
+
+void agent_files_drop_listings(void) {
+    while (innermost != NULL) {
+        pop_window();
+    }
 }
 
 // The outer windows may hold little more than a full one, whatever the depth.

@@ -139,6 +139,7 @@ static claw_status_t await_clock(const claw_request_t *request) {
 static claw_status_t open_exchange(void *context, const claw_request_t *request) {
     const char *host = strstr(request->url, "//");
     size_t size = host == NULL ? 0 : (size_t)(host + 2 - request->url) + strcspn(host + 2, "/?");
+    agent_files_drop_listings();
     agent_http_poll();
     if (size != strlen(http.origin) || strncmp(request->url, http.origin, size) != 0) {
         disconnect();
@@ -174,6 +175,7 @@ static claw_status_t write_body(void *context, const void *bytes, size_t size) {
 }
 
 static claw_status_t read_head(void *context, claw_response_t *response) {
+    agent_files_drop_listings();
     for (claw_status_t status = CLAW_OK;; status = timeout()) {
         if (status != CLAW_OK) {
             return status;

@@ -69,19 +69,21 @@ func BenchmarkEveryHarness(b *testing.B) {
 	}
 }
 
-// inTurns runs one round. It returns the first harness's median time for a tool, and the median of what the second
-// took longer, both times 50.
+// inTurns runs one round, which a slow harness ends early. It returns the first one's median time for a tool, and the
+// median of what the second took longer, both times 50.
 func inTurns(pair [2]reading) (alone, added time.Duration) {
-	for _, one := range pair {
-		defer one.begin()()
-	}
+	const fewestTools, enough = 10, 6 * time.Second
+	running := [2]*dialtest.Process{pair[0].begin(), pair[1].begin()}
 	var first, longer []time.Duration
-	for tool := range toolsInTurn {
+	for tool, began := 0, time.Now(); tool < fewestTools || tool < toolsInTurn-1 && time.Since(began) < enough; tool++ {
 		var took [2]time.Duration
 		for _, which := range []int{tool % 2, 1 - tool%2} {
 			took[which] = pair[which].step()
 		}
 		first, longer = append(first, took[0]), append(longer, took[1]-took[0])
+	}
+	for which, harness := range running {
+		pair[which].finish(harness, len(first))
 	}
 	return toolsInTurn * median(first), toolsInTurn * median(longer)
 }
@@ -91,20 +93,27 @@ type reading struct {
 	*stepper
 	argv, env []string
 	project   string
+	script    []modeltest.Reply
 }
 
-func (r reading) begin() (finish func()) {
+// begin runs the harness until its first request.
+func (r reading) begin() *dialtest.Process {
+	r.On("read-all", r.script...)
 	command := exec.Command(r.argv[0], r.argv[1:]...)
 	command.Env, command.Dir = r.env, r.project
-	exit := r.start(command)
-	return func() {
-		if r.b.Failed() {
-			return
-		}
-		exit()
-		asked := slices.DeleteFunc(r.Requests(), func(request modeltest.Request) bool { return len(request.Tools) == 0 })
-		require.True(r.b, strings.Contains(string(asked[len(asked)-1].Body), fmt.Sprint("inside ", toolsInTurn-1, ".")), "it did not read every file")
-	}
+	harness := dialtest.StartProcess(r.b, command)
+	r.awaitRequest()
+	return harness
+}
+
+// finish lets it read the file that the model has already asked for, and then ends its turn.
+func (r reading) finish(harness *dialtest.Process, file int) {
+	r.On("read-all")
+	r.step()
+	asked := slices.DeleteFunc(r.Requests(), func(request modeltest.Request) bool { return len(request.Tools) == 0 })
+	require.True(r.b, strings.Contains(string(asked[len(asked)-1].Body), fmt.Sprint("inside ", file, ".")), "it did not read its files")
+	r.release <- struct{}{}
+	require.Zero(r.b, harness.Wait())
 }
 
 // script writes the files, and returns the replies that read them.
@@ -120,7 +129,7 @@ func (r reader) script(b *testing.B, project string) (replies []modeltest.Reply)
 func (r reader) prepare(b *testing.B, rig *dialtest.Rig, connected bool) reading {
 	model, home := newStepper(b), b.TempDir()
 	project := filepath.Join(home, "app")
-	model.On("read-all", r.script(b, project)...)
+	script := r.script(b, project)
 	var pinned harnesstest.Pinned
 	if r.harness == "claude" {
 		pinned.Command = []string{""}
@@ -134,5 +143,5 @@ func (r reader) prepare(b *testing.B, rig *dialtest.Rig, connected bool) reading
 		installer.Env = env
 		require.NoError(b, installer.Run())
 	}
-	return reading{model, slices.Concat(pinned.Command, strings.Fields(r.args), []string{"read-all"}), env, project}
+	return reading{model, slices.Concat(pinned.Command, strings.Fields(r.args), []string{"read-all"}), env, project, script}
 }

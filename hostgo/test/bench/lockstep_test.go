@@ -8,11 +8,9 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"os/exec"
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	"agentdial/hostgo/internal/testkit/dialtest"
@@ -53,16 +51,6 @@ func (s *stepper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
 	_, _ = reply.Body.WriteTo(w) // The next step notices a harness that has gone.
-}
-
-// start runs a harness until its first request, and returns what lets it finish after its last.
-func (s *stepper) start(command *exec.Cmd) (finish func()) {
-	harness := dialtest.StartProcess(s.b, command)
-	s.awaitRequest()
-	return func() {
-		s.release <- struct{}{}
-		require.Zero(s.b, harness.Wait())
-	}
 }
 
 // step returns the time from a reply to the next request.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -25,15 +24,10 @@ func TestMain(m *testing.M) { os.Exit(harnesstest.RunIsolated(m)) }
 // BenchmarkTurn times whole runs of `claude -p` that read 50 files, one after another. Each round runs every setup, and
 // what a setup adds is its time less that of the same round with no hooks.
 func BenchmarkTurn(b *testing.B) {
-	const tools, rounds = 50, 11
+	const rounds = 15
 	rig, _ := dialtest.Start(b)
 	model, project := modeltest.Start(b), b.TempDir()
-	var script []modeltest.Reply
-	for i := range tools {
-		path := filepath.Join(project, fmt.Sprint(i))
-		harnesstest.WriteFile(b, path, fmt.Sprint("inside ", i), 0o600)
-		script = append(script, modeltest.Use("Read", map[string]any{"file_path": path}))
-	}
+	script := readers[0].script(b, project)
 	model.On("read-all", script...)
 
 	setup := func(settings string, install bool) func() time.Duration {
@@ -68,7 +62,7 @@ func BenchmarkTurn(b *testing.B) {
 	go func() {
 		defer close(seen)
 		rig.WaitStatus("the last tool", func(s protocol.Status) bool {
-			return len(s.Sessions) == 1 && s.Sessions[0].Activity == fmt.Sprint("Reading ", tools-1)
+			return len(s.Sessions) == 1 && s.Sessions[0].Activity == fmt.Sprint("Reading ", toolsInTurn-1, ".txt")
 		})
 	}()
 	runs[2]()
@@ -85,5 +79,7 @@ func BenchmarkTurn(b *testing.B) {
 	note("50-tool turn with no hooks, median", percentile(bare, 50), "ms")
 	note("added by sh -c curl hooks, median", percentile(curl, 50), "ms")
 	note("added by the dial, median", percentile(dial, 50), "ms")
+	note("added by the dial, lower quartile", percentile(dial, 25), "ms")
+	note("added by the dial, upper quartile", percentile(dial, 75), "ms")
 	within(b, "added by the dial / by curl", percentile(dial, 50)/percentile(curl, 50), 0.2, "x")
 }

@@ -27,9 +27,8 @@ const (
 	distantTimeout = 1500 * time.Millisecond
 )
 
-var endingSignals = []os.Signal{
-	syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGPIPE,
-}
+// endingSignals lack SIGPIPE, which also comes of a write to a hub that has died. A hook then asks the next one.
+var endingSignals = []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT}
 
 // RunHook is the whole of a hook process, after which the caller exits with 0. A harness reads any other status as an
 // order to block, and hands stray output to the model, so faults go to standard error and no further.
@@ -44,6 +43,7 @@ func RunHook(h Hooked, args []string) {
 	}
 	// A hook that does not wait is gone within its budget anyway, and listening for signals costs it two threads.
 	signal.Ignore(endingSignals...)
+	signal.Ignore(syscall.SIGPIPE)
 	if dir, err := home.FromEnv(); err == nil {
 		noteFired(dir, h.Name())
 	}

@@ -8,7 +8,7 @@ type Ask = { tool_name: string; tool_input: unknown; agent_id?: string; tool_use
 type ToolRun = { tool: string; agentId?: string; [argument: string]: unknown };
 
 /** In milliseconds: the least time between two activity lines, and between two readings of the context in a turn. */
-const [activityGap, measureGap] = [200, 5000];
+const [activityGap, measureGap] = [400, 5000];
 /** How long the session must wait before that is reported. A dialog that closes by itself is gone by then. */
 const dialogDelay = 400;
 /** A tool that ignores a stop for this long does not hold up the next turn. */
@@ -21,11 +21,12 @@ let state: SessionState = { status: "idle" };
 let stopping = false;
 let asksMade = 0;
 let measuredAt = 0;
-/** Set while activity lines are held back, with the latest one. */
+let shownAt = 0;
+/** Set while an activity line is held back, with the latest one. */
 let held: { event?: Payload } | undefined;
 const asks = new Set<Ask>();
 const subagents = new Set<string>();
-/** The tools that run, each as the background task that it may end up as. */
+/** The commands that run, each as the background task that it may end up as. */
 const running = new Set<Promise<string | undefined>>();
 const stoppedTasks = new Set<string>();
 
@@ -112,18 +113,23 @@ async function showActivity($: EngineInterface, event: Payload) {
     held.event = event;
     return;
   }
-  for (held = { event }; held.event; await $.clock.sleep(activityGap).catch(ignore)) {
-    tell($, held.event, startOnly);
-    held.event = undefined;
-    if (Date.now() - measuredAt > measureGap) measure($).catch(ignore);
-  }
-  held = undefined;
+  held = { event };
+  const sinceLast = Date.now() - shownAt;
+  if (sinceLast >= 0 && sinceLast < activityGap) await $.clock.sleep(activityGap - sinceLast).catch(ignore);
+  if (held.event) tell($, held.event, startOnly);
+  [held, shownAt] = [undefined, Date.now()];
+  if (shownAt - measuredAt > measureGap) measure($).catch(ignore);
 }
 
 async function measure($: EngineInterface, usage?: object) {
   measuredAt = Date.now();
   const { context, rateLimits } = (usage ?? (await $.session.usage())) as Payload;
   await tell($, { hook_event_name: "Measured", context, rateLimits });
+}
+
+async function announce($: EngineInterface) {
+  const [session_id, model] = await Promise.all([$.session.id(), $.session.model()]);
+  await tell($, { hook_event_name: "SessionStart", session_id, model });
 }
 
 function countSubagents($: EngineInterface) {
@@ -166,8 +172,8 @@ export function register(on: On) {
 
   // A reload starts here, with no SessionStart.
   on("session.start", async ($, e, next) => {
-    const [session_id, model] = await Promise.all([$.session.id(), $.session.model()]);
-    await tell($, { hook_event_name: "SessionStart", session_id, model });
+    const announced = announce($).catch(ignore);
+    if (!session) await announced;
     return next(e);
   });
 
@@ -215,7 +221,7 @@ export function register(on: On) {
       countSubagents($);
       return next(e);
     }
-    turnId = e.turnId;
+    [turnId, measuredAt] = [e.turnId, Date.now()]; // The last turn ended with a reading.
     const started = await next(e);
     // The report that a task was stopped starts a turn, in which the model would carry on.
     if (e.text.startsWith("<task-notification>") && stoppedTasks.delete(e.text.match(/<task-id>(.*?)</)?.[1] ?? "")) {
@@ -250,6 +256,7 @@ export function register(on: On) {
     closeAsks($, (ask) => ask === allowed);
     showActivity($, { hook_event_name: "PreToolUse", tool_name: e.tool, tool_input: e, agent_id: e.agentId });
     const run = next(e);
+    if (e.tool !== "Bash" && e.tool !== "PowerShell") return run;
     const task = run.then((ran) => (ran.result as { backgroundTaskId?: string } | undefined)?.backgroundTaskId, ignore);
     running.add(task);
     return run.finally(() => running.delete(task));

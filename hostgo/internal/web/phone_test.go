@@ -177,10 +177,11 @@ func (s *pushService) next(t *testing.T) string {
 }
 
 // tellingWorker runs the page's worker, and says when that has shown a notification. Chromium forgets one that is
-// asked after while it is being shown.
+// asked after while it is being shown, and takes one away by itself unless it requires interaction.
 const tellingWorker = `const show = registration.showNotification.bind(registration);
 registration.showNotification = (title, options) =>
-	show(title, options).then(() => new BroadcastChannel("shown").postMessage(title + ": " + options.body));
+	show(title, {...options, requireInteraction: true})
+		.then(() => new BroadcastChannel("shown").postMessage(title + ": " + options.body));
 importScripts("worker.js?real");`
 
 func TestAPhoneBehindATunnelIsWoken(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
 
 	"agentdial/hostgo/internal/protocol"
 )
@@ -44,7 +45,9 @@ func BenchmarkDesk(b *testing.B) {
 	}
 	slices.Sort(took)
 	b.ReportMetric(float64(took[len(took)/2].Milliseconds()), "ms-median")
-	b.ReportMetric(float64(took[len(took)*99/100].Milliseconds()), "ms-p99")
+	slow := took[len(took)*99/100]
+	b.ReportMetric(float64(slow.Milliseconds()), "ms-p99")
+	assert.LessOrEqual(b, slow, 50*time.Millisecond, "the 99th percentile is over budget")
 
 	edit, shown := bigEdit(4<<20), p.watchFor("#content", "value0")
 	began := time.Now()

@@ -34,7 +34,8 @@ func (c Claims) Variable() string {
 func (c Claims) Set(session string, claimed bool) {
 	if c == "" {
 		return
-	} else if claimed {
+	}
+	if claimed {
 		_ = os.WriteFile(c.mark(session), nil, 0o600)
 	} else {
 		_ = os.Remove(c.mark(session))

@@ -4,6 +4,7 @@ package qwen_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,7 +39,8 @@ func TestRealSession(t *testing.T) {
 	a.AwaitHeard(`"Which database?": "DuckDB"`)
 	a.Reply("Which database?", protocol.Reply{Decision: protocol.DecideTerminal})
 	a.AwaitWaiting("Which database?")
-	a.Dismiss("Large", harnesstest.Enter)
+	// The two that were declined have left the dialog's words on the screen, so only the model can tell of its end.
+	a.PressUntil(harnesstest.Enter, func() bool { return strings.Contains(a.Model.Heard(), "**Store**: Postgres") })
 	a.AwaitRecap("on-the-dial")
 	assert.FileExists(t, a.File("allowed"))
 	assert.NoFileExists(t, a.File("denied"))

@@ -194,7 +194,7 @@ func TestAHookHoldsThreeTimesItsPayloadAtMost(t *testing.T) {
 		"a new file":         {"tool_input": fields{"file_path": "/src/big.txt", "content": before}},
 		"every line changed": {"tool_input": fields{"file_path": file, "content": code("new", 4000)}},
 		"both ends changed":  {"tool_input": fields{"file_path": file, "content": "first\n" + before + "last\n"}},
-		"a command":          {"tool_name": "Bash", "tool_input": fields{"command": before}},
+		"a command":          {"tool_name": "Bash", "tool_input": fields{"command": code("long", 2200)}},
 		"an edit":            {"tool_name": "Edit", "tool_input": fields{"file_path": file, "old_string": code("old", 1500), "new_string": code("new", 1500)}},
 		"more than is shown": {"tool_name": "Edit", "tool_input": fields{"file_path": file, "old_string": before, "new_string": code("new", 4000)}},
 		"a huge one":         {"tool_input": fields{"file_path": file, "content": strings.Repeat(before, 8)}},

@@ -12,6 +12,7 @@ import (
 
 	"agentdial/hostgo/internal/client"
 	"agentdial/hostgo/internal/protocol"
+	"agentdial/hostgo/internal/protocol/limits"
 	"agentdial/hostgo/internal/sys/process"
 )
 
@@ -35,7 +36,8 @@ type askedCommand struct {
 // there, so the tile would otherwise call for the person until the command has ended.
 func (r *Reporter) SettleOnceRunning(request, command string) {
 	self, found := process.Find(os.Getpid())
-	if command = bareWords(protocol.Prefix(command, commandBytes)); !found || command == "" || r.Hello.PID == 0 || r.Hub.Socket != "" {
+	command = protocol.Prefix(bareWords(protocol.Prefix(command, limits.ExcerptBytes)), commandBytes)
+	if !found || strings.TrimSpace(command) == "" || r.Hello.PID == 0 || r.Hub.Socket != "" {
 		return
 	}
 	asked := askedCommand{r.Hello, request, command, self.Start}
@@ -83,7 +85,9 @@ func (a askedCommand) runs() bool {
 	})
 }
 
-// bareWords returns a command line without its quoting, which a harness adds to and a shell takes away.
+// bareWords returns a command line without its quoting and grouping, which a harness adds to and a shell takes away. Each
+// word stands between spaces, so that none is found inside another.
 func bareWords(line string) string {
-	return strings.Join(strings.Fields(strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(line)), " ")
+	bare := strings.NewReplacer(`"`, "", `'`, "", `\`, "", ";", " ", "(", " ", ")", " ").Replace(line)
+	return " " + strings.Join(strings.Fields(bare), " ") + " "
 }

@@ -30,5 +30,6 @@ func TestOnlyANewProcessOfTheCommandCountsAsAYes(t *testing.T) {
 	require.Eventually(t, func() bool { return runs(os.Getpid(), child.Start-1, command) }, time.Minute, 10*time.Millisecond)
 	assert.False(t, runs(os.Getpid(), child.Start, command), "it ran before the dialog")
 	assert.False(t, runs(os.Getpid(), child.Start-1, "echo it goes on"), "it is another command")
+	assert.False(t, runs(os.Getpid(), child.Start-1, "ove"), "it is only a part of a word")
 	assert.False(t, runs(os.Getppid(), child.Start-1, command), "another program started it")
 }

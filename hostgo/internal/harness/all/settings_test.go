@@ -76,11 +76,15 @@ func TestASwitchThatIsOffIsNamed(t *testing.T) {
 		{"qwen", ".qwen/settings.json", "\ufeff{ // for now\n\"disableAllHooks\": true}", "disableAllHooks"},
 		{"copilot", ".copilot/settings.json", `{"disableAllHooks": true}`, "disableAllHooks"},
 		{"goose", ".config/goose/settings.json", `{"disabledPlugins": ["agent-dial"]}`, "disabledPlugins"},
+		{"goose", "app/.config/goose/settings.local.json", `{"disabledPlugins": ["agent-dial"]}`, "disabledPlugins"},
 		{"goose", ".config/goose/config.yaml", "plugins:\r\n  'HOME/.agents/plugins/agent-dial': # noisy\r\n    enabled: False\r\n", "plugins"},
 		{"pi", ".pi/agent/settings.json", `{"extensions": ["-extensions/agent-dial.ts"]}`, "extensions"},
 	} {
 		t.Run(c.harness, func(t *testing.T) {
 			u := newUser(t)
+			if c.harness == "goose" { // Only its folder tells it from its namesake.
+				u.write(".config/goose/config.yaml", "")
+			}
 			u.write(c.file, strings.Replace(c.text, "HOME", u.home, 1))
 			assert.Contains(t, u.run(0, "install", c.harness), "switched off by `"+c.key)
 			assert.Contains(t, u.run(1, "doctor"), "switched off by `"+c.key)

@@ -26,7 +26,7 @@ let shownAt = 0;
 let held: { event?: Payload } | undefined;
 const asks = new Set<Ask>();
 const subagents = new Set<string>();
-/** The commands that run, each as the background task that it may end up as. */
+/** The tools that run, each as the background task that it may end up as. */
 const running = new Set<Promise<string | undefined>>();
 const stoppedTasks = new Set<string>();
 
@@ -256,7 +256,6 @@ export function register(on: On) {
     closeAsks($, (ask) => ask === allowed);
     showActivity($, { hook_event_name: "PreToolUse", tool_name: e.tool, tool_input: e, agent_id: e.agentId });
     const run = next(e);
-    if (e.tool !== "Bash" && e.tool !== "PowerShell") return run;
     const task = run.then((ran) => (ran.result as { backgroundTaskId?: string } | undefined)?.backgroundTaskId, ignore);
     running.add(task);
     return run.finally(() => running.delete(task));

@@ -54,10 +54,12 @@ func TestABoardListsAFolderOfAnySizeInOrder(t *testing.T) {
 			require.NoError(t, os.WriteFile(filepath.Join(scratch, "tree", tree[len(tree)-1]), nil, 0o600))
 		}
 	}
-	out, err := run(program, "tree")
-	require.NoError(t, err)
-	assert.Equal(t, strings.Join(append(tree, "it does not exist\n"), "\n"), out)
-	out, err = run(program, "tree", "count")
+	for _, args := range [][]string{{"tree"}, {"tree", "drop"}} {
+		out, err := run(program, args...)
+		require.NoError(t, err)
+		assert.Equal(t, strings.Join(append(tree, "it does not exist\n"), "\n"), out, args)
+	}
+	out, err := run(program, "tree", "count")
 	require.NoError(t, err)
 	assert.Equal(t, "22\n", out, "two readings of the large folder, and one of each of the 20 below it")
 }

@@ -1,5 +1,6 @@
 // Walks a folder through the boards' file port, a name to a line, and then prints the status that ended it. A second
 // argument of "remove" removes each file as it goes, and one of "count" prints only how many paths were looked up.
+// With "drop", what was read ahead is freed at each folder.
 #include <stdio.h>
 #include <string.h>
 
@@ -23,6 +24,9 @@ static claw_status_t walk(const char *folder) {
         (void)snprintf(path, sizeof path, "%s/%s", folder, entry.name);
         if (!entry.brief) {
             (void)puts(strcmp(mode, "remove") == 0 && port.remove(NULL, path) != CLAW_OK ? "not removed" : entry.name);
+        }
+        if (entry.folder && strcmp(mode, "drop") == 0) {
+            agent_files_drop_listings();
         }
         if (entry.folder) {
             walk(path);

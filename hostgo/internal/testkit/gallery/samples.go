@@ -123,7 +123,8 @@ var Samples = []Sample{
 	{"approval-hidden-text", "‹U+202E›", []Step{desk, hiddenText}},
 	{"approval-long", "order.json", []Step{desk, longCommand}},
 	{"approval-replies", "Deny and stop", []Step{desk, replies}},
-	{"approval-spoken", "staging server", []Step{desk, replies, tap("Deny and say why"), play(gesture.Enter()), spokenReply, settle}},
+	// On a board, the guard before Enter also lasts for as long as the screen took to draw.
+	{"approval-spoken", "staging server", []Step{desk, replies, tap("Deny and say why"), settle, settle, play(gesture.Enter()), spokenReply, settle}},
 	{"edit", "+7 -1", []Step{desk, edit}},
 	{"edit-diff", "round(sum)", []Step{desk, edit, tap("More")}},
 	{"edit-too-long", "Read it at the terminal", []Step{desk, hugeWrite}},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -37,6 +38,7 @@ You seldom need this: whatever needs a hub starts one in the background.`,
 			if config.Home, err = home.FromEnv(); err != nil {
 				return err
 			}
+			debug.SetGCPercent(25) // It runs all day on a small heap, which is cheap to collect.
 			config.Build = version.Current()
 			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			err = daemon.Run(cmd.Context(), config)

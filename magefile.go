@@ -76,5 +76,5 @@ func Package() error {
 // Soak runs the hub and the firmware under faults, and checks every state of three sessions. It takes ten minutes.
 func Soak() error { return toolchain.Soak(".") }
 
-// Bench measures speed and memory, and fails past a budget. It needs curl.
+// Bench measures speed and memory, and fails past a budget. It needs curl, Chromium and the pinned harnesses.
 func Bench() error { return toolchain.Bench(".") }

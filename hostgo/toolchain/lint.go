@@ -24,6 +24,11 @@ func Lint(root string) error {
 	); err != nil {
 		return err
 	}
+	// A shared cache holds other checkouts' paths, and a nolint comment is missed once such a checkout has gone.
+	cache, err := filepath.Abs(filepath.Join(root, "build", "lint-cache"))
+	if err = errors.Join(err, os.Setenv("GOLANGCI_LINT_CACHE", cache)); err != nil {
+		return err
+	}
 	var failed []error
 	for _, check := range []struct {
 		name string
